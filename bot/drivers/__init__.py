@@ -1,0 +1,1 @@
+"""The solver, and the drivers and coach that consult it."""

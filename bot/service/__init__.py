@@ -1,0 +1,1 @@
+"""What people can do: lock, check, commit. Knows nothing of Discord."""

@@ -1,0 +1,1 @@
+"""Plain scene values in, PNG or GIF bytes out."""

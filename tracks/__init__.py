@@ -1,0 +1,1 @@
+"""What a track is, and the ways to read or make one."""
