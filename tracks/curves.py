@@ -20,6 +20,7 @@ Floats = NDArray[np.float64]
 STEP = 0.25  # between the points of a centre line
 ROAD_WIDTH = 5.2
 EASING = 1.0  # over about this far, a straight eases into a bend
+TAPER = 2.5  # and over this far the road narrows
 
 
 class Bend(NamedTuple):
@@ -65,8 +66,9 @@ def curve(bends: Sequence[Bend], width: float = ROAD_WIDTH, *, closed: bool = Tr
         pinch = ((bend.width or width) - width) * np.sin(np.pi * share)
         x, y = bend.x + bend.radius * np.sin(heading), bend.y - bend.radius * np.cos(heading)
         arcs.append(np.column_stack([x, y, width + pinch]))
-    eased = _ease(_evenly(np.vstack(arcs), closed), closed)
-    return Curve(eased[:, :2], eased[:, 2])
+    xs, ys, widths = _evenly(np.vstack(arcs), closed).T
+    points = np.column_stack([_ease(xs, EASING, closed), _ease(ys, EASING, closed)])
+    return Curve(points, _ease(widths, TAPER, closed))
 
 
 def widen(
@@ -104,13 +106,12 @@ def _evenly(rows: Floats, closed: bool) -> Floats:
     return np.column_stack([np.interp(stops, along, column) for column in rows.T])
 
 
-def _ease(rows: Floats, closed: bool) -> Floats:
-    reach = round(3 * EASING / STEP)
+def _ease(values: Floats, distance: float, closed: bool) -> Floats:
+    reach = round(3 * distance / STEP)
     kernel = np.exp(-0.5 * np.linspace(-3, 3, 2 * reach + 1) ** 2)
-    margin = ((reach, reach), (0, 0))
     padded = (
-        np.pad(rows, margin, "wrap")
+        np.pad(values, reach, "wrap")
         if closed
-        else np.pad(rows, margin, "reflect", reflect_type="odd")
+        else np.pad(values, reach, "reflect", reflect_type="odd")
     )
-    return np.column_stack([np.convolve(c, kernel / kernel.sum(), "valid") for c in padded.T])
+    return np.convolve(padded, kernel / kernel.sum(), "valid")
