@@ -1,0 +1,133 @@
+"""Measuring a road with a tape: how wide it is, how far one can see, and where it meets itself."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from tracks.geometry import Point, Road, plus, walk
+
+Spot = tuple[float, float]  # in squares, like a Point, but anywhere
+Floats = NDArray[np.float64]
+
+_TURNS = np.arange(16) * math.pi / 16
+_COMPASS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1).round(9)
+_SLANT_COST = np.where(np.arange(16) % 8, 1.25, 1.0)  # level and upright gates look tidiest
+_LONGEST_GATE = 60
+
+
+class Gate(NamedTuple):
+    """A cut across the road, from one wall to another."""
+
+    length: float
+    squares: frozenset[Point]
+
+
+def nearest_point(spot: Spot | Floats) -> Point:
+    return math.floor(spot[0] + 0.5), math.floor(spot[1] + 0.5)
+
+
+def evenly(way: Sequence[Spot], *, closed: bool) -> Floats:
+    """The same way, with its spots one square apart."""
+    spots = np.array([*way, way[0]] if closed else way, dtype=np.float64)
+    far = np.concatenate([[0], np.hypot(*np.diff(spots, axis=0).T).cumsum()])
+    marks = np.linspace(0, far[-1], max(round(far[-1]), 2), endpoint=not closed)
+    return np.stack([np.interp(marks, far, spots[:, axis]) for axis in (0, 1)], axis=1)
+
+
+def headings(way: Floats, *, closed: bool, span: int = 3) -> Floats:
+    """The unit direction of travel at each spot, taken over `span` spots either side."""
+    at = np.arange(len(way))
+    ahead, behind = (
+        way.take(at + shift, axis=0, mode="wrap" if closed else "clip") for shift in (span, -span)
+    )
+    lengths: Floats = np.maximum(np.hypot(*(ahead - behind).T), 1e-9)
+    return (ahead - behind) / lengths[:, None]
+
+
+class Survey:
+    def __init__(self, road: Road) -> None:
+        self.road = road
+        self.samples = road.samples
+        # A border of wall stands for everything beyond the sheet.
+        self.open = np.pad(np.asarray(road.image()) > 0, 1)
+
+    @cached_property
+    def walls(self) -> NDArray[np.int32]:
+        """A number for each separate wall, by sample of `open`; 0 on the road."""
+        _, labels = cv2.connectedComponents((~self.open).view(np.uint8), connectivity=8)
+        return np.asarray(labels, dtype=np.int32)
+
+    def _under(self, spots: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        at = np.floor((spots + 0.5) * self.samples + 1).astype(np.intp)
+        height, width = self.open.shape
+        return at[..., 1].clip(0, height - 1), at[..., 0].clip(0, width - 1)
+
+    def on_road(self, spots: Floats) -> NDArray[np.bool_]:
+        return self.open[self._under(spots)]
+
+    def wall_at(self, spots: Floats) -> NDArray[np.int32]:
+        return self.walls[self._under(spots)]
+
+    def sight(self, spots: Floats, directions: Floats, limit: float) -> Floats:
+        """How far it is to a wall from each spot along its unit direction, up to `limit`."""
+        marks = np.linspace(0, limit, round(limit * 5) + 1)
+        clear = self.on_road(spots[..., None, :] + directions[..., None, :] * marks[:, None])
+        clear[..., -1] = False
+        return np.asarray(marks[clear.argmin(axis=-1)])
+
+    def gate(self, spot: Floats) -> Gate | None:
+        """The shortest cut through a spot that joins two separate walls, so has no way round."""
+        rays = np.stack([_COMPASS, -_COMPASS])
+        reach = self.sight(spot, rays, _LONGEST_GATE)
+        ends = spot + rays * reach[..., None]
+        one, other = self.wall_at(ends)
+        costs = np.where(
+            (one != other) & (one * other > 0), reach.sum(axis=0) * _SLANT_COST, np.inf
+        )
+        best = int(costs.argmin())
+        if costs[best] == np.inf:
+            return None
+        first, last = map(nearest_point, ends[:, best])
+        squares = (plus(first, step) for step in walk((last[0] - first[0], last[1] - first[1])))
+        return Gate(float(reach[:, best].sum()), frozenset(filter(self.has_road, squares)))
+
+    def has_road(self, square: Point) -> bool:
+        """Whether any of a square is road, even if its grid point is not."""
+        x, y = (1 + at * self.samples for at in square)
+        return min(square) >= 0 and bool(
+            self.open[y : y + self.samples, x : x + self.samples].any()
+        )
+
+    def widths(self, way: Floats) -> Floats:
+        """The road's width across a way at each of its spots."""
+        forward = headings(way, closed=False)
+        left = forward[:, ::-1] * (1, -1)
+        return self.sight(way, left, 30) + self.sight(way, -left, 30)
+
+    def junctions(self, loop: Floats) -> NDArray[np.bool_]:
+        """Where a loop is a short drive from a far-off part of itself, as at a crossing."""
+        width = float(np.median(self.widths(loop)))
+        found = np.zeros(len(loop), dtype=np.bool_)
+        at = np.arange(len(loop))
+        for index, spot in enumerate(loop):
+            apart = np.maximum(np.hypot(*(loop - spot).T), 1e-9)
+            along = np.minimum((at - index) % len(loop), (index - at) % len(loop))
+            near = (apart < width + 2) & (along > 2 * apart + 2 * width + 4)
+            if near.any():
+                seen = self.sight(spot, (loop[near] - spot) / apart[near, None], width + 2)
+                found[index] = (seen >= apart[near]).any()
+        return found
+
+
+def runs(flags: NDArray[np.bool_], *, closed: bool) -> list[NDArray[np.intp]]:
+    """The indices of each unbroken run of true flags."""
+    at = np.arange(len(flags))
+    if closed:
+        at = np.roll(at, -int(flags.argmin()))
+    pieces = np.split(at, np.flatnonzero(np.diff(flags[at])) + 1)
+    return [piece for piece in pieces if flags[piece[0]]]
