@@ -1,34 +1,182 @@
-"""Track files."""
+"""Track files: read any of the four formats, and write our own."""
 
 import base64
 import io
+import json
+import re
+import struct
+from collections.abc import Sequence
+from contextlib import suppress
 
-from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
 
+from tracks.foreign import BENCHMARK, COURSE, KAROPAPIER, OURS, Format, headless_format
 from tracks.geometry import Road
-from tracks.track import Track, build_track
+from tracks.karopapier import fix_route
+from tracks.lines import (
+    SIZE_LIMIT,
+    TextLine,
+    check_alignment,
+    quoted,
+    split_lines,
+    without_titles,
+)
+from tracks.track import MAX_SIDE, SMOOTH_SAMPLES, Track, TrackError, build_track
+
+MAX_TEXT_BYTES = 2**20
+MAX_NAME = 40  # characters, for an author too; a longer one is cut to this
+
+_HEADER = re.compile(r"(name|author|road|dim|grid)\s*:\s*|(?=\d+\s*,\s*\d+$)", re.I | re.ASCII)
+_COURSE_SIZE = "ROWS,COLS"  # the one header that has no key
+_NOT_TEXT = (
+    "This file is not UTF-8 text. If it is a picture, trace it as a drawing instead; "
+    "if it is text, such as UTF-16, save it again as UTF-8."
+)
 
 
 def read_track(text: str | bytes, name: str = "") -> Track:
-    """A track from a file's content. `name` serves where the file gives none."""
-    if isinstance(text, bytes):
-        text = text.decode("utf-8-sig", errors="replace")
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    headers = {k.strip(): v.strip() for k, _, v in (x.partition(":") for x in lines if ":" in x)}
-    rows = [line.upper().replace("V", "v") for line in lines if ":" not in line]
-    road = None
-    if "road" in headers:
-        image = Image.open(io.BytesIO(base64.b32decode(headers["road"])))
-        road = Road.from_image(image, image.height // len(rows))
-    return build_track(rows, road, name=headers.get("name", name), author=headers.get("author", ""))
+    """A track from a file's content, or a `TrackError`. `name` serves where the file gives none."""
+    headers, lines = _headers(split_lines(_decode(text)))
+    format_, grid = _grid(headers, lines)
+    rows = [format_.translate(line) for line in grid]
+    _check_shape(headers, format_, grid)
+    road = _road(headers["road"], max(map(len, rows)), len(rows)) if "road" in headers else None
+    name, author = _label(headers.get("name")) or name[:MAX_NAME], _label(headers.get("author"))
+    try:
+        rows = fix_route(rows) if format_ is KAROPAPIER else rows
+        return build_track(rows, road, name=name, author=author)
+    except TrackError as error:
+        if error.square is None:
+            raise
+        x, y = error.square
+        raise grid[y].square_error(str(error), x) from error
 
 
 def write_track(track: Track) -> str:
     """The text that `read_track` reads back as the same track."""
-    headers = {"name": track.name, "author": track.author}
-    if track.smooth:
+    labels = {"name": track.name, "author": track.author}
+    head = [f"{key}: {_written(label)}" for key, label in labels.items() if label]
+    if track.smooth or track.road.pixels != bytes(255 * (c != "#") for c in "".join(track.rows)):
         png = io.BytesIO()
         track.road.image().convert("1").save(png, "PNG", optimize=True)
-        headers["road"] = base64.b32encode(png.getvalue()).decode()
-    head = "".join(f"{key}: {value}\n" for key, value in headers.items() if value)
-    return head + "\n" * bool(head) + "".join(f"{row}\n" for row in track.rows)
+        head.append(f"road: {base64.b32encode(png.getvalue()).decode()}")
+    if track.rows[0].isalnum():  # it could pass for a title
+        head.append("grid:")
+    return "\n".join([*head, "", *track.rows] if head else track.rows) + "\n"
+
+
+def _decode(text: str | bytes) -> str:
+    data = text[: MAX_TEXT_BYTES + 1]
+    data = data.encode(errors="surrogatepass") if isinstance(data, str) else data
+    if len(data) > MAX_TEXT_BYTES:
+        raise TrackError("The file is too big: a track can be at most 1 MB of text.")
+    if b"\0" in data:
+        raise TrackError(_NOT_TEXT)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise TrackError(_NOT_TEXT) from error
+
+
+def _headers(lines: Sequence[TextLine]) -> tuple[dict[str, TextLine], list[TextLine]]:
+    """Each header's value by its key, and the other lines."""
+    headers: dict[str, TextLine] = {}
+    others = []
+    for line in lines:
+        if not (match := _HEADER.match(line.text)):
+            others.append(line)
+            continue
+        key = match[1].lower() if match[1] else _COURSE_SIZE
+        if key in headers:
+            raise line.error(f"Line {headers[key].number} already gives “{key}”. Remove one.")
+        headers[key] = TextLine(line.number, line.indent + match.end(), line.text[match.end() :])
+    return headers, others
+
+
+def _grid(headers: dict[str, TextLine], lines: list[TextLine]) -> tuple[Format, Sequence[TextLine]]:
+    """The file's format, and the lines that are its rows."""
+    if marker := headers.get("grid"):
+        if marker.text:
+            raise marker.error("Start the grid on the line after “grid:”.")
+        lines = [line for line in lines if line.number > marker.number]
+    if size := headers.get("dim") or headers.get(_COURSE_SIZE):
+        lines = [line for line in lines if line.number > size.number]
+    if not lines:
+        raise TrackError("There is no grid of squares. Draw one with # for wall and . for road.")
+    for line in lines:
+        if len(line.squares) > MAX_SIDE:
+            raise line.error(f"This line is too long. {SIZE_LIMIT}")
+    if size:
+        format_ = BENCHMARK if "dim" in headers else COURSE
+    else:
+        format_ = OURS if "road" in headers else headless_format(lines)
+    certain = marker or (size and _size(size)[0] == len(lines))
+    grid = lines if certain else without_titles(lines, format_.squares)
+    if len(grid) > MAX_SIDE:
+        raise grid[MAX_SIDE].error(f"There are too many rows. {SIZE_LIMIT}")
+    return format_, grid
+
+
+def _size(header: TextLine) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,9})[\s,]+(\d{1,9})", header.text)):
+        raise header.error("The size must be two numbers: the rows, then the columns.")
+    return int(match[1]), int(match[2])
+
+
+def _check_shape(headers: dict[str, TextLine], format_: Format, grid: Sequence[TextLine]) -> None:
+    """Only our own format may have short rows."""
+    if format_ is OURS:
+        check_alignment(grid)
+        return
+    width, source = len(grid[0].squares), f"line {grid[0].number} has"
+    for size in filter(None, (headers.get("dim"), headers.get(_COURSE_SIZE))):
+        (height, width), source = _size(size), f"line {size.number} says"
+        if height != len(grid):
+            raise size.error(f"This says {height} rows, but the grid has {len(grid)}. Correct one.")
+    for row in grid:
+        if (length := len(row.squares)) != width:
+            raise row.square_error(
+                f"This row has {length} squares, but {source} {width}. Make them agree.",
+                min(length, width),
+            )
+
+
+def _road(header: TextLine, width: int, height: int) -> Road:
+    code = header.text.rstrip("=")
+    if stray := re.search(r"[^A-Za-z2-7]", code):
+        raise header.error(
+            f"{quoted(stray[0])} does not belong in the road's code. Export the track again.",
+            stray.start(),
+        )
+    try:
+        png = base64.b32decode(code + "=" * (-len(code) % 8), casefold=True)
+        image = PngImageFile(io.BytesIO(png))  # reads the size, and no pixels yet
+        samples = image.width // width
+        if samples in range(1, SMOOTH_SAMPLES + 1, 2) and image.size == (
+            width * samples,
+            height * samples,
+        ):
+            return Road.from_image(image, samples)
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error) as error:
+        raise header.error(
+            "The road's code is damaged or cut short. Export the track again."
+        ) from error
+    raise header.error(
+        f"The road's picture is {image.width}x{image.height}, which does not fit a grid of "
+        f"{width}x{height} squares. It needs an odd number of pixels to the square, "
+        f"at most {SMOOTH_SAMPLES}."
+    )
+
+
+def _label(header: TextLine | None) -> str:
+    """A name or an author: plain text, or a JSON string."""
+    label = header.text if header else ""
+    if label.startswith('"'):
+        with suppress(ValueError):  # such as: "Big" Ben, or an escape for half a character
+            label = json.loads(label).encode().decode()
+    return label[:MAX_NAME]
+
+
+def _written(label: str) -> str:
+    plain = label.isprintable() and label == label.strip(' "`')
+    return label if plain else json.dumps(label)

@@ -1,0 +1,67 @@
+"""The kinds of grid that can be read, ours and other people's, and how to tell them apart."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+from tracks.lines import TextLine, quoted
+from tracks.track import CHECKPOINTS, FINISH, ROAD, SQUARES, START, WALL
+
+
+@dataclass(frozen=True)
+class Format:
+    squares: Mapping[str, str]  # each of its characters, in either case, and our square for it
+    legend: str
+
+    def translate(self, row: TextLine) -> str:
+        for x, character in enumerate(row.squares):
+            if self is KAROPAPIER and character == ".":
+                raise row.square_error(
+                    "This is a Karopapier night map: its dots hide the squares, so it cannot be "
+                    "imported. Choose a map that shows all of its road.",
+                    x,
+                )
+            if character not in self.squares:
+                raise row.square_error(f"{quoted(character)} is not a square. {self.legend}", x)
+        return "".join(self.squares[character] for character in row.squares)
+
+
+def _either_case(squares: Mapping[str, str]) -> dict[str, str]:
+    return {case: ours for c, ours in squares.items() for case in (c.lower(), c.upper())}
+
+
+OURS = Format(
+    _either_case({square: square for square in SQUARES}),
+    "Use # for wall, . for road, > < ^ v for the start line, S and F for a sprint, "
+    "1 to 9 for checkpoints, ~ for oil and U D L R for hills.",
+)
+BENCHMARK = Format(
+    _either_case({"x": WALL, ".": ROAD, "s": START, "g": FINISH}),
+    "A track with a “dim:” line uses x for wall, . for road, s for start and g for finish.",
+)
+COURSE = Format(
+    _either_case({square: square for square in (WALL, ROAD, START, FINISH)}),
+    "A track with a ROWS,COLS line uses # for wall, . for road, S for start and F for finish.",
+)
+KAROPAPIER = Format(
+    _either_case(
+        dict.fromkeys("XYZWVLNGTP", WALL)
+        | {"O": ROAD}
+        | {square: square for square in (START, FINISH, *CHECKPOINTS)}
+    ),
+    "A Karopapier map uses O for road, S for start, F for finish, 1 to 9 for checkpoints "
+    "and X Y Z W V L N G T P for the rest.",
+)
+
+
+def headless_format(lines: Sequence[TextLine]) -> Format:
+    """Ours or Karopapier's, by whose own characters the lines of the usual width have more of."""
+    width = mode(len(line.squares) for line in reversed(lines))
+    count = Counter("".join(line.squares for line in lines if len(line.squares) == width))
+    theirs = sum(n for c, n in count.items() if c in KAROPAPIER.squares and c not in OURS.squares)
+    ours = sum(n for c, n in count.items() if c in OURS.squares and c not in KAROPAPIER.squares)
+    # Dots are our road, unless there is road of theirs beside them: then they are the night.
+    if count["O"] + count["o"] > 1:
+        ours -= count["."]
+    return KAROPAPIER if theirs > ours else OURS

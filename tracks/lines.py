@@ -1,0 +1,116 @@
+"""A track file as its writer sees it: numbered lines, some of which are the grid."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+from tracks.track import MAX_SIDE, TrackError
+
+MAX_LINES = MAX_SIDE + 50  # the grid, and room for headers and titles
+SIZE_LIMIT = f"A track can be at most {MAX_SIDE}x{MAX_SIDE} squares."
+_TOO_LONG_FOR_A_WORD = 8
+
+
+@dataclass(frozen=True)
+class TextLine:
+    """A line without its indentation, trailing spaces or code fence."""
+
+    number: int
+    indent: int
+    text: str
+
+    @property
+    def squares(self) -> str:
+        return self.text.replace("…", "...")
+
+    def error(self, message: str, index: int = 0) -> TrackError:
+        """An error at one character of `text`."""
+        return TrackError(f"Line {self.number}, column {self.indent + index + 1}: {message}")
+
+    def square_error(self, message: str, x: int) -> TrackError:
+        """An error at one of `squares`, which may lie beyond a short row's end."""
+        typed = [n for n, c in enumerate(self.text) for _ in range(3 if c == "…" else 1)]
+        return self.error(message, typed[x] if x < len(typed) else len(self.text) + x - len(typed))
+
+
+def split_lines(text: str) -> list[TextLine]:
+    """The lines that hold anything."""
+    lines = []
+    for number, whole in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        if whole and (body := whole.strip().removeprefix("```").removesuffix("```").strip()):
+            if body.strip("`"):
+                lines.append(TextLine(number, whole.index(body), body))
+            if len(lines) > MAX_LINES:
+                raise TrackError(f"The file has too many lines. {SIZE_LIMIT}")
+    return lines
+
+
+def quoted(character: str) -> str:
+    """A character, named so that it can be found even if it is invisible or a look-alike."""
+    if character in " \t":
+        return "a space" if character == " " else "a tab"
+    if character.isascii() and character.isprintable():
+        return f"“{character}”"
+    return f"U+{ord(character):04X} ({unicodedata.name(character, 'unprintable').lower()})"
+
+
+def without_titles(lines: Sequence[TextLine], squares: Mapping[str, str]) -> Sequence[TextLine]:
+    """The lines from the grid's first row on."""
+    width = mode(len(line.squares) for line in reversed(lines))
+    for n, line in enumerate(lines[:-1]):
+        if _is_row(line.squares, lines[n + 1 :], squares, width):
+            return lines[n:]
+        if not _is_title(line.squares, squares, width):
+            stray = next((i for i, c in enumerate(line.squares) if c not in squares), None)
+            fault = "" if stray is None else f"{quoted(line.squares[stray])} is not a square, and "
+            raise line.square_error(
+                f"{fault}I cannot tell whether this line is a title or the grid's first row. "
+                "If it is a title, put “name:” before it. "
+                + (
+                    "If it is a row, add a line above it that says “grid:”."
+                    if stray is None
+                    else "If it is a row, correct it."
+                ),
+                stray or 0,
+            )
+    return lines[-1:]
+
+
+def _is_row(text: str, below: Sequence[TextLine], squares: Mapping[str, str], width: int) -> bool:
+    """Whether a line is surely meant as a row, though perhaps mistyped."""
+    if len(text) == width and all(c in squares for c in text):
+        familiar = set(text) <= {c for line in below for c in line.squares}
+        if familiar or not text.isalnum() or width >= _TOO_LONG_FOR_A_WORD:
+            return True
+    # Words have few of the grid's symbols, and no letter three times running.
+    marks = re.sub(r"^#{1,6} +(?=\w)", "", text).replace(" ", "")
+    runs = (match[0] for match in re.finditer(r"(.)\1*", marks.lower()))
+    drawn = sum(len(r) for r in runs if r[0] in squares and (len(r) > 2 or not r.isalnum()))
+    return 2 * drawn > len(marks)
+
+
+def _is_title(text: str, squares: Mapping[str, str], width: int) -> bool:
+    """Whether a line that is not surely a row is surely not one."""
+    mostly_squares = 3 * sum(c in squares for c in text) >= 2 * len(text)
+    if abs(len(text) - width) <= 1:
+        pattern = 2 * len(set(text)) <= len(text) and " " not in text  # such as xxxxxx or +----+
+        return not (mostly_squares or pattern)
+    return (
+        not mostly_squares or " " in text or (text.isalnum() and text.istitle() and text[1:] > "")
+    )
+
+
+def check_alignment(rows: Sequence[TextLine]) -> None:
+    """Indentation is dropped, which would bend a grid that uses spaces for grass."""
+    if len({len(row.squares) for row in rows}) == 1:
+        return
+    # Pasting often trims the first line alone.
+    indented = rows if rows[0].indent else rows[1:]
+    for row in indented:
+        if row.indent != indented[0].indent:
+            raise row.error(
+                f"This row is not indented like line {indented[0].number}, so I cannot tell how "
+                "they line up. Start every row in the same column, with walls instead of spaces."
+            )
