@@ -1,0 +1,60 @@
+"""The board: a scene in, a PNG out."""
+
+from itertools import pairwise
+
+from renderers import frame, palette, shapes, symbols
+from renderers.canvas import Canvas, Spot
+from renderers.closeup import draw_closeup
+from renderers.layout import GAP, WIDTH, arrange
+from renderers.palette import INK
+from renderers.scene import Scene, Stroke
+from renderers.view import View
+
+
+def draw(scene: Scene) -> bytes:
+    """Safe to call from several threads at once."""
+    layout, entries = arrange(scene), frame.key_entries(scene)
+    canvas = Canvas.blank(WIDTH, layout.bottom + GAP + frame.KEY * bool(entries), INK)
+    frame.heading(canvas, scene.title, scene.note)
+    frame.key(canvas, entries)
+    if layout.standings:
+        due = [focus.seat for focus in scene.focus]
+        frame.running_order(canvas.part(layout.standings), scene.standings, due)
+    windows = [
+        draw_closeup(canvas.part(box), scene, focus, layout.scale)
+        for box, focus in zip(layout.closeups, scene.focus, strict=True)
+    ]
+    view = View.whole(canvas.part(layout.overview), scene.track)
+    if len(windows) == 1:
+        _outline(view, *windows[0])
+    _overview(view, scene)
+    return canvas.png()
+
+
+def _overview(view: View, scene: Scene) -> None:
+    canvas = view.canvas
+    lit = {focus.checkpoint for focus in scene.focus if focus.checkpoint is not None}
+    for checkpoint in lit:
+        view.light(checkpoint)
+    for point in scene.narrow:
+        canvas.stamp(shapes.disc(max(round(view.scale), 10)), view.pixel(point), palette.WARNING)
+    view.signposts(lit)
+    for trail in sorted(scene.trails, key=lambda trail: trail.stroke is not Stroke.BEST):
+        view.trail(trail)
+    for focus in scene.focus:
+        view.braking(focus)
+    due = {focus.seat for focus in scene.focus}
+    for token in sorted(scene.tokens, key=lambda token: (not token.wrecked, token.seat in due)):
+        symbols.car(canvas, view.pixel(token.at), view.car_size, token.seat, token.wrecked)
+    for crash in scene.crashes:
+        view.crash(crash)
+    for point, label in (*scene.starts, *scene.remarks):
+        symbols.tag(canvas, view.pixel(point), label)
+
+
+def _outline(view: View, near: Spot, far: Spot) -> None:
+    """The part of the paper that the close-up shows."""
+    (left, top), (right, bottom) = view.pixel(near), view.pixel(far)
+    corners = (left, top), (right, top), (right, bottom), (left, bottom), (left, top)
+    for start, end in pairwise(corners):
+        view.canvas.line(start, end, palette.GREY, 2)

@@ -1,0 +1,103 @@
+"""Where the parts of a board go.
+
+Discord shows a picture about 400 pixels wide on a phone and 350 high on a desktop. So a board
+is 960 wide and about square at most: a landing point is then 20 pixels, and text 11 or more.
+"""
+
+import math
+from dataclasses import dataclass
+
+from renderers.canvas import Box
+from renderers.closeup import BAR
+from renderers.scene import Scene
+from renderers.view import extent, fitted
+from tracks.track import Track
+
+WIDTH, GAP, HEADER, ROW = 960, 12, 60, 44
+INNER = WIDTH - 2 * GAP
+_BODY = 860
+_CLOSEUP = 400
+
+
+@dataclass(frozen=True)
+class Layout:
+    overview: Box
+    standings: Box | None = None
+    closeups: tuple[Box, ...] = ()
+    scale: int = 56  # pixels to a square in a close-up
+
+    @property
+    def bottom(self) -> int:
+        boxes = filter(None, (self.overview, self.standings, *self.closeups))
+        return max(box.top + box.height for box in boxes)
+
+
+def arrange(scene: Scene) -> Layout:
+    """Of the layouts that suit a scene, the one that shows its track largest."""
+    track, rows = scene.track, len(scene.standings)
+    if len(scene.focus) > 1:
+        return _open_order(track, len(scene.focus), rows)
+    if scene.focus:
+        layouts = _turn(track, rows) if rows else _own_car(track)
+    elif rows:
+        layouts = _result(track, rows)
+    else:
+        return Layout(_overview(track, INNER, 740))
+    return max(layouts, key=lambda it: fitted(track, it.overview.width, it.overview.height))
+
+
+def _overview(track: Track, width: int, most: int, least: int = 200) -> Box:
+    needed = math.ceil(fitted(track, width, most) * extent(track)[1][1]) + 33
+    return Box(GAP, HEADER, width, min(max(needed, least), most))
+
+
+def _under(box: Box) -> int:
+    return box.top + box.height + GAP
+
+
+def _turn(track: Track, rows: int) -> list[Layout]:
+    wide = _overview(track, INNER, _BODY - _CLOSEUP - GAP)
+    below = Box(GAP, _under(wide), 540, _CLOSEUP)
+    listed = rows * ROW
+    tall = _overview(track, 520, _BODY, 480 + GAP + listed)
+    beside = Box(544, HEADER, 404, tall.height - GAP - listed)
+    return [
+        Layout(wide, Box(564, below.top, 384, _CLOSEUP), (below,)),
+        Layout(tall, Box(544, _under(beside), 404, listed), (beside,)),
+    ]
+
+
+def _own_car(track: Track) -> list[Layout]:
+    wide, tall = _overview(track, INNER, 380), _overview(track, 400, 780, 640)
+    return [
+        Layout(wide, None, (Box(GAP, _under(wide), INNER, _BODY - GAP - wide.height),), 64),
+        Layout(tall, None, (Box(424, HEADER, 524, tall.height),), 64),
+    ]
+
+
+def _open_order(track: Track, cars: int, rows: int) -> Layout:
+    across = cars if cars <= 4 else math.ceil(cars / 2)
+    overview = _overview(track, 600, 440 if cars <= 4 else 372, max(rows * ROW, 200))
+    width = (INNER + GAP) // across - GAP
+    height = BAR + (336 if cars <= 3 else 280 if cars == 4 else 224)
+    closeups = tuple(
+        Box(
+            GAP + n % across * (width + GAP),
+            _under(overview) + n // across * (height + GAP),
+            width,
+            height,
+        )
+        for n in range(cars)
+    )
+    standings = Box(624, HEADER, 324, overview.height)
+    return Layout(overview, standings, closeups, 56 if cars <= 3 else 52)
+
+
+def _result(track: Track, rows: int) -> list[Layout]:
+    listed = math.ceil(rows / 2) * ROW
+    wide = _overview(track, INNER, 800 - listed)
+    tall = _overview(track, 540, 800, rows * ROW)
+    return [
+        Layout(wide, Box(GAP, _under(wide), INNER, listed)),
+        Layout(tall, Box(564, HEADER, 384, tall.height)),
+    ]

@@ -1,0 +1,112 @@
+"""What a picture shows, as plain values. Positions are in squares."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from renderers.canvas import Spot
+from tracks.geometry import Point, Vector
+from tracks.track import Track
+
+
+class Fate(Enum):
+    """What comes of a pick."""
+
+    SAFE = auto()
+    FINISH = auto()
+    CRASH = auto()
+    REFUSED = auto()
+
+
+class Stroke(Enum):
+    DRIVEN = auto()
+    PLANNED = auto()
+    BEST = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A car on the paper."""
+
+    seat: int
+    at: Spot
+    wrecked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Trail:
+    """A line with a dot at each point."""
+
+    points: tuple[Spot, ...]
+    stroke: Stroke = Stroke.DRIVEN
+    seat: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Crash:
+    seat: int
+    start: Point
+    at: Spot
+
+
+@dataclass(frozen=True, slots=True)
+class Landing:
+    at: Point
+    sign: Vector | str  # its button's arrow, or a roll's letter
+    fate: Fate
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    """A car that is about to move, which gets a close-up."""
+
+    seat: int
+    name: str
+    at: Point
+    velocity: Vector
+    landings: tuple[Landing, ...]
+    braking: tuple[Spot, ...] = ()  # where it would land, up to where it would stop or crash
+    brakes_too_late: bool = False
+    checkpoint: int | None = None  # the index of its next one
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    seat: int
+    name: str
+    detail: str
+    place: int | None = None  # once it is settled
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    track: Track
+    title: str
+    note: str = ""
+    tokens: tuple[Token, ...] = ()
+    trails: tuple[Trail, ...] = ()
+    crashes: tuple[Crash, ...] = ()
+    focus: tuple[Focus, ...] = ()
+    standings: tuple[Standing, ...] = ()
+    starts: tuple[tuple[Point, str], ...] = ()  # start points with their letters
+    remarks: tuple[tuple[Point, str], ...] = ()
+    narrow: tuple[Point, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Leg:
+    """What one car did in one round."""
+
+    round: int
+    seat: int
+    start: Point
+    end: Spot
+    crashed: bool = False
+    last: bool = False  # its race ended here
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    track: Track
+    starts: tuple[Point, ...]  # in seat order
+    legs: tuple[Leg, ...]
+    standings: tuple[Standing, ...]

@@ -1,0 +1,89 @@
+"""Text, from a font that comes with the program, so that it looks the same on every host."""
+
+import io
+import unicodedata
+from functools import cache, lru_cache
+from threading import RLock
+from typing import Literal
+
+import pymupdf_fonts  # type: ignore[import-untyped]
+from anyascii import anyascii
+from PIL import Image, ImageDraw, ImageFont
+
+from renderers.canvas import Canvas, Spot, Stencil, kept, stencil
+
+_LONGEST = 200  # characters; more fit in no picture
+# Scripts that need joining or reordering. Pillow does that only with a system library.
+_SHAPED = ("ARABIC", "HEBREW", "DEVANAGARI", "THAI")
+_FREETYPE = RLock()  # a face serves one thread at a time
+
+
+def write(
+    canvas: Canvas,
+    text: str,
+    at: Spot,
+    size: int,
+    colour: str,
+    *,
+    bold: bool = False,
+    align: Literal["left", "centre", "right"] = "left",
+    room: int = 2000,
+) -> int:
+    """Write one line with its middle at the height of `at`, shortened to `room`. Its width."""
+    shape = lettered(text, size, bold, room)
+    width: int = shape.shape[1]
+    shift = {"left": width / 2, "centre": 0, "right": -width / 2}[align]
+    canvas.stamp(shape, (at[0] + shift, at[1]), colour)
+    return width
+
+
+def measure(text: str, size: int, bold: bool = False) -> int:
+    return int(lettered(text, size, bold, 2000).shape[1])
+
+
+@kept(12)
+def lettered(text: str, size: int, bold: bool, room: int) -> Stencil:
+    text = legible(text)
+    with _FREETYPE:
+        font = _font(size, bold)
+        if font.getlength(text) > room:
+            while text and font.getlength(text + "…") > room:
+                text = text[:-1].rstrip()
+            text += "…"
+        image = Image.new("L", (round(font.getlength(text)) + 2, 2 * round(size * 0.75)))
+        baseline = round(image.height / 2 + size * 0.34)
+        ImageDraw.Draw(image).text((1, baseline), text, 255, font, "ls")
+    return stencil(image)
+
+
+def legible(text: str) -> str:
+    """`text` in characters that come out right: the rest is spelt in Latin letters or left out."""
+    text = " ".join(text[:_LONGEST].split())
+    letters = "".join(map(_spelling, unicodedata.normalize("NFKC", text)))
+    # A name made only of emoji is spelt out.
+    return " ".join(letters.split()) or anyascii(text).replace(":", " ").strip() or "?" * bool(text)
+
+
+@lru_cache(maxsize=4096)
+def _spelling(character: str) -> str:
+    kind = unicodedata.category(character)
+    if unicodedata.name(character, "").startswith(_SHAPED):
+        return anyascii(character)
+    if kind[0] != "C" and kind[0] != "M" and _glyph(character) != _glyph("\uffff"):
+        return character
+    return "" if kind[0] == "C" or kind in ("So", "Sk") else anyascii(character)
+
+
+def _glyph(character: str) -> bytes:
+    with _FREETYPE:
+        return bytes(_font(24, False).getmask(character))
+
+
+@cache
+def _face(bold: bool) -> bytes:
+    return bytes(pymupdf_fonts.myfont("figbo" if bold else "figo"))
+
+
+@lru_cache(maxsize=16)  # each holds its own copy of the face
+def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(io.BytesIO(_face(bold)), size, layout_engine=ImageFont.Layout.BASIC)

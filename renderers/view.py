@@ -1,0 +1,171 @@
+"""A window on the paper, far or near, and the things that look alike in both."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderers import ground, palette, shapes, symbols
+from renderers.canvas import Box, Canvas, Spot, kept
+from renderers.palette import CAR_COLOURS, INDEX, INK, WHITE
+from renderers.scene import Crash, Focus, Stroke, Trail
+from tracks.geometry import Point
+from tracks.track import Track
+
+_LARGEST = 56  # pixels to a square, for a tiny track
+_LIT = np.arange(256, dtype=np.uint8)
+_LIT[[INDEX[palette.GATE], INDEX[palette.GATE_RULE]]] = [
+    INDEX[palette.NEXT],
+    INDEX[palette.NEXT_RULE],
+]
+
+
+@kept(1, key=lambda track: track.digest)
+def extent(track: Track) -> NDArray[np.float64]:
+    """The middle of the road's bounds, then their size, in squares."""
+    left, top, right, bottom = track.road.image().getbbox() or (0, 0, *track.road.size)
+    bounds = np.array([[left, top], [right, bottom]]) / track.road.samples - 0.5
+    return np.array([bounds.mean(axis=0), bounds[1] - bounds[0]])
+
+
+def fitted(track: Track, width: int, height: int) -> float:
+    """The pixels to a square at which the whole road fits, with room for a car at its edge."""
+    across, down = extent(track)[1]
+    scale = float(min((width - 32) / across, (height - 32) / down, _LARGEST))
+    return math.floor(scale) if scale >= 12 else scale
+
+
+@dataclass(frozen=True)
+class View:
+    canvas: Canvas
+    track: Track
+    scale: float
+    origin: Point  # the pixel of grid point (0, 0)
+
+    @classmethod
+    def whole(cls, canvas: Canvas, track: Track) -> "View":
+        scale = fitted(track, canvas.width, canvas.height)
+        view = cls._centred(canvas, track, scale, tuple(extent(track)[0]))
+        canvas.pixels[:] = ground.whole(track, (canvas.width, canvas.height), scale, view.origin)
+        view._start_line()
+        return view
+
+    @classmethod
+    def close(cls, canvas: Canvas, track: Track, scale: int, centre: Spot) -> "View":
+        view = cls._centred(canvas, track, scale, centre)
+        ground.close(canvas, track, scale, view.origin)
+        view._start_line()
+        return view
+
+    @classmethod
+    def _centred(cls, canvas: Canvas, track: Track, scale: float, centre: Spot) -> "View":
+        x, y = canvas.width / 2 - centre[0] * scale, canvas.height / 2 - centre[1] * scale
+        return cls(canvas, track, scale, (round(x), round(y)))
+
+    def pixel(self, at: Spot) -> Point:
+        return round(self.origin[0] + at[0] * self.scale), round(
+            self.origin[1] + at[1] * self.scale
+        )
+
+    @property
+    def pen(self) -> int:
+        """The width of a line."""
+        return 3 if self.scale < 9 else 4 if self.scale < 30 else 6
+
+    @property
+    def car_size(self) -> int:
+        return 26 if self.scale < 18 else 30 if self.scale < 44 else 40
+
+    def light(self, checkpoint: int) -> None:
+        """Make a checkpoint's squares stand out."""
+        for x, y, length in _runs(self.track, checkpoint).tolist():
+            left, top = self.pixel((x - 0.5, y - 0.5))
+            right, bottom = self.pixel((x + length - 0.5, y + 0.5))
+            run = self.canvas.part(Box(left - 1, top - 1, right - left + 2, bottom - top + 2))
+            if run.pixels.size:
+                run.pixels[:] = _LIT.take(run.pixels)
+
+    def signposts(self, lit: Iterable[int] = ()) -> None:
+        """Each checkpoint's number, and the name of a finish area."""
+        for index, (x, y) in enumerate(_middles(self.track).tolist()):
+            label = str(index + 1) if index < len(self.track.checkpoints) else "Finish"
+            fill, colour = (palette.NEXT, INK) if index in lit else (WHITE, palette.SLATE)
+            size = 24 if index in lit or label == "Finish" else 20
+            symbols.tag(self.canvas, self.pixel((x, y)), label, fill, colour, size)
+
+    def trail(self, trail: Trail) -> None:
+        colour = INK if trail.stroke is Stroke.BEST else CAR_COLOURS[trail.seat]
+        pen = self.pen - (trail.stroke is Stroke.BEST)
+        dash = 0 if trail.stroke is Stroke.DRIVEN else 4 * self.pen
+        spots = [self.pixel(point) for point in trail.points]
+        for start, end in pairwise(spots):
+            self.canvas.line(start, end, colour, pen, dash)
+        dot = 2 * self.pen + 2 * (self.scale >= 9)
+        for spot in spots:
+            if trail.stroke is Stroke.DRIVEN:
+                self.canvas.stamp(shapes.disc(dot), spot, colour)
+            else:
+                self.canvas.stamp(shapes.disc(dot + 4), spot, colour)
+                self.canvas.stamp(shapes.disc(dot - 2), spot, WHITE)
+
+    def crash(self, crash: Crash) -> None:
+        colour, at = CAR_COLOURS[crash.seat], self.pixel(crash.at)
+        self.canvas.line(self.pixel(crash.start), at, colour, self.pen / 2)
+        symbols.crash(self.canvas, at, self.car_size - 6, colour)
+
+    def braking(self, focus: Focus) -> None:
+        colour = CAR_COLOURS[focus.seat]
+        spots = [self.pixel(point) for point in (focus.at, *focus.braking)]
+        for start, end in pairwise(spots):
+            self.canvas.line(start, end, colour, self.pen, 2 * self.pen + 1)
+        if focus.braking:
+            symbols.stop(self.canvas, spots[-1], 20, colour, focus.brakes_too_late)
+
+    def _start_line(self) -> None:
+        """A chequered band from wall to wall, with arrows just beyond it."""
+        line = self.track.line
+        if line is None:
+            return
+        axis = abs(line.direction[0])
+        x, y = line.points[0]
+        ends = [self.pixel((x, float(end)) if axis else (float(end), y)) for end in line.ends]
+        check = max(round(self.scale / 4), 5)
+        length = ends[1][axis] - ends[0][axis]
+        rows, columns = np.indices((2 * check, length)) // check
+        dark = ((rows + columns) % 2 * 256 * palette.LEVELS).astype(np.uint16)
+        dark = dark.T if axis else dark
+        middle = (ends[0][0] + ends[1][0]) / 2, (ends[0][1] + ends[1][1]) / 2
+        self.canvas.stamp(np.full_like(dark, 256 * palette.LEVELS), middle, WHITE)
+        self.canvas.stamp(dark, middle, INK)
+        size = self.car_size + 4
+        for step in (0.9, 1.4):
+            at = [
+                m + d * (check + size * step) for m, d in zip(middle, line.direction, strict=True)
+            ]
+            chevron = shapes.polygon(size, shapes.CHEVRON, line.direction)
+            self.canvas.stamp(chevron, (at[0], at[1]), palette.GREY)
+
+
+@kept(2, key=lambda track, checkpoint: (track.digest, checkpoint))
+def _runs(track: Track, checkpoint: int) -> NDArray[np.int64]:
+    """A checkpoint's squares as level runs: x, y and length."""
+    runs: list[list[int]] = []
+    for x, y in sorted(track.checkpoints[checkpoint], key=lambda point: point[::-1]):
+        if runs and (runs[-1][0] + runs[-1][2], runs[-1][1]) == (x, y):
+            runs[-1][2] += 1
+        else:
+            runs.append([x, y, 1])
+    return np.array(runs)
+
+
+@kept(1, key=lambda track: track.digest)
+def _middles(track: Track) -> NDArray[np.int64]:
+    """The square nearest the middle of each checkpoint, then of any finish area."""
+    middles = []
+    for area in filter(None, (*track.checkpoints, track.finish)):
+        points = np.array(sorted([point for point in area if point in track.road] or area))
+        middles.append(points[((points - points.mean(axis=0)) ** 2).sum(axis=1).argmin()])
+    return np.array(middles)
