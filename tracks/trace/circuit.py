@@ -1,0 +1,57 @@
+"""A circuit as drawn, in the sheet's pixels, and the tests that a band must pass to be one."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tracks.trace.lap import lap_round
+from tracks.trace.raster import Pixels, Points, depth, disc, outlines, sample, smooth_loop
+
+STEP = 2  # pixels between the points of a centre line
+THICKEST_LINE = 0.02  # of the drawing's extent; anything wider is a road with walls of its own
+
+
+@dataclass(frozen=True)
+class Circuit:
+    band: Pixels
+    centre: Points
+    widths: Pixels  # of the band, at each point of the centre line
+    crossings: Points
+
+    @property
+    def extent(self) -> float:
+        return float(np.ptp(self.centre, axis=0).max())
+
+    @property
+    def width(self) -> float:
+        return float(np.median(self.widths))
+
+    @property
+    def single_line(self) -> bool:
+        return self.width < max(10, THICKEST_LINE * self.extent)
+
+    def off_centre(self) -> Pixels:
+        """Each pixel's distance from the centre line."""
+        line = [np.rint(self.centre).astype(np.int32)]
+        return depth(cv2.polylines(np.ones_like(self.band), line, True, 0))
+
+
+def circuit_of(band: Pixels) -> Circuit | None:
+    """The circuit that a band makes, if it is road-like all the way round. May raise `Fork`."""
+    walls = outlines(band)
+    if len(walls) < 2:
+        return None
+    width = 2 * int(band.sum()) / sum(cv2.arcLength(wall, True) for wall in walls)
+    extent = max(cv2.boundingRect(band)[2:])
+    if width > 0.3 * extent:
+        return None
+    lap, crossings = lap_round(band, max(width, extent / 35))
+    centre = smooth_loop(lap, max(width / 4, 4), STEP)
+    widths = 2 * sample(cv2.dilate(depth(band), disc(2)), centre)
+    circuit = Circuit(band, centre, widths, crossings)
+    if circuit.single_line:
+        return circuit if np.percentile(widths, 90) < 2.5 * circuit.width + 4 else None
+    narrowest, widest = np.percentile(widths, (0.5, 97)) / circuit.width
+    bulges = np.mean(circuit.off_centre()[band > 0] > 1.1 * circuit.width)
+    return circuit if narrowest > 0.28 and widest < 2.4 and bulges < 0.05 else None

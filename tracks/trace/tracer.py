@@ -1,0 +1,37 @@
+"""The steps from a picture to tracks, in order."""
+
+from collections.abc import Iterator
+
+from tracks.trace.circuit import Circuit
+from tracks.trace.decode import decode
+from tracks.trace.errors import TraceError
+from tracks.trace.ink import Ink
+from tracks.trace.reading import read
+from tracks.trace.scale import scales, to_track
+from tracks.trace.sheet import sheets
+from tracks.trace.start import drawn_start
+from tracks.trace.trouble import explain, seen
+from tracks.track import Track, TrackError
+
+
+def candidates(picture: bytes, name: str) -> Iterator[Track]:
+    circuit, ink = _find(picture)
+    start = drawn_start(circuit, ink)
+    sizes, refusals = list(scales(circuit)), []
+    for growth, square in sizes:
+        try:
+            yield to_track(circuit, start, growth, square, name)
+        except TrackError as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(sizes):
+        raise TraceError(str(refusals[0]), seen(circuit.band))
+
+
+def _find(picture: bytes) -> tuple[Circuit, Ink]:
+    failures = []
+    for sheet in sheets(decode(picture)):
+        reading = read(sheet)
+        if reading.circuit:
+            return reading.circuit, reading.ink
+        failures.append(reading)
+    raise explain(failures[0])
