@@ -4,13 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.game.race import Car, Event, Hand, Outcome, Pick, Race, Status
-from bot.game.referee import ADJUSTMENTS, Ruling, Verdict, is_stuck, judge, rulings
+from bot.game.referee import ADJUSTMENTS, Reason, Ruling, Verdict, is_stuck, judge, rulings
 from bot.game.rules import LAST_ROUND, MAX_CARS, Rules
 from tracks.geometry import STILL, Point
 from tracks.progress import at_start
 from tracks.track import Track
 
 Played = tuple[Race, list[Event]]
+
+_REFUSALS: dict[Reason | None, str] = {
+    Reason.OIL: "a moving car on oil cannot change its velocity",
+    Reason.NO_ROLL: "a car can roll only while it is going down a hill",
+    Reason.SPEED_CAP: "it goes beyond the speed cap",
+    Reason.STOPPING: "a moving car may not stop under these rules",
+    Reason.BLOCKED: "it lands on another car",
+}
 
 
 class IllegalStart(ValueError):
@@ -31,7 +39,7 @@ class OutOfTurn(IllegalMove):
 
 class PickRefused(IllegalMove):
     def __init__(self, ruling: Ruling) -> None:
-        super().__init__(f"the pick is refused ({ruling.reason})")
+        super().__init__(f"the pick is refused: {_REFUSALS[ruling.reason]}")
         self.ruling = ruling
 
 
@@ -51,7 +59,7 @@ def start(track: Track, rules: Rules, starts: Sequence[Point]) -> Race:
 def play(race: Race, seat: int, pick: Pick, hand: Hand = Hand.DRIVER) -> Played:
     _check_running(race, seat)
     if seat not in race.to_move:
-        raise OutOfTurn(f"car {seat} is not to move")
+        raise OutOfTurn(f"car {seat} {_why_it_waits(race, seat)}")
     if pick.adjust not in ADJUSTMENTS:
         raise IllegalMove("an adjustment is -1, 0 or 1 on each axis")
     ruling = judge(race, seat, pick)
@@ -104,6 +112,14 @@ def _check_running(race: Race, seat: int) -> None:
         raise OutOfTurn(f"car {seat} is no longer running")
 
 
+def _why_it_waits(race: Race, seat: int) -> str:
+    if seat not in race.due:
+        return f"is not due until round {race.cars[seat].round}"
+    if race.rules.order == "turns":
+        return f"is out of turn: car {race.due[0]} is to move"
+    return "is stuck, so it makes no move"
+
+
 def _crashed(race: Race, car: Car) -> Car:
     car = replace(car, velocity=STILL, shaken=True)
     if race.rules.crash == "eliminate":
@@ -134,7 +150,7 @@ def _settle(race: Race, fresh: list[Event]) -> Played:
             fresh = [_exit(race, seat, Outcome.CALLED_OFF) for seat in running]
         elif not race.due:
             race = replace(race, round=race.round + 1)
-        elif all(is_stuck(race, seat) for seat in race.to_move):
+        elif not race.to_move or is_stuck(race, race.to_move[0]):
             car = race.cars[seat := race.due[0]]
             fresh = [Event(race.round, seat, Outcome.STUCK, car, _crashed(race, car))]
         else:
