@@ -1,0 +1,1 @@
+"""Measurements, each run as `uv run python -m benchmarks.NAME`."""

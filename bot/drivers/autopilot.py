@@ -1,0 +1,22 @@
+"""Drives for someone who is absent: slows to a crawl, then creeps along the route."""
+
+from bot.drivers.options import Cockpit, Option
+from bot.drivers.solution import Solution
+from bot.game.race import Pick, Race
+
+_FIRST = 100_000  # more than any count of moves, so that it outranks one
+
+
+def autopilot(race: Race, seat: int, solution: Solution) -> Pick:
+    """Staying alive comes first, then being slow, and only then getting on."""
+    cockpit, crawl = Cockpit(race, seat, solution), solution.creep or solution
+    on_route = cockpit.route_left(cockpit.car) < race.track.width * race.track.height
+
+    def cost(option: Option) -> float:
+        if (left := crawl.moves_to_go(option.after)) is not None:
+            return left + option.speed / 100
+        if on_route:
+            return _FIRST + option.speed + cockpit.route_left(option.after) / _FIRST
+        return _FIRST + option.to_go + option.speed / 100  # only a run-up gets out of here
+
+    return cockpit.best(cost, caution=100 * _FIRST)

@@ -1,0 +1,40 @@
+"""How much one solve may take. Limits are counts, never a clock, so a refusal is repeatable."""
+
+from dataclasses import dataclass
+
+from bot.game.rules import Rules
+from tracks.track import TrackError
+
+MAX_LINKS = 45_000_000  # between moves, at four bytes each while searching
+MAX_BYTES = 48_000_000  # of a solution
+MAX_STEPS = 700_000_000  # a step follows one link, or looks at one square under one path
+STEPS_A_LEVEL = 3_000  # what a level of the search costs, however few moves are in it
+
+
+class TooHard(TrackError):
+    """A race with too many ways to drive it for the solver to go through them all."""
+
+
+@dataclass
+class Budget:
+    rules: Rules
+    steps: int = MAX_STEPS
+    room: int = MAX_BYTES
+    laps_matter: bool = False  # whether the work in hand is for a lap before the last
+
+    def spend(self, *, steps: int = 0, room: int = 0) -> None:
+        self.steps -= steps
+        self.room -= room
+        self.require(self.steps >= 0 and self.room >= 0)
+
+    def require(self, fits: bool) -> None:
+        if fits:
+            return
+        changes = ["race fewer laps"] if self.laps_matter else []
+        if self.rules.speed_cap != 2:
+            changes.append(f"set a {'lower ' if self.rules.speed_cap else ''}speed cap")
+        changes.append("use a track with less road or fewer checkpoints")
+        raise TooHard(
+            "There are too many ways to drive this race for me to work out par. "
+            f"{', or '.join(changes).capitalize()}."
+        )

@@ -1,0 +1,150 @@
+"""What a driver has to choose from, and what other cars may do about it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from math import hypot, inf
+from typing import NamedTuple
+
+from bot.drivers.solution import Solution
+from bot.game.race import Car, Pick, Race, Status
+from bot.game.referee import Verdict, rulings
+from tracks.geometry import STILL, Point, meets, minus
+
+_RIVALS_WATCHED = 3
+_PATIENCE = 12  # times par, in moves, before a driver gives up on a road that wrecks have closed
+
+
+class Option(NamedTuple):
+    """A safe pick from which the car could still finish."""
+
+    pick: Pick
+    after: Car
+    to_go: int
+
+    @property
+    def speed(self) -> float:
+        return hypot(*self.after.velocity)
+
+
+def options(race: Race, seat: int, solution: Solution) -> list[Option]:
+    return [
+        Option(ruling.pick, ruling.after, to_go)
+        for ruling in rulings(race, seat)
+        if ruling.after and (to_go := solution.moves_to_go(ruling.after)) is not None
+    ]
+
+
+class Cockpit:
+    """One car's view of the race when it has a pick to make."""
+
+    def __init__(self, race: Race, seat: int, solution: Solution) -> None:
+        self.race, self.seat, self.solution, self.car = race, seat, solution, race.cars[seat]
+        found = options(race, seat, solution)
+        # Two cars that each wait for the other's point would wait for ever.
+        self.options = [option for option in found if option.after.velocity != STILL] or found
+        self.stops = [option for option in found if option not in self.options]
+
+    def best(self, cost: Callable[[Option], float], caution: float) -> Pick:
+        """The cheapest option, where being trapped on the next move costs `caution`."""
+        if not self.options or self._walled_in():
+            return self._last_resort()
+        among = self.options + (self.stops if self.car.velocity != STILL else [])
+        least, chosen = inf, among[0]
+        for price, option in sorted(((cost(o), o) for o in among), key=lambda pair: pair[0]):
+            if price >= least:
+                break
+            if caution and len(self.race.cars) > 1:
+                price += caution * self._danger(option.after)
+            if price < least:
+                least, chosen = price, option
+        return chosen.pick
+
+    def route_left(self, car: Car) -> int:
+        """About how many squares of the route are left from where a car is."""
+        crawl, at_rest = self.solution.creep or self.solution, replace(car, velocity=STILL)
+        left = crawl.moves_to_go(at_rest)
+        return self.race.track.width * self.race.track.height if left is None else left
+
+    def hindrance(self, option: Option) -> int:
+        """The most moves that a rival would lose to a car standing here, three if it crashes."""
+        losses = [0]
+        for _, theirs in self._rivals if option.after.running else ():
+            left = [o.to_go for o in theirs if not self._bars(option.after.position, o.after)]
+            if len(left) < len(theirs):
+                losses.append(min(3, min(left) - min(o.to_go for o in theirs)) if left else 3)
+        return max(losses)
+
+    @cached_property
+    def _rivals(self) -> list[tuple[Car, list[Option]]]:
+        """The nearest running cars that could get in the way, with their options."""
+        if self.race.rules.contact == "ghost":
+            return []
+        cars = [car for seat, car in enumerate(self.race.cars) if seat != self.seat and car.running]
+        cars.sort(key=self._gap)
+        reach = hypot(*self.car.velocity) + 5
+        return [
+            (car, options(self.race.alone(car), 0, self.solution))
+            for car in cars[:_RIVALS_WATCHED]
+            if self._gap(car) <= reach
+        ]
+
+    def _gap(self, rival: Car) -> float:
+        """How far apart the two cars would be after coasting for a move."""
+        apart = minus(rival.position, self.car.position)
+        return hypot(*minus(apart, minus(self.car.velocity, rival.velocity)))
+
+    def _bars(self, point: Point, after: Car) -> bool:
+        """Whether a car on a point would be in the way of the move that led to `after`."""
+        if self.race.rules.contact == "block":
+            return point == after.position
+        return meets(minus(after.position, after.velocity), after.velocity, point) is not None
+
+    def _danger(self, after: Car) -> float:
+        """From 0, if some way on stays open whatever the others do, to 1, if none is open."""
+        race = self.race
+        # Wrecks and cars sitting out will still be where they are.
+        fixed = [
+            car
+            for car in race.cars
+            if car.status is Status.OUT or (car.running and car.round > race.round + 1)
+        ]
+        if not after.running or not (fixed or self._rivals):
+            return 0
+        ways = options(replace(race, cars=(after, *fixed)), 0, self.solution)
+        threats = set()
+        for way in ways:
+            blockers = {
+                rival
+                for rival, theirs in self._rivals
+                if any(self._bars(o.after.position, way.after) for o in theirs)
+                or (race.rules.order == "open" and self._bars(rival.position, way.after))
+            }
+            if not blockers:
+                return 0
+            threats |= blockers
+        return 1 / (1 + len(ways)) if len(threats) >= len(ways) else 0
+
+    def _walled_in(self) -> bool:
+        """Wrecks never move, and the solution knows nothing of them."""
+        race = self.race
+        return (
+            race.rules.contact in ("both", "mover")
+            and any(car.status is Status.OUT for car in race.cars)
+            and self.car.moves > _PATIENCE * (self.solution.par or 0)
+        )
+
+    def _last_resort(self) -> Pick:
+        """With no way to the finish: brake, and once that is done with, crash rather than idle."""
+        done = self.car.velocity == STILL or self._walled_in()
+        first = Verdict.CRASH if done else Verdict.SAFE
+        return min(
+            rulings(self.race, self.seat),
+            key=lambda ruling: (
+                ruling.verdict is Verdict.REFUSED,
+                ruling.verdict is not first,
+                ruling.other is not None,
+                ruling.landing == self.car.position and done,
+                hypot(*minus(ruling.landing, self.car.position)),
+            ),
+        ).pick
