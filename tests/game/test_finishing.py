@@ -189,6 +189,11 @@ def test_a_last_runner_that_has_had_its_turn_gets_no_other():
     assert (race.over, race.round, statuses(race)) == (True, 1, "survived finished")
 
 
+def test_a_finish_in_an_earlier_round_gives_the_last_runner_no_turn():
+    race = drive(position(LANES, (2, 0)), KEEP, KEEP, KEEP, LEFT)
+    assert (race.over, race.round, statuses(race)) == (True, 2, "finished out survived")
+
+
 def test_outlasting_everyone_wins_without_a_move():
     race = drive(position("a b"), UP)
     assert (statuses(race), places(race), winners(race)) == ("out survived", [2, 1], [1])
