@@ -22,6 +22,7 @@ from renderers.scene import (
     Token,
     Trail,
 )
+from tracks.flood import NO_WAY, SQUARE
 from tracks.geometry import Point, minus
 from tracks.track import Track
 
@@ -33,7 +34,9 @@ def board_scene(
     race: Race, names: Sequence[str], events: Sequence[Event], focus: Sequence[int]
 ) -> Scene:
     """The shared board, with a close-up for each seat in `focus`; or the final picture."""
-    focused = tuple(_focus(race, seat, seat, names[seat]) for seat in focus if not race.over)
+    focused = tuple(
+        _focus(race, seat, seat, names[seat], "to move") for seat in focus if not race.over
+    )
     return Scene(
         race.track,
         race.track.name,
@@ -53,9 +56,9 @@ def car_scene(
     car, name = race.cars[seat], names[seat]
     tip = plan[-1] if plan else car
     if not plan and seat in race.to_move:
-        focus = _focus(race, seat, seat, name)
+        focus = _focus(race, seat, seat, name, "to move")
     else:
-        focus = _focus(race.alone(tip), 0, seat, f"{name}, after the plan" if plan else name)
+        focus = _focus(race.alone(tip), 0, seat, name, "after the plan" if plan else "")
     trails = _trails(race, _recent(race, events))
     if plan:
         trails += (Trail(tuple(step.position for step in (car, *plan)), Stroke.PLANNED, seat),)
@@ -159,7 +162,7 @@ def _tokens(race: Race, events: Sequence[Event]) -> tuple[Token, ...]:
     """The cars on the track. The final picture has every car, where its race ended."""
     finishes = {e.seat: _end(race, e) for e in events if e.outcome is Outcome.FINISHED}
     return tuple(
-        Token(seat, finishes.get(seat, car.position), car.status is Status.OUT)
+        Token(seat, finishes.get(seat, car.position), car.status is Status.OUT, car.shaken)
         for seat, car in enumerate(race.cars)
         if race.over or car.status in (Status.RUNNING, Status.OUT)
     )
@@ -183,7 +186,7 @@ def _crashes(events: Sequence[Event]) -> tuple[Crash, ...]:
     return tuple(dict.fromkeys(crashes))
 
 
-def _focus(race: Race, judged: int, seat: int, name: str) -> Focus:
+def _focus(race: Race, judged: int, seat: int, name: str, moment: str) -> Focus:
     """The close-up of the car in `race`'s seat `judged`, which races as `seat`."""
     car = race.cars[judged]
     if not car.running:
@@ -203,7 +206,15 @@ def _focus(race: Race, judged: int, seat: int, name: str) -> Focus:
     taken = car.progress.checkpoints
     checkpoint = taken if taken < len(race.track.checkpoints) else None
     return Focus(
-        seat, name, car.position, car.velocity, landings, tuple(path), brakes.crashes, checkpoint
+        seat,
+        name,
+        car.position,
+        car.velocity,
+        landings,
+        tuple(path),
+        brakes.crashes,
+        checkpoint,
+        moment,
     )
 
 
@@ -230,6 +241,8 @@ def _detail(race: Race, seat: int, leader: int) -> str:
         return car.status.value
     if car.shaken and car.round > race.round:
         return "crashed"
+    if to_go(race, car) >= NO_WAY // SQUARE:
+        return ""
     if seat == leader or not first.running:
         return f"{to_go(race, car)} to go"
     gap = to_go(race, car) - to_go(race, first)

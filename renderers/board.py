@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from renderers import frame, palette, shapes, symbols
+from renderers import frame, palette, shapes
 from renderers.canvas import Canvas, Spot
-from renderers.closeup import draw_closeup
+from renderers.closeup import draw_closeup, draw_grid
 from renderers.layout import GAP, WIDTH, arrange
 from renderers.palette import INK
 from renderers.scene import Scene, Stroke
@@ -28,6 +28,10 @@ def draw(scene: Scene) -> bytes:
     if len(windows) == 1:
         _outline(view, *windows[0])
     _overview(view, scene)
+    if layout.grid:
+        draw_grid(canvas.part(layout.grid), scene, layout.scale)
+    else:
+        view.labels(scene.starts)
     return canvas.png()
 
 
@@ -41,15 +45,12 @@ def _overview(view: View, scene: Scene) -> None:
     view.signposts(lit)
     for trail in sorted(scene.trails, key=lambda trail: trail.stroke is not Stroke.BEST):
         view.trail(trail)
-    for focus in scene.focus:
-        view.braking(focus)
-    due = {focus.seat for focus in scene.focus}
-    for token in sorted(scene.tokens, key=lambda token: (not token.wrecked, token.seat in due)):
-        symbols.car(canvas, view.pixel(token.at), view.car_size, token.seat, token.wrecked)
     for crash in scene.crashes:
         view.crash(crash)
-    for point, label in (*scene.starts, *scene.remarks):
-        symbols.tag(canvas, view.pixel(point), label)
+    for focus in scene.focus:
+        view.braking(focus)
+    view.cars(scene.tokens, [focus.seat for focus in scene.focus if len(scene.focus) == 1])
+    view.labels(scene.remarks)
 
 
 def _outline(view: View, near: Spot, far: Spot) -> None:

@@ -1,13 +1,15 @@
 """A close-up: one car's landing points, large enough to pick from on a phone."""
 
 import math
+from collections.abc import Iterable
 
 from renderers import shapes, symbols
 from renderers.canvas import Box, Canvas, Spot
-from renderers.palette import CAR_COLOURS, SLATE, WHITE
-from renderers.scene import Focus, Scene, Token
-from renderers.text import write
+from renderers.palette import CAR_COLOURS, MIST, SLATE, WHITE
+from renderers.scene import Fate, Focus, Scene, Token
+from renderers.text import measure, write
 from renderers.view import View
+from tracks.geometry import Point
 
 BAR = 44  # the height of the caption
 
@@ -16,8 +18,9 @@ def draw_closeup(panel: Canvas, scene: Scene, focus: Focus, scale: int) -> tuple
     """Returns the corners of the paper that it shows."""
     _caption(panel.part(Box(0, 0, panel.width, BAR)), focus)
     canvas = panel.part(Box(0, BAR, panel.width, panel.height - BAR))
-    xs, ys = zip(*([landing.at for landing in focus.landings] or [focus.at]), strict=True)
-    x, y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    x, y = _middle([landing.at for landing in focus.landings] or [focus.at])
+    across, down = canvas.width / scale / 2, canvas.height / scale / 2
+    x, y = _eased(x, focus.at[0], across), _eased(y, focus.at[1], down)
     view = View.close(canvas, scene.track, scale, (x, y))
     if focus.checkpoint is not None:
         view.light(focus.checkpoint)
@@ -25,8 +28,8 @@ def draw_closeup(panel: Canvas, scene: Scene, focus: Focus, scale: int) -> tuple
         view.trail(trail)
     for crash in scene.crashes:
         view.crash(crash)
+    view.braking(focus, 1)
     draw_choice(view, focus, scene.tokens)
-    across, down = canvas.width / scale / 2, canvas.height / scale / 2
     return (x - across, y - down), (x + across, y + down)
 
 
@@ -36,23 +39,48 @@ def draw_choice(view: View, focus: Focus, tokens: tuple[Token, ...]) -> None:
     start = view.pixel(focus.at)
     if focus.landings:
         canvas.line(start, view.pixel(focus.landings[4].at), colour, view.pen, 3 * view.pen)
-    taken = {landing.at for landing in focus.landings}
-    # A car at the tip of a plan is not there yet, so it shows twice.
-    cars = [*(token for token in tokens if token != Token(focus.seat, focus.at))]
-    cars.append(Token(focus.seat, focus.at))
-    for token in cars:
-        if token.at not in taken:
-            symbols.car(canvas, view.pixel(token.at), view.car_size, token.seat, token.wrecked)
+    cars = sorted(tokens, key=lambda token: token.seat == focus.seat)
+    own = [token for token in cars if (token.seat, token.at) == (focus.seat, focus.at)]
+    if start != symbols.inside(canvas, start, 4, 4):
+        _beyond_the_edge(canvas, focus.seat, start)
+        cars = [token for token in cars if token not in own]
+    elif not own:
+        cars.append(Token(focus.seat, focus.at))  # at the tip of a plan
     size = round(view.scale * 0.45) * 2
     for landing in focus.landings:
         symbols.landing(canvas, view.pixel(landing.at), size, landing.fate, landing.sign)
+    # A car may cover a refused pick, but stands aside for one that can be made.
+    offered = {landing.at for landing in focus.landings if landing.fate is not Fate.REFUSED}
     for token in cars:
-        if token.at in taken:
-            x, y = view.pixel(token.at)
-            corner = x + size * 0.42, y - size * 0.42
-            symbols.car(canvas, corner, 26, token.seat, token.wrecked)
-    if start != symbols.inside(canvas, start, 4, 4):
-        _beyond_the_edge(canvas, focus.seat, start)
+        x, y = view.pixel(token.at)
+        if token.at in offered:
+            view.car(token, (x + size * 0.44, y - size * 0.44), 26)
+        else:
+            view.car(token, (x, y), view.car_size)
+
+
+def draw_grid(panel: Canvas, scene: Scene, scale: int) -> None:
+    """The start points with their letters, and the cars that have taken one."""
+    bar = panel.part(Box(0, 0, panel.width, BAR))
+    bar.fill(SLATE)
+    write(bar, "Start points", (12, BAR / 2), 28, WHITE, bold=True)
+    canvas = panel.part(Box(0, BAR, panel.width, panel.height - BAR))
+    view = View.close(canvas, scene.track, scale, _middle(point for point, _ in scene.starts))
+    for point, letter in scene.starts:
+        symbols.landing(canvas, view.pixel(point), round(scale * 0.45) * 2, Fate.SAFE, letter)
+    for token in scene.tokens:
+        view.car(token, view.pixel(token.at), round(scale * 0.45) * 2)
+
+
+def _eased(middle: float, car: int, reach: float) -> float:
+    """The view gives a little, on one axis, where its edge would cut through the car."""
+    over = abs(car - middle) + 0.45 - reach
+    return middle + math.copysign(over, car - middle) if 0 < over < 0.5 else middle
+
+
+def _middle(points: Iterable[Point]) -> Spot:
+    xs, ys = zip(*points, strict=True)
+    return (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
 
 
 def _beyond_the_edge(canvas: Canvas, seat: int, car: Spot) -> None:
@@ -82,5 +110,8 @@ def _caption(bar: Canvas, focus: Focus) -> None:
                 right -= 38
         if bar.width >= 460:
             words = "speed" if across or down else "at rest"
-            right -= write(bar, words, (right, middle), 24, WHITE, align="right") + 10
-    write(bar, focus.name, (48, middle), 28, WHITE, bold=True, room=right - 50)
+            right -= write(bar, words, (right, middle), 24, MIST, align="right") + 10
+    moment = focus.moment if bar.width >= 400 else ""
+    room = right - 58 - measure(moment, 28)
+    left = 56 + write(bar, focus.name, (48, middle), 28, WHITE, bold=True, room=room)
+    write(bar, moment, (left, middle), 28, WHITE)

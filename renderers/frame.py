@@ -13,6 +13,7 @@ from tracks.track import HILLS, OIL
 
 KEY = 44  # the height of the key
 MEDALS = {1: palette.GOLD, 2: palette.SILVER, 3: palette.BRONZE}
+_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 Entry = tuple[str, Callable[[Canvas, Spot], None]]
 
@@ -27,6 +28,10 @@ def heading(canvas: Canvas, title: str, note: str) -> None:
 
 
 def running_order(canvas: Canvas, standings: Sequence[Standing], due: Collection[int] = ()) -> None:
+    if due and canvas.height >= (len(standings) + 1) * ROW:
+        write(canvas, "Running order", (8, ROW / 2), 24, MIST, bold=True)
+        write(canvas, "squares", (canvas.width - 8, ROW / 2), 24, MIST, align="right")
+        canvas = canvas.part(Box(0, ROW, canvas.width, canvas.height))
     columns = 1 if canvas.height >= len(standings) * ROW else 2
     rows = math.ceil(len(standings) / columns)
     width, height = (canvas.width + GAP) // columns - GAP, min(canvas.height // rows, 56)
@@ -37,10 +42,10 @@ def running_order(canvas: Canvas, standings: Sequence[Standing], due: Collection
             row.fill(SLATE)
         if standing.place:
             medal = MEDALS.get(standing.place)
-            row.stamp(shapes.rounded(34, 34, 6), (20, middle), medal or SLATE)
-            figure = INK if medal else WHITE
-            write(row, str(standing.place), (20, middle), 24, figure, bold=True, align="centre")
-            left += 40
+            row.stamp(shapes.rounded(56, 34, 6), (28, middle), medal or SLATE)
+            place = f"{standing.place}{_ENDINGS.get(standing.place, 'th')}"
+            write(row, place, (28, middle), 24, INK if medal else WHITE, bold=True, align="centre")
+            left += 58
         symbols.car(row, (left, middle), 30, standing.seat)
         detail = write(row, standing.detail, (width - 8, middle), 24, MIST, align="right")
         room = width - left - detail - 42
@@ -51,11 +56,16 @@ def key_entries(scene: Scene) -> list[Entry]:
     """The marks in a scene that need a word, the most pressing first."""
     entries: list[Entry] = []
     fates = {landing.fate for focus in scene.focus for landing in focus.landings}
-    words = {Fate.SAFE: "safe", Fate.FINISH: "finish", Fate.CRASH: "crash", Fate.REFUSED: "barred"}
+    words = {
+        Fate.SAFE: "safe",
+        Fate.FINISH: "finish",
+        Fate.CRASH: "crash",
+        Fate.REFUSED: "not allowed",
+    }
     entries += [(words[fate], _landing(fate)) for fate in Fate if fate in fates]
     for late in sorted({focus.brakes_too_late for focus in scene.focus if focus.braking})[::-1]:
         colour = CAR_COLOURS[scene.focus[0].seat] if len(scene.focus) == 1 else palette.GREY
-        entries.append(("braking alone crashes" if late else "braking ends", _stop(colour, late)))
+        entries.append(("too fast to stop" if late else "braking ends", _stop(colour, late)))
     strokes = {trail.stroke: trail.seat for trail in scene.trails}
     if Stroke.PLANNED in strokes:
         entries.append(("plan", _line(CAR_COLOURS[strokes[Stroke.PLANNED]], 12)))
@@ -81,14 +91,14 @@ def key(canvas: Canvas, entries: Sequence[Entry]) -> None:
     """As many entries as fit along the foot of a picture."""
     left, middle = GAP + 4, canvas.height - KEY / 2 - 4
     for words, symbol in entries:
-        if left + 38 + measure(words, 24) > canvas.width - GAP:
+        if left + 40 + measure(words, 24) > canvas.width - GAP:
             break
         symbol(canvas, (left + 15, middle))
-        left += 38 + write(canvas, words, (left + 38, middle), 24, MIST) + 22
+        left += 40 + write(canvas, words, (left + 40, middle), 24, MIST) + 20
 
 
 def _landing(fate: Fate) -> Callable[[Canvas, Spot], None]:
-    return lambda canvas, at: symbols.landing(canvas, at, 28, fate)
+    return lambda canvas, at: symbols.landing(canvas, at, 32, fate)
 
 
 def _stop(colour: str, too_late: bool) -> Callable[[Canvas, Spot], None]:

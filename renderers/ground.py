@@ -12,8 +12,8 @@ from renderers.palette import INDEX, Pixels
 from tracks.geometry import Point
 from tracks.track import CHECKPOINTS, FINISH, HILLS, OIL, ROAD, START, Track
 
-_BLUR = 1.4  # samples: enough to melt the bitmap's steps
-_MARGIN = 5  # samples round a square that its walls' outline can depend on
+_BLUR = 0.12  # squares: enough to melt the bitmap's steps
+_MARGIN = 0.45  # squares round a square that its walls' outline can depend on
 _FINEST_RULING = 7  # pixels
 
 _SURFACES = {  # fill and ruling
@@ -72,7 +72,7 @@ def whole(track: Track, size: Point, scale: float, origin: Point) -> Pixels:
 def close(canvas: Canvas, track: Track, scale: int, origin: Point) -> None:
     """Part of a track, enlarged. Squares that look alike share a tile, on any track."""
     samples = track.road.samples
-    margin = _MARGIN if track.smooth else 1
+    margin = math.ceil(_MARGIN * samples)
     left, top = origin[0] - scale // 2, origin[1] - scale // 2
     columns = range(-left // scale, (canvas.width - 1 - left) // scale + 1)
     rows = range(-top // scale, (canvas.height - 1 - top) // scale + 1)
@@ -118,17 +118,16 @@ def _coverage(
     scale: float,
 ) -> Image.Image:
     """How much of each pixel is road."""
-    zoom = scale / samples
     if samples == 1:
         return bitmap.resize(size, Image.Resampling.NEAREST, box)
-    if zoom < 1:
+    if scale < samples / 2:
         return bitmap.resize(size, Image.Resampling.HAMMING, box)
     exact = np.asarray(bitmap)
-    soft = np.asarray(bitmap.filter(ImageFilter.GaussianBlur(_BLUR)))
+    soft = np.asarray(bitmap.filter(ImageFilter.GaussianBlur(_BLUR * samples)))
     # Blurring would lose a sliver of wall that a car can still hit.
     soft = np.where(np.abs(soft.astype(np.int16) - exact) > 150, exact, soft)
     large = Image.fromarray(soft).resize(size, Image.Resampling.BICUBIC, box)
-    steepness = np.float32(2 * _BLUR * zoom)
+    steepness = np.float32(2.2 * _BLUR * scale)
     sharp = (np.asarray(large) - np.float32(128)) * steepness + 128
     return Image.fromarray(sharp.clip(0, 255).astype(np.uint8))
 

@@ -11,6 +11,7 @@ from renderers.canvas import Box
 from renderers.closeup import BAR
 from renderers.scene import Scene
 from renderers.view import extent, fitted
+from tracks.geometry import Point
 from tracks.track import Track
 
 WIDTH, GAP, HEADER, ROW = 960, 12, 60, 44
@@ -25,10 +26,11 @@ class Layout:
     standings: Box | None = None
     closeups: tuple[Box, ...] = ()
     scale: int = 56  # pixels to a square in a close-up
+    grid: Box | None = None  # a close-up of the start
 
     @property
     def bottom(self) -> int:
-        boxes = filter(None, (self.overview, self.standings, *self.closeups))
+        boxes = filter(None, (self.overview, self.standings, self.grid, *self.closeups))
         return max(box.top + box.height for box in boxes)
 
 
@@ -42,7 +44,9 @@ def arrange(scene: Scene) -> Layout:
     elif rows:
         layouts = _result(track, rows)
     else:
-        return Layout(_overview(track, INNER, 740))
+        layouts = _lobby(track, [at for at, _ in scene.starts]) or [
+            Layout(_overview(track, INNER, 740))
+        ]
     return max(layouts, key=lambda it: fitted(track, it.overview.width, it.overview.height))
 
 
@@ -91,6 +95,26 @@ def _open_order(track: Track, cars: int, rows: int) -> Layout:
     )
     standings = Box(624, HEADER, 324, overview.height)
     return Layout(overview, standings, closeups, 56 if cars <= 3 else 52)
+
+
+def _lobby(track: Track, starts: list[Point]) -> list[Layout]:
+    """None where the start points lie too far apart for one close-up."""
+    if not starts:
+        return []
+    across, down = (max(axis) - min(axis) + 1 for axis in zip(*starts, strict=True))
+    for scale in (56, 44, 32):
+        width, height = max((across + 2) * scale, 220), BAR + (down + 1) * scale
+        layouts = []
+        if width <= 400 and height <= _BODY:
+            left = _overview(track, INNER - GAP - width, _BODY, height)
+            grid = Box(WIDTH - GAP - width, HEADER, width, left.height)
+            layouts.append(Layout(left, scale=scale, grid=grid))
+        if width <= INNER and height <= 400:
+            top = _overview(track, INNER, _BODY - GAP - height)
+            layouts.append(Layout(top, scale=scale, grid=Box(GAP, _under(top), INNER, height)))
+        if layouts:
+            return layouts
+    return []
 
 
 def _result(track: Track, rows: int) -> list[Layout]:

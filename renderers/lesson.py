@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from renderers import frame, symbols
+from renderers import frame, shapes, symbols
 from renderers.canvas import Box, Canvas
 from renderers.closeup import draw_choice
 from renderers.layout import GAP, HEADER, WIDTH
@@ -17,9 +17,7 @@ _SEAT = 1
 _PANEL = (WIDTH - 3 * GAP) // 2, 420
 _WORDS = 124
 _STRAIGHT = build_track(["S" + "." * 28 + "F"] + ["." * 30] * 8)
-_CORNER = build_track(
-    ["S" + "." * 11 + "#" * 3] * 5 + ["#" * 7 + "." * 5] * 5 + ["#" * 7 + "F" * 5]
-)
+_CORNER = build_track(["." * 12] * 5 + ["#" * 7 + "." * 5] * 5 + ["#" * 7 + "S...F"])
 
 
 @cache
@@ -44,7 +42,7 @@ def draw_lesson() -> bytes:
             _braking,
             "Brake early",
             "You slow by only one a move.",
-            "The square shows where that ends.",
+            "The square shows where it ends.",
         ),
         (_walls, "Keep off the walls", "Touch one and you crash.", "Round is safe, jagged is not."),
     )
@@ -83,16 +81,17 @@ def _braking(canvas: Canvas) -> None:
     view = View.close(canvas, _CORNER, 36, (6, 3))
     view.trail(Trail(((-4, 2), (1, 2)), seat=_SEAT))
     stops = (5, 2), (8, 2), (10, 2), (11, 2)
-    view.trail(Trail(stops, seat=_SEAT))
     view.braking(Focus(_SEAT, "", (1, 2), (5, 0), (), stops))
+    for point in stops[:-1]:
+        canvas.stamp(shapes.disc(14), view.pixel(point), CAR_COLOURS[_SEAT])
     symbols.car(canvas, view.pixel((1, 2)), view.car_size, _SEAT)
     for x, speed in ((3, "4"), (6.5, "3"), (9, "2"), (10.5, "1")):
         symbols.tag(canvas, view.pixel((x, 1)), speed)
-    symbols.tag(canvas, view.pixel((5.5, 3.3)), "speed 5 takes 10 squares")
+    symbols.tag(canvas, view.pixel((5.5, 3.3)), "from speed 5: ten squares")
 
 
 def _walls(canvas: Canvas) -> None:
-    view = View.close(canvas, _CORNER, 56, (9.6, 3))
+    view = View.close(canvas, _CORNER, 56, (9.8, 3))
     view.trail(Trail(((3, 1), (7, 2)), seat=_SEAT))
     draw_choice(view, _choice(_CORNER, (7, 2), (4, 1)), ())
 

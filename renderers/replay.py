@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import GifImagePlugin
 
-from renderers import frame, symbols
+from renderers import frame
 from renderers.canvas import Box, Canvas
 from renderers.layout import GAP, HEADER, ROW
 from renderers.palette import CAR_COLOURS, CLEAR, INK
@@ -54,8 +54,7 @@ def _frames(replay: Replay, rounds: int, steps: int) -> Iterator[Canvas]:
         canvas = Canvas(sheet.pixels.copy())
         view = View(canvas.part(paper), track, inked.scale, inked.origin)
         moving = {leg.seat: _under_way(view, leg, part) for leg in legs[done + 1] if part}
-        for token in sorted((tokens | moving).values(), key=lambda token: not token.wrecked):
-            symbols.car(view.canvas, view.pixel(token.at), view.car_size, token.seat, token.wrecked)
+        view.cars((tokens | moving).values())
         frame.heading(canvas, track.name, f"Round {min(done + 1, rounds)} of {rounds}")
         frame.running_order(canvas.part(listed), replay.standings if step == steps else entrants)
         yield canvas
@@ -64,7 +63,7 @@ def _frames(replay: Replay, rounds: int, steps: int) -> Iterator[Canvas]:
 def _ink_in(view: View, leg: Leg) -> Token:
     if leg.crashed:
         view.crash(Crash(leg.seat, leg.start, leg.end))
-        return Token(leg.seat, leg.start, leg.last)
+        return Token(leg.seat, leg.start, wrecked=leg.last, shaken=True)
     view.trail(Trail((leg.start, leg.end), seat=leg.seat))
     return Token(leg.seat, leg.end)
 

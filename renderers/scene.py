@@ -30,6 +30,7 @@ class Token:
     seat: int
     at: Spot
     wrecked: bool = False
+    shaken: bool = False  # it has crashed and not yet driven on
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,7 @@ class Focus:
     braking: tuple[Spot, ...] = ()  # where it would land, up to where it would stop or crash
     brakes_too_late: bool = False
     checkpoint: int | None = None  # the index of its next one
+    moment: str = ""  # follows the name, such as "to move"
 
 
 @dataclass(frozen=True, slots=True)

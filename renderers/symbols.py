@@ -32,7 +32,7 @@ def car(canvas: Canvas, at: Spot, size: int, seat: int, wrecked: bool = False) -
 
 
 def landing(canvas: Canvas, at: Spot, size: int, fate: Fate, sign: Vector | str = "") -> None:
-    """Safe is round, a finish square, a crash jagged, and a refused pick small and struck out."""
+    """Safe is round, a finish square, a crash jagged, and a refused pick a faint diamond."""
     inner, colour = size // 6 * 4, INK
     if fate is Fate.SAFE:
         canvas.stamp(disc(size), at, INK)
@@ -41,13 +41,12 @@ def landing(canvas: Canvas, at: Spot, size: int, fate: Fate, sign: Vector | str 
         canvas.stamp(rounded(size, size, 5), at, INK)
         canvas.stamp(rounded(size - 6, size - 6, 3), at, GOLD)
     elif fate is Fate.CRASH:
-        canvas.stamp(polygon(size + 8, shapes.BURST), at, DANGER)
+        canvas.stamp(polygon(size + 6, shapes.BURST), at, DANGER)
         colour = WHITE
     else:
-        inner, colour = size // 4 * 2, GREY
-        canvas.stamp(disc(size // 5 * 4), at, SILVER)
-        slash = (1, 1) if sign in ((1, -1), (-1, 1)) else (1, -1)
-        canvas.stamp(polygon(size, shapes.BAR, slash), at, GREY)
+        inner, colour = size // 4 * 2 - 2, GREY
+        canvas.stamp(polygon(size, shapes.DIAMOND), at, MIST)
+        canvas.stamp(polygon(size - 6, shapes.DIAMOND), at, SILVER)
     if isinstance(sign, str):
         write(canvas, sign, at, inner, colour, bold=True, align="centre")
     elif sign == STILL:
@@ -57,7 +56,7 @@ def landing(canvas: Canvas, at: Spot, size: int, fate: Fate, sign: Vector | str 
 
 
 def crash(canvas: Canvas, at: Spot, size: int, colour: str) -> None:
-    canvas.stamp(polygon(size + 8, shapes.CROSS), at, WHITE)
+    canvas.stamp(polygon(size + 8, shapes.CROSS), at, lettering(colour))
     canvas.stamp(polygon(size, shapes.CROSS), at, colour)
 
 
@@ -80,7 +79,7 @@ def tag(
     height = size + 8
     width = max(height, (measure(text, size, True) + 14) // 2 * 2)
     at = inside(canvas, at, width / 2, height / 2)
-    canvas.stamp(rounded(width, height, 8), at, GREY if fill in (WHITE, MIST) else INK)
+    canvas.stamp(rounded(width, height, 8), at, GREY if fill == WHITE else INK)
     canvas.stamp(rounded(width - 4, height - 4, 6), at, fill)
     write(canvas, text, at, size, colour, bold=True, align="centre")
 

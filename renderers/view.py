@@ -1,19 +1,19 @@
 """A window on the paper, far or near, and the things that look alike in both."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from renderers import ground, palette, shapes, symbols
+from renderers import crowd, ground, palette, shapes, symbols
 from renderers.canvas import Box, Canvas, Spot, kept
 from renderers.palette import CAR_COLOURS, INDEX, INK, WHITE
-from renderers.scene import Crash, Focus, Stroke, Trail
+from renderers.scene import Crash, Focus, Stroke, Token, Trail
 from tracks.geometry import Point
-from tracks.track import Track
+from tracks.track import CHECKPOINTS, Track
 
 _LARGEST = 56  # pixels to a square, for a tiny track
 _LIT = np.arange(256, dtype=np.uint8)
@@ -89,11 +89,12 @@ class View:
                 run.pixels[:] = _LIT.take(run.pixels)
 
     def signposts(self, lit: Iterable[int] = ()) -> None:
-        """Each checkpoint's number, and the name of a finish area."""
+        """Each checkpoint's number, and a sprint's two ends."""
+        labels = [*CHECKPOINTS[: len(self.track.checkpoints)], "Start", "Finish"]
         for index, (x, y) in enumerate(_middles(self.track).tolist()):
-            label = str(index + 1) if index < len(self.track.checkpoints) else "Finish"
+            label = labels[index]
             fill, colour = (palette.NEXT, INK) if index in lit else (WHITE, palette.SLATE)
-            size = 24 if index in lit or label == "Finish" else 20
+            size = 24 if index in lit else 20
             symbols.tag(self.canvas, self.pixel((x, y)), label, fill, colour, size)
 
     def trail(self, trail: Trail) -> None:
@@ -111,17 +112,41 @@ class View:
                 self.canvas.stamp(shapes.disc(dot + 4), spot, colour)
                 self.canvas.stamp(shapes.disc(dot - 2), spot, WHITE)
 
+    def car(self, token: Token, at: Spot, size: int) -> None:
+        symbols.car(self.canvas, at, size, token.seat, token.wrecked)
+        if token.shaken and not token.wrecked:
+            symbols.crash(self.canvas, (at[0] + size / 2, at[1] - size / 2), 16, palette.DANGER)
+
+    def cars(self, tokens: Iterable[Token], exact: Collection[int] = ()) -> None:
+        """A pack is eased apart so that every number shows, around the seats in `exact`."""
+        order = sorted(tokens, key=lambda token: (token.seat in exact, not token.wrecked))
+        spots = [self.pixel(token.at) for token in order]
+        pinned = sum(token.seat in exact for token in order)
+        for token, at in zip(order, crowd.spread(spots, self.car_size - 3, pinned), strict=True):
+            self.car(token, symbols.inside(self.canvas, at, 13, 13), self.car_size)
+
+    def labels(self, labels: Collection[tuple[Point, str]]) -> None:
+        """Tags beside their points, so that they hide no line."""
+        spots = [self.pixel(point) for point, _ in labels]
+        places = crowd.beside(spots, 42, (self.canvas.width, self.canvas.height))
+        for spot, at in zip(spots, places, strict=True):
+            self.canvas.line(spot, at, INK, 2)
+            self.canvas.stamp(shapes.disc(8), spot, INK)
+        for (_, text), at in zip(labels, places, strict=True):
+            symbols.tag(self.canvas, at, text, palette.NEXT)
+
     def crash(self, crash: Crash) -> None:
         colour, at = CAR_COLOURS[crash.seat], self.pixel(crash.at)
         self.canvas.line(self.pixel(crash.start), at, colour, self.pen / 2)
         symbols.crash(self.canvas, at, self.car_size - 6, colour)
 
-    def braking(self, focus: Focus) -> None:
+    def braking(self, focus: Focus, skip: int = 0) -> None:
+        """The way to where a car would stop, less its first `skip` moves."""
         colour = CAR_COLOURS[focus.seat]
-        spots = [self.pixel(point) for point in (focus.at, *focus.braking)]
+        spots = [self.pixel(point) for point in (focus.at, *focus.braking)[skip:]]
         for start, end in pairwise(spots):
-            self.canvas.line(start, end, colour, self.pen, 2 * self.pen + 1)
-        if focus.braking:
+            self.canvas.line(start, end, colour, min(self.pen, 4), 9)
+        if len(spots) > 1:
             symbols.stop(self.canvas, spots[-1], 20, colour, focus.brakes_too_late)
 
     def _start_line(self) -> None:
@@ -163,9 +188,10 @@ def _runs(track: Track, checkpoint: int) -> NDArray[np.int64]:
 
 @kept(1, key=lambda track: track.digest)
 def _middles(track: Track) -> NDArray[np.int64]:
-    """The square nearest the middle of each checkpoint, then of any finish area."""
+    """The square nearest the middle of each checkpoint, then of a sprint's start and finish."""
     middles = []
-    for area in filter(None, (*track.checkpoints, track.finish)):
+    ends = () if track.line else (track.starts, track.finish)
+    for area in (*track.checkpoints, *ends):
         points = np.array(sorted([point for point in area if point in track.road] or area))
         middles.append(points[((points - points.mean(axis=0)) ** 2).sum(axis=1).argmin()])
     return np.array(middles)
