@@ -174,3 +174,16 @@ def marked(rows: Sequence[str], marks: dict[Point, str]) -> list[str]:
     for (x, y), square in marks.items():
         grid[y][x] = square
     return ["".join(row) for row in grid]
+
+
+def remarked(track: Track, marks: dict[Point, str], without: Iterable[str] = ()) -> Track:
+    """A track with some kinds of square rubbed out, and then `marks` put on."""
+    gone = set(without)
+    rubbed = {
+        (x, y): ROAD if (x, y) in track.road else WALL
+        for y, row in enumerate(track.rows)
+        for x, square in enumerate(row)
+        if square in gone
+    }
+    rows = marked(track.rows, rubbed | marks)
+    return build_track(rows, track.road, name=track.name, author=track.author)

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracks.geometry import Point, Road, plus, walk
+from tracks.route import route
+from tracks.track import Track, TrackError
 
 Spot = tuple[float, float]  # in squares, like a Point, but anywhere
 Floats = NDArray[np.float64]
@@ -18,6 +20,7 @@ _TURNS = np.arange(16) * math.pi / 16
 _COMPASS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1).round(9)
 _SLANT_COST = np.where(np.arange(16) % 8, 1.25, 1.0)  # level and upright gates look tidiest
 _LONGEST_GATE = 60
+_RELIEF = 5  # samples to the square in the map of distances from a wall
 
 
 class Gate(NamedTuple):
@@ -73,9 +76,9 @@ class Survey:
     def wall_at(self, spots: Floats) -> NDArray[np.int32]:
         return self.walls[self._under(spots)]
 
-    def sight(self, spots: Floats, directions: Floats, limit: float) -> Floats:
+    def sight(self, spots: Floats, directions: Floats, limit: float, step: float = 0.2) -> Floats:
         """How far it is to a wall from each spot along its unit direction, up to `limit`."""
-        marks = np.linspace(0, limit, round(limit * 5) + 1)
+        marks = np.linspace(0, limit, round(limit / step) + 1)
         clear = self.on_road(spots[..., None, :] + directions[..., None, :] * marks[:, None])
         clear[..., -1] = False
         return np.asarray(marks[clear.argmin(axis=-1)])
@@ -109,6 +112,30 @@ class Survey:
         left = forward[:, ::-1] * (1, -1)
         return self.sight(way, left, 30) + self.sight(way, -left, 30)
 
+    def narrowest(self, way: Floats, limit: float) -> Floats:
+        """The shortest cut from wall to wall through each spot, true up to `limit`."""
+        step = 0.05
+        reach = self.sight(way[:, None, None], np.stack([_COMPASS, -_COMPASS]), limit, step)
+        return np.asarray(reach.sum(axis=1).min(axis=1) - step / 2)
+
+    def centred(self, way: Sequence[Spot], *, closed: bool) -> Floats:
+        """A way eased into the middle of the road, like a stiff wire that the walls repel."""
+        size = [side * _RELIEF // self.samples for side in self.road.size]
+        road = cv2.resize(
+            np.asarray(self.road.image()), size, interpolation=cv2.INTER_NEAREST_EXACT
+        )
+        relief = cv2.distanceTransform(np.pad(road, _RELIEF), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+        slope = np.dstack(np.gradient(cv2.blur(relief, (3, 3)))[::-1])
+        spots, mode = evenly(way, closed=closed), "wrap" if closed else "edge"
+        for _ in range(8):
+            for _ in range(8):
+                x, y = ((spots + 1.5) * _RELIEF).astype(np.intp).T
+                wire = np.pad(spots, ((1, 1), (0, 0)), mode)  # type: ignore[call-overload]
+                moved = (wire[:-2] + 4 * spots + wire[2:]) / 6 + 0.12 * slope[y, x]
+                spots = np.where(self.on_road(moved)[:, None], moved, spots)
+            spots = evenly(spots.tolist(), closed=closed)
+        return spots
+
     def junctions(self, loop: Floats) -> NDArray[np.bool_]:
         """Where a loop is a short drive from a far-off part of itself, as at a crossing."""
         width = float(np.median(self.widths(loop)))
@@ -122,6 +149,19 @@ class Survey:
                 seen = self.sight(spot, (loop[near] - spot) / apart[near, None], width + 2)
                 found[index] = (seen >= apart[near]).any()
         return found
+
+
+def middle_way(track: Track, survey: Survey) -> Floats:
+    """The route from the start, down the middle of the road, with spots one square apart."""
+    way = route(track)
+    if way is None:
+        raise TrackError("There is no way from the start to the finish.", track.starts[0])
+    spots = survey.centred(way, closed=track.line is not None)
+    if track.line is None:
+        return spots
+    # Easing slides the spots along a little, so find the line again.
+    line = np.array(track.line.points)
+    return np.roll(spots, -int(np.abs(spots[:, None] - line).sum(axis=2).min(axis=1).argmin()), 0)
 
 
 def runs(flags: NDArray[np.bool_], *, closed: bool) -> list[NDArray[np.intp]]:

@@ -1,0 +1,145 @@
+"""Whether a circuit has to be driven all the way round, and where a route is tight.
+
+An island has two sides, and a lap takes one. If they are of a kind, that is a fork. It is a
+shortcut when the lap only brushes the island: when half of its shore lies far out of the way of
+the shortest lap. That one test finds a line that ends at a pebble (the infield is brushed), a
+figure of eight with no checkpoints (the far loop is), and a gap that cuts off a hairpin.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from tracks.detours import FAR, Detours
+from tracks.geometry import Point
+from tracks.layout import best_gate, checkpoint_marks, remarked, starting_area
+from tracks.survey import Floats, Survey, headings, middle_way, nearest_point, runs
+from tracks.track import CHECKPOINTS, ROAD, WALL, Track, TrackError
+
+NARROW = 3  # squares
+_AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+
+
+class _Shortcut(NamedTuple):
+    shore: Floats  # the part that a lap leaves out, in order round the island
+    stage: int  # how many checkpoints come before it
+
+    def error(self) -> TrackError:
+        return TrackError(
+            "A lap can take a shortcut and leave out this part of the road. Close the gap, move "
+            "the start line, or put checkpoints (1, 2, 3) across the road here.",
+            nearest_point(self.shore[len(self.shore) // 2]),
+        )
+
+
+def check(track: Track) -> None:
+    """Raise TrackError if a circuit can be lapped without going round it."""
+    if shortcut := _shortcut(track):
+        raise shortcut.error()
+
+
+def secure(track: Track) -> Track:
+    """The track, with checkpoints on every stretch that a lap could leave out."""
+    while shortcut := _shortcut(track):
+        options = list(_gated(track, shortcut))
+        if not options:
+            raise shortcut.error()
+        track = min(options, key=_effort)
+    return track
+
+
+def narrow(track: Track) -> tuple[Point, ...]:
+    """A point in each stretch of the route that is narrower than three squares."""
+    survey, closed = Survey(track.road), track.line is not None
+    way = middle_way(track, survey)
+    tight = survey.narrowest(way, NARROW) < NARROW - 0.1
+    # A stretch that opens out for a square or two is still one stretch.
+    near = np.logical_or.reduce([np.roll(tight, shift) for shift in range(-2, 3)])
+    stretches = (run[tight[run]] for run in runs(near, closed=closed))
+    return tuple(nearest_point(way[run[len(run) // 2]]) for run in stretches if len(run))
+
+
+def _shortcut(track: Track) -> _Shortcut | None:
+    """The longest stretch that a lap can leave out."""
+    if track.line is None:
+        return None
+    detours, samples = Detours(track, track.line), track.road.samples
+    lap, start = detours.lap, track.line.points[0]
+    if lap >= FAR:
+        raise TrackError(
+            "No lap is possible: the road must lead from the start line, past every checkpoint, "
+            "and round to the line again.",
+            start,
+        )
+    pieces = np.pad(detours.pieces, 1)
+    road = detours.reached[pieces]
+    # Any shore may be the width of the road away from the lap: there and back is no detour.
+    across = 2 * min(float(track.line.ends[1] - track.line.ends[0]), lap / 6)
+
+    found = []
+    for outline in _islands(~road):
+        girth = round(2 * float((np.ptp(outline, axis=0) + 1).sum()) / samples) + 4
+        if girth < lap / 8:
+            continue  # a bollard
+        beside = (outline[:, None] + _AROUND).reshape(-1, 2)
+        beside = beside[road[beside[:, 1], beside[:, 0]]]
+        shore = pieces[beside[:, 1], beside[:, 0]]
+        # Half of the girth, not of the shore, which dead-end inlets can make any length.
+        halfway = np.sort(detours.extra[np.unique(shore)])[: girth // 2][-1]
+        if halfway - across > min(lap / 6, girth / 4):
+            extra = detours.extra[shore]
+            order = np.roll(np.arange(len(shore)), -int(extra.argmin()))
+            missed = order[extra[order] > (extra.min() + halfway) / 2 - 1]
+            stage = int(detours.stage[shore[missed[len(missed) // 2]]])
+            found.append(_Shortcut((beside[missed] - 0.5) / samples - 0.5, stage))
+    if not found and lap * samples < max(cv2.boundingRect(road.view(np.uint8))[2:]):
+        raise TrackError(
+            "A lap need only circle the small island at the start line. Make the infield bigger, "
+            "so that the road has to go round it.",
+            start,
+        )
+    return max(found, key=lambda shortcut: len(shortcut.shore), default=None)
+
+
+def _islands(walls: np.ndarray) -> list[np.ndarray]:
+    """The outline of every wall but the one that holds the sheet's corner, as (x, y) samples."""
+    outlines, family = cv2.findContours(walls.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+    return [
+        outline[:, 0]
+        for outline, (*_, parent) in zip(outlines, family[0], strict=True)
+        if parent < 0 and outline.min() > 0
+    ]
+
+
+def _gated(track: Track, shortcut: _Shortcut) -> Iterator[Track]:
+    """The track with checkpoints along a missed shore, numbered each way."""
+    assert track.line
+    survey, areas = Survey(track.road), track.checkpoints
+    count = min(3, len(CHECKPOINTS) - len(areas), len(shortcut.shore))
+    taken = set(track.line.points).union(*areas)
+    spare = set(starting_area(track.line)) | {
+        (x, y)
+        for y, row in enumerate(track.rows)
+        for x, square in enumerate(row)
+        if square not in (ROAD, WALL)
+    }
+    gates = []
+    for stretch in np.array_split(shortcut.shore, count) if count else ():
+        # Only where there is no other room does a checkpoint cover oil, a hill or the grid.
+        if gate := best_gate(survey, stretch, taken | spare) or best_gate(survey, stretch, taken):
+            gates.append(gate)
+            taken |= gate
+    for order in (gates, gates[::-1]) if gates else ():
+        marks = checkpoint_marks([*areas[: shortcut.stage], *order, *areas[shortcut.stage :]])
+        yield remarked(track, marks)
+
+
+def _effort(track: Track) -> float:
+    """A lap's length and steering. The way that was meant goes straight over a crossing."""
+    survey = Survey(track.road)
+    way = middle_way(track, survey)
+    forward = headings(way, closed=True)
+    steering = np.hypot(*(forward - np.roll(forward, 1, axis=0)).T).sum()
+    return float(len(way) + steering * np.median(survey.widths(way)))
