@@ -8,6 +8,8 @@ from statistics import mode
 from tracks.lines import TextLine, quoted
 from tracks.track import CHECKPOINTS, FINISH, ROAD, SQUARES, START, WALL
 
+NIGHT = "."  # in a Karopapier map, a hidden square
+
 
 @dataclass(frozen=True)
 class Format:
@@ -16,7 +18,7 @@ class Format:
 
     def translate(self, row: TextLine) -> str:
         for x, character in enumerate(row.squares):
-            if self is KAROPAPIER and character == ".":
+            if self is KAROPAPIER and character == NIGHT:
                 raise row.square_error(
                     "This is a Karopapier night map: its dots hide the squares, so it cannot be "
                     "imported. Choose a map that shows all of its road.",
@@ -47,7 +49,7 @@ COURSE = Format(
 KAROPAPIER = Format(
     _either_case(
         dict.fromkeys("XYZWVLNGTP", WALL)
-        | {"O": ROAD}
+        | {"O": ROAD, NIGHT: WALL}
         | {square: square for square in (START, FINISH, *CHECKPOINTS)}
     ),
     "A Karopapier map uses O for road, S for start, F for finish, 1 to 9 for checkpoints "
@@ -62,6 +64,6 @@ def headless_format(lines: Sequence[TextLine]) -> Format:
     theirs = sum(n for c, n in count.items() if c in KAROPAPIER.squares and c not in OURS.squares)
     ours = sum(n for c, n in count.items() if c in OURS.squares and c not in KAROPAPIER.squares)
     # Dots are our road, unless there is road of theirs beside them: then they are the night.
-    if count["O"] + count["o"] > 1:
-        ours -= count["."]
+    if count[NIGHT] and count["O"] + count["o"] < 2:
+        return OURS
     return KAROPAPIER if theirs > ours else OURS

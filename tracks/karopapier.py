@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import dist
 
 from tracks.flood import NO_WAY, SINGLE_STEPS, SQUARE, Lengths, lengths_from
 from tracks.geometry import Point, Road, dot, minus, plus
@@ -23,6 +24,7 @@ from tracks.track import (
 Area = frozenset[Point]
 
 RIGHT_BEHIND = 5 * SQUARE  # a finish this near the start closes a lap
+STOPS = 5  # points tried in each checkpoint
 _SIDES = SINGLE_STEPS[:4]
 
 
@@ -138,8 +140,12 @@ def _lap(map_: _Map, from_start: Lengths) -> list[str]:
     if not far_side and (behind := cut_off & _reach(map_.road, map_.starts, closed, corners=True)):
         raise _corner_error(min(behind))
     checkpoints = map_.checkpoints
-    if not line and (not checkpoints or (far_side and len(checkpoints) + 2 <= len(CHECKPOINTS))):
-        checkpoints += _gates(map_, away, _nearest(away, far_side) if far_side else _furthest(away))
+    if not line and far_side and len(checkpoints) + 2 <= len(CHECKPOINTS):
+        # With gates at the thirds, any way but forwards round is a third longer.
+        lap = _nearest(away, far_side)
+        checkpoints += _gates(map_, away, [lap // 3, lap * 2 // 3])
+    elif not line and not checkpoints:
+        checkpoints = _gates(map_, away, [_furthest(away) * 9 // 10])
     if not line and not checkpoints:
         raise TrackError(
             "The finish is right beside the start, and there is no road for a lap.", min(closed)
@@ -168,11 +174,11 @@ def _line(map_: _Map) -> Line | None:
     return None
 
 
-def _gates(map_: _Map, away: Lengths, whole: int) -> tuple[Area, ...]:
-    """Two checkpoints from wall to wall, placed so that a lap is shortest the right way round."""
+def _gates(map_: _Map, away: Lengths, places: Sequence[int]) -> tuple[Area, ...]:
+    """New checkpoints from wall to wall, each at some length from the start."""
     free = map_.road.difference(map_.starts, map_.finish, *map_.checkpoints)
     gates: list[Area] = []
-    for far in (whole // 3, whole * 9 // 10):
+    for far in places:
         gate = frozenset((x, y) for x, y in free if far - SQUARE < away.item(y, x) <= far)
         gates.append(gate.difference(*gates))
     return tuple(gate for gate in gates if gate)
@@ -180,20 +186,34 @@ def _gates(map_: _Map, away: Lengths, whole: int) -> tuple[Area, ...]:
 
 def _in_order(road: Road, starts: Area, areas: Sequence[Area], goal: Area) -> list[Area]:
     """Areas in the order of the shortest tour, by Held-Karp. A tie keeps the map's numbering."""
-    stops = [*areas, goal]
-    apart = [
-        [_nearest(lengths, stop) for stop in stops]
-        for lengths in lengths_from(road, [*areas, starts])
-    ]
+    # One number can lie in several places, so the tour calls at points, not at whole areas.
+    stops = [_spread_over(area) for area in areas]
+    points = [point for stop in stops for point in stop]
+    *floods, from_start = lengths_from(road, [*([point] for point in points), starts])
+    origins: dict[Point | None, Lengths] = dict(zip(points, floods, strict=True))
+    origins[None] = from_start
 
     @cache
-    def tour(at: int, left: frozenset[int]) -> tuple[int, tuple[int, ...]]:
+    def tour(at: Point | None, left: frozenset[int]) -> tuple[int, tuple[int, ...]]:
         if not left:
-            return apart[at][-1], ()
-        rests = ((stop, *tour(stop, left - {stop})) for stop in left)
-        return min((apart[at][stop] + far, (stop, *order)) for stop, far, order in rests)
+            return _nearest(origins[at], goal), ()
+        options = []
+        for n in left:
+            rest = left - {n}
+            for x, y in stops[n]:
+                far, order = tour((x, y), rest)
+                options.append((origins[at].item(y, x) + far, (n, *order)))
+        return min(options)
 
-    return [areas[n] for n in tour(-1, frozenset(range(len(areas))))[1]]
+    return [areas[n] for n in tour(None, frozenset(range(len(areas))))[1]]
+
+
+def _spread_over(area: Area) -> list[Point]:
+    """A few points of an area, each as far as can be from those before it."""
+    points, chosen = sorted(area), [min(area)]
+    while len(chosen) < min(len(area), STOPS):
+        chosen.append(max(points, key=lambda point: min(dist(point, other) for other in chosen)))
+    return chosen
 
 
 def _nearest(lengths: Lengths, area: Iterable[Point]) -> int:

@@ -10,7 +10,8 @@ from tracks.track import MAX_SIDE, TrackError
 
 MAX_LINES = MAX_SIDE + 50  # the grid, and room for headers and titles
 SIZE_LIMIT = f"A track can be at most {MAX_SIDE}x{MAX_SIDE} squares."
-_TOO_LONG_FOR_A_WORD = 8
+_HEADING = re.compile(r"^#{1,6} +(?=\w)")  # as in Markdown
+_FENCE = re.compile(r"^`{3,4}(?:te?xt$)?|`{3,4}$")  # any other language's name passes for a title
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,14 @@ def split_lines(text: str) -> list[TextLine]:
     """The lines that hold anything."""
     lines = []
     for number, whole in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        if whole and (body := whole.strip().removeprefix("```").removesuffix("```").strip()):
-            if body.strip("`"):
-                lines.append(TextLine(number, whole.index(body), body))
+        if whole and (body := _FENCE.sub("", whole.strip()).strip()):
+            lines.append(TextLine(number, whole.index(body), body))
             if len(lines) > MAX_LINES:
                 raise TrackError(f"The file has too many lines. {SIZE_LIMIT}")
+    # Markdown's other fence is made of oil, but only a fence comes as a pair round wider rows.
+    tildes = [line for line in lines if re.fullmatch(r"~~~(te?xt)?", line.text)]
+    if len(tildes) == 2 and tildes[1] is lines[-1] and len(lines[-2].text) > 3:
+        return [line for line in lines if line not in tildes]
     return lines
 
 
@@ -82,10 +86,11 @@ def _is_row(text: str, below: Sequence[TextLine], squares: Mapping[str, str], wi
     """Whether a line is surely meant as a row, though perhaps mistyped."""
     if len(text) == width and all(c in squares for c in text):
         familiar = set(text) <= {c for line in below for c in line.squares}
-        if familiar or not text.isalnum() or width >= _TOO_LONG_FOR_A_WORD:
+        like_the_rest = all(line.text.isalnum() for line in below) and not text.istitle()
+        if familiar or like_the_rest or not text.isalnum():
             return True
     # Words have few of the grid's symbols, and no letter three times running.
-    marks = re.sub(r"^#{1,6} +(?=\w)", "", text).replace(" ", "")
+    marks = _HEADING.sub("", text).replace(" ", "")
     runs = (match[0] for match in re.finditer(r"(.)\1*", marks.lower()))
     drawn = sum(len(r) for r in runs if r[0] in squares and (len(r) > 2 or not r.isalnum()))
     return 2 * drawn > len(marks)
@@ -97,9 +102,9 @@ def _is_title(text: str, squares: Mapping[str, str], width: int) -> bool:
     if abs(len(text) - width) <= 1:
         pattern = 2 * len(set(text)) <= len(text) and " " not in text  # such as xxxxxx or +----+
         return not (mostly_squares or pattern)
-    return (
-        not mostly_squares or " " in text or (text.isalnum() and text.istitle() and text[1:] > "")
-    )
+    symbols = any(c in squares and not c.isalnum() for c in _HEADING.sub("", text))
+    words = " " in text or (text != text.upper() and len(set(text)) > 1)
+    return not mostly_squares or (words and not symbols)
 
 
 def check_alignment(rows: Sequence[TextLine]) -> None:
