@@ -198,11 +198,10 @@ def _focus(race: Race, judged: int, seat: int, name: str, moment: str) -> Focus:
     )
     brakes = braking(race, car)
     path: list[Spot] = [*brakes.points]
-    if brakes.crashes and brakes.points:
+    if brakes.points:
         start, end = (car.position, *brakes.points)[-2:]
-        path[-1] = _along(
-            start, end, race.track.road.wall_met(start, minus(end, start)) or Fraction(1)
-        )
+        if wall := race.track.road.wall_met(start, minus(end, start)):
+            path[-1] = _along(start, end, wall)
     taken = car.progress.checkpoints
     checkpoint = taken if taken < len(race.track.checkpoints) else None
     return Focus(

@@ -42,7 +42,7 @@ def _overview(view: View, scene: Scene) -> None:
         view.light(checkpoint)
     for point in scene.narrow:
         canvas.stamp(shapes.disc(max(round(view.scale), 10)), view.pixel(point), palette.WARNING)
-    view.signposts(lit)
+    view.signposts(lit, start=not scene.tokens)
     for trail in sorted(scene.trails, key=lambda trail: trail.stroke is not Stroke.BEST):
         view.trail(trail)
     for crash in scene.crashes:

@@ -41,8 +41,8 @@ def draw_choice(view: View, focus: Focus, tokens: tuple[Token, ...]) -> None:
         canvas.line(start, view.pixel(focus.landings[4].at), colour, view.pen, 3 * view.pen)
     cars = sorted(tokens, key=lambda token: token.seat == focus.seat)
     own = [token for token in cars if (token.seat, token.at) == (focus.seat, focus.at)]
-    if start != symbols.inside(canvas, start, 4, 4):
-        _beyond_the_edge(canvas, focus.seat, start)
+    beyond = start != symbols.inside(canvas, start, 4, 4)
+    if beyond:
         cars = [token for token in cars if token not in own]
     elif not own:
         cars.append(Token(focus.seat, focus.at))  # at the tip of a plan
@@ -57,6 +57,8 @@ def draw_choice(view: View, focus: Focus, tokens: tuple[Token, ...]) -> None:
             view.car(token, (x + size * 0.44, y - size * 0.44), 26)
         else:
             view.car(token, (x, y), view.car_size)
+    if beyond:
+        _beyond_the_edge(canvas, focus.seat, start)
 
 
 def draw_grid(panel: Canvas, scene: Scene, scale: int) -> None:
@@ -65,7 +67,9 @@ def draw_grid(panel: Canvas, scene: Scene, scale: int) -> None:
     bar.fill(SLATE)
     write(bar, "Start points", (12, BAR / 2), 28, WHITE, bold=True)
     canvas = panel.part(Box(0, BAR, panel.width, panel.height - BAR))
-    view = View.close(canvas, scene.track, scale, _middle(point for point, _ in scene.starts))
+    x, y = _middle(point for point, _ in scene.starts)
+    ahead = scene.track.line.direction if scene.track.line else (0, 0)
+    view = View.close(canvas, scene.track, scale, (x + ahead[0] / 2, y + ahead[1] / 2))
     for point, letter in scene.starts:
         symbols.landing(canvas, view.pixel(point), round(scale * 0.45) * 2, Fate.SAFE, letter)
     for token in scene.tokens:

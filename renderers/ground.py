@@ -20,7 +20,7 @@ _SURFACES = {  # fill and ruling
     OIL: (palette.OIL, palette.OIL),
     START: (palette.SILVER, palette.MIST),
     FINISH: (palette.WHITE, palette.WHITE),
-    **dict.fromkeys(HILLS, (palette.HILL, palette.NEXT_RULE)),
+    **dict.fromkeys(HILLS, (palette.HILL, palette.HILL_RULE)),
     **dict.fromkeys(CHECKPOINTS, (palette.GATE, palette.GATE_RULE)),
 }
 _FILL, _RULING = np.array(
@@ -121,7 +121,9 @@ def _coverage(
     if samples == 1:
         return bitmap.resize(size, Image.Resampling.NEAREST, box)
     if scale < samples / 2:
-        return bitmap.resize(size, Image.Resampling.HAMMING, box)
+        # A wall thinner than a pixel is darkened, as a car can still hit it.
+        darker = [max(255 - round((255 - n) * samples / scale), 0) for n in range(256)]
+        return bitmap.resize(size, Image.Resampling.HAMMING, box).point(darker)
     exact = np.asarray(bitmap)
     soft = np.asarray(bitmap.filter(ImageFilter.GaussianBlur(_BLUR * samples)))
     # Blurring would lose a sliver of wall that a car can still hit.

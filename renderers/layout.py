@@ -103,7 +103,7 @@ def _lobby(track: Track, starts: list[Point]) -> list[Layout]:
         return []
     across, down = (max(axis) - min(axis) + 1 for axis in zip(*starts, strict=True))
     for scale in (56, 44, 32):
-        width, height = max((across + 2) * scale, 220), BAR + (down + 1) * scale
+        width, height = max((across + 2) * scale, 220), BAR + (down + 2) * scale
         layouts = []
         if width <= 400 and height <= _BODY:
             left = _overview(track, INNER - GAP - width, _BODY, height)

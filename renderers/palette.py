@@ -10,7 +10,7 @@ Pixels = NDArray[np.uint8]
 
 # Apart in lightness as well as hue, so that they stay distinct to colour-blind players.
 CAR_COLOURS = (
-    *("#d93a26", "#0a62c9", "#f5c400", "#00a383"),
+    *("#d93a26", "#0a5ccb", "#f5c400", "#00a67e"),
     *("#62207a", "#f08a24", "#6ec1f5", "#33302e"),
 )
 CAR_EMOJI = ("🔴", "🔵", "🟡", "🟢", "🟣", "🟠", "🟦", "⚫")
@@ -19,10 +19,10 @@ INK, SLATE, GREY, MIST, WHITE = "#1f2740", "#333e5e", "#7b8499", "#bcc5d9", "#ff
 PAPER, PAPER_RULE = "#fffdf6", "#d3dfee"
 GRASS, GRASS_RULE = "#cfe2c3", "#bad2b5"
 OIL, OIL_SHEEN = "#8d86a8", "#c4bddb"
-HILL, HILL_INK = "#f6dcae", "#a8702a"
+HILL, HILL_RULE, HILL_INK = "#f6dcae", "#e6c896", "#a8702a"
 GATE, GATE_RULE = "#deedfa", "#c2d8ef"
 NEXT, NEXT_RULE = "#fff08c", "#e8d675"
-DANGER, WARNING = "#c2121f", "#ffc4bd"
+DANGER, WARNING = "#c2121f", "#ffa79c"
 GOLD, SILVER, BRONZE = "#f5c400", "#d4d9e4", "#dc9a62"
 
 LEVELS = 8  # steps of opacity along an edge
@@ -41,13 +41,13 @@ _BLENDS = (
     (GRASS, PAPER, 1),
     *((INK, ground, 5) for ground in _GROUNDS),
     *((car, PAPER, 6) for car in CAR_COLOURS),
-    *((car, GRASS, 3) for car in CAR_COLOURS),
+    *((car, GRASS, 4) for car in CAR_COLOURS),
     *((car, INK, 4) for car in CAR_COLOURS),
-    *((car, HILL, 2) for car in CAR_COLOURS),
+    *((car, ground, 2) for car in CAR_COLOURS for ground in (HILL, OIL)),
 )
 _SOLIDS = (
     *(INK, SLATE, GREY, MIST, WHITE, PAPER, PAPER_RULE, GRASS_RULE, OIL_SHEEN, HILL_INK),
-    *(GATE_RULE, NEXT_RULE, DANGER, WARNING, SILVER, BRONZE, *_GROUNDS, *CAR_COLOURS),
+    *(HILL_RULE, GATE_RULE, NEXT_RULE, DANGER, WARNING, SILVER, BRONZE, *_GROUNDS, *CAR_COLOURS),
 )
 INDEX = {colour: index for index, colour in enumerate(_SOLIDS)}
 _RGB = np.vstack(

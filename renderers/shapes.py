@@ -46,7 +46,6 @@ def _star(points: int, inner: float) -> tuple[Spot, ...]:
 ARROW = _mirrored((1, 0), (0.05, 0.78), (0.05, 0.23), (-0.9, 0.23))
 POINTER = _mirrored((1, 0), (0.45, 0.45))
 CHEVRON = _mirrored((0.6, 0), (-0.15, 0.85), (-0.5, 0.6), (0.05, 0))
-BAR = _mirrored((0.98, 0.07), (-0.98, 0.07))
 DIAMOND = _star(2, 1)
 BURST = _star(10, 0.74)
 STAR = _star(5, 0.48)

@@ -20,13 +20,12 @@ from tracks.geometry import STILL, Vector
 
 
 def car(canvas: Canvas, at: Spot, size: int, seat: int, wrecked: bool = False) -> None:
-    """A numbered dot; a wreck's is hollow and struck through."""
+    """A numbered dot; a wreck's is hollow."""
     colour = CAR_COLOURS[seat]
     canvas.stamp(disc(size + 4), at, WHITE)
     canvas.stamp(disc(size), at, colour)
     if wrecked:
         canvas.stamp(disc(size - 6), at, SILVER)
-        canvas.stamp(polygon(size + 10, shapes.BAR, (1, -1)), at, colour)
     figure = INK if wrecked else lettering(colour)
     write(canvas, str(seat + 1), at, size // 5 * 4, figure, bold=True, align="centre")
 
@@ -72,16 +71,17 @@ def stop(canvas: Canvas, at: Spot, size: int, colour: str, too_late: bool) -> No
         canvas.stamp(rounded(size - 10, size - 10, 1), at, WHITE)
 
 
-def tag(
-    canvas: Canvas, at: Spot, text: str, fill: str = WHITE, colour: str = INK, size: int = 24
-) -> None:
+def tag_width(text: str, size: int = 24) -> int:
+    return max(size + 8, (measure(text, size, True) + 14) // 2 * 2)
+
+
+def tag(canvas: Canvas, at: Spot, text: str, fill: str = WHITE, size: int = 24) -> None:
     """A short label on a plate, moved in if it would stick out of the canvas."""
-    height = size + 8
-    width = max(height, (measure(text, size, True) + 14) // 2 * 2)
+    width, height = tag_width(text, size), size + 8
     at = inside(canvas, at, width / 2, height / 2)
     canvas.stamp(rounded(width, height, 8), at, GREY if fill == WHITE else INK)
     canvas.stamp(rounded(width - 4, height - 4, 6), at, fill)
-    write(canvas, text, at, size, colour, bold=True, align="centre")
+    write(canvas, text, at, size, INK, bold=True, align="centre")
 
 
 def inside(canvas: Canvas, at: Spot, across: float, down: float) -> Spot:

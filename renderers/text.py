@@ -60,8 +60,9 @@ def legible(text: str) -> str:
     """`text` in characters that come out right: the rest is spelt in Latin letters or left out."""
     text = " ".join(text[:_LONGEST].split())
     letters = "".join(map(_spelling, unicodedata.normalize("NFKC", text)))
-    # A name made only of emoji is spelt out.
-    return " ".join(letters.split()) or anyascii(text).replace(":", " ").strip() or "?" * bool(text)
+    if not letters.strip():  # a name made only of emoji is spelt out
+        letters = anyascii(text).replace(":", " ").replace("_", " ")
+    return " ".join(letters.split()) or "?" * bool(text)
 
 
 @lru_cache(maxsize=4096)

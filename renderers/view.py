@@ -88,14 +88,12 @@ class View:
             if run.pixels.size:
                 run.pixels[:] = _LIT.take(run.pixels)
 
-    def signposts(self, lit: Iterable[int] = ()) -> None:
-        """Each checkpoint's number, and a sprint's two ends."""
-        labels = [*CHECKPOINTS[: len(self.track.checkpoints)], "Start", "Finish"]
-        for index, (x, y) in enumerate(_middles(self.track).tolist()):
-            label = labels[index]
-            fill, colour = (palette.NEXT, INK) if index in lit else (WHITE, palette.SLATE)
-            size = 24 if index in lit else 20
-            symbols.tag(self.canvas, self.pixel((x, y)), label, fill, colour, size)
+    def signposts(self, lit: Collection[int] = (), start: bool = False) -> None:
+        """Each checkpoint's number, a sprint's finish and, if asked, its start."""
+        labels = [*CHECKPOINTS[: len(self.track.checkpoints)], "Finish", *["Start"] * start]
+        for index, (label, at) in enumerate(zip(labels, _middles(self.track), strict=False)):
+            fill, size = (palette.NEXT, 24) if index in lit else (WHITE, 20)
+            symbols.tag(self.canvas, self.pixel(tuple(at)), label, fill, size)
 
     def trail(self, trail: Trail) -> None:
         colour = INK if trail.stroke is Stroke.BEST else CAR_COLOURS[trail.seat]
@@ -114,7 +112,7 @@ class View:
 
     def car(self, token: Token, at: Spot, size: int) -> None:
         symbols.car(self.canvas, at, size, token.seat, token.wrecked)
-        if token.shaken and not token.wrecked:
+        if token.shaken:
             symbols.crash(self.canvas, (at[0] + size / 2, at[1] - size / 2), 16, palette.DANGER)
 
     def cars(self, tokens: Iterable[Token], exact: Collection[int] = ()) -> None:
@@ -132,8 +130,9 @@ class View:
         for spot, at in zip(spots, places, strict=True):
             self.canvas.line(spot, at, INK, 2)
             self.canvas.stamp(shapes.disc(8), spot, INK)
-        for (_, text), at in zip(labels, places, strict=True):
-            symbols.tag(self.canvas, at, text, palette.NEXT)
+        for (_, text), spot, (x, y) in zip(labels, spots, places, strict=True):
+            outwards = (x - spot[0]) / 42 * (symbols.tag_width(text) / 2 - 16)
+            symbols.tag(self.canvas, (x + outwards, y), text, palette.NEXT)
 
     def crash(self, crash: Crash) -> None:
         colour, at = CAR_COLOURS[crash.seat], self.pixel(crash.at)
@@ -188,9 +187,9 @@ def _runs(track: Track, checkpoint: int) -> NDArray[np.int64]:
 
 @kept(1, key=lambda track: track.digest)
 def _middles(track: Track) -> NDArray[np.int64]:
-    """The square nearest the middle of each checkpoint, then of a sprint's start and finish."""
+    """The square nearest the middle of each checkpoint, then of a sprint's finish and start."""
     middles = []
-    ends = () if track.line else (track.starts, track.finish)
+    ends = () if track.line else (track.finish, track.starts)
     for area in (*track.checkpoints, *ends):
         points = np.array(sorted([point for point in area if point in track.road] or area))
         middles.append(points[((points - points.mean(axis=0)) ** 2).sum(axis=1).argmin()])

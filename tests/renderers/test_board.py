@@ -1,0 +1,177 @@
+from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
+from math import dist
+from string import ascii_uppercase
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageColor, ImageDraw
+
+from bot.game.race import Car, Race
+from bot.game.rules import Rules
+from bot.scenes import analysis_scene, board_scene, car_scene, track_scene
+from renderers import palette, symbols
+from renderers.board import draw
+from renderers.canvas import Canvas
+from renderers.closeup import BAR
+from renderers.crowd import spread
+from renderers.layout import WIDTH, arrange
+from renderers.palette import CAR_COLOURS, INDEX
+from renderers.scene import Fate
+from renderers.view import View
+from tests.renderers.pictures import NAMES, STRAIGHT, painted, raced, rgb
+from tracks.geometry import Road
+from tracks.library import library
+from tracks.track import build_track
+
+SHAPES = {
+    "tiny": ["SF"],
+    "tall": ["SSS"] + ["~U1"] * 198 + ["FFF"],
+    "wide": ["S" + "." * 198 + "F"],
+    "largest": ["S" * 200] + ["D" * 100 + "~" * 100] * 198 + ["F" * 200],
+    "scattered starts": ["S" + "." * 60 + "S"] + ["." * 62] * 40 + ["S" + "F" * 61],
+}
+WHITE_ROAD = [INDEX[palette.PAPER], INDEX[palette.PAPER_RULE]]
+
+
+def cut(pixels, box):
+    return pixels[box.top : box.top + box.height, box.left : box.left + box.width]
+
+
+@pytest.mark.parametrize("slug", library())
+def test_a_board_on_each_library_track_is_small_and_shows_every_car(slug):
+    track = library()[slug]
+    race, _ = raced(track, track.starts[:8], [])
+    scene = board_scene(race, NAMES, [], [0])
+    png = draw(scene)
+    pixels = rgb(png)
+    assert len(png) < 80_000
+    assert pixels.shape[0] < 1.03 * WIDTH
+    overview = cut(pixels, arrange(scene).overview)
+    assert all(painted(overview, colour).sum() > 150 for colour in CAR_COLOURS)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_kind_of_picture_fits_a_track_of_any_shape(shape):
+    track = build_track(SHAPES[shape], name="W" * 300)
+    start = track.starts[0]
+    race, events = raced(track, [start], [(0, -1)], crash="respawn")
+    letters = dict(zip(track.starts, ascii_uppercase, strict=False))
+    for scene in (
+        board_scene(race, NAMES, events, [0]),
+        board_scene(race, NAMES, events, []),
+        car_scene(race, NAMES, events, 0),
+        track_scene(track, caption="W" * 300, cars={0: start}, start_labels=letters),
+        analysis_scene(race, NAMES, events, 0, [start, *track.finish][:2], {start: "+2"}),
+    ):
+        pixels = rgb(draw(scene))
+        assert pixels.shape[0] < 1.03 * WIDTH
+        assert painted(cut(pixels, arrange(scene).overview), CAR_COLOURS[0]).sum() > 100
+
+
+@settings(max_examples=20)
+@given(
+    st.tuples(st.integers(1, 28), st.integers(0, 7)),
+    st.tuples(st.integers(-20, 20), st.integers(-6, 6)),
+    st.integers(1, 8),
+)
+def test_each_close_up_shows_the_referees_verdicts_where_they_land(position, velocity, due):
+    cars = tuple(Car(position, velocity) for _ in range(due))
+    race = Race(STRAIGHT, Rules(order="open", contact="ghost"), cars)
+    scene = board_scene(race, NAMES, [], race.to_move)
+    pixels, layout = rgb(draw(scene)), arrange(scene)
+    fills = {Fate.SAFE: palette.WHITE, Fate.CRASH: palette.DANGER, Fate.FINISH: palette.GOLD}
+    assert layout.scale * 0.9 * 400 / WIDTH > 19
+    for box, focus in zip(layout.closeups, scene.focus, strict=True):
+        panel = cut(pixels, box)[BAR:]
+        for fate, fill in fills.items():
+            wanted = [it for it in focus.landings if it.fate is fate]
+            for landing in wanted:
+                x = box.width // 2 + landing.sign[0] * layout.scale
+                y = len(panel) // 2 + landing.sign[1] * layout.scale
+                mark = panel[max(y - 26, 0) : y + 26, x - 26 : x + 26]
+                assert painted(mark, fill).sum() > 150
+        if all(it.fate is not Fate.CRASH for it in focus.landings) and not focus.brakes_too_late:
+            assert not painted(panel, palette.DANGER).any()
+
+
+def test_fates_differ_in_outline_alone():
+    outlines = []
+    for fate in Fate:
+        canvas = Canvas.blank(64, 64, palette.GRASS)
+        symbols.landing(canvas, (32, 32), 50, fate, (1, 0))
+        outlines.append(canvas.pixels != INDEX[palette.GRASS])
+    assert all((one != other).sum() > 150 for one, other in combinations(outlines, 2))
+
+
+@pytest.mark.parametrize("slug", ["wishbone", "old-town"])
+def test_walls_are_drawn_where_the_referee_has_them(slug):
+    """To within one sample of a smooth road, and exactly for a square one."""
+    track = library()[slug]
+    canvas = Canvas.blank(track.width * 30, track.height * 30, palette.INK)
+    View.close(canvas, track, 30, ((track.width - 1) / 2, (track.height - 1) / 2))
+    road = np.asarray(track.road.image().resize(canvas.image().size, Image.Resampling.NEAREST)) > 0
+    slack = 2 * track.smooth
+    nearby = [np.roll(road, (x, y), (0, 1)) for x in (-slack, slack) for y in (-slack, slack)]
+    assert not np.isin(canvas.pixels[~np.any([road, *nearby], axis=0)], WHITE_ROAD).any()
+    assert not (canvas.pixels[np.all(nearby, axis=0)] == INDEX[palette.GRASS]).any()
+    assert np.isin(canvas.pixels[road], WHITE_ROAD).mean() > 0.9
+
+
+def test_a_wall_one_sample_thick_shows_far_and_near():
+    bitmap = Image.new("L", (1500, 75), 255)
+    ImageDraw.Draw(bitmap).line((750, 0, 750, 75), 0)
+    track = build_track(["S" + "." * 98 + "F"] * 5, Road.from_image(bitmap, 15))
+    far, near = Canvas.blank(400, 100, palette.INK), Canvas.blank(400, 100, palette.INK)
+    for view in View.whole(far, track), View.close(near, track, 56, (50, 2)):
+        x, y = view.pixel((49.53, 2.3))
+        assert rgb(view.canvas.png())[y, x - 2 : x + 3].mean(axis=1).min() < 170
+
+
+def test_only_the_next_checkpoint_is_lit():
+    track = build_track(["S..1......2..F"] * 5)
+    canvas = Canvas.blank(800, 400, palette.INK)
+    view = View.whole(canvas, track)
+    view.light(1)
+    first, second = (canvas.pixels[view.pixel((x + 0.2, 2.2))[::-1]] for x in (3, 10))
+    assert (first, second) == (INDEX[palette.GATE], INDEX[palette.NEXT])
+
+
+def test_a_pile_of_cars_is_spread_round_the_one_to_move():
+    spots = spread([(50, 50)] * 8, 24, pinned=1)
+    assert spots[-1] == (50, 50)
+    assert min(dist(one, other) for one, other in combinations(spots, 2)) > 20
+
+
+def test_threads_draw_the_same_pictures():
+    scenes = []
+    for moves in range(8):
+        race, events = raced(STRAIGHT, STRAIGHT.starts[:2], [(1, 0)] * moves)
+        scenes.append(board_scene(race, [f"{moves}{n}" for n in NAMES], events, race.to_move))
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(draw, scenes * 2))
+    assert together == [draw(scene) for scene in scenes] * 2
+    assert len(set(together)) == 8
+
+
+# Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
+SIGHTS = {
+    "typical": np.eye(3),
+    "protan": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    "deutan": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    "tritan": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+}
+
+
+@pytest.mark.parametrize("sight", SIGHTS)
+def test_car_colours_stay_apart_for_colour_blind_players(sight):
+    linear = (np.array([ImageColor.getrgb(colour) for colour in CAR_COLOURS]) / 255) ** 2.2
+    seen = (linear @ np.transpose(SIGHTS[sight])).clip(0, 1) ** (1 / 2.2) * 255
+    assert min(dist(one, other) for one, other in combinations(seen, 2)) > 45
+
+
+def test_the_palette_leaves_its_transparent_entry_free():
+    assert len(palette.PALETTE) == 768
+    assert all(palette.CLEAR not in palette.blends(colour)[256:] for colour in INDEX)
