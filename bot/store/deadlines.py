@@ -1,0 +1,83 @@
+"""The rows that say what must happen later."""
+
+from typing import NamedTuple
+
+from bot.store.database import Sql
+
+RACE = "race"  # a heat's next ping, reminder, timeout or expiry
+BOARD = "board"  # a heat whose channel is not up to date
+REPLAY = "replay"  # a finished heat whose GIF is still to be posted
+
+FIRST_RETRY = 15
+LONGEST_RETRY = 3600
+
+
+class Deadline(NamedTuple):
+    id: int
+    kind: str
+    subject: int
+    due: int
+
+
+async def put(sql: Sql, kind: str, subject: int, due: int) -> None:
+    await sql.run(
+        "REPLACE INTO deadlines (kind, subject, due) VALUES (?, ?, ?)", kind, subject, due
+    )
+
+
+async def clear(sql: Sql, kind: str, subject: int) -> None:
+    await sql.run("DELETE FROM deadlines WHERE kind = ? AND subject = ?", kind, subject)
+
+
+async def clear_board(sql: Sql, heat: int, shown: int) -> bool:
+    """Clear a heat's board deadline, unless the heat has moved on from the revision shown."""
+    cleared = await sql.run(
+        """DELETE FROM deadlines WHERE kind = ?1 AND subject = ?2
+           AND NOT EXISTS (SELECT 1 FROM heats WHERE id = ?2 AND revision > ?3) RETURNING 1""",
+        BOARD,
+        heat,
+        shown,
+    )
+    return bool(cleared)
+
+
+async def passed(sql: Sql, now: int, limit: int) -> list[Deadline]:
+    """Newest first, so that a backlog never holds up the races being played now."""
+    rows = await sql.run(
+        "SELECT id, kind, subject, due FROM deadlines WHERE due <= ? ORDER BY due DESC LIMIT ?",
+        now,
+        limit,
+    )
+    return [Deadline(*row) for row in rows]
+
+
+async def next_after(sql: Sql, now: int) -> int | None:
+    [(due,)] = await sql.run("SELECT min(due) FROM deadlines WHERE due > ?", now)
+    return None if due is None else int(due)
+
+
+async def back_off(sql: Sql, deadline: Deadline, now: int) -> None:
+    """Put off a row that is still there, for twice as long each time."""
+    await sql.run(
+        "UPDATE deadlines SET due = ? + min(? << min(tries, 20), ?), tries = tries + 1"
+        " WHERE id = ?",
+        now,
+        FIRST_RETRY,
+        LONGEST_RETRY,
+        deadline.id,
+    )
+
+
+async def hurry_boards(sql: Sql, due: int, server: int | None = None, heat: int = 0) -> bool:
+    """Bring forward the boards that are waiting: all, one server's or one heat's."""
+    return bool(
+        await sql.run(
+            """UPDATE deadlines SET due = ?1 WHERE kind = ?2 AND due > ?1 AND ?4 IN (0, subject)
+               AND (?3 IS NULL OR (SELECT server FROM heats WHERE id = subject) = ?3)
+               RETURNING 1""",
+            due,
+            BOARD,
+            server,
+            heat,
+        )
+    )

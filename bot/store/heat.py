@@ -1,0 +1,155 @@
+"""A heat: one race as it is held in a channel, with its lobby, drivers and clocks."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bot.game.play import Played
+from bot.game.race import Car, Event, Pick, Race
+from bot.game.rules import MAX_CARS, Rules
+from tracks.geometry import Point
+from tracks.track import Track
+
+
+class Phase(StrEnum):
+    LOBBY = "lobby"
+    RUNNING = "running"
+    FINISHED = "finished"
+    ENDED = "ended"  # stopped early, with no result
+    FORGOTTEN = "forgotten"  # left alone for too long, with no result
+
+
+class Notify(StrEnum):
+    MENTION = "mention"
+    DM = "dm"
+    SILENCE = "silence"
+
+
+class Controls(StrEnum):
+    BOTH = "both"
+    BUTTONS = "buttons"
+    REACTIONS = "reactions"
+
+
+class Call(StrEnum):
+    """Why a driver is being pinged."""
+
+    TURN = "turn"
+    REMINDER = "reminder"
+    AFRESH = "afresh"
+
+
+@dataclass
+class Turn:
+    """A move that a person is being waited on for."""
+
+    round: int
+    revision: int  # the first to show this turn
+    ping_at: int | None
+    remind_at: int | None
+    deadline: int | None
+    call: Call = Call.TURN
+    called: int = 0  # the revision that carries the latest ping
+    expired: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    """One queued move, and the car as the plan expects it before and after."""
+
+    pick: Pick
+    before: Car
+    after: Car
+
+
+@dataclass
+class Seat:
+    user: int | None  # None for a computer, and for someone who erased their data
+    name: str
+    level: str | None = None  # a computer's
+    host: bool = False
+    newcomer: bool = False
+    start: Point | None = None  # chosen in the lobby
+    seen_at: int = 0
+    turn: Turn | None = None
+    timeouts: int = 0  # running
+    plan: list[Step] = field(default_factory=list)
+    plan_dropped: str | None = None  # why, until the car next moves
+    votes: dict[str, int] = field(default_factory=dict)  # motion: when
+    # The player's own settings, read with the seat and never saved through it.
+    notify: Notify = Notify.MENTION
+    away_until: int = 0
+
+
+@dataclass
+class Board:
+    """What the channel was last shown. Only the routine that shows a heat writes this."""
+
+    message: int | None = None
+    revision: int = 0
+    round: int = 0
+    played: int = 0
+    posts: int = 0
+    posted_at: int = 0
+    called_at: int = 0  # when it last carried a ping
+    messaged: int = 0  # the revision whose direct messages have gone
+    reactions: int = 0  # how many are seeded
+    stale: int | None = None  # the board before, until it is deleted
+    sending: "Board | None" = None  # what this becomes if a send that is under way arrives
+
+
+@dataclass
+class Heat:
+    id: int
+    server: int
+    channel: int
+    track: Track
+    rules: Rules
+    par: int
+    turn_clock: int | None  # seconds
+    seed: int
+    seats: list[Seat]
+    active_at: int  # when a person last did something here; once it is over, when it ended
+    phase: Phase = Phase.LOBBY
+    series: int | None = None
+    race: Race | None = None
+    revision: int = 0  # rises whenever the channel needs to see something new
+    repost: int = 0  # the revision that asked for a fresh board
+    paused_until: int | None = None
+    board: Board = field(default_factory=Board)
+    controls: Controls = Controls.BOTH  # the server's
+    unsaved: list[Event] = field(default_factory=list)
+
+    @property
+    def live(self) -> bool:
+        return self.phase in (Phase.LOBBY, Phase.RUNNING)
+
+    @property
+    def names(self) -> list[str]:
+        return [seat.name for seat in self.seats]
+
+    @property
+    def humans(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.user is not None]
+
+    @property
+    def room(self) -> int:
+        return min(MAX_CARS, len(self.track.starts))
+
+    @property
+    def awaited(self) -> list[int]:
+        """The seats whose drivers are being waited on."""
+        return [number for number, seat in enumerate(self.seats) if seat.turn]
+
+    @property
+    def started(self) -> Race:
+        assert self.race is not None
+        return self.race
+
+    def seat_of(self, user: int) -> int | None:
+        return next((n for n, seat in enumerate(self.seats) if seat.user == user), None)
+
+    def record(self, played: Played) -> None:
+        self.race, events = played
+        self.unsaved += events
+        if self.race.over:
+            self.phase = Phase.FINISHED

@@ -1,0 +1,30 @@
+"""Compiled tracks, stored once each under their digest."""
+
+import asyncio
+from dataclasses import replace
+
+from cachetools import LRUCache
+
+from bot.store.database import Sql
+from tracks.text import read_track, write_track
+from tracks.track import Track
+
+CACHE_BYTES = 48 * 2**20
+
+_read: LRUCache[str, Track] = LRUCache(
+    CACHE_BYTES, getsizeof=lambda track: len(track.road.pixels) + 16 * track.width * track.height
+)
+
+
+async def save(sql: Sql, track: Track) -> None:
+    if not await sql.run("SELECT 1 FROM layouts WHERE digest = ?", track.digest):
+        text = await asyncio.to_thread(write_track, replace(track, name="", author=""))
+        await sql.run("INSERT OR IGNORE INTO layouts VALUES (?, ?)", track.digest, text)
+
+
+async def load(sql: Sql, digest: str) -> Track:
+    """The track, without name or author."""
+    if (track := _read.get(digest)) is None:
+        [(text,)] = await sql.run("SELECT text FROM layouts WHERE digest = ?", digest)
+        track = _read[digest] = await asyncio.to_thread(read_track, text)
+    return track
