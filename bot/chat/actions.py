@@ -1,0 +1,79 @@
+"""Buttons, menus and forms. Each custom id holds its handler's name and arguments.
+
+Nothing is kept in memory, so every control works for ever, across restarts.
+"""
+
+import inspect
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Concatenate, Generic, ParamSpec
+
+import discord
+
+from bot.chat.post import Control
+from bot.chat.reply import Reply
+from bot.service.refusal import Refusal
+
+P = ParamSpec("P")
+
+GREY, BLUE = discord.ButtonStyle.secondary, discord.ButtonStyle.primary
+GREEN, RED = discord.ButtonStyle.success, discord.ButtonStyle.danger
+MAX_OPTIONS = 25
+
+_ACTIONS: dict[str, "Action[...]"] = {}
+
+
+class Action(Generic[P]):
+    """Calling one gives its custom id. Arguments are ints, strings without colons, or enums."""
+
+    def __init__(self, key: str, handler: Callable[Concatenate[Reply, P], Awaitable[None]]) -> None:
+        self.key, self.handler = key, handler
+        parameters = list(inspect.signature(handler).parameters.values())[1:]
+        self.types = [parameter.annotation for parameter in parameters]
+
+    def __call__(self, *arguments: P.args, **_: P.kwargs) -> str:
+        return ":".join((self.key, *map(str, arguments)))
+
+
+def action(key: str) -> Callable[[Callable[Concatenate[Reply, P], Awaitable[None]]], Action[P]]:
+    """Register a handler. Posted messages carry `key`, so it must never change."""
+
+    def register(handler: Callable[Concatenate[Reply, P], Awaitable[None]]) -> Action[P]:
+        assert key not in _ACTIONS
+        _ACTIONS[key] = made = Action(key, handler)
+        return made
+
+    return register
+
+
+async def dispatch(interaction: discord.Interaction, custom_id: str) -> None:
+    key, *arguments = custom_id.split(":")
+    async with Reply(interaction) as reply:
+        found = _ACTIONS.get(key)
+        if found is None or len(arguments) != len(found.types):
+            raise Refusal("That button no longer works. `/race board` posts a fresh board.")
+        typed = (kind(text) for kind, text in zip(found.types, arguments, strict=True))
+        await found.handler(reply, *typed)
+
+
+def button(
+    label: str | None,
+    custom_id: str,
+    style: discord.ButtonStyle = GREY,
+    *,
+    emoji: str | None = None,
+    disabled: bool = False,
+) -> Control:
+    return discord.ui.Button(
+        label=label, custom_id=custom_id, style=style, emoji=emoji, disabled=disabled
+    )
+
+
+def menu(placeholder: str, custom_id: str, options: Sequence[discord.SelectOption]) -> Control:
+    return discord.ui.Select(
+        placeholder=placeholder, custom_id=custom_id, options=list(options[:MAX_OPTIONS])
+    )
+
+
+@action("cancel")
+async def cancel(reply: Reply) -> None:
+    await reply.update("Nothing changed.")

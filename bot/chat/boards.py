@@ -1,0 +1,195 @@
+"""The one routine that brings a channel up to date with its heat."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import discord
+from cachetools import LRUCache
+
+from bot.chat import calls
+from bot.chat.board_post import board_post
+from bot.chat.lobby_post import lobby_post
+from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.reply import Reply
+from bot.chat.results import closed_post, result_post
+from bot.chat.seeding import Seeding
+from bot.service import outages
+from bot.service.locks import Locks
+from bot.service.service import Gone
+from bot.store import deadlines, heats
+from bot.store.database import StorageError
+from bot.store.heat import Board, Heat, Phase
+
+if TYPE_CHECKING:
+    from bot.chat.client import RacetrackClient
+
+log = logging.getLogger(__name__)
+
+EDITABLE_FOR = 55 * 60  # Discord rations edits to messages over an hour old
+UNKNOWN_CHANNEL = 10003
+CANNOT_EDIT = {10008, 30046, 50083}  # deleted, too old, in an archived thread
+SEARCH_DEPTH = 50
+
+
+class Boards:
+    def __init__(self, bot: "RacetrackClient") -> None:
+        self._bot, self._service, self._db = bot, bot.service, bot.service.db
+        self._locks = Locks()
+        self._soiled: LRUCache[int, bool] = LRUCache(4096)
+        self._seeding = Seeding(bot, self._seeded)
+
+    def soil(self, message: int) -> None:
+        """Have the next update replace a board that holds a reaction we cannot remove."""
+        self._soiled[message] = True
+
+    async def show(self, heat_id: int, reply: Reply | None = None) -> None:
+        """Show whatever is newest, so that updates which queue up merge into one.
+
+        A failure is not the caller's concern: the heat's board deadline tries again.
+        """
+        try:
+            async with self._locks[heat_id]:
+                await self._show(await self._service.heat(heat_id), reply)
+        except Gone:
+            await deadlines.clear(self._db, deadlines.BOARD, heat_id)
+        except (StorageError, *DELIVERY_ERRORS) as error:
+            log.warning("race %d: the board was not shown: %s", heat_id, error)
+            with suppress(StorageError):
+                await self._failed(heat_id, error)
+
+    async def _show(self, heat: Heat, reply: Reply | None) -> None:
+        if reply and reply.channel != heat.channel:
+            await reply.acknowledge()
+            reply = None
+        before = heat.board
+        if before.sending:
+            heat.board = await self._find_sent(heat, before.sending) or replace(
+                before, sending=None
+            )
+        if heat.board.revision < heat.revision:
+            if await calls.drop_departed(self._bot, heat):
+                heat = replace(await self._service.heat(heat.id), board=heat.board)
+            post = await self.post_for(heat)
+            with self._seeding.giving_way():
+                if self._wants_fresh(heat) or not await self._edit(heat, post, reply):
+                    await self._send(heat, post, reply)
+        await self._record(heat, changed=heat.board != before)
+        if heat.board.stale:
+            with suppress(discord.NotFound, discord.Forbidden):
+                await self._message(heat, heat.board.stale).delete()
+            heat.board.stale = None
+            await self._record(heat)
+
+    async def post_for(self, heat: Heat) -> Post:
+        match heat.phase:
+            case Phase.LOBBY:
+                return await lobby_post(self._service, heat)
+            case Phase.RUNNING:
+                events = await self._service.recent_events(heat)
+                return await asyncio.to_thread(board_post, heat, events)
+            case Phase.FINISHED:
+                events = await heats.events(self._db, heat)
+                return await asyncio.to_thread(result_post, heat, events)
+        return closed_post(heat)
+
+    def _wants_fresh(self, heat: Heat) -> bool:
+        board = heat.board
+        return (
+            board.message is None
+            or board.message in self._soiled
+            or heat.repost > board.revision
+            or bool(calls.called(heat))
+            or self._service.now() - board.posted_at > EDITABLE_FOR
+        )
+
+    async def _edit(self, heat: Heat, post: Post, reply: Reply | None) -> bool:
+        assert heat.board.message
+        edited = False
+        if reply and reply.is_on(heat.board.message):
+            with suppress(*DELIVERY_ERRORS):  # the interaction may have lapsed
+                await reply.update(post)
+                edited = True
+        elif reply:
+            await reply.acknowledge()
+        try:
+            if not edited:
+                await self._message(heat, heat.board.message).edit(**post.to_edit())
+        except discord.HTTPException as error:
+            if error.code in CANNOT_EDIT:
+                return False
+            raise
+        heat.board = _showing(heat)
+        return True
+
+    async def _send(self, heat: Heat, post: Post, reply: Reply | None) -> None:
+        if reply and reply.interaction.message:
+            await reply.acknowledge()
+        old, now = heat.board, self._service.now()
+        pings = await calls.deliver(self._bot, heat)
+        post = replace(post, pings=pings)
+        fresh = replace(_showing(heat), posts=old.posts + 1, posted_at=now, reactions=0)
+        fresh.stale, fresh.called_at = old.message, now if calls.called(heat) else old.called_at
+        # Noted first, so that a message which arrives unrecorded is found and not sent twice.
+        await heats.save_board(self._db, heat.id, replace(old, sending=fresh))
+        nonce = f"{heat.id}.{fresh.posts}.{fresh.revision}"
+        if reply:
+            message = await reply.publish(post, nonce)
+        else:
+            channel = self._bot.get_partial_messageable(heat.channel)
+            message = (await channel.send(**post.to_send(), nonce=nonce)).id
+        heat.board = replace(fresh, message=message)
+
+    async def _find_sent(self, heat: Heat, sending: Board) -> Board | None:
+        """The board from a send that was never confirmed, if it did arrive."""
+        channel = self._bot.get_partial_messageable(heat.channel)
+        async for message in channel.history(limit=SEARCH_DEPTH):
+            if message.id <= (sending.stale or 0):
+                break
+            if message.author == self._bot.user and _is_board_of(message, heat):
+                return replace(sending, message=message.id)
+        return None
+
+    async def _record(self, heat: Heat, *, changed: bool = True) -> None:
+        """Store what was shown. The board deadline stays until nothing is left to do."""
+        unfinished = self._seeding.start(heat) or heat.board.stale
+        async with self._db.transaction() as transaction:
+            if changed:
+                await heats.save_board(transaction, heat.id, heat.board)
+            if not unfinished:
+                cleared = await deadlines.clear_board(transaction, heat.id, heat.board.revision)
+                if cleared and heat.phase is Phase.FINISHED:
+                    now = self._service.now()
+                    await self._service.timer.put(transaction, deadlines.REPLAY, heat.id, now)
+
+    async def _seeded(self, heat_id: int, message: int, reactions: int) -> None:
+        async with self._locks[heat_id]:
+            heat = await self._service.heat(heat_id)
+            if heat.board.message == message and not heat.board.sending:
+                heat.board.reactions = reactions
+                await self._record(heat)
+
+    async def _failed(self, heat_id: int, error: Exception) -> None:
+        if isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL:
+            await outages.channel_deleted(self._service, heat_id)
+        else:
+            due = self._service.now() + deadlines.FIRST_RETRY
+            await deadlines.hurry_boards(self._db, due, heat=heat_id)
+            self._service.timer.expect(due)
+
+    def _message(self, heat: Heat, message: int) -> discord.PartialMessage:
+        return self._bot.get_partial_messageable(heat.channel).get_partial_message(message)
+
+
+def _showing(heat: Heat) -> Board:
+    round, played = (heat.race.round, heat.race.played) if heat.race else (0, 0)
+    return replace(heat.board, revision=heat.revision, round=round, played=played)
+
+
+def _is_board_of(message: discord.Message, heat: Heat) -> bool:
+    """Every lobby, board and result has one of these buttons, and no other message does."""
+    marks = {f"{key}:{heat.id}" for key in ("join", "car", "analyse", "rematch")}
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    return any(control.custom_id in marks for row in rows for control in row.children)

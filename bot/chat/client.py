@@ -1,0 +1,117 @@
+"""The Discord client: start-up, shutdown, and the gateway events that matter."""
+
+import logging
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.chat import actions
+from bot.chat.boards import Boards
+from bot.chat.chatter import Chatter
+from bot.chat.post import DELIVERY_ERRORS
+from bot.chat.reactions import Reactions
+from bot.chat.results import post_replay
+from bot.service import outages
+from bot.service.service import Service
+from bot.service.tasks import Tasks
+from bot.store import deadlines, heats
+
+log = logging.getLogger(__name__)
+
+BLIP = 30  # seconds off the gateway that do not count as the bot having been down
+
+
+class RacetrackClient(discord.AutoShardedClient):
+    def __init__(self, service: Service, shard_count: int | None) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True, guild_reactions=True, guild_messages=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=shard_count,
+        )
+        self.service = service
+        self.tasks = Tasks()
+        self.boards = Boards(self)
+        self.chatter = Chatter(service.now)
+        self.tree = app_commands.CommandTree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        self._reactions = Reactions(self)
+        self._shards_down: set[int] = set()
+        self._online_since = self._offline_since = 0
+        service.timer.handlers[deadlines.BOARD] = self.boards.show
+        service.timer.handlers[deadlines.REPLAY] = partial(post_replay, self)
+
+    async def setup_hook(self) -> None:
+        await self.service.db.open()
+        try:
+            await self.tree.sync()
+        except DELIVERY_ERRORS as error:
+            log.warning("the commands were not registered, so the last set stays: %s", error)
+
+    async def close(self) -> None:
+        self.service.timer.stop()
+        await super().close()
+        await self.tasks.close()
+        await self.service.close()
+
+    @property
+    def online(self) -> bool:
+        return self.service.timer.running_since is not None
+
+    async def on_shard_ready(self, shard: int) -> None:
+        self._shards_down.discard(shard)
+        if self._shards_down or self.online or self.is_closed():
+            return
+        now = self.service.now()
+        if now - self._offline_since > BLIP:
+            self._online_since = now
+        self.service.timer.start(self._online_since)
+        await outages.retry_boards(self.service)
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        await self.on_shard_ready(shard)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        # Clocks wait while presses cannot arrive.
+        self._shards_down.add(shard)
+        if self.online:
+            self._offline_since = self.service.now()
+            self.service.timer.stop()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.custom_id:
+            await actions.dispatch(interaction, interaction.custom_id)
+
+    async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
+        await self._reactions.added(event)
+
+    async def on_message(self, message: discord.Message) -> None:
+        if not message.author.bot:
+            self.chatter.heard(message.channel.id)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await outages.boards_deleted(self.service, [event.message_id])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await outages.boards_deleted(self.service, list(event.message_ids))
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._channel_deleted(channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._channel_deleted(event.thread_id)
+
+    async def _channel_deleted(self, channel: int) -> None:
+        if heat_id := await heats.live_in(self.service.db, channel):
+            await outages.channel_deleted(self.service, heat_id)
+
+    async def _access_changed(
+        self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
+    ) -> None:
+        await outages.retry_boards(self.service, changed.guild.id)
+
+    on_guild_channel_update = on_guild_role_update = on_member_update = _access_changed

@@ -1,0 +1,39 @@
+"""/help: the game in one picture."""
+
+import asyncio
+from functools import cache
+
+import discord
+from discord import app_commands
+
+from bot.chat.post import Post, Upload
+from bot.chat.reply import Reply
+from renderers.lesson import draw_lesson
+
+TEXT = """\
+## 🏁 Racetrack
+Your car **repeats its last move**. Each turn an arrow changes that by one square, and ⏺️ changes \
+nothing. Speed builds up slowly and comes off slowly, so **brake before the bend**. Touch a wall \
+and you crash. First over the line wins.
+
+**Start:** `/race new`, then **Add computer** or wait for friends, then **Start**.
+**Oil** makes you keep your speed. **Hills** slow you going up, and let you roll going down. \
+Take numbered **checkpoints** in order.
+**No hurry:** you are pinged on your turn. **My car** queues moves ahead, `/race mine` lists your \
+races, and `/race away` covers a holiday.
+-# Also `/gp new` for a series, `/track list`, `/track add` to draw your own, `/leaderboard`, \
+`/profile` and `/privacy`."""
+
+ALT_TEXT = (
+    "A car repeats its last move, and may land on that point or any of its eight neighbours. "
+    "The nine buttons pick among them. A path that touches a wall is a crash."
+)
+
+_lesson = cache(draw_lesson)
+
+
+@app_commands.command(name="help", description="Learn Racetrack in one picture")
+async def help_command(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        picture = await asyncio.to_thread(_lesson)
+        await reply.say(Post(TEXT, Upload("how-to-play.png", picture, ALT_TEXT)))

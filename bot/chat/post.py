@@ -1,0 +1,60 @@
+"""A message as a plain value, ready to be sent or edited in."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.chat.text import clip
+
+Control = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
+
+# Every way in which a request to Discord can fail.
+DELIVERY_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+
+MAX_CONTENT, MAX_ALT_TEXT = 2000, 1024
+
+
+@dataclass(frozen=True)
+class Upload:
+    filename: str
+    content: bytes
+    alt_text: str = ""
+
+
+@dataclass(frozen=True)
+class Post:
+    text: str
+    upload: Upload | None = None
+    rows: Sequence[Sequence[Control]] = ()
+    pings: Sequence[int] = ()  # nobody else is ever notified
+
+    def to_send(self) -> dict[str, Any]:
+        fields = self._fields() | {"files": self._files(), "view": self._view()}
+        return {name: value for name, value in fields.items() if value}
+
+    def to_edit(self) -> dict[str, Any]:
+        return self._fields() | {"attachments": self._files(), "view": self._view()}
+
+    def _fields(self) -> dict[str, Any]:
+        mentions = discord.AllowedMentions.none()
+        mentions.users = [discord.Object(user) for user in self.pings]
+        return {"content": clip(self.text, MAX_CONTENT), "allowed_mentions": mentions}
+
+    def _files(self) -> list[discord.File]:
+        if (upload := self.upload) is None:
+            return []
+        alt_text = clip(upload.alt_text, MAX_ALT_TEXT) or None
+        return [discord.File(io.BytesIO(upload.content), upload.filename, description=alt_text)]
+
+    def _view(self) -> discord.ui.View | None:
+        view = discord.ui.View(timeout=None)
+        for number, row in enumerate(row for row in self.rows if row):
+            for control in row:
+                control.row = number
+                view.add_item(control)
+        view.stop()  # discord.py then keeps nothing: presses are routed by their custom id
+        return view if view.children else None

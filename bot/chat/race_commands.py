@@ -1,0 +1,218 @@
+"""The /race commands."""
+
+import asyncio
+from datetime import UTC, datetime
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, Range
+
+from bot.chat import motions
+from bot.chat.new_race import new_race
+from bot.chat.options import PRESET_CHOICES, service_of, suggest, track_names
+from bot.chat.post import MAX_CONTENT, Post, Upload
+from bot.chat.reply import Reply
+from bot.chat.results import replay_post
+from bot.chat.text import link, plain, when
+from bot.game.record import write_record
+from bot.service import outages, players
+from bot.service.motions import MAX_PAUSE_DAYS, Motion, driver_key
+from bot.service.players import MAX_AWAY_DAYS
+from bot.service.refusal import Refusal
+from bot.store import heats, settings
+from bot.store.heat import Heat, Notify, Phase
+from tracks import library
+
+race = app_commands.Group(name="race", description="Race on squared paper")
+
+
+@race.command(description="Open a lobby for a race in this channel")
+@app_commands.describe(track="Where to race", preset="Which rules; Casual suits a first race")
+@app_commands.autocomplete(track=track_names)
+@app_commands.choices(preset=PRESET_CHOICES)
+async def new(
+    interaction: discord.Interaction, track: str | None = None, preset: str | None = None
+) -> None:
+    async with Reply(interaction) as reply:
+        preset = preset or (await settings.of_server(reply.service.db, reply.server)).preset
+        await new_race(reply, track or library.FIRST, preset)
+
+
+@race.command(description="Bring this channel's board to the bottom")
+async def board(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        heat = await reply.service.heat_in(reply.channel)
+        await outages.ask_for_board(reply.service, heat.id, reply.person)
+        await reply.show(heat.id)
+
+
+@race.command(description="Leave the lobby, or retire your car")
+async def leave(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        await motions.ask_to_leave(reply)
+
+
+async def _drivers(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+    try:
+        heat = await service_of(interaction).heat_in(interaction.channel_id or 0)
+    except Refusal:
+        return []
+    return suggest(typed, ((seat.name, str(driver_key(seat))) for seat in heat.seats))
+
+
+@race.command(description="Remove a driver: takes a majority of the drivers, or a moderator")
+@app_commands.describe(driver="Whom to remove")
+@app_commands.autocomplete(driver=_drivers)
+async def kick(interaction: discord.Interaction, driver: str) -> None:
+    async with Reply(interaction) as reply:
+        heat, typed = await reply.service.heat_in(reply.channel), driver.strip("<@!> ").casefold()
+        keys = [
+            driver_key(seat)
+            for seat in heat.seats
+            if typed in (str(driver_key(seat)), seat.name.strip("<@!> ").casefold())
+        ]
+        if len(keys) != 1:
+            raise Refusal("I cannot tell which driver you mean. Pick one from the list.")
+        await motions.propose(reply, Motion.KICK, keys[0])
+
+
+@race.command(description="End the race with no result: takes a majority, or a moderator")
+async def end(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        await motions.propose(reply, Motion.END)
+
+
+@race.command(description="Stop the clocks for a while: takes a majority, or a moderator")
+@app_commands.describe(days="When it resumes by itself; 3 unless you say")
+async def pause(interaction: discord.Interaction, days: Range[int, 1, MAX_PAUSE_DAYS] = 3) -> None:
+    async with Reply(interaction) as reply:
+        await motions.propose(reply, Motion.PAUSE, days)
+
+
+@race.command(description="Carry on with a paused race")
+async def resume(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        await motions.propose(reply, Motion.RESUME)
+
+
+@race.command(description="Going away? The autopilot drives your cars, and they are not retired")
+@app_commands.describe(days="For how many days; 0 when you are back")
+async def away(interaction: discord.Interaction, days: Range[int, 0, MAX_AWAY_DAYS]) -> None:
+    async with Reply(interaction) as reply:
+        until = await players.set_away(reply.service, reply.person.id, days)
+        await reply.say(
+            f"The autopilot drives your cars until <t:{until}:f>, slowly and carefully. "
+            "`/race away days:0` takes them back sooner."
+            if until
+            else "Welcome back. You drive your own cars again: `/race mine` lists them."
+        )
+
+
+_NOTIFY = {
+    Notify.MENTION: ("Mention me", "I will mention you when it is your move."),
+    Notify.DM: (
+        "Direct message",
+        "I will send you a direct message when it is your move, or mention you if I cannot.",
+    ),
+    Notify.SILENCE: (
+        "Do not tell me",
+        "I will not tell you when it is your move. Clocks still run: check `/race mine`.",
+    ),
+}
+
+
+@race.command(description="Choose how you hear that it is your move")
+@app_commands.describe(by="How to tell you")
+@app_commands.choices(
+    by=[Choice(name=label, value=key.value) for key, (label, _) in _NOTIFY.items()]
+)
+async def notify(interaction: discord.Interaction, by: str) -> None:
+    async with Reply(interaction) as reply:
+        await players.set_notify(reply.service, reply.person.id, Notify(by))
+        await reply.say(_NOTIFY[Notify(by)][1])
+
+
+@race.command(description="List your races, those waiting on you first")
+async def mine(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        found = await players.races_of(reply.service, reply.person.id)
+        text = "" if found else "You are in no race. Start one with `/race new`."
+        for number, heat in enumerate(found):
+            line = _listing(heat, reply.person.id)
+            if len(text + line) > MAX_CONTENT - 40:
+                text += f"…and {len(found) - number} more."
+                break
+            text += line
+        await reply.say(text)
+
+
+def _listing(heat: Heat, user: int) -> str:
+    turn = next((seat.turn for seat in heat.seats if seat.user == user), None)
+    if turn:
+        state = "🟢 **Your move**" + (f", autopilot {when(turn.deadline)}" if turn.deadline else "")
+    elif heat.race:
+        state = "⏸️ Paused" if heat.paused_until else f"⏳ Round {heat.race.round}"
+    else:
+        state = "🚦 In the lobby"
+    where = link(heat.server, heat.channel, heat.board.message)
+    return f"{state} · {plain(heat.track.name)} · {where}\n"
+
+
+async def _past_races(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+    past = await heats.past(service_of(interaction).db, interaction.guild_id or 0, limit=200)
+    labelled = (
+        (f"Race {number}: {track}, {datetime.fromtimestamp(ended, UTC):%d %b %Y}", str(number))
+        for number, channel, track, ended in past
+        if _can_see(interaction, channel)
+    )
+    return suggest(typed, labelled)
+
+
+def _can_see(interaction: discord.Interaction, channel_id: int) -> bool:
+    """Whether a race's channel is one that this person is known to have access to."""
+    channel = interaction.guild and interaction.guild.get_channel(channel_id)
+    return channel_id == interaction.channel_id or bool(
+        channel
+        and isinstance(interaction.user, discord.Member)
+        and channel.permissions_for(interaction.user).view_channel
+    )
+
+
+async def _finished(reply: Reply, typed: str | None) -> Heat:
+    """The finished race with that number or, without one, this channel's latest."""
+    if typed is None:
+        number = await heats.latest_in(reply.service.db, reply.server, reply.channel)
+    else:
+        digits = typed.casefold().removeprefix("race").strip(" #")
+        number = int(digits) if digits.isdecimal() and len(digits) < 18 else None
+    heat = await heats.load(reply.service.db, number) if number else None
+    if (
+        heat is None
+        or heat.server != reply.server
+        or heat.phase is not Phase.FINISHED
+        or (heat.seat_of(reply.person.id) is None and not _can_see(reply.interaction, heat.channel))
+    ):
+        raise Refusal("I have no such finished race here. Pick one from the `race` option's list.")
+    return heat
+
+
+@race.command(description="Watch a finished race again")
+@app_commands.describe(race="Which race; this channel's latest unless you say")
+@app_commands.autocomplete(race=_past_races)
+async def replay(interaction: discord.Interaction, race: str | None = None) -> None:
+    async with Reply(interaction) as reply:
+        heat = await _finished(reply, race)
+        reply.service.workers.slow.admit()
+        await reply.say(await replay_post(reply.service, heat))
+
+
+@race.command(description="Download a finished race as a record file")
+@app_commands.describe(race="Which race; this channel's latest unless you say")
+@app_commands.autocomplete(race=_past_races)
+async def export(interaction: discord.Interaction, race: str | None = None) -> None:
+    async with Reply(interaction) as reply:
+        heat = await _finished(reply, race)
+        events = await heats.events(reply.service.db, heat)
+        record = await asyncio.to_thread(write_record, heat.started, heat.names, events)
+        text = f"The record of race {heat.id}. `racetrack replay` reads it."
+        await reply.say(Post(text, Upload(f"race-{heat.id}.json", record.encode())))

@@ -1,0 +1,90 @@
+"""Driving by reaction."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import discord
+from cachetools import LRUCache
+
+from bot.chat.cockpit import crash_question
+from bot.chat.pad import button_of
+from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.reply import NOT_SAVED
+from bot.service import driving
+from bot.service.driving import Sight, WouldCrash
+from bot.service.refusal import Person, Refusal
+from bot.store import heats
+from bot.store.database import StorageError
+from bot.store.heat import Controls, Heat, Phase
+
+if TYPE_CHECKING:
+    from bot.chat.client import RacetrackClient
+
+log = logging.getLogger(__name__)
+
+NOTE_SECONDS = 30
+
+
+class Reactions:
+    def __init__(self, bot: "RacetrackClient") -> None:
+        self._bot, self._service = bot, bot.service
+        self._told: LRUCache[tuple[object, ...], bool] = LRUCache(4096)
+
+    async def added(self, event: discord.RawReactionActionEvent) -> None:
+        pick, member = button_of(event.emoji.name), event.member
+        if pick is None or member is None or member.bot:
+            return
+        for heat_id in await heats.shown_as(self._service.db, [event.message_id]):
+            # Read on arrival: what counts is the board that Discord had acknowledged by now.
+            heat = await self._service.heat(heat_id)
+            if heat.phase is Phase.RUNNING and heat.controls is not Controls.BUTTONS:
+                person = Person(member.id, member.display_name)
+                await asyncio.gather(
+                    self._take_off(heat, event), self._drive(heat, person, pick, event.message_id)
+                )
+
+    async def _drive(self, heat: Heat, person: Person, pick: int, message: int) -> None:
+        number, board = heat.seat_of(person.id), heat.board
+        if number is None:
+            return
+        turn, sight = heat.seats[number].turn, Sight(board.round, board.played)
+        try:
+            if board.message != message or (turn and board.revision < turn.revision):
+                raise Refusal("That came before your board was up. Look, then pick again.")
+            await driving.move(self._service, heat.id, person, sight, pick)
+        except WouldCrash as warning:
+            question = [[crash_question(heat.id, sight, pick, person.id)]]
+            text = f"⚠️ <@{person.id}> {warning} Pick another, or confirm."
+            await self._note(heat, Post(text, rows=question))
+        except Refusal as refusal:
+            once = heat.id, person.id, heat.started.played
+            if once not in self._told:
+                self._told[once] = True
+                await self._note(heat, Post(f"<@{person.id}> {refusal}"))
+        except StorageError as error:
+            log.warning("race %d: a move was not stored: %s", heat.id, error)
+            await self._note(heat, Post(f"<@{person.id}> {NOT_SAVED}"))
+        else:
+            await self._bot.boards.show(heat.id)
+
+    async def _take_off(self, heat: Heat, event: discord.RawReactionActionEvent) -> None:
+        """Remove the reaction, so that it can be added again; failing that, retire the board."""
+        channel = self._bot.get_channel(heat.channel)
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and (
+            channel.permissions_for(channel.guild.me).manage_messages
+        ):
+            message = self._bot.get_partial_messageable(heat.channel).get_partial_message(
+                event.message_id
+            )
+            with suppress(*DELIVERY_ERRORS):
+                await message.remove_reaction(event.emoji, discord.Object(event.user_id))
+                return
+        if heat.seat_of(event.user_id) is not None:
+            self._bot.boards.soil(event.message_id)
+
+    async def _note(self, heat: Heat, post: Post) -> None:
+        with suppress(*DELIVERY_ERRORS):
+            channel = self._bot.get_partial_messageable(heat.channel)
+            await channel.send(**post.to_send(), delete_after=NOTE_SECONDS)

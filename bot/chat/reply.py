@@ -1,0 +1,143 @@
+"""One interaction's answer: on time, and private when it is a refusal."""
+
+import asyncio
+import logging
+from types import TracebackType
+from typing import TYPE_CHECKING, Self, cast
+
+import discord
+
+from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.text import plain
+from bot.service.refusal import Person, Refusal
+from bot.store.database import StorageError
+from tracks.track import TrackError
+
+if TYPE_CHECKING:
+    from bot.chat.client import RacetrackClient
+
+log = logging.getLogger(__name__)
+
+DEFER_AFTER = 1.5  # of the three seconds that Discord allows
+NOT_SAVED = "I could not save that, so it was not made and nothing changed. Try again in a moment."
+
+
+class Reply:
+    """Wrap every command and press in `async with Reply(interaction) as reply`.
+
+    It defers when the answer is slow, turns an error into a private message, and leaves no
+    interaction unanswered.
+    """
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self.interaction = interaction
+        self.bot = cast("RacetrackClient", interaction.client)
+        self.service = self.bot.service
+        self.server = interaction.guild_id or 0
+        self.channel = interaction.channel_id or 0
+        user = interaction.user
+        self.person = Person(user.id, user.display_name, interaction.permissions.manage_messages)
+        self._lock = asyncio.Lock()
+        self._thinking = False  # a command was deferred, and its placeholder is still empty
+
+    async def __aenter__(self) -> Self:
+        self._alarm = asyncio.get_running_loop().call_later(
+            DEFER_AFTER, lambda: self.bot.tasks.spawn(self.acknowledge())
+        )
+        return self
+
+    async def __aexit__(
+        self, kind: object, error: BaseException | None, traceback: TracebackType | None
+    ) -> bool:
+        self._alarm.cancel()
+        if error and not isinstance(error, Exception):
+            return False
+        try:
+            if error:
+                await self.say(self._explain(error))
+            elif self.interaction.message:
+                await self.acknowledge()
+            elif self._thinking or not self.interaction.response.is_done():
+                await self.say("Done.")
+        except DELIVERY_ERRORS as failure:
+            log.warning("an answer in channel %d was not delivered: %s", self.channel, failure)
+        return True
+
+    @property
+    def chosen(self) -> str:
+        """The option picked in a menu."""
+        return cast("dict[str, list[str]]", self.interaction.data)["values"][0]
+
+    def is_on(self, message: int | None) -> bool:
+        """Whether this is a press on that message."""
+        return self.interaction.message is not None and self.interaction.message.id == message
+
+    @property
+    def is_private(self) -> bool:
+        """Whether this is a press on a message that only the presser sees."""
+        return self.interaction.message is not None and self.interaction.message.flags.ephemeral
+
+    async def acknowledge(self) -> None:
+        """Tell Discord that the interaction arrived. The work goes on even if that fails."""
+        async with self._lock:
+            if self.interaction.response.is_done():
+                return
+            try:
+                command = self.interaction.message is None
+                await self.interaction.response.defer(ephemeral=command, thinking=command)
+                self._thinking = command
+            except DELIVERY_ERRORS as error:
+                log.warning("a press in channel %d was not acknowledged: %s", self.channel, error)
+
+    async def say(self, post: Post | str) -> None:
+        """Send a message that only this person sees."""
+        post = Post(post) if isinstance(post, str) else post
+        async with self._lock:
+            if self._thinking:
+                await self.interaction.edit_original_response(**post.to_edit())
+                self._thinking = False
+            elif self.interaction.response.is_done():
+                await self.interaction.followup.send(**post.to_send(), ephemeral=True)
+            else:
+                await self.interaction.response.send_message(**post.to_send(), ephemeral=True)
+
+    async def update(self, post: Post | str) -> None:
+        """Replace the message that was pressed or, after a command, the answer already given."""
+        post = Post(post) if isinstance(post, str) else post
+        async with self._lock:
+            if self.interaction.response.is_done():
+                await self.interaction.edit_original_response(**post.to_edit())
+                self._thinking = False
+            else:
+                await self.interaction.response.edit_message(**post.to_edit())
+
+    async def panel(self, post: Post | str) -> None:
+        """Replace the private message that was pressed, or else send one."""
+        await (self.update if self.is_private else self.say)(post)
+
+    async def publish(self, post: Post, nonce: str | None = None) -> int:
+        """Send a message that the channel sees, and return its id."""
+        async with self._lock:
+            if not self.interaction.response.is_done() and not self.is_private:
+                answer = await self.interaction.response.send_message(**post.to_send())
+                return answer.message_id or (await self.interaction.original_response()).id
+        channel = self.bot.get_partial_messageable(self.channel)
+        return (await channel.send(**post.to_send(), nonce=nonce or str(self.interaction.id))).id
+
+    async def show(self, heat_id: int) -> None:
+        """Bring a heat's channel up to date, in this very answer where that is possible."""
+        await self.bot.boards.show(heat_id, self)
+
+    def _explain(self, error: BaseException) -> str:
+        if isinstance(error, Refusal):
+            return str(error)
+        if isinstance(error, TrackError):
+            return plain(str(error))
+        if isinstance(error, StorageError):
+            log.warning("a request in channel %d was not stored: %s", self.channel, error)
+            return NOT_SAVED
+        if isinstance(error, DELIVERY_ERRORS):
+            log.warning("Discord failed a request in channel %d: %s", self.channel, error)
+            return "Discord did not take my answer. `/race board` shows where things stand."
+        log.error("a request in channel %d failed", self.channel, exc_info=error)
+        return "Something went wrong on my side. `/race board` shows where things stand."

@@ -1,0 +1,88 @@
+"""The private panel in which the host changes any option."""
+
+from discord import SelectOption
+
+from bot.chat import wording
+from bot.chat.actions import action, menu
+from bot.chat.lobby import as_host
+from bot.chat.post import Post
+from bot.chat.reply import Reply
+from bot.game.rules import CHOICES, spell
+from bot.service import catalogue, lobby
+from bot.service.lobby import NotHost
+from bot.service.turns import TURN_CLOCKS
+from bot.store.heat import Heat
+
+TRACK, CLOCK = "track", "clock"
+_LABELS = {TRACK: "Track", **wording.RULE_NAMES, CLOCK: "Turn clock"}
+
+
+@action("rules")
+async def open_rules(reply: Reply, heat_id: int) -> None:
+    async def open_panel() -> None:
+        heat = await reply.service.heat(heat_id)
+        lobby.check_is_host(heat, reply.person)
+        await reply.say(await _panel(reply, heat, TRACK))
+
+    try:
+        await as_host(reply, heat_id, open_panel)
+    except NotHost:
+        summary = _summary(await reply.service.heat(heat_id))
+        await reply.say(f"{summary}\nOnly the host can change these. `/help` teaches the game.")
+
+
+@action("option")
+async def choose_option(reply: Reply, heat_id: int) -> None:
+    await reply.update(await _panel(reply, await reply.service.heat(heat_id), reply.chosen))
+
+
+@action("value")
+async def choose_value(reply: Reply, heat_id: int, option: str) -> None:
+    service, value = reply.service, reply.chosen
+    if option == TRACK:
+        track = await catalogue.find(service, reply.server, value)
+        await lobby.set_track(service, heat_id, reply.person, track)
+    elif option == CLOCK:
+        await lobby.set_clock(service, heat_id, reply.person, int(value) or None)
+    else:
+        await lobby.set_rule(service, heat_id, reply.person, option, value)
+    await reply.update(await _panel(reply, await service.heat(heat_id), option))
+    await reply.show(heat_id)
+
+
+def _summary(heat: Heat) -> str:
+    return f"{wording.rules_in_words(heat.rules)} {wording.turn_clock(heat.turn_clock)}."
+
+
+def _setting(heat: Heat, option: str) -> str:
+    if option == TRACK:
+        return heat.track.name
+    if option == CLOCK:
+        return wording.turn_clock(heat.turn_clock)
+    return wording.rule(option, getattr(heat.rules, option))
+
+
+async def _panel(reply: Reply, heat: Heat, option: str) -> Post:
+    idle = {"penalty": heat.rules.crash == "eliminate", "laps": heat.track.line is None}
+    options = [
+        SelectOption(label=label, value=key, description=_setting(heat, key), default=key == option)
+        for key, label in _LABELS.items()
+        if not idle.get(key)
+    ]
+    if option == TRACK:
+        values = [
+            SelectOption(label=entry.name, value=entry.key, description=entry.about)
+            for entry in await catalogue.entries(reply.service, reply.server)
+        ]
+    elif option == CLOCK:
+        values = [SelectOption(label=wording.turn_clock(s), value=str(s or 0)) for s in TURN_CLOCKS]
+    else:
+        values = [
+            SelectOption(label=wording.rule(option, value), value=spell(value))
+            for value in CHOICES[option]
+        ]
+    rows = [
+        [menu("What to change", choose_option(heat.id), options)],
+        [menu(f"Now: {_setting(heat, option)}", choose_value(heat.id, option), values)],
+    ]
+    return Post(f"{_summary(heat)}\n-# Pick what to change, then its new value.", rows=rows)

@@ -1,0 +1,74 @@
+"""Putting the pad's reactions on a board, in the background and after everything else."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+import discord
+
+from bot.chat.pad import EMOJI, reactions_wanted
+from bot.chat.post import DELIVERY_ERRORS
+from bot.service.refusal import Refusal
+from bot.store.database import StorageError
+from bot.store.heat import Heat
+
+if TYPE_CHECKING:
+    from bot.chat.client import RacetrackClient
+
+log = logging.getLogger(__name__)
+
+# A channel takes four reactions a second, so this keeps them to half the bot's 50 requests.
+BOARDS_AT_ONCE = 6
+CROWD = 12  # this many boards on their way out means that requests are running short
+
+
+class Seeding:
+    def __init__(
+        self, bot: "RacetrackClient", done: Callable[[int, int, int], Awaitable[None]]
+    ) -> None:
+        self._bot, self._done = bot, done
+        self._slots = asyncio.Semaphore(BOARDS_AT_ONCE)
+        self._boards_going = 0
+        self._under_way: dict[int, int] = {}  # heat: message
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        self._boards_going += 1
+        try:
+            yield
+        finally:
+            self._boards_going -= 1
+
+    def start(self, heat: Heat) -> bool:
+        """See that the heat's board gets the reactions it lacks. False if it lacks none."""
+        message, have, wanted = heat.board.message, heat.board.reactions, reactions_wanted(heat)
+        if message is None or have >= wanted:
+            self._under_way.pop(heat.id, None)
+            return False
+        if self._under_way.get(heat.id) != message:
+            self._under_way[heat.id] = message
+            self._bot.tasks.spawn(self._seed(heat.id, heat.channel, message, have, wanted))
+        return True
+
+    async def _seed(self, heat: int, channel: int, message: int, have: int, wanted: int) -> None:
+        board = self._bot.get_partial_messageable(channel).get_partial_message(message)
+        try:
+            # Where reactions are forbidden or the board is gone, trying again would not help.
+            with suppress(discord.Forbidden, discord.NotFound):
+                async with self._slots:
+                    for emoji in EMOJI[have:wanted]:
+                        while self._boards_going >= CROWD:  # noqa: ASYNC110
+                            await asyncio.sleep(0.25)
+                        if self._under_way.get(heat) != message:
+                            return
+                        await board.add_reaction(emoji)
+        except DELIVERY_ERRORS as error:
+            log.warning("race %d: reactions were not added: %s", heat, error)
+            return
+        finally:
+            if self._under_way.get(heat) == message:
+                del self._under_way[heat]
+        with suppress(StorageError, Refusal):
+            await self._done(heat, message, wanted)

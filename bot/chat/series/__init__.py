@@ -1,0 +1,5 @@
+from bot.chat.client import RacetrackClient
+
+
+def install(client: RacetrackClient) -> None:
+    pass

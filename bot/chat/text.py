@@ -1,0 +1,48 @@
+"""Small pieces of message text."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+NAME_LENGTH = 24
+
+_MARKUP = re.compile(r"[\\*_~|`<>\[\]#:/]|^-|(?<=\d)\.(?= )")
+_DIRECTION_MARKS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def plain(text: str) -> str:
+    """Users' text as it must appear in a message: one line, with no markup, link or ping."""
+    kept = "".join(c for c in text if unicodedata.bidirectional(c) not in _DIRECTION_MARKS)
+    return _MARKUP.sub(r"\\\g<0>", " ".join(kept.split())).replace("@", "@\N{ZERO WIDTH SPACE}")
+
+
+def name(text: str) -> str:
+    return plain(clip(text, NAME_LENGTH))
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def duration(seconds: int) -> str:
+    for unit, length in (("day", 86400), ("hour", 3600)):
+        if seconds >= length:
+            return count(round(seconds / length), unit)
+    return count(round(seconds / 60), "minute")
+
+
+def when(time: int) -> str:
+    """A time that each reader's Discord shows as "in 3 hours"."""
+    return f"<t:{time}:R>"
+
+
+def link(server: int, channel: int, message: int | None = None) -> str:
+    return f"https://discord.com/channels/{server}/{channel}" + (f"/{message}" if message else "")

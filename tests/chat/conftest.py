@@ -1,0 +1,33 @@
+import logging
+
+import pytest
+import simcord
+
+from bot.service.workers import Workers
+from tests.chat.world import World
+
+
+@pytest.fixture(scope="session")
+def workers():
+    """Real worker processes, shared because starting them is most of a short test's time."""
+    shared = Workers()
+    yield shared
+    shared.close()
+
+
+@pytest.fixture
+async def world(tmp_path, workers, caplog):
+    """The real bot on a real file, in a simulated Discord. Any logged error fails the test."""
+    world = World(tmp_path / "races.db", workers)
+    # Shorter than the bot's shortest wait, or simcord would sit through that in real time.
+    env = simcord.Env(world.new_bot(), settle_timeout=12)
+    try:
+        await env.start()
+        await world.enter(env)
+        yield world
+    finally:
+        await env.shutdown()
+        await world.bot.close()
+    env.raise_errors()
+    errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
+    assert not errors, [caplog.handler.format(record) for record in errors]
