@@ -1,6 +1,7 @@
 """The Discord client: start-up, shutdown, and the gateway events that matter."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 import discord
@@ -57,6 +58,11 @@ class RacetrackClient(discord.AutoShardedClient):
         await super().close()
         await self.tasks.close()
         await self.service.close()
+
+    def listen(self, event: str, listener: Callable[..., Awaitable[None]]) -> None:
+        """Let a feature hear a gateway event, such as "guild_remove", that nothing else does."""
+        assert not hasattr(self, f"on_{event}")
+        setattr(self, f"on_{event}", listener)
 
     @property
     def online(self) -> bool:
