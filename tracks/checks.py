@@ -14,11 +14,15 @@ import numpy as np
 
 from tracks.detours import FAR, Detours
 from tracks.geometry import Point
-from tracks.layout import best_gate, checkpoint_marks, remarked, starting_area
+from tracks.marks import checkpoint_marks, remarked, starting_area
 from tracks.survey import Floats, Survey, headings, middle_way, nearest_point, runs
 from tracks.track import CHECKPOINTS, ROAD, WALL, Track, TrackError
 
 NARROW = 3  # squares
+# What the near side of an island must save to be a shortcut: either will do.
+_OF_LAP = 0.27
+_OF_GIRTH = 0.6  # the far side is then four times as long
+_BOLLARD = 1 / 8  # of a lap: an island with less girth is no part of the circuit's shape
 _AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 
 
@@ -75,23 +79,24 @@ def _shortcut(track: Track) -> _Shortcut | None:
         )
     pieces = np.pad(detours.pieces, 1)
     road = detours.reached[pieces]
-    # Any shore may be the width of the road away from the lap: there and back is no detour.
-    across = 2 * min(float(track.line.ends[1] - track.line.ends[0]), lap / 6)
+    width = min(float(track.line.ends[1] - track.line.ends[0]), lap / 6)
 
     found = []
     for outline in _islands(~road):
         girth = round(2 * float((np.ptp(outline, axis=0) + 1).sum()) / samples) + 4
-        if girth < lap / 8:
-            continue  # a bollard
+        if girth < lap * _BOLLARD:
+            continue
         beside = (outline[:, None] + _AROUND).reshape(-1, 2)
         beside = beside[road[beside[:, 1], beside[:, 0]]]
         shore = pieces[beside[:, 1], beside[:, 0]]
         # Half of the girth, not of the shore, which dead-end inlets can make any length.
-        halfway = np.sort(detours.extra[np.unique(shore)])[: girth // 2][-1]
-        if halfway - across > min(lap / 6, girth / 4):
+        nearest, *_, halfway = np.sort(detours.extra[np.unique(shore)])[: girth // 2]
+        # Crossing the road to the island and back is not what makes its far side longer.
+        saving = 2 * (halfway - min(nearest, 2 * width))
+        if saving > max(min(lap * _OF_LAP, girth * _OF_GIRTH), 3 * width):
             extra = detours.extra[shore]
             order = np.roll(np.arange(len(shore)), -int(extra.argmin()))
-            missed = order[extra[order] > (extra.min() + halfway) / 2 - 1]
+            missed = order[extra[order] >= (nearest + halfway) / 2]
             stage = int(detours.stage[shore[missed[len(missed) // 2]]])
             found.append(_Shortcut((beside[missed] - 0.5) / samples - 0.5, stage))
     if not found and lap * samples < max(cv2.boundingRect(road.view(np.uint8))[2:]):
@@ -128,7 +133,7 @@ def _gated(track: Track, shortcut: _Shortcut) -> Iterator[Track]:
     gates = []
     for stretch in np.array_split(shortcut.shore, count) if count else ():
         # Only where there is no other room does a checkpoint cover oil, a hill or the grid.
-        if gate := best_gate(survey, stretch, taken | spare) or best_gate(survey, stretch, taken):
+        if gate := survey.best_gate(stretch, taken | spare) or survey.best_gate(stretch, taken):
             gates.append(gate)
             taken |= gate
     for order in (gates, gates[::-1]) if gates else ():

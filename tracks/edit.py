@@ -5,16 +5,20 @@ from contextlib import suppress
 import numpy as np
 
 from tracks.checks import check, secure
+from tracks.geometry import Point
 from tracks.hazards import add_hill, add_oil, has_hill, has_oil, remove_hill, remove_oil
-from tracks.layout import Place, checkpoint_marks, line_marks, line_places, remarked
+from tracks.layout import Place, line_places
+from tracks.marks import checkpoint_marks, line_marks, remarked, starting_area
 from tracks.route import route
 from tracks.scale import resized
 from tracks.survey import Floats, Survey, middle_way
 from tracks.track import (
     ARROWS,
+    CHECKPOINTS,
     FINISH,
+    HILLS,
     MAX_SIDE,
-    ROAD,
+    OIL,
     START,
     Track,
     TrackError,
@@ -33,7 +37,7 @@ __all__ = [
     "reverse",
 ]
 
-_TRIES = 12  # places to try for a line: each one costs a check of the whole track
+_TRIES = 6  # places to try for a line: each one costs a check of the whole track
 
 
 def reverse(track: Track) -> Track:
@@ -54,26 +58,34 @@ def move_start(track: Track) -> Track:
         raise TrackError("A sprint starts at its S squares, so it has no start line to move.")
     survey = Survey(track.road)
     loop = middle_way(track, survey)
-    passed = _checkpoints_along(track, loop)
+    waymarks = _waymarks(track, survey, loop)
     for place in _next_places(track, survey, loop)[:_TRIES]:
-        first = sum(along < place.along for along in passed)
-        areas = track.checkpoints[first:] + track.checkpoints[:first]
-        moved = remarked(track, checkpoint_marks(areas) | line_marks(place.line), without=ARROWS)
+        # The new line does the job of any checkpoint that it stands on.
+        grid = starting_area(place.line)
+        ahead = sorted(waymarks, key=lambda waymark: waymark[0] < place.along)
+        marks = checkpoint_marks(area for _, area in ahead if area.isdisjoint(grid))
+        moved = remarked(track, marks | line_marks(place.line), without=(*ARROWS, *CHECKPOINTS))
         with suppress(TrackError):
-            # The old line may have been all that made cars drive its loop of a figure of eight.
             secured = secure(moved)
             if (track.checkpoints or secured is moved) and _same_route(track, secured, 1):
                 return secured
     raise TrackError("There is no other good place for the start line. Make the track bigger.")
 
 
-def _checkpoints_along(track: Track, loop: Floats) -> list[int]:
-    """The spot of the loop at which each checkpoint is taken."""
-    passed = [0]
+def _waymarks(track: Track, survey: Survey, loop: Floats) -> list[tuple[int, frozenset[Point]]]:
+    """The checkpoints that a lap needs once its line has gone, and the spot where each is taken."""
+    waymarks, along = [], 0
     for area in track.checkpoints:
-        apart = np.abs(loop[passed[-1] :, None] - list(area)).max(axis=2).min(axis=1)
-        passed.append(passed[-1] + int((apart <= apart.min() + 0.5).argmax()))
-    return passed[1:]
+        apart = np.abs(loop[along:, None] - list(area)).max(axis=2).min(axis=1)
+        along += int((apart <= apart.min() + 0.5).argmax())
+        waymarks.append((along, area))
+    # On a figure of eight the line is a waymark too, unless a checkpoint stands close to it.
+    if 0 < len(waymarks) < len(CHECKPOINTS) and survey.junctions(loop).any():
+        nearest = min(waymarks[0][0], len(loop) - along)
+        taken = set[Point]().union(*track.checkpoints)
+        if nearest > len(loop) / 12 and (gate := survey.best_gate(loop[:1], taken)):
+            waymarks.insert(0, (0, gate))
+    return waymarks
 
 
 def _next_places(track: Track, survey: Survey, loop: Floats) -> list[Place]:
@@ -82,7 +94,7 @@ def _next_places(track: Track, survey: Survey, loop: Floats) -> list[Place]:
     free = [
         place
         for place in line_places(survey, loop)
-        if all(track.square(point) == ROAD for point in place.line.points)
+        if not any(track.square(point) in (OIL, *HILLS) for point in place.line.points)
     ]
     peaks: list[Place] = []
     for place in sorted(free, key=lambda place: -place.merit):

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tracks.geometry import Point, Vector
-from tracks.layout import remarked, starting_area
+from tracks.marks import remarked, starting_area
 from tracks.survey import Floats, Survey, headings, middle_way, nearest_point, runs
 from tracks.track import HILLS, OIL, ROAD, WALL, Track, TrackError, line_through
 
@@ -42,7 +42,7 @@ def add_oil(track: Track) -> Track:
     straight = (forward * np.roll(forward, 3, axis=0)).sum(axis=1)
     appeal = np.abs(bend) + straight + np.minimum(widths, 5) / 2 + _solitude(track, way)
 
-    first, last = max(_LAUNCH, len(way) // 5), len(way) - max(4, len(way) // 10)
+    first, last = max(_LAUNCH, len(way) // 4), len(way) - max(4, len(way) // 10)
     for at in sorted(range(first, last), key=lambda at: -appeal[at]):
         inside = forward[at, ::-1] * (-1, 1) * math.copysign(1, bend[at])
         puddle = _puddle(survey, way[at], inside, float(widths[at]))
@@ -57,7 +57,7 @@ def _puddle(survey: Survey, spot: Floats, side: Floats, width: float) -> list[Po
     """An oval against the wall on one side, over no more than half of the road."""
     if width < 1.9:
         return []
-    across = min(width, 7) / 4 + 0.25
+    across = min(width, 7) / 4 + 0.2
     centre = spot + side * (min(float(survey.sight(spot, side, 8)), width / 2) - across + 0.5)
     along, (x, y) = max(1.6 * across, 1.5), nearest_point(centre)
     return [
@@ -84,7 +84,7 @@ def add_hill(track: Track) -> Track:
             at: band
             for at in range(_LAUNCH, len(way) - 2)
             if aligned[at] > 0.7
-            and (band := _band(survey, nearest_point(way[at]), uphill, widest))
+            and (band := _band(survey, way[at], uphill, widest))
             and _plain(track, band)
         }
         for run in runs(np.isin(np.arange(len(way)), list(bands)), closed=False):
@@ -100,15 +100,19 @@ def add_hill(track: Track) -> Track:
     return remarked(track, {square: hill for band in chosen for square in band})
 
 
-def _band(survey: Survey, point: Point, uphill: Vector, widest: float) -> list[Point]:
-    """The squares from wall to wall through a point, unless the road opens out there."""
-    if point not in survey.road:
-        return []
-    low, high = line_through(survey.road, point, uphill).ends
-    if high - low > widest:
-        return []
-    across = range(math.floor(low + 0.5), math.ceil(high + 0.5))
-    return [(point[0], at) if uphill[0] else (at, point[1]) for at in across]
+def _band(survey: Survey, spot: Floats, uphill: Vector, widest: float) -> list[Point]:
+    """The squares from wall to wall at a spot, unless the road opens out there."""
+    squares: list[Point] = []
+    # Spots are only about a square apart, so a band one square thick could leave a stripe.
+    for point in {nearest_point(spot + np.multiply(uphill, lean)) for lean in (-0.1, 0.1)}:
+        if point not in survey.road:
+            return []
+        low, high = line_through(survey.road, point, uphill).ends
+        if high - low > widest:
+            return []
+        across = range(math.floor(low + 0.5), math.ceil(high + 0.5))
+        squares += [(point[0], at) if uphill[0] else (at, point[1]) for at in across]
+    return squares
 
 
 def _plain(track: Track, squares: list[Point]) -> bool:
@@ -121,4 +125,4 @@ def _solitude(track: Track, way: Floats) -> Floats:
     hazards = np.isin([list(row) for row in track.rows], [OIL, *HILLS])
     apart = cv2.distanceTransform((~hazards).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     x, y = np.floor(way + 0.5).astype(np.intp).T
-    return np.minimum(apart[y, x] / 8, 2, dtype=np.float64)
+    return np.asarray(np.minimum(apart[y, x] / 8, 2), dtype=np.float64)

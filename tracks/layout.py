@@ -1,18 +1,18 @@
 """Turning a bare road into a circuit: where its line and checkpoints go."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tracks.geometry import Point, Road, Vector
+from tracks.checks import secure
+from tracks.geometry import Road, Vector
+from tracks.marks import bare_rows, checkpoint_marks, line_marks, marked, starting_area
 from tracks.survey import Floats, Spot, Survey, evenly, headings, nearest_point, runs
 from tracks.track import (
-    ARROWS,
     CHECKPOINTS,
-    ROAD,
-    WALL,
     Line,
     Track,
     TrackError,
@@ -22,7 +22,6 @@ from tracks.track import (
 
 FULL_GRID = 8  # cars
 _RUN_UP = 14  # squares of clear road ahead that make a place as good as it gets
-_ARROW = {direction: arrow for arrow, direction in ARROWS.items()}
 
 
 class Place(NamedTuple):
@@ -39,7 +38,7 @@ def lay_out(
 ) -> Track:
     """A circuit that follows a closed centre line, given in driving order, from near `start`."""
     survey = Survey(road)
-    if len(centre) < 3 or survey.walls.max() < 2:
+    if len(centre) < 3 or len(survey.girths()) < 2:
         raise TrackError("The road does not make a loop. Join its ends round an infield.")
     loop = evenly(centre, closed=True)
     places = line_places(survey, loop)
@@ -55,14 +54,14 @@ def lay_out(
 
     loop = np.roll(loop, -place.along, axis=0)
     taken = set(starting_area(place.line))
-    areas = []
+    areas, longest = [], 4 * float(np.median(survey.widths(loop)))
     for stretch in _checkpoint_stretches(survey, loop):
-        if gate := best_gate(survey, loop[stretch], taken):
+        if gate := survey.best_gate(loop[stretch], taken, longest):
             areas.append((int(stretch[len(stretch) // 2]), gate))
             taken |= gate
     areas.sort(key=lambda area: area[0])
     marks = line_marks(place.line) | checkpoint_marks(gate for _, gate in areas)
-    return build_track(marked(bare_rows(road), marks), road, name=name)
+    return secure(build_track(marked(bare_rows(road), marks), road, name=name))
 
 
 def _cost_from(start: Spot, place: Place) -> float:
@@ -85,7 +84,7 @@ def line_places(survey: Survey, loop: Floats) -> list[Place]:
         if junctions[along] or point not in survey.road:
             continue
         line = line_through(survey.road, point, direction)
-        if line in places or not _crossed_once(line, loop) or not _parts_walls(survey, line):
+        if line in places or not _crossed_once(line, loop):
             continue
         points, ahead = np.array(line.points, dtype=np.float64), np.array(direction, np.float64)
         behind = survey.sight(points, -ahead, 5)
@@ -98,7 +97,7 @@ def line_places(survey: Survey, loop: Floats) -> list[Place]:
             * min(1.3 * usual_width / float(line.ends[1] - line.ends[0]), 1)
         )
         places[line] = Place(along, line, cars, merit)
-    return list(places.values())
+    return _across_the_whole_road(survey, list(places.values()), bool(junctions.any()))
 
 
 def _crossed_once(line: Line, loop: Floats) -> bool:
@@ -108,19 +107,27 @@ def _crossed_once(line: Line, loop: Floats) -> bool:
     return int(((across >= line.ends[0] - 0.5) & (across <= line.ends[1] + 0.5)).sum()) == 1
 
 
-def _parts_walls(survey: Survey, line: Line) -> bool:
-    """A line with the same wall at both ends only cuts off a bay."""
+def _walls_joined(survey: Survey, line: Line) -> frozenset[int]:
     axis = abs(line.direction[0])
     ends = np.array([line.points[0]] * 2, dtype=np.float64)
     ends[:, axis] = np.array(line.ends, dtype=np.float64) + np.array([-0.5, 0.5]) / survey.samples
-    one, other = survey.wall_at(ends)
-    return bool(one != other)
+    return frozenset(survey.wall_at(ends).tolist())
 
 
-def _checkpoint_stretches(survey: Survey, loop: Floats) -> list[np.ndarray]:
+def _across_the_whole_road(survey: Survey, places: list[Place], lobes: bool) -> list[Place]:
+    """Leave out lines that cut off a bay, end at a bollard or cross one lane of a fork."""
+    girths = survey.girths()
+    joined = [_walls_joined(survey, place.line) for place in places]
+    lesser = [min(girths[wall] for wall in walls) * (len(walls) - 1) for walls in joined]
+    # The infield is the biggest island, but each lobe of a figure of eight has its own.
+    least = max(lesser, default=0) / (3 if lobes else 1)
+    return [place for place, girth in zip(places, lesser, strict=True) if girth >= least > 0]
+
+
+def _checkpoint_stretches(survey: Survey, loop: Floats) -> list[NDArray[np.intp]]:
     """Where to look for each checkpoint: up to three between one junction and the next."""
     junctions = survey.junctions(loop)
-    if not junctions.any():
+    if not junctions.any() or len(survey.girths()) == 2:  # one island leaves no choice of way
         return []
     links = sorted((run for run in runs(~junctions, closed=True) if len(run) > 3), key=len)
     if len(links) > len(CHECKPOINTS):
@@ -134,56 +141,4 @@ def _checkpoint_stretches(survey: Survey, loop: Floats) -> list[np.ndarray]:
         count = min(3, left // (len(links) - done), len(link) // 3)
         left -= count
         stretches += np.array_split(link, count)
-    return stretches
-
-
-def best_gate(survey: Survey, spots: Floats, taken: set[Point]) -> frozenset[Point] | None:
-    """A short wall-to-wall checkpoint near the middle of some spots, clear of `taken` squares."""
-    step = max(len(spots) // 12, 1)
-    offers = [
-        (len(gate.squares) + 6 * abs(at / len(spots) - 0.5), gate.squares)
-        for at in range(0, len(spots), step)
-        if (gate := survey.gate(spots[at])) and taken.isdisjoint(gate.squares)
-    ]
-    return min(offers, key=lambda offer: offer[0])[1] if offers else None
-
-
-def starting_area(line: Line) -> list[Point]:
-    """The line, the starting grid, and a square of room at either end."""
-    dx, dy = line.direction
-    return [(x + dx * ahead, y + dy * ahead) for x, y in line.points for ahead in range(-3, 2)]
-
-
-def bare_rows(road: Road) -> list[str]:
-    """A road's grid, with nothing on it."""
-    half, step = road.samples // 2, road.samples
-    points = np.asarray(road.image())[half::step, half::step]
-    return ["".join(row) for row in np.where(points, ROAD, WALL)]
-
-
-def line_marks(line: Line) -> dict[Point, str]:
-    return dict.fromkeys(line.points, _ARROW[line.direction])
-
-
-def checkpoint_marks(areas: Iterable[Iterable[Point]]) -> dict[Point, str]:
-    return {point: CHECKPOINTS[index] for index, area in enumerate(areas) for point in area}
-
-
-def marked(rows: Sequence[str], marks: dict[Point, str]) -> list[str]:
-    grid = [list(row) for row in rows]
-    for (x, y), square in marks.items():
-        grid[y][x] = square
-    return ["".join(row) for row in grid]
-
-
-def remarked(track: Track, marks: dict[Point, str], without: Iterable[str] = ()) -> Track:
-    """A track with some kinds of square rubbed out, and then `marks` put on."""
-    gone = set(without)
-    rubbed = {
-        (x, y): ROAD if (x, y) in track.road else WALL
-        for y, row in enumerate(track.rows)
-        for x, square in enumerate(row)
-        if square in gone
-    }
-    rows = marked(track.rows, rubbed | marks)
-    return build_track(rows, track.road, name=track.name, author=track.author)
+    return [stretch for stretch in stretches if 0 not in stretch]  # the line serves for its own

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from tracks.geometry import Point, Road, plus
-from tracks.layout import bare_rows, line_marks, marked
+from tracks.marks import bare_rows, line_marks, marked
 from tracks.survey import Floats, nearest_point
 from tracks.track import (
     CHECKPOINTS,
@@ -25,15 +25,15 @@ _AREAS = (*CHECKPOINTS, FINISH, START)
 def resized(track: Track, width: int, height: int) -> Track:
     """A track stretched to a new number of squares. Its route may not survive shrinking."""
     road = _stretched(track.road, width, height)
+    new_squares = _road_squares(road)
     stretch = np.array([width / track.width, height / track.height])
     marks = {
         square: mark
-        for square, spot in _road_squares(road).items()
+        for square, spot in new_squares.items()
         if (mark := track.square(nearest_point((spot + 0.5) / stretch - 0.5)))
         in (OIL, *HILLS, *_AREAS)
     }
     # A thin checkpoint could fall between two new squares, so areas are also carried forwards.
-    new_squares = _road_squares(road)
     for square, spot in _road_squares(track.road).items():
         if (mark := track.square(square)) in _AREAS:
             moved = nearest_point((spot + 0.5) * stretch - 0.5)

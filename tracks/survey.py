@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -21,13 +20,6 @@ _COMPASS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1).round(9)
 _SLANT_COST = np.where(np.arange(16) % 8, 1.25, 1.0)  # level and upright gates look tidiest
 _LONGEST_GATE = 60
 _RELIEF = 5  # samples to the square in the map of distances from a wall
-
-
-class Gate(NamedTuple):
-    """A cut across the road, from one wall to another."""
-
-    length: float
-    squares: frozenset[Point]
 
 
 def nearest_point(spot: Spot | Floats) -> Point:
@@ -60,10 +52,16 @@ class Survey:
         self.open = np.pad(np.asarray(road.image()) > 0, 1)
 
     @cached_property
-    def walls(self) -> NDArray[np.int32]:
-        """A number for each separate wall, by sample of `open`; 0 on the road."""
-        _, labels = cv2.connectedComponents((~self.open).view(np.uint8), connectivity=8)
-        return np.asarray(labels, dtype=np.int32)
+    def _walls(self) -> tuple[NDArray[np.int32], Floats]:
+        """A number for each separate wall, by sample of `open` (0 on the road), and its girth."""
+        solid = (~self.open).view(np.uint8)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(solid, connectivity=8)
+        boxes = np.asarray(stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]], dtype=np.float64)
+        return np.asarray(labels, dtype=np.int32), 2 * boxes.sum(axis=1) / self.samples
+
+    def girths(self) -> dict[int, float]:
+        """How far it is round each wall, longest first."""
+        return dict(sorted(enumerate(self._walls[1][1:].tolist(), 1), key=lambda wall: -wall[1]))
 
     def _under(self, spots: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         at = np.floor((spots + 0.5) * self.samples + 1).astype(np.intp)
@@ -74,7 +72,7 @@ class Survey:
         return self.open[self._under(spots)]
 
     def wall_at(self, spots: Floats) -> NDArray[np.int32]:
-        return self.walls[self._under(spots)]
+        return self._walls[0][self._under(spots)]
 
     def sight(self, spots: Floats, directions: Floats, limit: float, step: float = 0.2) -> Floats:
         """How far it is to a wall from each spot along its unit direction, up to `limit`."""
@@ -83,8 +81,8 @@ class Survey:
         clear[..., -1] = False
         return np.asarray(marks[clear.argmin(axis=-1)])
 
-    def gate(self, spot: Floats) -> Gate | None:
-        """The shortest cut through a spot that joins two separate walls, so has no way round."""
+    def gate(self, spot: Floats) -> frozenset[Point] | None:
+        """The squares of the shortest cut through a spot from one wall to a different one."""
         rays = np.stack([_COMPASS, -_COMPASS])
         reach = self.sight(spot, rays, _LONGEST_GATE)
         ends = spot + rays * reach[..., None]
@@ -97,7 +95,18 @@ class Survey:
             return None
         first, last = map(nearest_point, ends[:, best])
         squares = (plus(first, step) for step in walk((last[0] - first[0], last[1] - first[1])))
-        return Gate(float(reach[:, best].sum()), frozenset(filter(self.has_road, squares)))
+        return frozenset(filter(self.has_road, squares))
+
+    def best_gate(
+        self, spots: Floats, taken: set[Point], longest: float = math.inf
+    ) -> frozenset[Point] | None:
+        """A short gate near the middle of some spots, clear of `taken` squares."""
+        offers = [
+            (len(gate) + 6 * abs(at / len(spots) - 0.5), gate)
+            for at in range(0, len(spots), max(len(spots) // 12, 1))
+            if (gate := self.gate(spots[at])) and taken.isdisjoint(gate) and len(gate) <= longest
+        ]
+        return min(offers, key=lambda offer: offer[0])[1] if offers else None
 
     def has_road(self, square: Point) -> bool:
         """Whether any of a square is road, even if its grid point is not."""
@@ -127,11 +136,11 @@ class Survey:
         relief = cv2.distanceTransform(np.pad(road, _RELIEF), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
         slope = np.dstack(np.gradient(cv2.blur(relief, (3, 3)))[::-1])
         spots, mode = evenly(way, closed=closed), "wrap" if closed else "edge"
-        for _ in range(8):
+        for push in np.linspace(0.4, 0.12, 8):
             for _ in range(8):
                 x, y = ((spots + 1.5) * _RELIEF).astype(np.intp).T
                 wire = np.pad(spots, ((1, 1), (0, 0)), mode)  # type: ignore[call-overload]
-                moved = (wire[:-2] + 4 * spots + wire[2:]) / 6 + 0.12 * slope[y, x]
+                moved = (wire[:-2] + 4 * spots + wire[2:]) / 6 + push * slope[y, x]
                 spots = np.where(self.on_road(moved)[:, None], moved, spots)
             spots = evenly(spots.tolist(), closed=closed)
         return spots
