@@ -1,0 +1,28 @@
+-- A server's own tracks. AUTOINCREMENT, because an old button must never reach a new track.
+CREATE TABLE tracks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server INTEGER NOT NULL,
+    layout TEXT NOT NULL REFERENCES layouts,
+    name TEXT NOT NULL,
+    folded TEXT NOT NULL, -- the name without its letter case
+    par INTEGER NOT NULL, -- under the standard rules
+    user INTEGER, -- who added it; NULL once they have erased their data
+    author TEXT NOT NULL,
+    UNIQUE (server, folded)
+) STRICT;
+CREATE INDEX tracks_by_user ON tracks (user) WHERE user IS NOT NULL;
+CREATE INDEX tracks_by_layout ON tracks (layout);
+
+-- A proven track that is still being worked on. It holds its own text, so that the versions
+-- that are tried and dropped leave nothing behind in layouts.
+CREATE TABLE drafts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server INTEGER NOT NULL,
+    user INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    recipe TEXT, -- for a generated track
+    proof TEXT NOT NULL,
+    text TEXT NOT NULL
+) STRICT;
+CREATE INDEX drafts_by_user ON drafts (user);
+CREATE INDEX drafts_by_server ON drafts (server);
