@@ -20,7 +20,7 @@ from tracks.track import CHECKPOINTS, ROAD, WALL, Track, TrackError
 
 NARROW = 3  # squares
 # What the near side of an island must save to be a shortcut: either will do.
-_OF_LAP = 0.27
+_OF_LAP = 0.45
 _OF_GIRTH = 0.6  # the far side is then four times as long
 _BOLLARD = 1 / 8  # of a lap: an island with less girth is no part of the circuit's shape
 _AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
