@@ -1,0 +1,52 @@
+"""Whether a track is fit to race on: the one test for files, drawings and generated circuits."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.drivers.solver import best_line, solve
+from bot.game.play import start
+from bot.game.rules import MAX_PAR, Rules
+from tracks.geometry import Point
+from tracks.track import Track, TrackError
+
+
+class Proof(NamedTuple):
+    track: Track
+    par: int  # under the standard rules
+    line: tuple[Point, ...]  # the start point, then each landing point
+    narrow: tuple[Point, ...]  # a point in each stretch narrower than three squares
+
+
+def prove(track: Track) -> Proof:
+    """Raises `TrackError` if the track cannot be finished, is too long or has a shortcut lap."""
+    # Imported late, so that only the process that proves pays for OpenCV.
+    from tracks import checks
+
+    rules = Rules()
+    solution = solve(track, rules)
+    if solution.par is None or solution.start is None:
+        raise TrackError(
+            "No car can finish this track without crashing. The road must lead from the start, "
+            "past every checkpoint, to the finish, with room to turn after oil and on hills.",
+            track.front_row[0],
+        )
+    if solution.par > MAX_PAR:
+        raise TrackError(
+            f"The track is too long: par is {solution.par} moves, and the limit is {MAX_PAR}. "
+            "Shorten it, or widen its bends."
+        )
+    checks.check(track)
+    race = start(track, rules, [solution.start])
+    landings = (ruling.landing for ruling in best_line(race, race.cars[0], solution))
+    return Proof(track, solution.par, (solution.start, *landings), checks.narrow(track))
+
+
+def first_proven(candidates: Iterable[Track]) -> Proof:
+    """The first candidate that passes. If none does, the first one's fault is raised."""
+    faults = []
+    for track in candidates:
+        try:
+            return prove(track)
+        except TrackError as fault:
+            faults.append(fault)
+    raise faults[0] if faults else TrackError("No track came of that. Try another seed.")
