@@ -1,0 +1,97 @@
+"""A Grand Prix: its scoring, its calendar and whose turn it is. Drivers are known by number."""
+
+import random
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from bot.game.race import Race
+from bot.game.result import places
+from bot.game.rules import MAX_CARS
+
+T = TypeVar("T")
+
+MIN_RACES, MAX_RACES = 3, 12
+MAX_POINTS = 99
+
+Points = tuple[int, ...]  # for first place, second place and so on
+Result = Mapping[int, int | None]  # each starter's place, or None; empty for a void race
+
+CLASSIC: Points = (3, 1)
+LONG: Points = (6, 4, 3, 2, 1)
+LONGEST: Points = (10, 8, 6, 5, 4, 3, 2, 1)
+
+
+class PointsError(ValueError):
+    """A points table that cannot be used."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    driver: int
+    place: int
+    points: int
+    wins: int
+
+
+def scoring_places(race: Race) -> list[int | None]:
+    """Each seat's place in a race that is over, or None for a car that is out or retired."""
+    placed = zip(places(race), race.cars, strict=True)
+    return [place if car.classified else None for place, car in placed]
+
+
+def score(place: int | None, table: Points) -> int:
+    return table[place - 1] if place and place <= len(table) else 0
+
+
+def standings(results: Sequence[Result], table: Points) -> list[Standing]:
+    """Everyone who has started a race, by points and then wins. Drivers still level share."""
+    totals: dict[int, tuple[int, int]] = {}
+    for result in results:
+        for driver, place in result.items():
+            points, wins = totals.get(driver, (0, 0))
+            totals[driver] = points + score(place, table), wins + (place == 1)
+    ranks = sorted((-points, -wins, driver) for driver, (points, wins) in totals.items())
+    return [
+        Standing(driver, 1 + bisect_left(ranks, (points, wins)), -points, -wins)
+        for points, wins, driver in ranks
+    ]
+
+
+def champions(results: Sequence[Result], table: Points) -> list[int]:
+    return [row.driver for row in standings(results, table) if row.place == 1]
+
+
+def in_turn(drivers: Iterable[int], after: int) -> list[int]:
+    """The drivers in rotation, from the one who follows `after`, whoever has come or gone."""
+    return sorted(drivers, key=lambda driver: (driver <= after, driver))
+
+
+def draw(tracks: Mapping[str, T], used: Collection[str], seed: str) -> list[T]:
+    """The tracks in an order drawn by lot, those whose key is in `used` last."""
+    keys = random.Random(seed).sample(sorted(tracks), len(tracks))
+    return [tracks[key] for key in sorted(keys, key=lambda key: key in used)]
+
+
+def suggested_points(field: int) -> Points:
+    """A table under which most of the field has something to race for."""
+    return CLASSIC if field <= 4 else LONG if field <= 6 else LONGEST
+
+
+def read_points(typed: str) -> Points:
+    """A table as people type it: "10-6-3", "10, 6, 3" or "10 6 3"."""
+    words = re.split(r"\s*[-–,]\s*|\s+", typed.strip())
+    if len(words) > MAX_CARS or not all(re.fullmatch(r"\d{1,2}", word) for word in words):
+        raise PointsError(
+            f"Give the points for up to {MAX_CARS} places, as whole numbers up to {MAX_POINTS}, "
+            "such as `10 6 3 1`."
+        )
+    table = [int(word) for word in words]
+    if table != sorted(table, reverse=True) or not table[0]:
+        raise PointsError(
+            "First place must score, and no place can score more than the one before. "
+            "Try something like `10 6 3 1`."
+        )
+    return tuple(points for points in table if points)
