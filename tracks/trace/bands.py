@@ -1,6 +1,7 @@
 """From marks to bands: the shapes, each with an infield, that could be the road."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -8,59 +9,67 @@ import numpy as np
 from tracks.trace.raster import Pixels, box, chosen, disc, mask, outlines
 
 SMALLEST_DRAWING = 0.015  # of the picture
-SMALLEST_INFIELD = 0.012  # of the drawing, and
-SMALLEST_LOBE = 0.09  # of the largest infield: less is a letter, a chequer or a crossroads
+SMALLEST_INFIELD = 0.012  # of the drawing: less is a letter, a chequer or a streak of paper
+SMALLEST_LOBE = 0.09  # of the largest infield: between outlines, less is a crossroads
 
 
-def outlined(marks: Pixels) -> Iterator[Pixels]:
-    """The road between two outlines: all but the patches of paper that do not border outside."""
-    patches = _patches(marks)
-    for drawing in _drawings(patches):
-        rim = patches[drawing > cv2.erode(drawing, box(5))]
-        inner = chosen(patches, np.bincount(rim, minlength=patches.max() + 1) < 25) & drawing
-        yield from _less_infields(drawing, inner)
+class Drawing(NamedTuple):
+    area: Pixels  # all that its outermost line encloses
+    patches: Pixels  # the whole picture, numbered by patch of paper
 
 
-def solid(marks: Pixels) -> Iterator[Pixels]:
-    """The marks themselves as the road: a filled band, or a single line."""
-    for drawing in _drawings(_patches(marks)):
-        _, pieces = cv2.connectedComponents(marks)
-        rim = pieces[drawing > cv2.erode(drawing, box(3))]
-        piece = mask(pieces == np.bincount(rim[rim > 0], minlength=1).argmax())
-        whole = _filled(max(outlines(piece), key=cv2.contourArea), piece)
-        yield from _less_infields(whole, whole - piece)
-
-
-def _patches(marks: Pixels) -> Pixels:
-    """Number the patches of paper, and give each mark to the nearest, so loose strokes vanish."""
-    framed = np.pad(marks[1:-1, 1:-1], 1)
-    return cv2.distanceTransformWithLabels(framed, cv2.DIST_L2, 3)[1]
-
-
-def _drawings(patches: Pixels) -> Iterator[Pixels]:
-    """Sizeable areas that one patch surrounds, largest first: so a table or a frame can go."""
-    areas = np.bincount(patches.ravel())
+def drawings(marks: Pixels) -> list[Drawing]:
+    """Sizeable areas that one patch of paper surrounds: so a table or a frame can be left out."""
+    # Each mark goes to the nearest patch, so strokes that enclose nothing vanish.
+    _, patches = cv2.distanceTransformWithLabels(np.pad(marks[1:-1, 1:-1], 1), cv2.DIST_L2, 3)
     holes = []
-    for patch in np.argsort(-areas)[:4]:
+    for patch in np.argsort(-np.bincount(patches[::3, ::3].ravel()))[:4]:
         contours, tree = cv2.findContours(
             mask(patches == patch), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE
         )
         holes += [contour for index, contour in enumerate(contours) if tree[0, index, 3] >= 0]
+    holes = [hole for hole in holes if cv2.contourArea(hole) > SMALLEST_DRAWING * patches.size]
     holes.sort(key=cv2.contourArea, reverse=True)
-    for hole in holes[:2]:
-        if cv2.contourArea(hole) > SMALLEST_DRAWING * patches.size:
-            yield cv2.erode(_filled(hole, patches), box(3))
+    if len(holes) > 1 and _is_frame(holes[0], holes[1], patches.size):
+        del holes[0]
+    return [Drawing(cv2.erode(_filled(hole, patches), box(3)), patches) for hole in holes[:2]]
+
+
+def _is_frame(outer: Pixels, inner: Pixels, picture_area: int) -> bool:
+    """A box at the picture's edge is no wall, unless the next line in is a box as well."""
+    boxed = np.prod(cv2.minAreaRect(inner)[1])
+    return bool(
+        cv2.contourArea(outer) > 0.85 * picture_area and cv2.contourArea(inner) < 0.95 * boxed
+    )
+
+
+def outlined(found: list[Drawing]) -> Iterator[Pixels]:
+    """The road between two outlines: all but the patches of paper that do not border outside."""
+    for area, patches in found:
+        rim = np.bincount(patches[area > cv2.erode(area, box(5))], minlength=patches.max() + 1)
+        yield from _less_infields(area, chosen(patches, rim < 25) & area, SMALLEST_LOBE)
+
+
+def solid(marks: Pixels, found: list[Drawing]) -> Iterator[Pixels]:
+    """The marks themselves as the road: a filled band, or a single line."""
+    for area, _ in found:
+        _, pieces = cv2.connectedComponents(marks)
+        rim = pieces[area > cv2.erode(area, box(3))]
+        piece = mask(pieces == np.bincount(rim[rim > 0], minlength=1).argmax())
+        whole = _filled(max(outlines(piece), key=cv2.contourArea), piece)
+        yield from _less_infields(whole, whole - piece, 0)
 
 
 def _filled(outline: Pixels, like: Pixels) -> Pixels:
     return cv2.fillPoly(np.zeros(like.shape, np.uint8), [outline], 1)
 
 
-def _less_infields(whole: Pixels, inner: Pixels) -> Iterator[Pixels]:
-    _, labels = cv2.connectedComponents(inner, connectivity=4)
-    areas = np.bincount(labels[cv2.erode(inner, disc(4)) > 0], minlength=labels.max() + 1)
-    least = max(SMALLEST_INFIELD * whole.sum(), SMALLEST_LOBE * areas.max())
-    infields = chosen(labels, areas > least)
+def _less_infields(whole: Pixels, inner: Pixels, lobe: float) -> Iterator[Pixels]:
+    # Shrunk first, to part patches that meet at a corner, as they do at a crossroads.
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cores := cv2.erode(inner, disc(4)))
+    areas = stats[:, cv2.CC_STAT_AREA]
+    least = max(SMALLEST_INFIELD * whole.sum(), lobe * areas[1:].max(initial=0))
+    infields = cv2.dilate(chosen(labels, areas > least) & cores, disc(6)) & inner
     if infields.any():
         contours, _ = cv2.findContours(infields, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         yield cv2.fillPoly(whole.copy(), contours, 0)

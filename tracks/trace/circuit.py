@@ -9,7 +9,7 @@ from tracks.trace.lap import lap_round
 from tracks.trace.raster import Pixels, Points, depth, disc, outlines, sample, smooth_loop
 
 STEP = 2  # pixels between the points of a centre line
-THICKEST_LINE = 0.02  # of the drawing's extent; anything wider is a road with walls of its own
+THICKEST_LINE = 0.03  # of the drawing's extent; wider ink is a filled road
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Circuit:
     centre: Points
     widths: Pixels  # of the band, at each point of the centre line
     crossings: Points
+    single_line: bool
 
     @property
     def extent(self) -> float:
@@ -27,17 +28,13 @@ class Circuit:
     def width(self) -> float:
         return float(np.median(self.widths))
 
-    @property
-    def single_line(self) -> bool:
-        return self.width < max(10, THICKEST_LINE * self.extent)
-
     def off_centre(self) -> Pixels:
         """Each pixel's distance from the centre line."""
         line = [np.rint(self.centre).astype(np.int32)]
         return depth(cv2.polylines(np.ones_like(self.band), line, True, 0))
 
 
-def circuit_of(band: Pixels) -> Circuit | None:
+def circuit_of(band: Pixels, is_ink: bool) -> Circuit | None:
     """The circuit that a band makes, if it is road-like all the way round. May raise `Fork`."""
     walls = outlines(band)
     if len(walls) < 2:
@@ -47,9 +44,12 @@ def circuit_of(band: Pixels) -> Circuit | None:
     if width > 0.3 * extent:
         return None
     lap, crossings = lap_round(band, max(width, extent / 35))
-    centre = smooth_loop(lap, max(width / 4, 4), STEP)
+    centre = smooth_loop(lap, max(width / 4, 3), STEP)
     widths = 2 * sample(cv2.dilate(depth(band), disc(2)), centre)
-    circuit = Circuit(band, centre, widths, crossings)
+    single_line = is_ink and np.median(widths) < THICKEST_LINE * extent
+    circuit = Circuit(band, centre, widths, crossings, bool(single_line))
+    if circuit.extent < extent / 2:  # a loop on the end of a long tail
+        return None
     if circuit.single_line:
         return circuit if np.percentile(widths, 90) < 2.5 * circuit.width + 4 else None
     narrowest, widest = np.percentile(widths, (0.5, 97)) / circuit.width

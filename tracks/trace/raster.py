@@ -34,6 +34,14 @@ def depth(shape: Pixels) -> Pixels:
     return cv2.distanceTransform(shape, cv2.DIST_L2, cv2.DIST_MASK_5)
 
 
+def blur_along(pixels: Pixels, degrees: float, reach: int) -> Pixels:
+    """Average along one direction, which calms grain and keeps lines that run that way."""
+    y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
+    turned = (x + 1j * y) * np.exp(-1j * np.radians(degrees))
+    kernel = (1 - abs(turned.imag)).clip(0) * (abs(turned.real) <= reach)
+    return cv2.filter2D(pixels, -1, (kernel / kernel.sum()).astype(np.float32))
+
+
 def points_of(shape: Pixels) -> Points:
     return np.argwhere(shape)[:, ::-1]
 
@@ -97,7 +105,6 @@ def smooth_loop(loop: Points, blur: float, step: float) -> Points:
     along = np.r_[0, np.hypot(*np.diff(closed, axis=0).T).cumsum()]
     at = np.linspace(0, along[-1], max(8, round(along[-1] / step)), endpoint=False)
     even = np.interp(at, along, closed[:, 0] + 1j * closed[:, 1])
-    # Steeper than a Gaussian, which would pull every bend inwards.
-    passed = np.exp(-((2 * np.pi * blur * np.fft.fftfreq(len(at), step)) ** 4))
+    passed = np.exp(-0.5 * (2 * np.pi * blur * np.fft.fftfreq(len(at), step)) ** 2)
     smooth = np.fft.ifft(np.fft.fft(even) * passed)
     return np.column_stack([smooth.real, smooth.imag])

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 import cv2
 import numpy as np
 
-from tracks.trace.bands import outlined, solid
+from tracks.trace.bands import drawings, outlined, solid
 from tracks.trace.circuit import STEP, Circuit, circuit_of
 from tracks.trace.gaps import bridge
-from tracks.trace.ink import Ink, inks
+from tracks.trace.ink import BROAD_FILL, FILL, STROKE, Ink, fills, strokes
 from tracks.trace.lap import Fork
 from tracks.trace.raster import (
     Pixels,
     Points,
     box,
+    depth,
     disc,
     mask,
     outlines,
@@ -22,6 +24,8 @@ from tracks.trace.raster import (
     thin,
     without_specks,
 )
+
+LONGEST_DASH = 90  # pixels
 
 
 @dataclass
@@ -46,30 +50,48 @@ def read(sheet: Pixels) -> Reading:
 
 def _read_dark(sheet: Pixels, edges: Pixels) -> Reading:
     """A road with walls if there is one. A single line comes second, as every wall is one."""
-    failures, lines = [], []
-    for ink in inks(sheet):
-        failures.append(Reading(ink))
-        for band in _bands(ink):
+    tried: list[Reading] = []
+    for ink in chain(fills(sheet, FILL), strokes(sheet), islice(fills(sheet, BROAD_FILL), 1)):
+        tried.append(reading := Reading(ink))
+        for band, is_ink in _bands(ink):
             try:
-                circuit = circuit_of(band) if _shows(band, edges) else None
+                circuit = circuit_of(band, is_ink) if _shows(band, edges) else None
             except Fork as fork:
-                failures[-1].forks = fork.places
+                reading.forks = fork.places
                 continue
             if circuit and not circuit.single_line:
                 return Reading(ink, circuit)
-            if circuit and not any(_has_partner(circuit, i) for i in (ink, failures[0].ink)):
-                lines.append(Reading(ink, circuit))
-    return (lines or failures)[0]
+            reading.circuit = reading.circuit or circuit
+    stroked = [reading for reading in tried if not reading.ink.filled]
+    for reading in stroked:
+        line = reading.circuit
+        if line and not any(_has_partner(line, r.ink) for r in (reading, stroked[0])):
+            return reading
+    likeliest = tried[0] if _ribbon(tried[0].ink.marks) else stroked[0]
+    return Reading(likeliest.ink, forks=likeliest.forks)
 
 
-def _bands(ink: Ink) -> Iterator[Pixels]:
-    if ink.filled:
-        yield from solid(ink.marks)
-        yield from solid(cv2.morphologyEx(ink.marks, cv2.MORPH_CLOSE, disc(9)))
+def _bands(ink: Ink) -> Iterator[tuple[Pixels, bool]]:
+    """Shapes that could be the road, and whether each is the ink itself."""
+    if ink.filled:  # a start line left blank cuts the band
+        for marks in (ink.marks, cv2.morphologyEx(ink.marks, cv2.MORPH_CLOSE, disc(9))):
+            yield from ((band, True) for band in solid(marks, drawings(marks)))
     elif ink.marks.mean() < 0.3:
+        # First without short marks, or a dashed line down the middle would become a wall.
+        long = bridge(without_specks(ink.marks, LONGEST_DASH))
+        yield from ((band, False) for band in outlined(drawings(long)))
         marks = bridge(ink.marks)
-        yield from outlined(marks)
-        yield from solid(marks)
+        found = drawings(marks)
+        yield from ((band, False) for band in outlined(found))
+        yield from ((band, True) for band in solid(marks, found))
+
+
+def _ribbon(marks: Pixels) -> bool:
+    """Whether the largest filled area is long and even, as a road is and a shadow is not."""
+    _, pieces = cv2.connectedComponents(marks)
+    largest = marks & mask(pieces == np.bincount(pieces[marks > 0], minlength=1).argmax())
+    widest = 2 * depth(largest).max()
+    return bool(widest > STROKE and largest.sum() > 8 * widest**2)
 
 
 def _shows(band: Pixels, edges: Pixels) -> bool:
@@ -83,5 +105,5 @@ def _has_partner(line: Circuit, ink: Ink) -> bool:
     """Whether long strokes run beside a line, which is then one wall of an unclosed road."""
     off = line.off_centre()
     beside = ink.marks & mask((off > line.width + 4) & (off < 0.22 * line.extent))
-    strokes = thin(without_specks(beside, 0.2 * line.extent), keep_ends=True)
-    return bool(strokes.sum() > 0.3 * STEP * len(line.centre))
+    long = thin(without_specks(beside, 0.2 * line.extent), keep_ends=True)
+    return bool(long.sum() > 0.3 * STEP * len(line.centre))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from tracks.trace.raster import Pixels, box
+from tracks.trace.raster import Pixels, blur_along, box
 
 SPREAD = 10  # degrees by which perspective may fan out a set of parallel lines
 STRIDES = (5, 10, 20, 40, 80)  # together, a straight run longer than a hand draws
@@ -17,7 +17,7 @@ def without_ruling(darkness: Pixels) -> Pixels:
     straight = np.zeros_like(darkness)
     main = _main_direction(darkness)
     for direction in (main, main + 90):
-        along = cv2.dilate(_blur_along(darkness, direction), box(2))
+        along = cv2.dilate(blur_along(darkness, direction, 4), box(2))
         for angle in np.arange(direction - SPREAD, direction + SPREAD + 0.1, 0.8):
             straight = cv2.max(straight, _runs(along, angle))
     ridges = cv2.morphologyEx(straight, cv2.MORPH_TOPHAT, box(9)) > 3
@@ -34,14 +34,6 @@ def _main_direction(darkness: Pixels) -> float:
     slope = (cv2.Sobel(soft, -1, 1, 0) + 1j * cv2.Sobel(soft, -1, 0, 1))[::3, ::3]
     votes = np.minimum(abs(slope), 30) ** 2 * np.exp(4j * np.angle(slope))
     return float(np.angle(votes.sum(), deg=True)) / 4
-
-
-def _blur_along(darkness: Pixels, angle: float) -> Pixels:
-    kernel = np.zeros((9, 9), np.float32)
-    for reach in range(-4, 5):
-        x, y = _step(angle, reach)
-        kernel[4 + y, 4 + x] += 1 / 9
-    return cv2.filter2D(darkness, -1, kernel)
 
 
 def _step(angle: float, length: int) -> tuple[int, int]:

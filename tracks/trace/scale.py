@@ -15,7 +15,8 @@ from tracks.track import MAX_SIDE, SMOOTH_SAMPLES, Track
 
 USUAL, NARROWS, WIDEST = 5.0, 4.0, 6.5  # the road's width, in squares
 SHORT_SIDE = 50  # squares across the drawing: a road is widened no further than to reach this
-WIDENING = 1.4  # the most that a road with drawn walls grows
+WIDENING = 1.4  # the most that a road with drawn walls grows,
+LONG_SIDE = 140  # unless the drawing would still be more squares across than this
 WALL = 0.25  # of the road's width, left between stretches by any widening
 MARGIN = 1.5  # squares round the road
 
@@ -25,7 +26,7 @@ def scales(circuit: Circuit) -> Iterator[tuple[float, float]]:
     width = circuit.width
     wanted = USUAL * circuit.extent / SHORT_SIDE
     if not circuit.single_line:
-        wanted = min(wanted, WIDENING * width)
+        wanted = min(wanted, max(WIDENING * width, USUAL * circuit.extent / LONG_SIDE))
     growth = max(0, min(wanted - width, (_clearance(circuit) - WALL * width) / (1 + WALL)))
     usual, narrows = width + growth, float(np.percentile(circuit.widths, 2)) + growth
     square = max(min(usual / USUAL, narrows / NARROWS), usual / WIDEST)
@@ -48,7 +49,9 @@ def _clearance(circuit: Circuit) -> float:
         by_road = np.minimum(by_road, to_it[:, None] + to_it)
     apart = by_road > np.maximum(2.5 * direct, 0.3 * circuit.extent)
     walls = direct - (widths[:, None] + widths) / 2
-    return float(walls[apart].min(initial=circuit.extent))
+    # A small loop has no such stretches, yet must keep its infield.
+    smallest_infield = min(map(cv2.contourArea, outlines(circuit.band)))
+    return float(walls[apart].min(initial=0.6 * smallest_infield**0.5))
 
 
 def to_track(
@@ -59,7 +62,7 @@ def to_track(
     columns, rows = np.ceil((np.array(size) + growth) / square + 2 * MARGIN + 0.5).astype(int)
     centre = (circuit.centre - origin) / square
     if circuit.single_line:
-        centre = smooth_loop(centre, 0.7, 0.25)
+        centre = smooth_loop(centre, 0.5, 0.25)
         road = widen(centre, (circuit.width + growth) / square, (columns, rows))
     else:
         pad = int(growth) + 2
@@ -73,7 +76,7 @@ def to_track(
 
 
 def _between(walls: list[Points], columns: int, rows: int) -> Road:
-    smooth = [smooth_loop(wall, 0.6, 0.2) for wall in walls if np.ptp(wall, axis=0).max() > 1]
+    smooth = [smooth_loop(wall, 0.5, 0.2) for wall in walls if np.ptp(wall, axis=0).max() > 1]
     sixteenths = [(wall * SMOOTH_SAMPLES + SMOOTH_SAMPLES // 2) * 16 for wall in smooth]
     bitmap = np.zeros((rows * SMOOTH_SAMPLES, columns * SMOOTH_SAMPLES), np.uint8)
     cv2.fillPoly(bitmap, [np.rint(wall).astype(np.int32) for wall in sixteenths], 255, shift=4)

@@ -1,13 +1,16 @@
 """Finding the sheet of paper in a photo, and looking at it squarely."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import cv2
 import numpy as np
 
-from tracks.trace.raster import Pixels, Points, box, mask, outlines, sample
+from tracks.trace.raster import Pixels, Points, box, mask, points_of, sample
 
 SIDE = 1200  # the long side of a sheet: later steps' sizes in pixels assume it
+SEARCH_SIDE = 500
+FAINTEST_EDGE = 0.04  # the share by which the sheet must outshine the table
 FOCAL_LENGTH = 0.75  # of a phone's main camera, as a share of the picture's long side
 TRIM = 0.012  # of each side, to lose the sheet's own edge
 
@@ -27,35 +30,58 @@ def _fit(picture: Pixels, side: int) -> Pixels:
 
 
 def _corners(picture: Pixels) -> Points | None:
-    """The largest pale four-sided patch with a sharp edge all round, at any brightness."""
-    small = _fit(picture, 500)
-    pale = cv2.medianBlur(cv2.morphologyEx(small.min(axis=2), cv2.MORPH_CLOSE, box(5)), 5)
-    best, best_area = None, 0.2 * pale.size
-    for level in range(30, 250, 8):
-        patches = outlines(cv2.morphologyEx(mask(pale > level), cv2.MORPH_OPEN, box(5)))
-        if not patches:
-            break
-        hull = cv2.convexHull(max(patches, key=cv2.contourArea))
-        area = cv2.contourArea(hull)
-        if area > best_area and len(hull) >= 4:
-            corners = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2)
-            if cv2.contourArea(corners) < 1.04 * area and _edged(pale, corners):
-                best, best_area = corners * max(picture.shape) / 500, area
-    return best
+    """Four straight edges, clockwise from the top left, that close round something paler.
+
+    Or darker, for a slate. A shadow can hide the sheet's brightness, but not its edges.
+    """
+    small = cv2.split(_fit(picture, SEARCH_SIDE))
+    blank = cv2.morphologyEx(np.minimum.reduce(small), cv2.MORPH_CLOSE, box(5))
+    light = cv2.GaussianBlur(np.log(cv2.medianBlur(blank, 5) + np.float32(10)), (0, 0), 1)
+    for shade in (light, -light):
+        lines = [_edges_facing(shade, turn * np.pi / 2) for turn in range(4)]
+        sides = np.array(list(product(*lines))).reshape(-1, 4, 3)
+        meetings = np.cross(sides, np.roll(sides, -1, axis=1))
+        quads = meetings[..., :2] / (meetings[..., 2:] + 1e-9)
+        quads = quads[((quads > -20) & (quads < np.array(shade.shape[::-1]) + 20)).all(axis=(1, 2))]
+        merits = [_merit(shade, quad) for quad in quads]
+        if any(merits):
+            corners: Points = (quads[np.argmax(merits)] + 0.5) * max(picture.shape) / SEARCH_SIDE
+            return corners
+    return None
 
 
-def _edged(pale: Pixels, corners: Points) -> bool:
-    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
-        side, length = np.linspace(start, end, 40), np.hypot(*(end - start))
-        inward = np.array([start[1] - end[1], end[0] - start[0]]) * 4 / max(length, 1)
-        step = sample(pale, side + inward) > 1.06 * sample(pale, side - inward)
-        if length < 100 or step.mean() < 0.8:
-            return False
-    return True
+def _edges_facing(shade: Pixels, angle: float) -> list[tuple[float, float, float]]:
+    """The longest few edges that get paler in about this direction, as ax + by + c = 0."""
+    slope = (cv2.Sobel(shade, -1, 1, 0) + 1j * cv2.Sobel(shade, -1, 0, 1)) * np.exp(-1j * angle) / 8
+    rise = slope.real.astype(np.float32)
+    crest = rise >= cv2.dilate(rise, np.ones((5, 1) if round(np.sin(angle)) else (1, 5)))
+    edges = mask(crest & (rise > FAINTEST_EDGE / 5) & (rise > abs(slope.imag)))
+    found = cv2.HoughLines(edges, 1.5, np.pi / 360, SEARCH_SIDE // 10)
+    lines: list[tuple[float, float, float]] = []
+    unused = points_of(edges)
+    for distance, normal in [] if found is None else found.reshape(-1, 2)[:200].tolist():
+        on_it = abs(unused @ (np.cos(normal), np.sin(normal)) - distance) < 2.5
+        if len(lines) < 5 and on_it.sum() > SEARCH_SIDE // 10:
+            dx, dy, x, y = cv2.fitLine(unused[on_it], cv2.DIST_HUBER, 0, 0.01, 0.01).ravel()
+            lines.append((dy, -dx, dx * y - dy * x))
+            unused = unused[~on_it]
+    return lines
+
+
+def _merit(shade: Pixels, corners: Points) -> float:
+    """How sharply the worst side stands out, or 0 if this is no sheet."""
+    if cv2.contourArea(corners.astype(np.float32), oriented=True) < 0.15 * shade.size:
+        return 0
+    ends = np.roll(corners, -1, axis=0)
+    along = ends - corners
+    inward = along[:, ::-1] * (-3, 3) / np.hypot(*along.T).clip(1)[:, None]
+    sides = np.linspace(corners, ends, 60)
+    steps = sample(shade, sides + inward) - sample(shade, sides - inward)
+    worst = np.percentile(steps, 20, axis=0).min()
+    return float(steps.clip(0, 5 * worst).mean()) if worst > FAINTEST_EDGE else 0
 
 
 def _straighten(picture: Pixels, corners: Points) -> Pixels:
-    corners = np.roll(corners, -corners.sum(axis=1).argmin(), axis=0)
     unit = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
     # Seen from the lens, the first two columns are the sheet's sides in space.
     rays = (corners - np.array(picture.shape[1::-1]) / 2) / (FOCAL_LENGTH * max(picture.shape))

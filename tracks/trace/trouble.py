@@ -23,7 +23,7 @@ def explain(reading: Reading) -> TraceError:
     rings = None
     if not strokes.any():
         message = (
-            "I can't see a circuit in this picture. Draw it large with a dark pen, "
+            "I can't see a circuit in this picture. Draw a large loop with a dark pen, "
             "and photograph it from above in good light."
         )
     elif reading.forks is not None:

@@ -1,0 +1,129 @@
+"""Pictures of circuits, with known answers."""
+
+import io
+import pickle
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from tests.tracks.drawings.judge import fault, verdict
+from tests.tracks.drawings.maker import encode, make
+from tracks.trace import TraceError, trace
+from tracks.trace.trouble import RING
+from tracks.track import MAX_SIDE
+
+OUTER, INNER = (80, 80, 820, 570), (170, 170, 730, 480)
+
+
+def canvas(colour="white"):
+    image = Image.new("RGB", (900, 650), colour)
+    return image, ImageDraw.Draw(image)
+
+
+def traced(image):
+    return next(trace(encode(image, "PNG")))
+
+
+def refusal(image):
+    with pytest.raises(TraceError) as caught:
+        traced(image)
+    return caught.value
+
+
+def ringed(error):
+    """The middle of the red rings, in the canvas's pixels."""
+    seen = np.asarray(Image.open(io.BytesIO(error.seen)).convert("RGB"), int)
+    red = np.argwhere(abs(seen - RING).sum(axis=2) < 40)
+    return red.mean(axis=0)[::-1] * 900 / seen.shape[1]
+
+
+def proportions(track):
+    left, top, right, bottom = track.road.image().getbbox()
+    return (right - left) / (bottom - top)
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [
+        ("outlines pencil squared", 3),  # an eight, tilted on a pale table, half in shadow
+        ("line pen lined", 3),  # an eight
+        ("filled pencil plain", 4),  # scribbled, with the start left blank
+        ("pale paint plain", 3),  # an eight
+    ],
+)
+def test_a_drawing_becomes_the_circuit_drawn(kind, seed):
+    assert verdict(make(kind, seed)) == "correct"
+
+
+def test_the_judge_tells_a_wrong_track():
+    drawing = make("filled paint plain", 0)
+    track = next(trace(drawing.picture, "Mine"))
+    assert (track.name, fault(drawing, track)) == ("Mine", None)
+    assert fault(make("filled paint plain", 1), track) == "shape"
+    assert fault(make("filled paint plain", 3), track) == "topology"
+
+
+def test_a_white_start_line_on_a_grey_road_in_grass():
+    image, pen = canvas("green")
+    pen.ellipse(OUTER, "gray", "black", 5)
+    pen.ellipse(INNER, "green", "black", 5)
+    pen.line((80, 325, 170, 325), "white", 8)
+    tracks = list(trace(encode(image, "PNG")))
+    assert [track.width for track in tracks] == sorted({track.width for track in tracks})
+    assert len(tracks) == 3
+    for track in tracks:
+        assert track.line.direction == (0, -1)  # clockwise
+        assert abs(track.line.points[0][1] - (track.height - 1) / 2) <= 1
+    assert len(tracks[0].line.points) in (5, 6)
+
+
+def test_a_frame_a_dashed_middle_and_a_pond_are_not_walls():
+    image, pen = canvas()
+    pen.rectangle((10, 10, 890, 640), outline="black", width=3)
+    for oval in (OUTER, INNER, (350, 280, 550, 380)):
+        pen.ellipse(oval, outline="black", width=3)
+    for angle in range(0, 360, 12):
+        pen.arc((125, 125, 775, 525), angle, angle + 6, "black", 3)
+    track = traced(image)
+    assert proportions(track) == pytest.approx(740 / 490, abs=0.04)
+    assert np.asarray(track.road.image()).mean() / 255 == pytest.approx(0.35, abs=0.05)
+
+
+def test_a_very_broad_band():
+    image, pen = canvas()
+    pen.ellipse((40, 40, 860, 610), outline="black", width=190)
+    assert proportions(traced(image)) == pytest.approx(820 / 570, abs=0.04)
+
+
+def test_a_hairline_road_still_fits_the_sheet():
+    image, pen = canvas()
+    pen.ellipse(OUTER, outline="black", width=2)
+    pen.ellipse((94, 94, 806, 556), outline="black", width=2)
+    track = traced(image)
+    assert track.width <= MAX_SIDE
+    assert len(track.line.points) >= 4
+
+
+@pytest.mark.parametrize(("broken", "whole"), [(OUTER, INNER), (INNER, OUTER)])
+def test_a_wide_gap_is_ringed_and_the_other_wall_is_not_taken_for_the_road(broken, whole):
+    image, pen = canvas()
+    pen.arc(broken, 20, 340, "black", 4)
+    pen.ellipse(whole, outline="black", width=4)
+    error = pickle.loads(pickle.dumps(refusal(image)))
+    assert "isn't closed" in str(error)
+    assert ringed(error) == pytest.approx((broken[2] - 20, 325), abs=20)
+    assert not Image.open(io.BytesIO(error.seen)).getexif()
+
+
+def test_a_fork_is_ringed():
+    image, pen = canvas()
+    pen.ellipse(OUTER, outline="black", width=4)
+    pen.line((350, 90, 350, 560), "black", 4)
+    error = refusal(image)
+    assert "forks" in str(error)
+    assert ringed(error) == pytest.approx((350, 325), abs=20)
+
+
+def test_a_blank_sheet():
+    assert "can't see a circuit" in str(refusal(canvas()[0]))
