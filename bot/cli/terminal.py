@@ -20,6 +20,10 @@ def complain(line: str) -> None:
     print(plain(line), file=sys.stderr, flush=True)
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
 def plain(text: str) -> str:
     return "".join(
         ascii(c)[1:-1] if unicodedata.category(c) in _STEERS_A_TERMINAL else c for c in text

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+SUFFIX = "-logins"
 FREE = 20  # logins in quick succession that never wait
 INTERVAL = 120  # seconds between the rest: 720 a day
 
@@ -14,7 +15,7 @@ class Logins:
     """
 
     def __init__(self, database: Path) -> None:
-        self._file = Path(f"{database}-logins")
+        self._file = Path(f"{database}{SUFFIX}")
 
     def wait(self, now: float) -> float:
         """Seconds until the next login may be made."""

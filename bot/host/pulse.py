@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from bot.host import SetupError
 
+LOCK, HEARTBEAT = "-lock", "-online"  # files beside the database
 BEAT = 1  # seconds
 STALE = 30
 _PROBE = 0.5  # a health check holds the lock for a moment
@@ -80,8 +81,8 @@ def _show(database: Path, online: bool) -> None:
 
 
 def _lock(database: Path) -> FileLock:
-    return FileLock(f"{database}-lock")
+    return FileLock(f"{database}{LOCK}")
 
 
 def _heartbeat(database: Path) -> Path:
-    return Path(f"{database}-online")
+    return Path(f"{database}{HEARTBEAT}")

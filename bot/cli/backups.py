@@ -1,0 +1,49 @@
+"""`racetrack backup` and `racetrack restore`."""
+
+import asyncio
+from itertools import count
+from pathlib import Path
+
+from bot.cli import files
+from bot.cli.terminal import BadInput, say
+from bot.host import logins, pulse
+from bot.store import backup
+from bot.store.database import Database, StorageError
+
+
+def back_up(database: Path, file: Path) -> None:
+    own = ("", *backup.JOURNALS, pulse.LOCK, pulse.HEARTBEAT, logins.SUFFIX)
+    files.check_distinct([Path(f"{database}{suffix}") for suffix in own], file)
+    try:
+        with files.replacing(file) as draft:
+            if any(Path(f"{file.resolve()}{suffix}").exists() for suffix in backup.JOURNALS):
+                raise BadInput(
+                    f"{file} is open as a database, or was left so. Choose another name."
+                )
+            backup.copy(database, draft)
+    except StorageError as error:
+        raise BadInput(f"Cannot back up {database} (RACETRACK_DATABASE): {error}.") from None
+    say(f"Copied {database} to {file}.")
+
+
+def restore(database: Path, file: Path) -> None:
+    files.check_distinct([file], database)
+    names = (Path(f"{database}.replaced-{number}") for number in count(1))
+    try:
+        with pulse.claim(database), files.replacing(database) as draft:
+            backup.copy(file, draft)
+            asyncio.run(_try_out(draft))
+            aside = next(name for name in names if not name.exists())
+            backup.set_aside(database, aside)
+    except StorageError as error:
+        raise BadInput(f"Cannot restore {file}: {error}.") from None
+    say(f"Restored {database} from {file}.")
+    if aside.exists():
+        say(f"The database that was there is now {aside}. Delete it once all is well.")
+
+
+async def _try_out(path: Path) -> None:
+    """Open it as the bot will, which refuses a newer release's file."""
+    database = Database(path)
+    await database.open()
+    await database.close()
