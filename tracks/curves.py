@@ -18,7 +18,7 @@ from tracks.track import SMOOTH_SAMPLES
 Floats = NDArray[np.float64]
 
 STEP = 0.25  # between the points of a centre line
-ROAD_WIDTH = 5.2
+ROAD_WIDTH = 5.25
 EASING = 1.0  # over about this far, a straight eases into a bend
 TAPER = 2.5  # and over this far the road narrows
 
@@ -80,7 +80,7 @@ def widen(
 ) -> Road:
     """The road along a line of (x, y) points, with one width or one for each point.
 
-    The sheet is `size` squares, or else ends a square beyond the road.
+    The sheet is `size` squares, or else ends a square or two beyond the road.
     """
     points = np.asarray(centre, dtype=float)
     radii = np.broadcast_to(np.asarray(width, dtype=float) / 2, len(points))
@@ -93,7 +93,7 @@ def widen(
         left, top = max(0, int(x - radius)), max(0, int(y - radius))
         window = road[top : max(0, int(y + radius) + 1), left : max(0, int(x + radius) + 1)]
         across, down = np.arange(window.shape[1]) + left - x, np.arange(window.shape[0]) + top - y
-        window |= across**2 <= radius**2 - down[:, None] ** 2
+        window |= across**2 < radius**2 - down[:, None] ** 2
     return Road(SMOOTH_SAMPLES, (road.shape[1], road.shape[0]), (road * np.uint8(255)).tobytes())
 
 

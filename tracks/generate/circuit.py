@@ -26,12 +26,12 @@ class Style(NamedTuple):
 
 STYLES = {
     (Length.SHORT, Twist.GENTLE): Style((19, 21), (23, 28), (0, 0.8)),
-    (Length.SHORT, Twist.TWISTY): Style((19.5, 21), (23, 28), (0.4, 1.2)),
-    (Length.SHORT, Twist.WILD): Style((20, 21), (23, 28), (1, 2)),
+    (Length.SHORT, Twist.TWISTY): Style((20, 21.5), (23, 28), (0.5, 1.3)),
+    (Length.SHORT, Twist.WILD): Style((20.5, 21.5), (23, 28), (1, 2)),
     (Length.MEDIUM, Twist.GENTLE): Style((25, 30), (33, 43), (0.2, 1)),
     (Length.MEDIUM, Twist.TWISTY): Style((26.5, 30.5), (34, 42), (1, 2.2)),
     (Length.MEDIUM, Twist.WILD): Style((28, 30.5), (33, 39), (2, 3.2)),
-    (Length.LONG, Twist.GENTLE): Style((34, 40), (46, 55), (0.8, 1.8)),
+    (Length.LONG, Twist.GENTLE): Style((34, 40), (46, 53), (0.8, 1.8)),
     (Length.LONG, Twist.TWISTY): Style((35, 41), (43, 53), (1.8, 2.8)),
     (Length.LONG, Twist.WILD): Style((38, 41), (43, 52), (3, 4.5)),
 }
@@ -75,6 +75,7 @@ def _wish(rng: Random, length: Length, twist: Twist) -> Wish:
         height=height,
         moves=moves,
         main_straight=max(MAIN_STRAIGHT, width * rng.uniform(0.25, 0.6)),
+        flat_out=rng.uniform(0, 0.12) if length == Length.SHORT else 0.2,
         bends=round(rng.uniform(2.6, 4.5) + 1.7 * lefts),
         lefts=lefts,
         radii=RADII[twist],

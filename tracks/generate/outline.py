@@ -28,6 +28,7 @@ class Wish:
     height: float
     moves: float  # a lap
     main_straight: float
+    flat_out: float  # the share of a lap on other straights, less their first few squares
     bends: int
     lefts: float  # bends against the run of the loop; a slight one counts as part of one
     radii: tuple[float, ...]  # to draw each bend's from
@@ -132,7 +133,7 @@ def _fault(legs: list[Leg], wish: Wish) -> float:
         + 2 * abs(wish.hairpin) * max(0, HAIRPIN - hairpin)
         + wish.sweeper * max(0, 2 - sweeper)
         + 0.15 * max(0, wish.main_straight - legs[0].straight)
-        + 20 * max(0, 0.2 - flat_out)
+        + 20 * max(0, wish.flat_out - flat_out)
         + _misfit(right - left, wish.width)
         + _misfit(bottom - top, wish.height)
         + 0.06 * crooked
