@@ -135,21 +135,26 @@ class Boards:
         # Noted first, so that a message which arrives unrecorded is found and not sent twice.
         await heats.save_board(self._db, heat.id, replace(old, sending=fresh))
         nonce = f"{heat.id}.{fresh.posts}.{fresh.revision}"
-        if reply:
-            message = await reply.publish(post, nonce)
-        else:
-            channel = self._bot.get_partial_messageable(heat.channel)
-            message = (await channel.send(**post.to_send(), nonce=nonce)).id
+        try:
+            if reply:
+                message = await reply.publish(post, nonce)
+            else:
+                channel = self._bot.get_partial_messageable(heat.channel)
+                message = (await channel.send(**post.to_send(), nonce=nonce)).id
+        except discord.Forbidden:
+            await heats.save_board(self._db, heat.id, old)  # it certainly did not arrive
+            raise
         heat.board = replace(fresh, message=message)
 
     async def _find_sent(self, heat: Heat, sending: Board) -> Board | None:
         """The board from a send that was never confirmed, if it did arrive."""
         channel = self._bot.get_partial_messageable(heat.channel)
-        async for message in channel.history(limit=SEARCH_DEPTH):
-            if message.id <= (sending.stale or 0):
-                break
-            if message.author == self._bot.user and _is_board_of(message, heat):
-                return replace(sending, message=message.id)
+        with suppress(discord.Forbidden):  # a second board is better than none
+            async for message in channel.history(limit=SEARCH_DEPTH):
+                if message.id <= (sending.stale or 0):
+                    break
+                if message.author == self._bot.user and _is_board_of(message, heat):
+                    return replace(sending, message=message.id)
         return None
 
     async def _record(self, heat: Heat, *, changed: bool = True) -> None:

@@ -20,8 +20,14 @@ class Deadline(NamedTuple):
 
 
 async def put(sql: Sql, kind: str, subject: int, due: int) -> None:
+    # A board that keeps failing keeps its count of tries, however often its race moves on.
     await sql.run(
-        "REPLACE INTO deadlines (kind, subject, due) VALUES (?, ?, ?)", kind, subject, due
+        """REPLACE INTO deadlines (kind, subject, due, tries) VALUES (?1, ?2, ?3, coalesce(
+               (SELECT tries FROM deadlines WHERE kind = ?1 AND subject = ?2 AND kind = ?4), 0))""",
+        kind,
+        subject,
+        due,
+        BOARD,
     )
 
 

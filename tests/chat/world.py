@@ -1,6 +1,11 @@
 """A server to play in, seen as its members see it."""
 
 import discord
+from simcord import interactions
+from simcord.backend import serializers
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
+from simcord.results import InteractionResult
 
 from bot.app import create_client
 from bot.chat.pad import ARROWS, EMOJI
@@ -84,6 +89,33 @@ class World:
         custom_id = control(message, placeholder)["custom_id"]
         return self._answered(await who.select(message, [value], custom_id=custom_id))
 
+    async def taps(self, *taps):
+        """Presses that all arrive before any is answered, each (who, button, message as seen)."""
+        backend, results = self.env.backend, []
+        for who, text, message in taps:
+            record, payload = interactions.base_payload(
+                backend,
+                type=3,
+                channel_id=message.channel.id,
+                guild_id=who.guild.id,
+                user_id=who.id,
+                data={"custom_id": control(message, text)["custom_id"], "component_type": 2},
+            )
+            stored = backend.get_message(message.channel.id, message.id)
+            payload["message"] = dict(serializers.message_payload(backend, stored))
+            record.source_message_id = message.id
+            backend.emit("INTERACTION_CREATE", payload)
+            results.append(InteractionResult(self.env, record))
+        await self.env.settle()
+        return [self._answered(result) for result in results]
+
+    async def deny(self, *permissions):
+        """Take these permissions from the bot in the channel, and give back all others."""
+        denied = discord.Permissions(**dict.fromkeys(permissions, True)).value
+        overwrite = Overwrite(self.bot.user.id, OverwriteType.MEMBER, deny=denied)
+        self.env.backend.set_overwrite(self.channel.id, overwrite)
+        await self.env.settle()
+
     @staticmethod
     def _answered(result):
         assert result.acknowledged
@@ -108,6 +140,12 @@ class World:
     def result(self, channel=None):
         return [m for m in self.posts(channel) if "Analyse" in str(controls(m))][-1]
 
+    def pings(self, who):
+        """How many messages the bot has sent that notified this person by mention."""
+        sends = [r.json for r in self.env.http_requests if r.method == "POST" and r.json]
+        allowed = [(sent.get("data") or sent).get("allowed_mentions") or {} for sent in sends]
+        return sum(str(who.id) in map(str, mentions.get("users", ())) for mentions in allowed)
+
     async def heat(self, channel=None):
         """The channel's live heat as it is stored, or None."""
         heat_id = await heats.live_in(self.bot.service.db, (channel or self.channel).id)
@@ -126,6 +164,14 @@ class World:
             await self.choose(drivers[0], "What to change", option, panel)
             await self.choose(drivers[0], "Now:", value, panel)
         await self.press(drivers[0], "Start", self.board(channel))
+
+    async def in_seat_order(self, *drivers, channel=None):
+        heat = await self.heat(channel)
+        return sorted(drivers, key=lambda driver: heat.seat_of(driver.id))
+
+    async def car(self, driver, channel=None):
+        heat = await self.heat(channel)
+        return heat.started.cars[heat.seat_of(driver.id)]
 
     async def to_move(self, *drivers, channel=None):
         """The first of `drivers` who is awaited and their best arrow, or None."""
