@@ -16,6 +16,7 @@ from tracks.generate import Hazards, Length, Twist
 from tracks.track import TrackError
 
 app = typer.Typer(
+    invoke_without_command=True,
     help="Racetrack, the squared-paper game of momentum, as a Discord bot.",
     add_completion=False,
     rich_markup_mode=None,
@@ -40,8 +41,14 @@ def invoke(arguments: Sequence[str] | None = None) -> int:
     except (BadInput, SetupError, TrackError) as error:
         complain(str(error))
     except typer.TyperException as error:
-        complain(f"{error.format_message().rstrip('.')}. Add --help to see what it takes.")
+        complain(f"{error.format_message().rstrip('.')} (see --help)")
     return BAD_INPUT
+
+
+@app.callback()
+def _help_by_default(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        print(context.get_help())
 
 
 @contextmanager

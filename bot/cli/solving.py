@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.cli import files, track_file
 from bot.cli.terminal import BadInput, count, say
 from bot.drivers.solver import best_line, solve
-from bot.game.play import start
+from bot.game.play import IllegalStart, start
 from bot.game.record import write_move
 from bot.game.referee import Ruling
 from bot.game.rules import RuleError, Rules, with_option
@@ -21,8 +21,8 @@ def solve_track(typed: str, options: Sequence[str], as_json: bool, png: Path | N
     files.check_distinct([source.path], png)
     try:
         race = start(track, rules, track.front_row[:1])
-    except ValueError as error:
-        raise BadInput(str(error)) from None
+    except IllegalStart as error:
+        raise BadInput(f"{track.name} cannot be raced under these rules: {error}.") from None
     solution = solve(track, rules)
     line: list[Ruling] = []
     if solution.start:
