@@ -1,0 +1,41 @@
+"""Telling the channel of a new track record."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.chat.client import RacetrackClient
+from bot.chat.post import Post
+from bot.chat.records.lines import holders, rules_of, time_of
+from bot.chat.text import count, plain
+from bot.service.service import Gone
+from bot.store import deadlines, records, results
+from bot.store.records import Record
+
+
+async def announce(bot: RacetrackClient, heat_id: int) -> None:
+    db = bot.service.db
+    if await results.is_unshown(db, heat_id):
+        return  # the result comes first, and the timer will try again
+    with suppress(Gone, discord.Forbidden, discord.NotFound):  # `/track show` has it anyway
+        heat = await bot.service.heat(heat_id)
+        lines = [
+            _line(
+                new, await records.best(db, heat.server, heat.track.digest, new.rules.key, heat_id)
+            )
+            for new in await records.held_by(db, heat)
+        ]
+        if lines:
+            channel = bot.get_partial_messageable(heat.channel)
+            await channel.send(**Post("\n".join(lines)).to_send(), nonce=f"{heat_id}.record")
+    await deadlines.clear(db, records.DEADLINE, heat_id)
+
+
+def _line(new: Record, old: Record | None) -> str:
+    where = f"{plain(new.track)} ({rules_of(new.rules)})"
+    if old is None:
+        return f"-# ⏱️ The time to beat on {where}: {count(new.rounds, 'round')}, by {holders(new)}."
+    return (
+        f"🏆 **New record on {where}!** {holders(new)} took {time_of(new)}, "
+        f"beating {count(old.rounds, 'round')} by {holders(old)}."
+    )
