@@ -8,10 +8,12 @@ from bot import scenes
 from bot.chat import lobby, rules_panel, wording
 from bot.chat.actions import BLUE, GREEN, button, menu
 from bot.chat.post import Control, Post, Upload
+from bot.chat.series.setup import lobby_lines
 from bot.chat.text import count, duration, name, plain
 from bot.drivers.computer import Level
 from bot.game.rules import PRESETS
 from bot.service.estimate import time_by_post
+from bot.service.series import load
 from bot.service.service import Service
 from bot.store.heat import Heat, Seat
 from renderers.board import draw
@@ -20,8 +22,12 @@ from renderers.board import draw
 async def lobby_post(service: Service, heat: Heat) -> Post:
     rules, preset = heat.rules, wording.preset_of(heat.rules)
     length = count(rules.laps, "lap") if heat.track.line else "sprint"
+    title = [f"## 🏁 {plain(heat.track.name)}"]
+    if heat.series:
+        series = await load(service.db, heat.series)
+        title = [*lobby_lines(series, heat), f"### 🏁 First: {plain(heat.track.name)}"]
     lines = [
-        f"## 🏁 {plain(heat.track.name)}",
+        *title,
         f"{length.capitalize()} · par {count(heat.par, 'move')} · "
         f"{len(heat.seats)} of {heat.room} cars",
         *(_driver(heat, seat) for seat in heat.seats),

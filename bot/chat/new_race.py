@@ -1,40 +1,67 @@
 """Opening a lobby, here or in a new thread."""
 
+from collections.abc import Awaitable, Callable
+from typing import ParamSpec
+
 import discord
 
-from bot.chat.actions import BLUE, action, button
+from bot.chat.actions import BLUE, Action, action, button
 from bot.chat.permissions import check_permissions
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import clip
-from bot.game.rules import PRESETS
+from bot.game.rules import PRESETS, Rules
 from bot.service import catalogue, lobby
 from bot.service.lobby import ChannelTaken
+from bot.service.refusal import Person
+from bot.service.service import Service
+from bot.store.heat import Heat
+from tracks.track import Track
+
+P = ParamSpec("P")
+
+# Opens a lobby in a server's channel, for a race or for a series.
+Opener = Callable[[Service, int, int, Person, Track, Rules], Awaitable[Heat]]
 
 THREAD_NAME_LENGTH = 100
 
 
 async def new_race(reply: Reply, track: str, preset: str) -> None:
-    """Open a lobby or, where the channel is taken or full of talk, offer a thread."""
     key = await catalogue.key_of(reply.service, reply.server, track)
-    thread = button("Race in a thread", in_thread(key, preset), BLUE, emoji="🧵")
+    await offer(reply, here, in_thread, key, preset)
+
+
+async def offer(
+    reply: Reply, here: Action[P], in_thread: Action[P], *setup: P.args, **named: P.kwargs
+) -> None:
+    """Open a lobby or, where the channel is taken or full of talk, offer a thread."""
+    thread = button("Race in a thread", in_thread(*setup, **named), BLUE, emoji="🧵")
     can_thread = isinstance(reply.interaction.channel, discord.TextChannel)
     try:
         await lobby.check_free(reply.service.db, reply.channel)
         if can_thread and reply.bot.chatter.is_busy(reply.channel):
             text = "This channel is busy, and a board would soon scroll away."
-            await reply.say(Post(text, rows=[[thread, button("Race here", here(key, preset))]]))
+            await reply.say(Post(text, rows=[[thread, button("Race here", here(*setup, **named))]]))
         else:
-            await here.handler(reply, key, preset)
+            await here.handler(reply, *setup, **named)
     except ChannelTaken as taken:
         await reply.say(Post(str(taken), rows=[[thread] * can_thread]))
 
 
 @action("here")
 async def here(reply: Reply, key: str, preset: str) -> None:
+    await open_here(reply, key, preset, lobby.open_lobby)
+
+
+@action("thread")
+async def in_thread(reply: Reply, key: str, preset: str) -> None:
+    await open_in_thread(reply, key, preset, lobby.open_lobby)
+
+
+async def open_here(reply: Reply, key: str, preset: str, opener: Opener) -> None:
     await check_permissions(reply)
     track = await catalogue.find(reply.service, reply.server, key)
-    heat = await lobby.open_lobby(
+    heat = await opener(
         reply.service, reply.server, reply.channel, reply.person, track, PRESETS[preset]
     )
     if reply.is_private:
@@ -42,8 +69,9 @@ async def here(reply: Reply, key: str, preset: str) -> None:
     await reply.show(heat.id)
 
 
-@action("thread")
-async def in_thread(reply: Reply, key: str, preset: str) -> None:
+async def open_in_thread(
+    reply: Reply, key: str, preset: str, opener: Opener, title: str | None = None
+) -> None:
     service, channel, rules = reply.service, reply.interaction.channel, PRESETS[preset]
     assert isinstance(channel, discord.TextChannel)
     await check_permissions(reply, new_thread=True)
@@ -52,8 +80,9 @@ async def in_thread(reply: Reply, key: str, preset: str) -> None:
     await lobby.check_host(service, reply.server, reply.person)
     await service.solutions.par(track, rules)
     thread = await channel.create_thread(
-        name=clip(f"🏁 {track.name}", THREAD_NAME_LENGTH), type=discord.ChannelType.public_thread
+        name=clip(title or f"🏁 {track.name}", THREAD_NAME_LENGTH),
+        type=discord.ChannelType.public_thread,
     )
-    heat = await lobby.open_lobby(service, reply.server, thread.id, reply.person, track, rules)
+    heat = await opener(service, reply.server, thread.id, reply.person, track, rules)
     await reply.update(f"Your lobby is open in {thread.mention}.")
     await reply.show(heat.id)

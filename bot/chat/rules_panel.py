@@ -7,13 +7,16 @@ from bot.chat.actions import action, menu
 from bot.chat.lobby import as_host
 from bot.chat.post import Post
 from bot.chat.reply import Reply
+from bot.chat.series import setup
+from bot.chat.series.picking import track_options
 from bot.game.rules import CHOICES, spell
 from bot.service import catalogue, lobby
 from bot.service.lobby import NotHost
+from bot.service.series import load
 from bot.service.turns import TURN_CLOCKS
 from bot.store.heat import Heat
 
-TRACK, CLOCK = "track", "clock"
+TRACK, CLOCK = setup.TRACK, "clock"
 _LABELS = {TRACK: "Track", **wording.RULE_NAMES, CLOCK: "Turn clock"}
 
 
@@ -22,7 +25,7 @@ async def open_rules(reply: Reply, heat_id: int) -> None:
     async def open_panel() -> None:
         heat = await reply.service.heat(heat_id)
         lobby.check_is_host(heat, reply.person)
-        await reply.say(await _panel(reply, heat, TRACK))
+        await reply.say(await _panel(reply, heat, setup.RACES if heat.series else TRACK))
 
     try:
         await as_host(reply, heat_id, open_panel)
@@ -38,8 +41,22 @@ async def choose_option(reply: Reply, heat_id: int) -> None:
 
 @action("value")
 async def choose_value(reply: Reply, heat_id: int, option: str) -> None:
-    service, value = reply.service, reply.chosen
-    if option == TRACK:
+    if (option, reply.chosen) == (setup.POINTS, setup.OWN_POINTS):
+        await setup.ask_for_points(reply, own_points(heat_id))
+    else:
+        await _change(reply, heat_id, option, reply.chosen)
+
+
+@action("gp-points")
+async def own_points(reply: Reply, heat_id: int) -> None:
+    await _change(reply, heat_id, setup.POINTS, setup.typed_points(reply))
+
+
+async def _change(reply: Reply, heat_id: int, option: str, value: str) -> None:
+    service = reply.service
+    if setup.is_option(option):
+        await setup.change(reply, heat_id, option, value)
+    elif option == TRACK:
         track = await catalogue.find(service, reply.server, value)
         await lobby.set_track(service, heat_id, reply.person, track)
     elif option == CLOCK:
@@ -64,16 +81,19 @@ def _setting(heat: Heat, option: str) -> str:
 
 async def _panel(reply: Reply, heat: Heat, option: str) -> Post:
     idle = {"penalty": heat.rules.crash == "eliminate", "laps": heat.track.line is None}
+    settings = setup.options(await load(reply.service.db, heat.series), heat) if heat.series else {}
+    for key, label in _LABELS.items():
+        settings.setdefault(key, (label, _setting(heat, key)))
+    option = option if option in settings else TRACK  # a race may have left the calendar
     options = [
-        SelectOption(label=label, value=key, description=_setting(heat, key), default=key == option)
-        for key, label in _LABELS.items()
+        SelectOption(label=label, value=key, description=setting, default=key == option)
+        for key, (label, setting) in settings.items()
         if not idle.get(key)
     ]
-    if option == TRACK:
-        values = [
-            SelectOption(label=entry.name, value=entry.key, description=entry.about)
-            for entry in await catalogue.entries(reply.service, reply.server)
-        ]
+    if option == TRACK or option.startswith(setup.FIXTURE):
+        values = await track_options(reply.service, reply.server)
+    elif setup.is_option(option):
+        values = setup.values(heat, option)
     elif option == CLOCK:
         values = [SelectOption(label=wording.turn_clock(s), value=str(s or 0)) for s in TURN_CLOCKS]
     else:
@@ -83,6 +103,6 @@ async def _panel(reply: Reply, heat: Heat, option: str) -> Post:
         ]
     rows = [
         [menu("What to change", choose_option(heat.id), options)],
-        [menu(f"Now: {_setting(heat, option)}", choose_value(heat.id, option), values)],
+        [menu(f"Now: {settings[option][1]}", choose_value(heat.id, option), values)],
     ]
     return Post(f"{_summary(heat)}\n-# Pick what to change, then its new value.", rows=rows)

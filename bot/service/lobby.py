@@ -12,7 +12,7 @@ from bot.game.rules import PRESETS, Rules, with_option
 from bot.service.refusal import Person, Refusal
 from bot.service.service import Service
 from bot.service.turns import DEFAULT_CLOCK
-from bot.store import heats, settings
+from bot.store import heats, series, settings
 from bot.store.database import Sql
 from bot.store.heat import Heat, Phase, Seat
 from tracks.geometry import Point
@@ -24,8 +24,8 @@ COMPUTER_NAMES = ("Axle", "Bolt", "Cog", "Dash", "Ember", "Flint", "Gasket", "Hu
 
 
 class ChannelTaken(Refusal):
-    def __init__(self, heat: int) -> None:
-        super().__init__("This channel already has a race. `/race board` brings it to the bottom.")
+    def __init__(self, heat: int, reason: str) -> None:
+        super().__init__(reason)
         self.heat = heat
 
 
@@ -45,11 +45,8 @@ async def open_lobby(
     turn_clock: int | None = DEFAULT_CLOCK,
     computers: Sequence[Level] = (),
 ) -> Heat:
-    await check_free(service.db, channel)
-    seat = await check_host(service, server, host)
-    par = await service.solutions.par(track, rules)
-    seed = random.getrandbits(62)
-    heat = Heat(0, server, channel, track, rules, par, turn_clock, seed, [seat], service.now())
+    heat = await new_lobby(service, server, channel, host, track, rules)
+    heat.turn_clock = turn_clock
     for level in computers:
         _seat_computer(heat, level)
     async with service.db.transaction() as transaction:
@@ -58,9 +55,26 @@ async def open_lobby(
     return heat
 
 
+async def new_lobby(
+    service: Service, server: int, channel: int, host: Person, track: Track, rules: Rules
+) -> Heat:
+    """A lobby that may be opened, and is not yet stored."""
+    await check_free(service.db, channel)
+    seat = await check_host(service, server, host)
+    par = await service.solutions.par(track, rules)
+    seed = random.getrandbits(62)
+    return Heat(0, server, channel, track, rules, par, DEFAULT_CLOCK, seed, [seat], service.now())
+
+
 async def check_free(sql: Sql, channel: int) -> None:
     if (heat := await heats.live_in(sql, channel)) is not None:
-        raise ChannelTaken(heat)
+        raise ChannelTaken(
+            heat, "This channel already has a race. `/race board` brings it to the bottom."
+        )
+    if held := await series.live_in(sql, channel):
+        raise ChannelTaken(
+            held.heat, "A Grand Prix is between races here. `/gp join` enters you for the next."
+        )
 
 
 async def check_host(service: Service, server: int, host: Person) -> Seat:
@@ -149,7 +163,7 @@ async def choose_start(service: Service, heat_id: int, by: Person, point: Point 
     async with editing(service, heat_id, by) as heat:
         if (number := heat.seat_of(by.id)) is None:
             raise Refusal("Press **Join** first, then choose where to start.")
-        if point and point not in await _usable_starts(service, heat):
+        if point and point not in await usable_starts(service, heat.track, heat.rules):
             raise Refusal("No car can finish from there. Choose another start point.")
         if point and any(seat.start == point and seat.user != by.id for seat in heat.seats):
             raise Refusal("Someone has taken that start point. Choose another.")
@@ -186,12 +200,16 @@ async def start(service: Service, heat_id: int, by: Person) -> None:
     async with editing(service, heat_id, by, as_host=True) as heat:
         random.Random(heat.seed).shuffle(heat.seats)
         await line_up(service, heat)
+        if heat.series:
+            # Should the heat then fail to commit, it is still a lobby and enrols afresh.
+            async with service.db.transaction() as transaction:
+                await series.enrol(transaction, heat.series, heat)
 
 
 async def line_up(service: Service, heat: Heat) -> None:
     """Start the race in the present seat order. Unchosen points go by lot, the front row first."""
     lot, track = random.Random(heat.seed), heat.track
-    usable = await _usable_starts(service, heat)
+    usable = await usable_starts(service, heat.track, heat.rules)
     if len(usable) < len(heat.seats):
         raise Refusal(
             f"Only {len(usable)} start points lead to the finish under these rules. "
@@ -207,9 +225,9 @@ async def line_up(service: Service, heat: Heat) -> None:
     heat.race, heat.phase = play.start(track, heat.rules, starts), Phase.RUNNING
 
 
-async def _usable_starts(service: Service, heat: Heat) -> list[Point]:
-    solution = await service.solutions.get(heat.track, heat.rules)
-    cars = (Car(point, progress=at_start(heat.track, point)) for point in heat.track.starts)
+async def usable_starts(service: Service, track: Track, rules: Rules) -> list[Point]:
+    solution = await service.solutions.get(track, rules)
+    cars = (Car(point, progress=at_start(track, point)) for point in track.starts)
     return [car.position for car in cars if solution.moves_to_go(car) is not None]
 
 

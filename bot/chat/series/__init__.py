@@ -1,5 +1,18 @@
-from bot.chat.client import RacetrackClient
+"""Grand Prix series in Discord."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bot.chat.series.commands import gp
+from bot.chat.series.steward import serve
+from bot.service.series_flow import race_ended
+from bot.store.series import DEADLINE
+
+if TYPE_CHECKING:
+    from bot.chat.client import RacetrackClient
 
 
-def install(client: RacetrackClient) -> None:
-    pass
+def install(client: "RacetrackClient") -> None:
+    client.tree.add_command(gp)
+    client.service.on_end.append(partial(race_ended, client.service))
+    client.service.timer.handlers[DEADLINE] = partial(serve, client)

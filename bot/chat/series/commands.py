@@ -1,0 +1,141 @@
+"""The /gp commands."""
+
+from functools import partial
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, Range
+
+from bot.chat import lobby, motions, new_race
+from bot.chat.actions import action
+from bot.chat.options import PRESET_CHOICES, service_of, suggest, track_names
+from bot.chat.reply import Reply
+from bot.chat.series import browsing, entries, picking, votes
+from bot.game.series import MAX_RACES, MIN_RACES
+from bot.service import catalogue
+from bot.service.motions import Motion as RaceMotion
+from bot.service.refusal import Refusal
+from bot.service.series import awaiting_pick, check_under_way, series_in
+from bot.service.series_lobby import open_series
+from bot.service.series_motions import Motion
+from bot.store import series as store
+from bot.store import settings
+from bot.store.grand_prix import Entry
+from tracks import library
+
+gp = app_commands.Group(name="gp", description="A Grand Prix: a series of races for points")
+
+
+@gp.command(description="Open a lobby for a Grand Prix in this channel")
+@app_commands.describe(
+    races=f"How many races; {MIN_RACES} unless you say",
+    track="Where the first race is held",
+    preset="Which rules; Casual suits a first race",
+)
+@app_commands.autocomplete(track=track_names)
+@app_commands.choices(preset=PRESET_CHOICES)
+async def new(
+    interaction: discord.Interaction,
+    races: Range[int, MIN_RACES, MAX_RACES] = MIN_RACES,
+    track: str | None = None,
+    preset: str | None = None,
+) -> None:
+    async with Reply(interaction) as reply:
+        preset = preset or (await settings.of_server(reply.service.db, reply.server)).preset
+        key = await catalogue.key_of(reply.service, reply.server, track or library.FIRST)
+        await new_race.offer(reply, here, in_thread, key, preset, races)
+
+
+@action("gp-here")
+async def here(reply: Reply, key: str, preset: str, races: int) -> None:
+    await new_race.open_here(reply, key, preset, partial(open_series, races=races))
+
+
+@action("gp-thread")
+async def in_thread(reply: Reply, key: str, preset: str, races: int) -> None:
+    opener = partial(open_series, races=races)
+    await new_race.open_in_thread(reply, key, preset, opener, "🏆 Grand Prix")
+
+
+@gp.command(description="Show the table of this channel's Grand Prix")
+async def standings(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        series = await store.latest_in(reply.service.db, reply.server, reply.channel)
+        await (browsing.show_standings(reply, series) if series else browsing.list_running(reply))
+
+
+@gp.command(name="list", description="List the series running in this server")
+async def list_series(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        await browsing.list_running(reply)
+
+
+@gp.command(description="List this server's past champions")
+async def history(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        await browsing.history.handler(reply, 0)
+
+
+@gp.command(description="Join this channel's Grand Prix, or come back to it")
+async def join(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        series = await series_in(reply.service, reply.channel)
+        if series.in_lobby:
+            await lobby.join.handler(reply, series.heat)
+        else:
+            await entries.join.handler(reply, series.id)
+
+
+@gp.command(description="Withdraw from this channel's Grand Prix")
+async def leave(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        series = await series_in(reply.service, reply.channel)
+        if series.in_lobby:
+            await motions.ask_to_leave(reply)
+        else:
+            await entries.ask_to_withdraw(reply, series)
+
+
+@gp.command(description="Pick the next track, when it is your turn to")
+@app_commands.describe(track="Where to race next")
+@app_commands.autocomplete(track=track_names)
+async def pick(interaction: discord.Interaction, track: str) -> None:
+    async with Reply(interaction) as reply:
+        waiting = await awaiting_pick(reply.service, reply.server, reply.person.id)
+        here = await store.live_in(reply.service.db, reply.channel)
+        if here is None and len(waiting) == 1:  # a track may be designed in another channel
+            [series_id] = waiting
+        else:
+            series_id = (await series_in(reply.service, reply.channel)).id
+        await picking.pick_track.handler(reply, series_id, track)
+
+
+async def _entrants(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+    series = await store.live_in(service_of(interaction).db, interaction.channel_id or 0)
+    entrants = sorted(series.entrants, key=lambda entrant: entrant.gone) if series else []
+    return suggest(typed, ((e.name, f"#{e.number}") for e in entrants if e.entry != Entry.REMOVED))
+
+
+@gp.command(description="Remove a driver for good: takes a majority, or a moderator")
+@app_commands.describe(driver="Whom to remove")
+@app_commands.autocomplete(driver=_entrants)
+async def kick(interaction: discord.Interaction, driver: str) -> None:
+    async with Reply(interaction) as reply:
+        series = await series_in(reply.service, reply.channel)
+        check_under_way(series)
+        typed = driver.strip().casefold()
+        meant = [e for e in series.entrants if typed in (f"#{e.number}", f"<@{e.user}>")]
+        meant = meant or [e for e in series.entrants if typed == e.name.casefold()]
+        if len(meant) != 1:
+            raise Refusal("I cannot tell which driver you mean. Pick one from the list.")
+        await votes.propose(reply, series, Motion.REMOVE, meant[0].number)
+
+
+@gp.command(description="End the Grand Prix with no champion: takes a majority, or a moderator")
+async def end(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        series = await series_in(reply.service, reply.channel)
+        if series.in_lobby:
+            await motions.propose(reply, RaceMotion.END)
+        else:
+            await votes.propose(reply, series, Motion.END)

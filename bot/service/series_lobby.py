@@ -1,0 +1,105 @@
+"""Setting up a series. Its lobby is that of its first race."""
+
+import random
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot.game.rules import Rules
+from bot.game.series import Points, PointsError, draw, read_points
+from bot.service import lobby
+from bot.service.refusal import Person, Refusal
+from bot.service.series import check_track, fixture_on, load
+from bot.service.service import SHOW_GRACE, Service
+from bot.store import deadlines, layouts
+from bot.store import series as store
+from bot.store.database import Transaction
+from bot.store.grand_prix import Series
+from bot.store.heat import Heat
+from tracks.library import library
+from tracks.track import Track
+
+
+async def open_series(
+    service: Service,
+    server: int,
+    channel: int,
+    host: Person,
+    track: Track,
+    rules: Rules,
+    races: int,
+) -> Heat:
+    heat = await lobby.new_lobby(service, server, channel, host, track, rules)
+    series = Series(0, server, channel, random.getrandbits(62), service.now(), races=races)
+    async with service.db.transaction() as transaction:
+        await lobby.check_free(transaction, channel)
+        await store.save(transaction, series)
+        heat.series = series.id
+        await service.save(transaction, heat, by=host)
+        series.heat = heat.id
+        await _save(transaction, series, heat)
+    return heat
+
+
+async def set_races(service: Service, heat_id: int, by: Person, races: int) -> None:
+    async with _editing(service, heat_id, by) as series:
+        series.races = races
+
+
+async def set_points(service: Service, heat_id: int, by: Person, typed: str) -> None:
+    async with _editing(service, heat_id, by) as series:
+        series.points = _points(typed)
+
+
+async def set_drivers_pick(service: Service, heat_id: int, by: Person, drivers_pick: bool) -> None:
+    async with _editing(service, heat_id, by) as series:
+        series.drivers_pick = drivers_pick
+
+
+async def set_fixture(service: Service, heat_id: int, by: Person, race: int, track: Track) -> None:
+    """Choose the track for a later race. Races count from 0."""
+    heat = await service.heat(heat_id)
+    lobby.check_is_host(heat, by)
+    await check_track(service, track, heat.rules, len(heat.seats))
+    await layouts.save(service.db, track)
+    async with _editing(service, heat_id, by) as series:
+        if race >= len(series.calendar):
+            raise Refusal("That race is no longer on the calendar. Press **Rules** again.")
+        series.calendar[race] = fixture_on(track)
+
+
+def lot(series: Series) -> list[Track]:
+    """The library in the order in which this series draws from it, unraced tracks first."""
+    tracks = {track.digest: track for track in library().values()}
+    used = {fixture.layout for fixture in series.calendar}
+    return draw(tracks, used, f"{series.seed}.{len(series.calendar)}")
+
+
+@asynccontextmanager
+async def _editing(service: Service, heat_id: int, by: Person) -> AsyncIterator[Series]:
+    async with (
+        lobby.editing(service, heat_id, by, as_host=True) as heat,
+        service.db.transaction() as transaction,
+    ):
+        series = await load(transaction, heat.series or 0)
+        yield series
+        await _save(transaction, series, heat)
+        heat.revision += 1  # the lobby shows its series, which a heat cannot see change
+        await service.timer.put(transaction, deadlines.BOARD, heat.id, service.now() + SHOW_GRACE)
+
+
+async def _save(transaction: Transaction, series: Series, heat: Heat) -> None:
+    """Write a series, with its calendar cut or drawn to length."""
+    length = 1 if series.drivers_pick else series.races
+    series.calendar = [fixture_on(heat.track), *series.calendar[1:length]]
+    while len(series.calendar) < length:
+        track = lot(series)[0]
+        await layouts.save(transaction, track)
+        series.calendar.append(fixture_on(track))
+    await store.save(transaction, series)
+
+
+def _points(typed: str) -> Points:
+    try:
+        return read_points(typed)
+    except PointsError as error:
+        raise Refusal(str(error)) from None
