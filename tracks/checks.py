@@ -55,14 +55,19 @@ def secure(track: Track) -> Track:
 
 
 def narrow(track: Track) -> tuple[Point, ...]:
-    """A point in each stretch of the route that is narrower than three squares."""
+    """The tightest point of each stretch of the route that is narrower than three squares."""
     survey, closed = Survey(track.road), track.line is not None
     way = middle_way(track, survey)
-    tight = survey.narrowest(way, NARROW) < NARROW - 0.1
+    widths = survey.narrowest(way, NARROW)
+    tight = widths < NARROW - 0.1
     # A stretch that opens out for a square or two is still one stretch.
     near = np.logical_or.reduce([np.roll(tight, shift) for shift in range(-2, 3)])
-    stretches = (run[tight[run]] for run in runs(near, closed=closed))
-    return tuple(nearest_point(way[run[len(run) // 2]]) for run in stretches if len(run))
+    stretches = (
+        run[widths[run] < widths[run].min() + 0.2]
+        for run in runs(near, closed=closed)
+        if tight[run].any()
+    )
+    return tuple(nearest_point(way[run[len(run) // 2]]) for run in stretches)
 
 
 def _shortcut(track: Track) -> _Shortcut | None:

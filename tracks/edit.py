@@ -37,6 +37,7 @@ __all__ = [
     "reverse",
 ]
 
+_CLOSE = 7  # squares
 _TRIES = 6  # places to try for a line: each one costs a check of the whole track
 
 
@@ -67,7 +68,8 @@ def move_start(track: Track) -> Track:
         moved = remarked(track, marks | line_marks(place.line), without=(*ARROWS, *CHECKPOINTS))
         with suppress(TrackError):
             secured = secure(moved)
-            if (track.checkpoints or secured is moved) and _same_route(track, secured, 1):
+            change = abs(len(middle_way(secured, survey)) - len(loop))
+            if (track.checkpoints or secured is moved) and change <= 0.04 * len(loop) + 2:
                 return secured
     raise TrackError("There is no other good place for the start line. Make the track bigger.")
 
@@ -83,7 +85,7 @@ def _waymarks(track: Track, survey: Survey, loop: Floats) -> list[tuple[int, fro
     if 0 < len(waymarks) < len(CHECKPOINTS) and survey.junctions(loop).any():
         nearest = min(waymarks[0][0], len(loop) - along)
         taken = set[Point]().union(*track.checkpoints)
-        if nearest > len(loop) / 12 and (gate := survey.best_gate(loop[:1], taken)):
+        if nearest > _CLOSE and (gate := survey.best_gate(loop[:1], taken)):
             waymarks.insert(0, (0, gate))
     return waymarks
 

@@ -42,7 +42,7 @@ def add_oil(track: Track) -> Track:
     straight = (forward * np.roll(forward, 3, axis=0)).sum(axis=1)
     appeal = np.abs(bend) + straight + np.minimum(widths, 5) / 2 + _solitude(track, way)
 
-    first, last = max(_LAUNCH, len(way) // 4), len(way) - max(4, len(way) // 10)
+    first, last = max(_LAUNCH, len(way) // 4), len(way) - max(4, len(way) // 6)
     for at in sorted(range(first, last), key=lambda at: -appeal[at]):
         inside = forward[at, ::-1] * (-1, 1) * math.copysign(1, bend[at])
         puddle = _puddle(survey, way[at], inside, float(widths[at]))

@@ -129,16 +129,25 @@ def _checkpoint_stretches(survey: Survey, loop: Floats) -> list[NDArray[np.intp]
     junctions = survey.junctions(loop)
     if not junctions.any() or len(survey.girths()) == 2:  # one island leaves no choice of way
         return []
-    links = sorted((run for run in runs(~junctions, closed=True) if len(run) > 3), key=len)
+    links = [run for run in runs(~junctions, closed=True) if len(run) > 3]
     if len(links) > len(CHECKPOINTS):
         raise TrackError(
             "The road crosses or touches itself too often for nine checkpoints to mark the way. "
             "Take out a crossing.",
             nearest_point(loop[junctions][0]),
         )
-    stretches, left = [], len(CHECKPOINTS)
-    for done, link in enumerate(links):
-        count = min(3, left // (len(links) - done), len(link) // 3)
-        left -= count
-        stretches += np.array_split(link, count)
+    # One checkpoint holds a link that runs straight. The more it curls back, the more it needs.
+    curls = [len(link) - math.dist(loop[link[0]], loop[link[-1]]) for link in links]
+    wants = sorted(
+        (-curl / count, index)
+        for index, curl in enumerate(curls)
+        for count in (2, 3)
+        if curl / count > 3
+    )
+    extras = [index for _, index in wants[: len(CHECKPOINTS) - len(links)]]
+    stretches = [
+        stretch
+        for index, link in enumerate(links)
+        for stretch in np.array_split(link, 1 + extras.count(index))
+    ]
     return [stretch for stretch in stretches if 0 not in stretch]  # the line serves for its own

@@ -123,7 +123,7 @@ class Survey:
 
     def narrowest(self, way: Floats, limit: float) -> Floats:
         """The shortest cut from wall to wall through each spot, true up to `limit`."""
-        step = 0.05
+        step = limit / 60
         reach = self.sight(way[:, None, None], np.stack([_COMPASS, -_COMPASS]), limit, step)
         return np.asarray(reach.sum(axis=1).min(axis=1) - step / 2)
 
@@ -135,12 +135,14 @@ class Survey:
         )
         relief = cv2.distanceTransform(np.pad(road, _RELIEF), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
         slope = np.dstack(np.gradient(cv2.blur(relief, (3, 3)))[::-1])
-        spots, mode = evenly(way, closed=closed), "wrap" if closed else "edge"
+        spots = evenly(way, closed=closed)
         for push in np.linspace(0.4, 0.12, 8):
             for _ in range(8):
-                x, y = ((spots + 1.5) * _RELIEF).astype(np.intp).T
-                wire = np.pad(spots, ((1, 1), (0, 0)), mode)  # type: ignore[call-overload]
-                moved = (wire[:-2] + 4 * spots + wire[2:]) / 6 + push * slope[y, x]
+                x, y = ((spots + 1.5) * _RELIEF).astype(np.intp).T  # a square of padding
+                pull = np.roll(spots, 1, axis=0) + np.roll(spots, -1, axis=0) - 2 * spots
+                if not closed:
+                    pull[[0, -1]] = 0
+                moved = spots + pull / 6 + push * slope[y, x]
                 spots = np.where(self.on_road(moved)[:, None], moved, spots)
             spots = evenly(spots.tolist(), closed=closed)
         return spots
