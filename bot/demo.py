@@ -28,7 +28,7 @@ from tracks import library
 
 PATIENCE = 25  # seconds that a press may take, which must stay under a note's life of 30
 GLANCE = 0.25  # seconds between looks for something new to show
-TOPIC = "Press Start. For a second driver, first choose Friend under “Viewing as” and press Join."
+TOPIC = "Press Start. For two, first view as Friend and press Join. Zoom out if the pad is cut off."
 
 
 def run(open_browser: bool) -> None:
@@ -59,6 +59,7 @@ async def demo() -> AsyncIterator[Preview]:
         stack.push_async_callback(client.close)
         _ring_unwatched(client.service.timer)
         env = simcord.Env(client, settle_timeout=PATIENCE)
+        env.backend.bot_user.name = "Racetrack"
         epoch = env.now().timestamp()
         await env.start()
         stack.push_async_callback(env.shutdown)
@@ -68,7 +69,7 @@ async def demo() -> AsyncIterator[Preview]:
 
 
 def _ring_unwatched(timer: Timer) -> None:
-    """Set the timer's alarms from outside the bot. simcord holds a press up for any that it sees."""
+    """Set alarms from outside the bot: simcord holds a press up for any that it sees coming."""
     soon = partial(asyncio.get_running_loop().call_soon, context=contextvars.Context())
     timer.expect = partial(soon, timer.expect)  # type: ignore[method-assign, assignment]
 
