@@ -10,6 +10,7 @@ from tracks.track import Track
 
 class Saved(NamedTuple):
     id: int
+    channel: int
     layout: str
     name: str
     par: int
@@ -26,16 +27,21 @@ async def of_server(sql: Sql, server: int) -> list[Saved]:
     return [Saved(*row) for row in rows]
 
 
+async def get(sql: Sql, track_id: int) -> Saved | None:
+    return next((Saved(*row) for row in await sql.run(f"{_SAVED} WHERE id = ?", track_id)), None)
+
+
 async def load(sql: Sql, saved: Saved) -> Track:
     return replace(await layouts.load(sql, saved.layout), name=saved.name, author=saved.author)
 
 
-async def add(sql: Sql, server: int, user: int, track: Track, par: int) -> Saved:
+async def add(sql: Sql, server: int, channel: int, user: int, track: Track, par: int) -> Saved:
     await layouts.save(sql, track)
     [(track_id,)] = await sql.run(
-        """INSERT INTO tracks (server, layout, name, folded, par, user, author)
-           VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+        """INSERT INTO tracks (server, channel, layout, name, folded, par, user, author)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         server,
+        channel,
         track.digest,
         track.name,
         track.name.casefold(),
@@ -43,7 +49,7 @@ async def add(sql: Sql, server: int, user: int, track: Track, par: int) -> Saved
         user,
         track.author,
     )
-    return Saved(track_id, track.digest, track.name, par, user, track.author)
+    return Saved(track_id, channel, track.digest, track.name, par, user, track.author)
 
 
 async def remove(sql: Sql, saved: Saved) -> None:

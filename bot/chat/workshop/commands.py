@@ -1,42 +1,87 @@
-"""The /track commands for looking at tracks."""
-
-import asyncio
+"""The /track commands."""
 
 import discord
 from discord import app_commands
+from discord.app_commands import Choice, Range
 
-from bot import scenes
-from bot.chat.options import track_names
-from bot.chat.post import Post, Upload
+from bot.chat.options import suggest, track_names
 from bot.chat.reply import Reply
-from bot.chat.text import plain
-from bot.game.rules import Rules
-from bot.service import catalogue
-from renderers.board import draw
+from bot.chat.workshop import browsing, making
+from bot.service import catalogue, workshop
+from bot.service.catalogue import MAX_SEED
+from bot.store.drafts import Recipe
+from tracks.generate import Hazards, Length, Twist
 
-group = app_commands.Group(name="track", description="Tracks to race on")
+group = app_commands.Group(name="track", description="Find a track, or make your own")
+
+
+@group.command(description="Make a track from a drawing, a photo of one, or text")
+@app_commands.describe(file="A picture or a track file. Leave it out to paste text")
+async def add(interaction: discord.Interaction, file: discord.Attachment | None = None) -> None:
+    async with Reply(interaction) as reply:
+        await (making.add_file(reply, file) if file else making.ask_for_track(reply))
+
+
+@group.command(description="Design a new circuit, to race now or to save")
+@app_commands.describe(
+    seed="The same number and choices give the same track",
+    length="How long a lap is",
+    twistiness="How much it bends",
+    hazards="Oil, a hill or both",
+)
+@app_commands.choices(
+    length=[Choice(name=choice.title(), value=choice.value) for choice in Length],
+    twistiness=[Choice(name=choice.title(), value=choice.value) for choice in Twist],
+    hazards=[Choice(name=choice.title(), value=choice.value) for choice in Hazards],
+)
+async def generate(
+    interaction: discord.Interaction,
+    seed: Range[int, 0, MAX_SEED] | None = None,
+    length: str = Length.MEDIUM.value,
+    twistiness: str = Twist.TWISTY.value,
+    hazards: str = Hazards.NONE.value,
+) -> None:
+    async with Reply(interaction) as reply:
+        seed = catalogue.new_seed() if seed is None else seed
+        recipe = Recipe(seed, Length(length), Twist(twistiness), Hazards(hazards))
+        await making.generate(reply, recipe)
 
 
 @group.command(name="list", description="List the tracks, with par for each")
 async def list_tracks(interaction: discord.Interaction) -> None:
     async with Reply(interaction) as reply:
-        lines = [
-            f"**{plain(entry.name)}** · par {await catalogue.par_of(reply.service, reply.server, entry)}"
-            f" · {plain(entry.about)}"
-            for entry in await catalogue.entries(reply.service, reply.server)
-        ]
-        await reply.say("\n".join(lines))
+        await reply.say(await browsing.list_page(reply, 0))
 
 
-@group.command(description="Look at a track")
+@group.command(description="Look at a track and its records")
 @app_commands.describe(track="Which track")
 @app_commands.autocomplete(track=track_names)
 async def show(interaction: discord.Interaction, track: str) -> None:
     async with Reply(interaction) as reply:
-        found = await catalogue.find(reply.service, reply.server, track)
-        par = await reply.service.solutions.par(found, Rules())
-        picture = await asyncio.to_thread(
-            lambda: draw(scenes.track_scene(found, caption=f"Par {par}"))
-        )
-        upload = Upload("track.png", picture, f"The track {found.name}.")
-        await reply.say(Post(f"**{plain(found.name)}** · par {par}", upload))
+        await browsing.show(reply, track)
+
+
+@group.command(description="Get a track as a text file, to keep or to add in another server")
+@app_commands.describe(track="Which track")
+@app_commands.autocomplete(track=track_names)
+async def export(interaction: discord.Interaction, track: str) -> None:
+    async with Reply(interaction) as reply:
+        await browsing.export(reply, track)
+
+
+async def _removable(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+    asking = Reply(interaction)
+    options = [
+        (f"{entry.name}: {entry.about}", entry.key)
+        for entry in await catalogue.entries(asking.service, asking.server)
+        if entry.saved and workshop.may_remove(asking.person, entry.saved)
+    ]
+    return suggest(typed, options)
+
+
+@group.command(description="Remove a track that you added or, as a moderator, anyone's")
+@app_commands.describe(track="Which track")
+@app_commands.autocomplete(track=_removable)
+async def remove(interaction: discord.Interaction, track: str) -> None:
+    async with Reply(interaction) as reply:
+        await browsing.ask_to_remove(reply, track)

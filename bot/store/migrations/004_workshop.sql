@@ -2,6 +2,7 @@
 CREATE TABLE tracks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     server INTEGER NOT NULL,
+    channel INTEGER NOT NULL, -- where it was added, and is announced
     layout TEXT NOT NULL REFERENCES layouts,
     name TEXT NOT NULL,
     folded TEXT NOT NULL, -- the name without its letter case
@@ -20,7 +21,7 @@ CREATE TABLE drafts (
     server INTEGER NOT NULL,
     user INTEGER NOT NULL,
     revision INTEGER NOT NULL,
-    recipe TEXT, -- for a generated track
+    recipe TEXT NOT NULL, -- what generated it, or null in JSON
     proof TEXT NOT NULL,
     text TEXT NOT NULL
 ) STRICT;
