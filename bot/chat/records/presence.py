@@ -28,7 +28,8 @@ def install(client: RacetrackClient) -> None:
 
     client.listen("ready", partial(removals.roll_call, service, present))
     client.listen("guild_join", joined)
+    client.listen("guild_available", joined)
     client.listen("guild_remove", left)
     handlers[DEADLINE] = purge
-    for kind in POSTING.keys() & handlers.keys():
+    for kind in POSTING:
         handlers[kind] = partial(removals.unless_removed, service, kind, handlers[kind])
