@@ -41,10 +41,10 @@ def _overview(view: View, scene: Scene) -> None:
     for checkpoint in lit:
         view.light(checkpoint)
     for point in scene.narrow:
-        canvas.stamp(shapes.disc(max(round(view.scale), 10)), view.pixel(point), palette.WARNING)
-    view.signposts(lit, start=not scene.tokens)
+        canvas.stamp(shapes.disc(max(round(view.scale), 22)), view.pixel(point), palette.WARNING)
     for trail in sorted(scene.trails, key=lambda trail: trail.stroke is not Stroke.BEST):
         view.trail(trail)
+    view.signposts(lit, start=not scene.tokens)
     for crash in scene.crashes:
         view.crash(crash)
     for focus in scene.focus:
