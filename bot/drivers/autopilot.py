@@ -1,8 +1,11 @@
 """Drives for someone who is absent: slows to a crawl, then creeps along the route."""
 
+from dataclasses import replace
+
 from bot.drivers.options import Cockpit, Option
 from bot.drivers.solution import Solution
 from bot.game.race import Pick, Race
+from tracks.geometry import STILL
 
 _FIRST = 100_000  # more than any count of moves, so that it outranks one
 
@@ -10,10 +13,11 @@ _FIRST = 100_000  # more than any count of moves, so that it outranks one
 def autopilot(race: Race, seat: int, solution: Solution) -> Pick:
     """Staying alive comes first, then being slow, and only then getting on."""
     cockpit, crawl = Cockpit(race, seat, solution), solution.creep or solution
-    on_route = cockpit.route_left(cockpit.car) < race.track.width * race.track.height
+    on_route = crawl.moves_to_go(replace(cockpit.car, velocity=STILL)) is not None
 
     def cost(option: Option) -> float:
-        if (left := crawl.moves_to_go(option.after)) is not None:
+        left = crawl.moves_to_go(option.after)
+        if left is not None and option.after.velocity in crawl.boards:  # no dash for the line
             return left + option.speed / 100
         if on_route:
             return _FIRST + option.speed + cockpit.route_left(option.after) / _FIRST

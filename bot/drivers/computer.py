@@ -40,10 +40,10 @@ def _champion(cockpit: Cockpit, dice: Random) -> Pick:
 
 def _club(cockpit: Cockpit, dice: Random) -> Pick:
     """Knows the way round and watches the traffic, but lifts off early and drifts wide."""
-    comfort = dice.uniform(3, 7)
+    comfort = dice.uniform(3, 6)
 
     def cost(option: Option) -> float:
-        return _amateur(cockpit, option, comfort) + dice.uniform(0, 1.3)
+        return _amateur(cockpit, option, comfort) + dice.uniform(0, 1.6)
 
     return cockpit.best(cost, caution=8)
 
@@ -52,7 +52,7 @@ def _rookie(cockpit: Cockpit, dice: Random) -> Pick:
     """Timid on the straights, and apt to carry on when it should brake or turn."""
     if cockpit.car.velocity != STILL and _carries_on(cockpit, dice):
         return _COAST
-    comfort = dice.uniform(1.5, 3.5)
+    comfort = dice.uniform(1.2, 3.2)
 
     def cost(option: Option) -> float:
         return _amateur(cockpit, option, comfort) + dice.uniform(0, 1.5)
@@ -75,4 +75,4 @@ def _carries_on(cockpit: Cockpit, dice: Random) -> bool:
         if option.pick == _COAST:
             return option.to_go <= to_go + 2 and dice.random() < 0.35
     late = to_go < par / 2
-    return late and dice.random() < 1 / par and judge(cockpit.race, cockpit.seat, _COAST).safe
+    return late and dice.random() < 2 / par and judge(cockpit.race, cockpit.seat, _COAST).safe

@@ -60,8 +60,8 @@ class Paths:
         ):
             on = np.flatnonzero(self.grid.take(start + offset.take(kind)) == value)
             on = on[leave[kind[on]] >= since[on]]
-            moment[on] = enter[kind[on]]
-        return np.maximum(moment, since, out=moment)
+            moment[on] = np.maximum(enter[kind[on]], since[on])
+        return moment
 
 
 class Gains:

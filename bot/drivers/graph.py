@@ -6,9 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.drivers.bitboards import Moves
-from bot.drivers.limits import MAX_LINKS, Budget
+from bot.drivers.limits import MAX_WORKSPACE, Budget
 
 Numbers = NDArray[np.intp]
+
+_BYTES_A_MOVE = 45  # links aside
+_CHUNK = 1 << 12  # rows at a time, to stay in the processor's cache
 
 
 class Graph:
@@ -23,8 +26,9 @@ class Graph:
         counts = [board.bit_count() for board in moves.boards.values()]
         self.count = sum(counts)
         sources = _sources(moves)
-        budget.require(self.count * sources.shape[-1] <= MAX_LINKS)
-        budget.spend(steps=self.count * sources.shape[-1])
+        links, cells_in_all = self.count * sources.shape[-1], len(counts) * sheet.size
+        budget.require(4 * links + 6 * cells_in_all + _BYTES_A_MOVE * self.count <= MAX_WORKSPACE)
+        budget.spend(steps=links)
 
         bits = sheet.bits(list(moves.boards.values()))
         self.kind = np.repeat(np.arange(len(counts), dtype=np.int32), counts)  # its velocity
@@ -45,9 +49,6 @@ class Graph:
         for first in range(0, self.count, _CHUNK):
             part = slice(first, first + _CHUNK)
             self.before[part] = arrival.take(sources.take(row[part], axis=0) + start[part, None])
-
-
-_CHUNK = 1 << 12  # rows at a time, to stay in the processor's cache
 
 
 def _sources(moves: Moves) -> Numbers:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.game.rules import Rules
 from tracks.track import TrackError
 
-MAX_LINKS = 45_000_000  # between moves, at four bytes each while searching
+MAX_WORKSPACE = 420_000_000  # bytes, while the moves are numbered and linked
 MAX_BYTES = 48_000_000  # of a solution
 MAX_STEPS = 700_000_000  # a step follows one link, or looks at one square under one path
 STEPS_A_LEVEL = 3_000  # what a level of the search costs, however few moves are in it

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from math import hypot, inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from bot.drivers.solution import Solution
@@ -41,21 +42,19 @@ class Cockpit:
     def __init__(self, race: Race, seat: int, solution: Solution) -> None:
         self.race, self.seat, self.solution, self.car = race, seat, solution, race.cars[seat]
         found = options(race, seat, solution)
-        # Two cars that each wait for the other's point would wait for ever.
-        self.options = [option for option in found if option.after.velocity != STILL] or found
-        self.stops = [option for option in found if option not in self.options]
+        # Two cars that each stood waiting for the other's point would wait for ever.
+        self.options = [o for o in found if (self.car.velocity, o.after.velocity) != (STILL, STILL)]
+        self.options = self.options or found
 
     def best(self, cost: Callable[[Option], float], caution: float) -> Pick:
         """The cheapest option, where being trapped on the next move costs `caution`."""
         if not self.options or self._walled_in():
             return self._last_resort()
-        among = self.options + (self.stops if self.car.velocity != STILL else [])
-        least, chosen = inf, among[0]
-        for price, option in sorted(((cost(o), o) for o in among), key=lambda pair: pair[0]):
+        least, chosen = inf, self.options[0]
+        for price, option in sorted(((cost(o), o) for o in self.options), key=itemgetter(0)):
             if price >= least:
                 break
-            if caution and len(self.race.cars) > 1:
-                price += caution * self._danger(option.after)
+            price += caution * self._danger(option.after)
             if price < least:
                 least, chosen = price, option
         return chosen.pick
@@ -112,18 +111,17 @@ class Cockpit:
         if not after.running or not (fixed or self._rivals):
             return 0
         ways = options(replace(race, cars=(after, *fixed)), 0, self.solution)
-        threats = set()
-        for way in ways:
-            blockers = {
-                rival
-                for rival, theirs in self._rivals
-                if any(self._bars(o.after.position, way.after) for o in theirs)
-                or (race.rules.order == "open" and self._bars(rival.position, way.after))
+        still_open = {frozenset(range(len(ways)))}  # after each choice of moves by the rivals
+        for rival, theirs in self._rivals:
+            points = [option.after.position for option in theirs if option.after.running]
+            if race.rules.order == "open" or not points:  # it may not have moved by then
+                points.append(rival.position)
+            barred = {
+                frozenset(i for i, way in enumerate(ways) if self._bars(point, way.after))
+                for point in points
             }
-            if not blockers:
-                return 0
-            threats |= blockers
-        return 1 / (1 + len(ways)) if len(threats) >= len(ways) else 0
+            still_open = {free - closed for free in still_open for closed in barred}
+        return 0 if all(still_open) else 1 / (1 + len(ways))
 
     def _walled_in(self) -> bool:
         """Wrecks never move, and the solution knows nothing of them."""

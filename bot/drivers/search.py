@@ -11,7 +11,7 @@ import numpy as np
 from bot.drivers.gains import Gain, Gains
 from bot.drivers.graph import Graph, Numbers
 from bot.drivers.limits import STEPS_A_LEVEL, Budget
-from bot.drivers.solution import Stage
+from bot.drivers.solution import Counts, Stage, Table
 
 
 class Search:
@@ -19,6 +19,7 @@ class Search:
         self.graph, self.budget = graph, budget
         self.gains = Gains(graph, budget)
         self.stages: dict[tuple[int, int], Stage] = {}
+        self.counts: dict[Table, Counts] = {}
         self.flags = 2 if graph.sheet.track.line else 1
         # A crossing settles `behind`, whatever it was.
         self.settled = np.full(graph.count, -1, np.int8)
@@ -27,10 +28,9 @@ class Search:
     def run(self, laps: int) -> dict[tuple[int, int], Stage]:
         checkpoints = len(self.graph.sheet.track.checkpoints)
         lap_size = self.graph.count * self.flags * (checkpoints + 1)
-        self.budget.require(lap_size <= self.budget.room)
-        self.budget.require(lap_size * self.graph.before.shape[1] <= self.budget.steps)
+        self.budget.require(lap_size * (self.graph.before.shape[1] + 1) <= self.budget.steps)
         gains_of = cache(self.gains.of)
-        known: dict[tuple[int, bytes, bytes], Stage] = {}
+        known: dict[tuple[int, bytes, bytes], Table] = {}
         for lap in reversed(range(laps)):
             self.budget.laps_matter |= lap < laps - 1
             for taken in reversed(range(checkpoints + 1)):
@@ -40,9 +40,11 @@ class Search:
                 # Far from the finish one lap is like the next, give or take a constant.
                 key = taken, exits.tobytes(), (to_go - base).tobytes()
                 if key not in known:
-                    known[key] = self._spread(gains, exits, to_go - base)
-                    self.budget.spend(room=known[key].table.nbytes)
-                self.stages[lap, taken] = known[key]._replace(base=base)
+                    counts = self._spread(gains, exits, to_go - base)
+                    table = known[key] = Table(counts)
+                    self.budget.spend(steps=counts.nbytes, room=table.nbytes)
+                    self.counts[table] = counts
+                self.stages[lap, taken] = Stage(base, known[key])
         return self.stages
 
     def _exits(self, gains: list[Gain], lap: int, laps: int) -> tuple[Numbers, Numbers]:
@@ -53,13 +55,14 @@ class Search:
             if lap + gained < laps:
                 base, table = self.stages[lap + gained, checkpoints]
                 settled = self.settled[moves]
-                extra = table[moves, np.where(settled < 0, int(behind), settled)].astype(np.intp)
+                flag = np.where(settled < 0, int(behind), settled)
+                extra = self.counts[table][moves, flag].astype(np.intp)
                 moves, left = moves[extra > 0], base + extra[extra > 0]
             exits.append(2 * moves + behind)
             to_go.append(left)
         return np.concatenate(exits), np.concatenate(to_go)
 
-    def _spread(self, gains: list[Gain], exits: Numbers, to_go: Numbers) -> Stage:
+    def _spread(self, gains: list[Gain], exits: Numbers, to_go: Numbers) -> Counts:
         """Count moves back from the exits, each joining in when the count reaches its own."""
         graph, crossings = self.graph, self.gains
         unseen = np.ones(2 * graph.count + 2, np.bool_)
@@ -88,7 +91,7 @@ class Search:
             unseen[found], table[found] = False, level
             moves = np.concatenate((found, found.compress(crosses.take(found)) ^ 1))
             moves = moves.compress(stays.take(moves))
-        return Stage(0, np.ascontiguousarray(table.reshape(-1, 2)[:, : self.flags]))
+        return np.ascontiguousarray(table.reshape(-1, 2)[:, : self.flags])
 
 
 def _distinct(nodes: Numbers) -> Numbers:

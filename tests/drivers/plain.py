@@ -7,13 +7,13 @@ from bot.game.referee import rulings
 from tracks.progress import at_start
 
 
-def moves_to_go(track, rules, crashes=True):
+def moves_to_go(track, rules):
     """For every state that a race can reach, the fewest moves to finish, or None."""
     queue = deque(Car(point, progress=at_start(track, point)) for point in track.starts)
     seen, before, to_go = set(queue), defaultdict(list), {}
     while queue:
         car = queue.popleft()
-        onward = [Car(car.position, progress=car.progress)] if crashes else []
+        onward = [Car(car.position, progress=car.progress)]  # where a crash leaves it
         for ruling in rulings(Race(track, rules, (car,)), 0):
             if (after := ruling.after) and after.running:
                 onward.append(Car(after.position, after.velocity, after.progress))

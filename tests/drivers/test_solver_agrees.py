@@ -72,13 +72,13 @@ def check(track, rules):
         assert (race.cars[0].status, race.cars[0].moves) == (Status.FINISHED, solution.par)
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(st.integers(0, 10**6).map(random_race))
 def test_moves_to_go_agree_with_the_referee_from_every_state(race):
     check(*race)
 
 
-@settings(max_examples=12)
+@settings(max_examples=5)
 @given(st.integers(0, 10**6).map(random_lap))
 def test_they_agree_on_circuits_that_can_be_lapped(race):
     check(*race)

@@ -1,0 +1,107 @@
+from random import Random
+
+import pytest
+
+from bot.drivers.analysis import Cause, Crash, Loss, analyse
+from bot.drivers.computer import Level, choose
+from bot.drivers.solver import solve
+from bot.game.play import play, retire, start
+from bot.game.race import Hand, Pick, Status
+from bot.game.referee import Verdict, is_stuck, rulings
+from bot.game.rules import Rules
+from tracks.library import library
+from tracks.track import build_track
+
+GO, COAST, BRAKE, UP = map(Pick, [(1, 0), (0, 0), (-1, 0), (1, -1)])
+
+
+def analysed(picture, picks, rules=None, seat=0, hand=Hand.DRIVER):
+    track = build_track(picture.split())
+    race, events = start(track, rules or Rules(), track.starts), []
+    for pick in picks:
+        race, more = play(race, race.to_move[0], pick, hand)
+        events += more
+    if not race.over:
+        race, more = retire(race, seat)
+        events += more
+    return analyse(race, events, seat, solve(track, race.rules))
+
+
+def test_a_perfect_drive_loses_nothing():
+    analysis = analysed("S.....F", [GO] * 3)
+    assert (analysis.best, analysis.best_moves) == (((0, 0), (1, 0), (3, 0), (6, 0)), 3)
+    assert analysis.losses == analysis.crashes == ()
+
+
+@pytest.mark.parametrize(
+    ("hand", "cause"), [(Hand.DRIVER, Cause.MISTAKE), (Hand.AUTOPILOT, Cause.AUTOPILOT)]
+)
+def test_a_slow_move_is_shown_with_a_better_one(hand, cause):
+    analysis = analysed("S.....F", [GO, COAST, GO, GO], hand=hand)
+    assert analysis.losses == (Loss(2, (1, 0), COAST, GO, 1, cause),)
+
+
+def test_being_blocked_is_no_mistake():
+    analysis = analysed("SS....F", [COAST, GO])
+    assert analysis.losses == (Loss(1, (0, 0), COAST, None, 1, Cause.BLOCKED),)
+
+
+def test_a_crash_is_traced_to_the_move_that_made_it_certain():
+    analysis = analysed("S........ ########. ########F", [GO, GO, GO, BRAKE])
+    assert analysis.crashes == (Crash(5, (8, 0), 3, Cause.MISTAKE),)
+    [loss] = analysis.losses
+    assert (loss.round, loss.pick, loss.cost) == (3, GO, None)
+    assert loss.better in (COAST, BRAKE)
+
+
+def test_driving_straight_into_a_wall_was_never_certain():
+    analysis = analysed("S.....F", [GO, UP])
+    assert analysis.crashes == (Crash(2, (1, 0), None, Cause.MISTAKE),)
+
+
+def test_a_penalty_is_part_of_what_a_crash_costs():
+    analysis = analysed("S.....F", [UP, GO, GO, GO], Rules(crash="respawn", penalty=2))
+    assert analysis.losses == (Loss(1, (0, 0), UP, GO, 3, Cause.MISTAKE),)
+
+
+def test_being_hit():
+    analysis = analysed("SS....F", [GO], Rules(contact="both"), seat=1)
+    assert analysis.crashes == (Crash(1, (1, 0), None, Cause.HIT),)
+    assert analysis.losses == (Loss(1, (1, 0), None, None, None, Cause.HIT),)
+
+
+def test_a_car_left_with_nowhere_to_go_was_blocked():
+    analysis = analysed("S~S...F", [GO, COAST])
+    assert analysis.crashes == (Crash(2, (1, 0), None, Cause.BLOCKED),)
+
+
+def test_a_start_with_no_way_to_the_finish():
+    analysis = analysed("S.#F", [GO])
+    assert (analysis.best, analysis.best_moves, analysis.losses) == ((), None, ())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_costs_add_up_to_the_rounds_lost(seed):
+    dice, track = Random(seed), library()["oval"]
+    rules = Rules(
+        crash="respawn",
+        penalty=seed % 3,
+        contact=("block", "both")[seed % 2],
+        order=("turns", "open")[seed // 3],
+    )
+    solution = solve(track, rules)
+    race, events = start(track, rules, track.starts[:4]), []
+    while not race.over:
+        seat = dice.choice([seat for seat in race.to_move if not is_stuck(race, seat)])
+        pick = choose(race, seat, solution, Level.CLUB, seed)
+        if dice.random() < 0.2:
+            allowed = [r for r in rulings(race, seat) if r.verdict is not Verdict.REFUSED]
+            pick = dice.choice(allowed).pick
+        race, more = play(race, seat, pick)
+        events += more
+    assert any(event.crash for event in events)
+    for seat, car in enumerate(race.cars):
+        if car.status is Status.FINISHED:
+            analysis = analyse(race, events, seat, solution)
+            assert sum(loss.cost for loss in analysis.losses) == car.round - analysis.best_moves
+            assert len(analysis.crashes) == sum(e.crash and e.seat == seat for e in events)
