@@ -1,7 +1,6 @@
 """The /race commands."""
 
 import asyncio
-from datetime import UTC, datetime
 
 import discord
 from discord import app_commands
@@ -10,6 +9,7 @@ from discord.app_commands import Choice, Range
 from bot.chat import motions
 from bot.chat.new_race import new_race
 from bot.chat.options import PRESET_CHOICES, service_of, suggest, track_names
+from bot.chat.past import finished_race, past_races
 from bot.chat.post import MAX_CONTENT, Post, Upload
 from bot.chat.reply import Reply
 from bot.chat.results import replay_post
@@ -20,7 +20,7 @@ from bot.service.motions import MAX_PAUSE_DAYS, Motion, driver_key
 from bot.service.players import MAX_AWAY_DAYS
 from bot.service.refusal import Refusal
 from bot.store import heats, settings
-from bot.store.heat import Heat, Notify, Phase
+from bot.store.heat import Heat, Notify
 from tracks import library
 
 race = app_commands.Group(name="race", description="Race on squared paper")
@@ -158,60 +158,22 @@ def _listing(heat: Heat, user: int) -> str:
     return f"{state} · {plain(heat.track.name)} · {where}\n"
 
 
-async def _past_races(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-    past = await heats.past(service_of(interaction).db, interaction.guild_id or 0, limit=200)
-    labelled = (
-        (f"Race {number}: {track}, {datetime.fromtimestamp(ended, UTC):%d %b %Y}", str(number))
-        for number, channel, track, ended in past
-        if _can_see(interaction, channel)
-    )
-    return suggest(typed, labelled)
-
-
-def _can_see(interaction: discord.Interaction, channel_id: int) -> bool:
-    """Whether a race's channel is one that this person is known to have access to."""
-    channel = interaction.guild and interaction.guild.get_channel(channel_id)
-    return channel_id == interaction.channel_id or bool(
-        channel
-        and isinstance(interaction.user, discord.Member)
-        and channel.permissions_for(interaction.user).view_channel
-    )
-
-
-async def _finished(reply: Reply, typed: str | None) -> Heat:
-    """The finished race with that number or, without one, this channel's latest."""
-    if typed is None:
-        number = await heats.latest_in(reply.service.db, reply.server, reply.channel)
-    else:
-        digits = typed.casefold().removeprefix("race").strip(" #")
-        number = int(digits) if digits.isdecimal() and len(digits) < 18 else None
-    heat = await heats.load(reply.service.db, number) if number else None
-    if (
-        heat is None
-        or heat.server != reply.server
-        or heat.phase is not Phase.FINISHED
-        or (heat.seat_of(reply.person.id) is None and not _can_see(reply.interaction, heat.channel))
-    ):
-        raise Refusal("I have no such finished race here. Pick one from the `race` option's list.")
-    return heat
-
-
 @race.command(description="Watch a finished race again")
 @app_commands.describe(race="Which race; this channel's latest unless you say")
-@app_commands.autocomplete(race=_past_races)
+@app_commands.autocomplete(race=past_races)
 async def replay(interaction: discord.Interaction, race: str | None = None) -> None:
     async with Reply(interaction) as reply:
-        heat = await _finished(reply, race)
+        heat = await finished_race(reply, race)
         reply.service.workers.slow.admit()
         await reply.say(await replay_post(reply.service, heat))
 
 
 @race.command(description="Download a finished race as a record file")
 @app_commands.describe(race="Which race; this channel's latest unless you say")
-@app_commands.autocomplete(race=_past_races)
+@app_commands.autocomplete(race=past_races)
 async def export(interaction: discord.Interaction, race: str | None = None) -> None:
     async with Reply(interaction) as reply:
-        heat = await _finished(reply, race)
+        heat = await finished_race(reply, race)
         events = await heats.events(reply.service.db, heat)
         record = await asyncio.to_thread(write_record, heat.started, heat.names, events)
         text = f"The record of race {heat.id}. `racetrack replay` reads it."

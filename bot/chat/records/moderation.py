@@ -6,8 +6,8 @@ from discord.app_commands import Choice
 
 from bot.chat.actions import RED, action, button, cancel
 from bot.chat.options import service_of, suggest
+from bot.chat.past import finished_race, past_races
 from bot.chat.post import Control, Post
-from bot.chat.race_commands import _finished, _past_races
 from bot.chat.records.lines import holders, rules_of, time_of
 from bot.chat.reply import Reply
 from bot.chat.text import count, listed, name, plain
@@ -81,7 +81,7 @@ async def _records(interaction: discord.Interaction, typed: str) -> list[Choice[
     race="The race whose result goes; this channel's latest unless you say",
     record="The record that goes; type a track's name. Its race's result stays",
 )
-@app_commands.autocomplete(race=_past_races, record=_records)
+@app_commands.autocomplete(race=past_races, record=_records)
 async def strike(
     interaction: discord.Interaction, race: str | None = None, record: str | None = None
 ) -> None:
@@ -98,7 +98,7 @@ async def strike(
                 button("Strike it", confirm_record(chosen.heat, chosen.place), RED),
             )
         else:
-            heat = await _finished(reply, race)
+            heat = await finished_race(reply, race)
             await _ask(
                 reply,
                 f"Strike out {_the_result(heat)}, raced by {listed([*map(name, heat.names)])}? It "
