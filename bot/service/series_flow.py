@@ -159,7 +159,6 @@ def _fell_in_outage(service: Service, series: Series) -> bool:
 
 
 async def _find_track(service: Service, series: Series) -> None:
-    series.drawn = False
     if series.run == len(series.calendar):
         people = (entrant.number for entrant in series.humans)
         series.picker = in_turn(people, after=series.picker)[0]
@@ -175,7 +174,7 @@ async def _draw_track(service: Service, series: Series) -> None:
         if await _par(service, series, track):
             await layouts.save(service.db, track)
             series.calendar[series.run : series.run + 1] = [fixture_on(track)]
-            series.drawn = True
+            series.drawn = series.run
             series.enter(Stage.INTERVAL, service.now())
             return
     series.enter(Stage.FORGOTTEN, service.now())

@@ -72,7 +72,7 @@ class Series:
     turn_clock: int | None = None
     run: int = 0  # how many races are behind it, void ones included
     picker: int = 0  # the entrant who is picking a track, or who last did
-    drawn: bool = False  # the next track came by lot, in place of a pick or of one that is unfit
+    drawn: int | None = None  # the latest race whose track came by lot, for want of a fit one
     back: list[int] = field(default_factory=list)  # who has rejoined during this race
     votes: dict[str, dict[int, int]] = field(default_factory=dict)  # motion: entrant: when
     # Each stage that the channel must hear of has a notice, and they are numbered.

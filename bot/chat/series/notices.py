@@ -53,7 +53,7 @@ def _next(series: Series) -> str:
 
 
 def _source(series: Series) -> str:
-    if series.drawn:
+    if series.drawn == series.run:
         return ", drawn by lot" + " as the planned track does not suit" * (not series.drivers_pick)
     if series.drivers_pick and series.run:
         return f", picked by {name(series.entrants[series.picker].name)}"
