@@ -100,7 +100,9 @@ async def _keep_fresh(env: simcord.Env, preview: Preview) -> None:
     shown = len(env.http_requests)
     while True:
         await asyncio.sleep(GLANCE)
-        if (made := len(env.http_requests)) != shown:
+        unseen = env.http_requests[shown:]
+        # The page shows the answer to a press by itself.
+        if any(not request.path.startswith("/interactions/") for request in unseen):
             with suppress(simcord.SetupError, TimeoutError):  # a press is being served
                 await preview.refresh()
-                shown = made
+                shown += len(unseen)
