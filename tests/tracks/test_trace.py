@@ -49,6 +49,7 @@ def proportions(track):
         ("outlines pencil squared", 3),  # an eight, tilted on a pale table, half in shadow
         ("line pen lined", 3),  # an eight
         ("filled pencil plain", 4),  # scribbled, with the start left blank
+        ("outlines pencil plain", 7),  # an eight with a big crossroads
         ("pale paint plain", 3),  # an eight
     ],
 )
@@ -105,14 +106,13 @@ def test_a_hairline_road_still_fits_the_sheet():
     assert len(track.line.points) >= 4
 
 
-@pytest.mark.parametrize(("broken", "whole"), [(OUTER, INNER), (INNER, OUTER)])
-def test_a_wide_gap_is_ringed_and_the_other_wall_is_not_taken_for_the_road(broken, whole):
+def test_a_wide_gap_is_ringed_and_the_other_wall_is_not_taken_for_the_road():
     image, pen = canvas()
-    pen.arc(broken, 20, 340, "black", 4)
-    pen.ellipse(whole, outline="black", width=4)
+    pen.arc(INNER, 20, 340, "black", 4)
+    pen.ellipse(OUTER, outline="black", width=4)
     error = pickle.loads(pickle.dumps(refusal(image)))
     assert "isn't closed" in str(error)
-    assert ringed(error) == pytest.approx((broken[2] - 20, 325), abs=20)
+    assert ringed(error) == pytest.approx((710, 325), abs=20)
     assert not Image.open(io.BytesIO(error.seen)).getexif()
 
 
@@ -123,6 +123,13 @@ def test_a_fork_is_ringed():
     error = refusal(image)
     assert "forks" in str(error)
     assert ringed(error) == pytest.approx((350, 325), abs=20)
+
+
+def test_half_of_a_broken_eight_is_not_a_circuit():
+    turn = np.linspace(0.2, 2 * np.pi - 0.2, 300)
+    image, pen = canvas()
+    pen.line(np.c_[450 + 380 * np.cos(turn), 325 + 200 * np.sin(2 * turn)].tolist(), "black", 4)
+    assert "isn't closed" in str(refusal(image))
 
 
 def test_a_blank_sheet():

@@ -10,7 +10,6 @@ from tracks.trace.raster import Pixels, box, chosen, disc, mask, outlines
 
 SMALLEST_DRAWING = 0.015  # of the picture
 SMALLEST_INFIELD = 0.012  # of the drawing: less is a letter, a chequer or a streak of paper
-SMALLEST_LOBE = 0.09  # of the largest infield: between outlines, less is a crossroads
 
 
 class Drawing(NamedTuple):
@@ -47,7 +46,10 @@ def outlined(found: list[Drawing]) -> Iterator[Pixels]:
     """The road between two outlines: all but the patches of paper that do not border outside."""
     for area, patches in found:
         rim = np.bincount(patches[area > cv2.erode(area, box(5))], minlength=patches.max() + 1)
-        yield from _less_infields(area, chosen(patches, rim < 25) & area, SMALLEST_LOBE)
+        infields = _infields(area, chosen(patches, rim < 25) & area)
+        # Where the walls are drawn through a crossing, the smallest are crossroads.
+        for count in range(len(infields), 0, -1)[:3]:
+            yield _less(area, infields[:count])
 
 
 def solid(marks: Pixels, found: list[Drawing]) -> Iterator[Pixels]:
@@ -57,19 +59,23 @@ def solid(marks: Pixels, found: list[Drawing]) -> Iterator[Pixels]:
         rim = pieces[area > cv2.erode(area, box(3))]
         piece = mask(pieces == np.bincount(rim[rim > 0], minlength=1).argmax())
         whole = _filled(max(outlines(piece), key=cv2.contourArea), piece)
-        yield from _less_infields(whole, whole - piece, 0)
+        if infields := _infields(whole, whole - piece):
+            yield _less(whole, infields)
 
 
 def _filled(outline: Pixels, like: Pixels) -> Pixels:
     return cv2.fillPoly(np.zeros(like.shape, np.uint8), [outline], 1)
 
 
-def _less_infields(whole: Pixels, inner: Pixels, lobe: float) -> Iterator[Pixels]:
+def _infields(whole: Pixels, inner: Pixels) -> list[Pixels]:
+    """The outlines of the sizeable pieces of `inner`, largest first."""
     # Shrunk first, to part patches that meet at a corner, as they do at a crossroads.
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cores := cv2.erode(inner, disc(4)))
-    areas = stats[:, cv2.CC_STAT_AREA]
-    least = max(SMALLEST_INFIELD * whole.sum(), lobe * areas[1:].max(initial=0))
-    infields = cv2.dilate(chosen(labels, areas > least) & cores, disc(6)) & inner
-    if infields.any():
-        contours, _ = cv2.findContours(infields, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        yield cv2.fillPoly(whole.copy(), contours, 0)
+    sizeable = chosen(labels, stats[:, cv2.CC_STAT_AREA] > SMALLEST_INFIELD * whole.sum()) & cores
+    found, _ = cv2.findContours(sizeable, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return sorted(found, key=cv2.contourArea, reverse=True)
+
+
+def _less(whole: Pixels, infields: list[Pixels]) -> Pixels:
+    band: Pixels = whole & cv2.erode(cv2.fillPoly(np.ones_like(whole), infields, 0), disc(4))
+    return band

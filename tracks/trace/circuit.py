@@ -46,12 +46,22 @@ def circuit_of(band: Pixels, is_ink: bool) -> Circuit | None:
     lap, crossings = lap_round(band, max(width, extent / 35))
     centre = smooth_loop(lap, max(width / 4, 3), STEP)
     widths = 2 * sample(cv2.dilate(depth(band), disc(2)), centre)
-    single_line = is_ink and np.median(widths) < THICKEST_LINE * extent
-    circuit = Circuit(band, centre, widths, crossings, bool(single_line))
-    if circuit.extent < extent / 2:  # a loop on the end of a long tail
+    if np.ptp(centre, axis=0).max() < extent / 2:  # a loop on the end of a long tail
         return None
-    if circuit.single_line:
-        return circuit if np.percentile(widths, 90) < 2.5 * circuit.width + 4 else None
+    if is_ink and np.median(widths) < THICKEST_LINE * extent:
+        return _single_line(band, centre, widths, crossings)
+    circuit = Circuit(band, centre, widths, crossings, single_line=False)
     narrowest, widest = np.percentile(widths, (0.5, 97)) / circuit.width
     bulges = np.mean(circuit.off_centre()[band > 0] > 1.1 * circuit.width)
-    return circuit if narrowest > 0.28 and widest < 2.4 and bulges < 0.05 else None
+    allowed = 0.01 if is_ink else 0.05  # a bulge of ink is most often a shadow
+    return circuit if narrowest > 0.28 and widest < 2.4 and bulges < allowed else None
+
+
+def _single_line(ink: Pixels, centre: Points, widths: Pixels, crossings: Points) -> Circuit | None:
+    width, line = float(np.median(widths)), np.rint(centre).astype(np.int32)
+    without_tails = cv2.polylines(np.zeros_like(ink), [line], True, 1, max(2, round(width)))
+    # Two walls and a start line can look like one line that goes twice round the infield.
+    twice_round = cv2.contourArea(line) > 1.4 * max(map(cv2.contourArea, outlines(without_tails)))
+    if twice_round or np.percentile(widths, 90) > 2.5 * width + 4:
+        return None
+    return Circuit(without_tails, centre, widths, crossings, single_line=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -23,7 +24,15 @@ class Ink:
     filled: bool  # whether it looks for filled areas, as against strokes
 
 
-def fills(sheet: Pixels, widest: int) -> Iterator[Ink]:
+def inks(sheet: Pixels, *, thorough: bool) -> Iterator[Ink]:
+    """Opinions on the dark marks. Each costs time, so unless `thorough` only the likeliest come."""
+    count = None if thorough else 1
+    yield from islice(_fills(sheet, FILL), count)
+    yield from islice(_strokes(sheet), count)
+    yield from islice(_fills(sheet, BROAD_FILL), 1)
+
+
+def _fills(sheet: Pixels, widest: int) -> Iterator[Ink]:
     """Dark areas, at a few levels, the likeliest first."""
     darkness = _darkness(sheet, widest, coarseness=3)
     darkness = cv2.subtract(darkness, np.full_like(darkness, np.percentile(darkness[::4], 30)))
@@ -34,7 +43,7 @@ def fills(sheet: Pixels, widest: int) -> Iterator[Ink]:
         yield replace(ink, darkness=darkness)  # in which a start line still shows
 
 
-def strokes(sheet: Pixels) -> Iterator[Ink]:
+def _strokes(sheet: Pixels) -> Iterator[Ink]:
     """Dark lines, at a few levels, the likeliest first."""
     darkness = _darkness(sheet, STROKE, coarseness=1)
     grain = cv2.medianBlur(darkness[::4, ::4], 21)  # which is coarser in shadow

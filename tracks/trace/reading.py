@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
 
 import cv2
 import numpy as np
@@ -10,12 +9,13 @@ import numpy as np
 from tracks.trace.bands import drawings, outlined, solid
 from tracks.trace.circuit import STEP, Circuit, circuit_of
 from tracks.trace.gaps import bridge
-from tracks.trace.ink import BROAD_FILL, FILL, STROKE, Ink, fills, strokes
+from tracks.trace.ink import STROKE, Ink, inks
 from tracks.trace.lap import Fork
 from tracks.trace.raster import (
     Pixels,
     Points,
     box,
+    chosen,
     depth,
     disc,
     mask,
@@ -37,21 +37,22 @@ class Reading:
     forks: Points | None = None
 
 
-def read(sheet: Pixels) -> Reading:
-    """Look for dark marks on pale paper and for the reverse, starting with the likelier."""
+def read(sheet: Pixels, *, thorough: bool) -> Reading:
+    """Look for dark marks on pale paper or the reverse, whichever is likelier; then the other."""
     ranges = cv2.morphologyEx(cv2.blur(sheet, (2, 2)), cv2.MORPH_GRADIENT, box(9))
     edges = np.maximum.reduce(cv2.split(ranges))
-    first, second = (sheet, ~sheet) if np.median(sheet[::8, ::8]) > 80 else (~sheet, sheet)
-    reading = _read_dark(first, edges)
-    if reading.circuit is None and (other := _read_dark(second, edges)).circuit:
+    ground, palest = np.percentile(sheet[::3, ::3].mean(axis=2), (50, 99.8))
+    first, second = (~sheet, sheet) if palest > 2 * ground + 10 else (sheet, ~sheet)
+    reading = _choose(inks(first, thorough=thorough), edges)
+    if reading.circuit is None and (other := _choose(inks(second, thorough=False), edges)).circuit:
         return other
     return reading
 
 
-def _read_dark(sheet: Pixels, edges: Pixels) -> Reading:
+def _choose(opinions: Iterator[Ink], edges: Pixels) -> Reading:
     """A road with walls if there is one. A single line comes second, as every wall is one."""
     tried: list[Reading] = []
-    for ink in chain(fills(sheet, FILL), strokes(sheet), islice(fills(sheet, BROAD_FILL), 1)):
+    for ink in opinions:
         tried.append(reading := Reading(ink))
         for band, is_ink in _bands(ink):
             try:
@@ -59,7 +60,9 @@ def _read_dark(sheet: Pixels, edges: Pixels) -> Reading:
             except Fork as fork:
                 reading.forks = fork.places
                 continue
-            if circuit and not circuit.single_line:
+            if circuit is None or _has_offshoot(circuit, ink):
+                continue
+            if not circuit.single_line:
                 return Reading(ink, circuit)
             reading.circuit = reading.circuit or circuit
     stroked = [reading for reading in tried if not reading.ink.filled]
@@ -67,7 +70,7 @@ def _read_dark(sheet: Pixels, edges: Pixels) -> Reading:
         line = reading.circuit
         if line and not any(_has_partner(line, r.ink) for r in (reading, stroked[0])):
             return reading
-    likeliest = tried[0] if _ribbon(tried[0].ink.marks) else stroked[0]
+    likeliest = tried[0] if _ribbon(tried[0].ink) else stroked[0]
     return Reading(likeliest.ink, forks=likeliest.forks)
 
 
@@ -86,12 +89,13 @@ def _bands(ink: Ink) -> Iterator[tuple[Pixels, bool]]:
         yield from ((band, True) for band in solid(marks, found))
 
 
-def _ribbon(marks: Pixels) -> bool:
-    """Whether the largest filled area is long and even, as a road is and a shadow is not."""
+def _ribbon(ink: Ink) -> bool:
+    """Whether the largest filled area is bold, long and even, as a shadow is not."""
+    marks = ink.marks
     _, pieces = cv2.connectedComponents(marks)
     largest = marks & mask(pieces == np.bincount(pieces[marks > 0], minlength=1).argmax())
     widest = 2 * depth(largest).max()
-    return bool(widest > STROKE and largest.sum() > 8 * widest**2)
+    return bool(ink.level > 20 and widest > STROKE and largest.sum() > 8 * widest**2)
 
 
 def _shows(band: Pixels, edges: Pixels) -> bool:
@@ -99,6 +103,16 @@ def _shows(band: Pixels, edges: Pixels) -> bool:
     walls = sample(edges, np.vstack(outlines(band)))
     plain = np.percentile(edges[::4, ::4], 15)
     return bool(np.percentile(walls, 12) > max(1.5 * plain, 0.15 * np.percentile(walls, 75), 3))
+
+
+def _has_offshoot(circuit: Circuit, ink: Ink) -> bool:
+    """Whether long strokes lead off a circuit, which is then the closed half of a broken eight."""
+    whole = cv2.dilate(
+        cv2.fillPoly(circuit.band.copy(), [circuit.centre.astype(np.int32)], 1), box(15)
+    )
+    count, pieces = cv2.connectedComponents(ink.marks)
+    joined = chosen(pieces, np.bincount(pieces[circuit.band > 0], minlength=count) > 0) & ink.marks
+    return bool(thin(mask(joined > whole), keep_ends=True).sum() > 0.5 * STEP * len(circuit.centre))
 
 
 def _has_partner(line: Circuit, ink: Ink) -> bool:

@@ -6,7 +6,7 @@ from tracks.trace.circuit import Circuit
 from tracks.trace.decode import decode
 from tracks.trace.errors import TraceError
 from tracks.trace.ink import Ink
-from tracks.trace.reading import read
+from tracks.trace.reading import Reading, read
 from tracks.trace.scale import scales, to_track
 from tracks.trace.sheet import sheets
 from tracks.trace.start import drawn_start
@@ -28,9 +28,9 @@ def candidates(picture: bytes, name: str) -> Iterator[Track]:
 
 
 def _find(picture: bytes) -> tuple[Circuit, Ink]:
-    failures = []
+    failures: list[Reading] = []
     for sheet in sheets(decode(picture)):
-        reading = read(sheet)
+        reading = read(sheet, thorough=not failures)
         if reading.circuit:
             return reading.circuit, reading.ink
         failures.append(reading)

@@ -13,10 +13,10 @@ LEAST_OVERLAP = 0.85  # intersection over union
 START_WITHIN = 3  # squares
 
 
-def verdict(drawing, picture=None):
-    """ "correct", "refused", or what is wrong with the first candidate that can be finished."""
+def verdict(drawing):
+    """Correct, refused, or what is wrong with the first candidate that can be finished."""
     try:
-        for track in trace(picture or drawing.picture):
+        for track in trace(drawing.picture):
             if solve(track, Rules()).par is not None:
                 return fault(drawing, track) or "correct"
     except TraceError:
@@ -47,7 +47,7 @@ def _fits(drawing, road):
     shape, (left, top, *size) = drawing.shape, cv2.boundingRect(road)
     usual = np.median(shape.widths)
     if drawing.single_line:
-        choices = [np.full_like(shape.widths, width) for width in range(24, 140, 6)]
+        choices = [np.full_like(shape.widths, width) for width in range(24, 140, 8)]
     else:
         choices = [shape.widths + usual * growth for growth in np.arange(0, 0.6, 0.05)]
     for widths in choices:

@@ -40,11 +40,11 @@ class Drawing:
     view: np.ndarray | None  # from sheet to picture, where the tracer cannot be asked to undo it
 
 
-def make(kind, seed, eight=None):
+def make(kind, seed):
     """Every fourth seed gives a figure of eight."""
     style, tool, ruling = kind.split()
     rng = np.random.default_rng([seed, zlib.crc32(kind.encode())])
-    shape = random_shape(rng, seed % 4 == 3 if eight is None else eight)
+    shape = random_shape(rng, seed % 4 == 3)
     start = _start(rng, shape) if rng.random() < 0.6 else None
     cover = _draw(rng, shape, start, style, tool)
     view = None
