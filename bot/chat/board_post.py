@@ -12,6 +12,7 @@ from bot.chat.text import listed, plain, when
 from bot.game.race import Event, Hand, Outcome, Status
 from bot.game.referee import roll_step, rulings
 from bot.game.result import running_order, winners
+from bot.service.service import TRAIL_ROUNDS
 from bot.store.heat import Call, Controls, Heat
 from renderers.board import draw
 
@@ -68,9 +69,14 @@ def _winners(heat: Heat) -> list[str]:
 def _news(heat: Heat, events: Sequence[Event]) -> list[Event]:
     """What happened since those awaited last picked. Plain moves give way to the rest."""
     fresh: list[Event] = []
+    unseen = set(heat.awaited)
     for event in reversed(events):
+        if event.round < heat.started.round - TRAIL_ROUNDS:
+            break
         fresh.append(event)
-        if event.seat in heat.awaited and event.pick and event.hand is Hand.DRIVER:
+        if event.pick and event.hand is Hand.DRIVER:
+            unseen.discard(event.seat)
+        if not unseen:
             break
     routine = (Hand.DRIVER, Hand.PLAN, Hand.COMPUTER)
     notable = [e for e in fresh if e.outcome is not Outcome.MOVED or e.hand not in routine]

@@ -57,7 +57,7 @@ class Boards:
             await deadlines.clear(self._db, deadlines.BOARD, heat_id)
         except (StorageError, *DELIVERY_ERRORS) as error:
             log.warning("race %d: the board was not shown: %s", heat_id, error)
-            with suppress(StorageError):
+            with suppress(StorageError, Gone):
                 await self._failed(heat_id, error)
 
     async def _show(self, heat: Heat, reply: Reply | None) -> None:
@@ -77,11 +77,16 @@ class Boards:
                 if self._wants_fresh(heat) or not await self._edit(heat, post, reply):
                     await self._send(heat, post, reply)
         await self._record(heat, changed=heat.board != before)
-        if heat.board.stale:
-            with suppress(discord.NotFound, discord.Forbidden):
-                await self._message(heat, heat.board.stale).delete()
-            heat.board.stale = None
+        if await self._delete_stale(heat):
             await self._record(heat)
+
+    async def _delete_stale(self, heat: Heat) -> bool:
+        if (stale := heat.board.stale) is None:
+            return False
+        with suppress(discord.NotFound, discord.Forbidden):
+            await self._message(heat, stale).delete()
+        heat.board = replace(heat.board, stale=None)
+        return True
 
     async def post_for(self, heat: Heat) -> Post:
         match heat.phase:
@@ -127,6 +132,7 @@ class Boards:
     async def _send(self, heat: Heat, post: Post, reply: Reply | None) -> None:
         if reply and reply.interaction.message:
             await reply.acknowledge()
+        await self._delete_stale(heat)  # one that an earlier failure left behind
         old, now = heat.board, self._service.now()
         pings = await calls.deliver(self._bot, heat)
         post = replace(post, pings=pings)
@@ -179,7 +185,7 @@ class Boards:
     async def _failed(self, heat_id: int, error: Exception) -> None:
         if isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL:
             await outages.channel_deleted(self._service, heat_id)
-        else:
+        elif not await outages.give_up_if_hopeless(self._service, heat_id):
             due = self._service.now() + deadlines.FIRST_RETRY
             await deadlines.hurry_boards(self._db, due, heat=heat_id)
             self._service.timer.expect(due)

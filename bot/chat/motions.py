@@ -42,7 +42,7 @@ async def propose(reply: Reply, motion: Motion, subject: int = 0) -> None:
 @action("vote")
 async def back(reply: Reply, heat_id: int, motion: Motion, subject: int) -> None:
     tally = await motions.vote(reply.service, heat_id, reply.person, motion, subject)
-    deed, done = _deed(motion, subject, tally.target)
+    deed, done = _deed(motion, tally.days, tally.target)
     who = listed([name(backer) for backer in tally.backers])
     if tally.carried:
         post = Post(f"{who} {done}.")
@@ -60,10 +60,10 @@ async def back(reply: Reply, heat_id: int, motion: Motion, subject: int) -> None
     await reply.show(heat_id)
 
 
-def _deed(motion: Motion, subject: int, target: str | None) -> tuple[str, str]:
+def _deed(motion: Motion, days: int, target: str | None) -> tuple[str, str]:
     """What a motion does, before and after the fact."""
     verb, thing = {
-        Motion.PAUSE: ("pause", f"the race for up to {count(subject, 'day')}"),
+        Motion.PAUSE: ("pause", f"the race for up to {count(days, 'day')}"),
         Motion.RESUME: ("resume", "the race"),
         Motion.KICK: ("remove", f"{name(target or '')} from the race"),
         Motion.END: ("end", "the race with no result"),

@@ -13,7 +13,7 @@ from bot.chat.text import clip
 from bot.game.rules import PRESETS, Rules
 from bot.service import catalogue, lobby
 from bot.service.lobby import ChannelTaken
-from bot.service.refusal import Person
+from bot.service.refusal import Person, Refusal
 from bot.service.service import Service
 from bot.store.heat import Heat
 from tracks.track import Track
@@ -36,7 +36,7 @@ async def offer(
 ) -> None:
     """Open a lobby or, where the channel is taken or full of talk, offer a thread."""
     thread = button("Race in a thread", in_thread(*setup, **named), BLUE, emoji="🧵")
-    can_thread = isinstance(reply.interaction.channel, discord.TextChannel)
+    can_thread = _may_open_thread(reply)
     try:
         await lobby.check_free(reply.service.db, reply.channel)
         if can_thread and reply.bot.chatter.is_busy(reply.channel):
@@ -73,7 +73,8 @@ async def open_in_thread(
     reply: Reply, key: str, preset: str, opener: Opener, title: str | None = None
 ) -> None:
     service, channel, rules = reply.service, reply.interaction.channel, PRESETS[preset]
-    assert isinstance(channel, discord.TextChannel)
+    if not (isinstance(channel, discord.TextChannel) and _may_open_thread(reply)):
+        raise Refusal("You may not open threads here. Try `/race new` in another channel.")
     await check_permissions(reply, new_thread=True)
     track = await catalogue.find(service, reply.server, key)
     # Whatever would refuse the lobby must do so before an empty thread is left behind.
@@ -86,3 +87,10 @@ async def open_in_thread(
     heat = await opener(service, reply.server, thread.id, reply.person, track, rules)
     await reply.update(f"Your lobby is open in {thread.mention}.")
     await reply.show(heat.id)
+
+
+def _may_open_thread(reply: Reply) -> bool:
+    """The bot opens a thread only for someone who could have opened it themselves."""
+    may = reply.interaction.permissions
+    in_channel = isinstance(reply.interaction.channel, discord.TextChannel)
+    return in_channel and may.create_public_threads and may.send_messages_in_threads

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import discord
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from bot.chat.cockpit import crash_question
 from bot.chat.pad import button_of
@@ -30,7 +30,9 @@ NOTE_SECONDS = 30
 class Reactions:
     def __init__(self, bot: "RacetrackClient") -> None:
         self._bot, self._service = bot, bot.service
-        self._told: LRUCache[tuple[object, ...], bool] = LRUCache(4096)
+        self._told: TTLCache[tuple[int, ...], bool, float] = TTLCache(
+            4096, NOTE_SECONDS, bot.service.now
+        )
 
     async def added(self, event: discord.RawReactionActionEvent) -> None:
         pick, member = button_of(event.emoji.name), event.member
@@ -46,22 +48,19 @@ class Reactions:
                 )
 
     async def _drive(self, heat: Heat, person: Person, pick: int, message: int) -> None:
-        number, board = heat.seat_of(person.id), heat.board
-        if number is None:
+        board = heat.board
+        if heat.seat_of(person.id) is None:
             return
-        turn, sight = heat.seats[number].turn, Sight(board.round, board.played)
+        sight = Sight(board.round, board.played, board.revision if board.message == message else 0)
         try:
-            if board.message != message or (turn and board.revision < turn.revision):
-                raise Refusal("That came before your board was up. Look, then pick again.")
             await driving.move(self._service, heat.id, person, sight, pick)
         except WouldCrash as warning:
-            question = [[crash_question(heat.id, sight, pick, person.id)]]
-            text = f"⚠️ <@{person.id}> {warning} Pick another, or confirm."
-            await self._note(heat, Post(text, rows=question))
+            if self._is_new(heat.id, person.id, heat.started.played, pick):
+                question = [[crash_question(heat.id, sight, pick, person.id)]]
+                text = f"⚠️ <@{person.id}> {warning} Pick another, or confirm."
+                await self._note(heat, Post(text, rows=question))
         except Refusal as refusal:
-            once = heat.id, person.id, heat.started.played
-            if once not in self._told:
-                self._told[once] = True
+            if self._is_new(heat.id, person.id, heat.started.played):
                 await self._note(heat, Post(f"<@{person.id}> {refusal}"))
         except StorageError as error:
             log.warning("race %d: a move was not stored: %s", heat.id, error)
@@ -83,6 +82,12 @@ class Reactions:
                 return
         if heat.seat_of(event.user_id) is not None:
             self._bot.boards.soil(event.message_id)
+
+    def _is_new(self, *note: int) -> bool:
+        """Whether no such note is up in the channel already."""
+        new = note not in self._told
+        self._told.setdefault(note, True)
+        return new
 
     async def _note(self, heat: Heat, post: Post) -> None:
         with suppress(*DELIVERY_ERRORS):

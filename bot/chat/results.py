@@ -67,7 +67,7 @@ def _fate(car: Car, par: int) -> str:
 def closed_post(heat: Heat) -> Post:
     what = "race" if heat.race else "lobby"
     how = "was closed, as nobody came back to it" if heat.phase is Phase.FORGOTTEN else "was ended"
-    text = f"The {what} on **{plain(heat.track.name)}** {how}. `/race new` opens another."
+    text = f"The {what} on **{plain(heat.track.name)}** {how}."
     return Post(text, rows=[[button("Race again", rematch(heat.id))] * (heat.series is None)])
 
 

@@ -2,7 +2,7 @@
 
 from discord import SelectOption
 
-from bot.chat import wording
+from bot.chat import forms, wording
 from bot.chat.actions import action, menu
 from bot.chat.lobby import as_host
 from bot.chat.post import Post
@@ -49,7 +49,7 @@ async def choose_value(reply: Reply, heat_id: int, option: str) -> None:
 
 @action("gp-points")
 async def own_points(reply: Reply, heat_id: int) -> None:
-    await _change(reply, heat_id, setup.POINTS, setup.typed_points(reply))
+    await _change(reply, heat_id, setup.POINTS, forms.typed(reply, setup.POINTS))
 
 
 async def _change(reply: Reply, heat_id: int, option: str, value: str) -> None:

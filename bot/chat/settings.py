@@ -8,6 +8,7 @@ from discord.app_commands import Choice
 
 from bot.chat.options import PRESET_CHOICES
 from bot.chat.reply import Reply
+from bot.service import outages
 from bot.service.refusal import Refusal
 from bot.store import settings
 from bot.store.heat import Controls
@@ -39,7 +40,7 @@ async def server(
 ) -> None:
     async with Reply(interaction) as reply:
         async with reply.service.db.transaction() as transaction:
-            chosen = await settings.of_server(transaction, reply.server)
+            before = chosen = await settings.of_server(transaction, reply.server)
             if preset or controls or track_makers:
                 if not interaction.permissions.manage_guild:
                     raise Refusal("Changing these takes **Manage Server**. Ask someone who has it.")
@@ -52,6 +53,8 @@ async def server(
                     role = None if track_makers.is_default() else track_makers.id
                     chosen = replace(chosen, track_role=role)
                 await settings.save_server(transaction, reply.server, chosen)
+        if chosen.controls is not before.controls:
+            await outages.repost_boards(reply.service, reply.server)
         makers = f"<@&{chosen.track_role}> and moderators" if chosen.track_role else "Anyone"
         await reply.say(
             f"**Rules for new races:** {chosen.preset}\n"

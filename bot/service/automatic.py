@@ -22,7 +22,6 @@ async def play_on(heat: Heat, solutions: Solutions, now: int) -> None:
         for number in sorted(race.to_move, key=lambda n: (n - race.round + 1) % len(race.cars)):
             if played := await _move(heat, number, solutions, now):
                 heat.record(played)
-                heat.active_at = now
                 break
         else:
             return
@@ -42,7 +41,7 @@ async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Play
         return play(race, number, pick, Hand.COMPUTER)
 
     # With everyone away nobody is being kept waiting, so the race waits for them.
-    away = seat.away_until > now and any(other.away_until <= now for other in heat.humans)
+    away = seat.away_until > now and any(other.away_until <= now for other in heat.drivers)
     timed_out = seat.turn is not None and seat.turn.expired and seat.turn.round == race.round
     if not (away or timed_out):
         return None

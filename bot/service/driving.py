@@ -27,6 +27,7 @@ class Sight:
 
     round: int
     played: int
+    revision: int | None = None  # for a reaction: the board acknowledged when it arrived
 
 
 class WouldCrash(Refusal):
@@ -49,10 +50,12 @@ async def move(
         number, race = running_seat(heat, by), heat.started
         if heat.paused_until:
             raise Refusal("The race is paused. `/race resume` gets it going again.")
+        if (turn := heat.seats[number].turn) is None:
+            raise Refusal(_why_not_now(race, number))
+        if sight.revision is not None and sight.revision < turn.revision:
+            raise Refusal("That came before your board was up. Look, then pick again.")
         if sight.round != race.round:
             raise Refusal("That press was for an earlier round. Use the newest board.")
-        if number not in race.to_move:
-            raise Refusal(_why_not_now(race, number))
         ruling = _ruling(race, number, button)
         if sight.played < race.played:
             then = rewind(race, await heats.events(service.db, heat, sight.played))

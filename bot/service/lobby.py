@@ -31,7 +31,9 @@ class ChannelTaken(Refusal):
 
 class NotHost(Refusal):
     def __init__(self, host: int | None) -> None:
-        super().__init__("Only the host can do that. Ask them, or press **Join** and wait.")
+        super().__init__(
+            "Only the host can do that. Ask them: the role passes on if they stay away for a day."
+        )
         self.host = host
 
 

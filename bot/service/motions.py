@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.game.play import retire
-from bot.game.race import Status
 from bot.service import lobby
 from bot.service.refusal import Person, Refusal
 from bot.service.service import Service
 from bot.service.turns import DAY
-from bot.store.heat import Heat, Phase, Seat
+from bot.store.heat import Heat, Phase, Seat, Vote
 
 MAX_PAUSE_DAYS = 14
 VOTE_LIFE = 2 * DAY
+VANISHED = 7 * DAY  # someone who holds a race up for this long unseen no longer counts in a vote
 
 
 class Motion(StrEnum):
@@ -28,6 +28,7 @@ class Tally:
     needed: int
     carried: bool
     target: str | None  # who is being removed
+    days: int = 0  # of a pause
 
 
 def driver_key(seat: Seat) -> int:
@@ -80,7 +81,7 @@ def check_motion(heat: Heat, by: Person, motion: Motion, subject: int) -> int | 
         raise Refusal("That race is over. Start another with `/race new`.")
     if heat.phase is Phase.LOBBY:
         lobby.check_is_host(heat, by)
-    elif not by.moderator and all(seat.user != by.id for seat in _voters(heat)):
+    elif not by.moderator and all(seat.user != by.id for seat in heat.drivers):
         raise Refusal("That takes this race's drivers, or a moderator. Ask one of them.")
     if motion is Motion.PAUSE and (heat.phase is Phase.LOBBY or heat.paused_until):
         raise Refusal("Only a race that is under way can be paused.")
@@ -99,13 +100,18 @@ async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subje
     async with service.edit(heat_id, by) as heat:
         target, now = check_motion(heat, by, motion, subject), service.now()
         name = None if target is None else heat.seats[target].name
-        key = f"{motion} {subject if target is None else target}"  # by seat: no user id is kept
+        key = motion if target is None else f"{motion} {target}"  # by seat: no user id is kept
+        days = subject if motion is Motion.PAUSE else 0
         backers, needed = [by.name], 1
         if heat.phase is Phase.RUNNING and not by.moderator:
-            voters = _voters(heat)
-            next(seat for seat in voters if seat.user == by.id).votes[key] = now
-            backers = [seat.name for seat in voters if seat.votes.get(key, 0) > now - VOTE_LIFE]
-            needed = len(voters) // 2 + 1
+            voters = [s for s in heat.drivers if s.user == by.id or not _has_vanished(heat, s, now)]
+            own, needed = next(seat for seat in voters if seat.user == by.id), len(voters) // 2 + 1
+            others = [seat for seat in voters if seat is not own and _backs(seat, key, now)]
+            if _backs(own, key, now) and len(others) + 1 < needed:
+                raise Refusal("You have already asked for that. It waits for the others to agree.")
+            own.votes[key] = Vote(now, days)
+            backers = [seat.name for seat in (*others, own)]
+            days = min(seat.votes[key].days for seat in (*others, own))  # what all agree to
         if carried := len(backers) >= needed:
             for seat in heat.seats:
                 seat.votes.pop(key, None)
@@ -114,10 +120,14 @@ async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subje
             elif motion is Motion.END:
                 heat.phase = Phase.ENDED
             else:
-                heat.paused_until = now + subject * DAY if motion is Motion.PAUSE else None
-    return Tally(backers, needed, carried, name)
+                heat.paused_until, heat.active_at = now + days * DAY if days else None, now
+    return Tally(backers, needed, carried, name, days)
 
 
-def _voters(heat: Heat) -> list[Seat]:
-    cars = zip(heat.seats, heat.started.cars, strict=True)
-    return [seat for seat, car in cars if seat.user and car.status is not Status.RETIRED]
+def _backs(seat: Seat, key: str, now: int) -> bool:
+    return key in seat.votes and seat.votes[key].at > now - VOTE_LIFE
+
+
+def _has_vanished(heat: Heat, seat: Seat, now: int) -> bool:
+    last_sign = max(heat.active_at, seat.seen_at, seat.away_until)
+    return seat.turn is not None and now - last_sign > VANISHED

@@ -74,10 +74,15 @@ class Service:
         async with self._locks[heat_id]:
             heat = await self.heat(heat_id)
             was_live, looked, now = heat.live, _look(heat), self.now()
+            in_lobby = heat.race is None
             yield heat
             if by and was_live and (number := heat.seat_of(by.id)) is not None:
-                heat.seats[number].seen_at = heat.active_at = now
+                heat.seats[number].seen_at = now
+                if in_lobby:
+                    heat.active_at = now
             await play_on(heat, self.solutions, now)
+            if heat.unsaved:
+                heat.active_at = now
             turns.open_turns(heat, now)
             ended = was_live and not heat.live
             if ended:

@@ -1,5 +1,7 @@
 """Whom a heat is waiting on, and when they are pinged, reminded and timed out."""
 
+from dataclasses import replace
+
 from bot.store.heat import Call, Heat, Phase, Seat, Turn
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -7,6 +9,7 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 TURN_CLOCKS = (MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
 DEFAULT_CLOCK = DAY
 WATCHING = 3 * MINUTE  # how long after a press a driver is taken to be looking
+HOST_ABSENCE = DAY
 LOBBY_LIFE = 2 * DAY
 RACE_LIFE = 30 * DAY
 
@@ -32,6 +35,11 @@ def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
         else:
             heat.phase = Phase.FORGOTTEN
             return
+    if (handover := _handover(heat)) and handover <= now:
+        heir = max((seat for seat in heat.humans if not seat.host), key=lambda seat: seat.seen_at)
+        for seat in heat.seats:
+            seat.host = seat is heir
+        heir.seen_at = now
     for seat in heat.seats:
         if (turn := seat.turn) is None:
             continue
@@ -51,7 +59,7 @@ def next_time(heat: Heat, now: int) -> int:
     turns = [seat.turn for seat in heat.seats if seat.turn]
     times = [time for turn in turns for time in (turn.ping_at, turn.remind_at, turn.deadline)]
     returns = [seat.away_until for seat in heat.seats if seat.away_until > now]
-    return min(filter(None, (*times, *returns, heat.paused_until, _expiry(heat))))
+    return min(filter(None, (*times, *returns, heat.paused_until, _handover(heat), _expiry(heat))))
 
 
 def _new_turn(heat: Heat, seat: Seat, now: int) -> Turn:
@@ -69,20 +77,30 @@ def _new_turn(heat: Heat, seat: Seat, now: int) -> Turn:
 
 
 def _run_out(heat: Heat, seat: Seat, turn: Turn, deadline: int, now: int, online: int) -> None:
-    # Nobody times out unless they were shown the turn and then had a fair while to reach the bot.
-    shown = heat.board.revision >= max(turn.revision, turn.called)
-    fair = max(online, heat.board.called_at) + min(HOUR, _notice(heat) // 2)
-    if deadline <= online or not shown:
-        seat.turn = _new_turn(heat, seat, now)
+    # Nobody times out unless they were warned in time and then had a fair while to reach the bot.
+    board, leeway = heat.board, _notice(heat) // 2
+    warned = board.revision >= max(turn.revision, turn.called)
+    if deadline <= online or not warned or board.called_at + leeway > deadline:
+        seat.turn = replace(_new_turn(heat, seat, now), called=turn.called)
         _call(heat, seat.turn, Call.AFRESH)
-    elif now < fair:
+    elif now < (fair := online + min(HOUR, leeway)):
         turn.deadline = fair
     else:
         turn.expired = True
 
 
 def _call(heat: Heat, turn: Turn, call: Call) -> None:
-    turn.call, turn.called, turn.ping_at = call, heat.revision + 1, None
+    turn.call, turn.ping_at = call, None
+    if turn.called <= heat.board.revision:  # one ping that is still owed is enough
+        turn.called = heat.revision + 1
+
+
+def _handover(heat: Heat) -> int | None:
+    """When a lobby's host will have kept someone waiting for so long that the role passes on."""
+    waiting = [seat.seen_at for seat in heat.humans if not seat.host]
+    if heat.phase is not Phase.LOBBY or not waiting:
+        return None
+    return max([min(waiting), *(seat.seen_at for seat in heat.seats if seat.host)]) + HOST_ABSENCE
 
 
 def _notice(heat: Heat) -> int:

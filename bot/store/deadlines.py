@@ -20,10 +20,11 @@ class Deadline(NamedTuple):
 
 
 async def put(sql: Sql, kind: str, subject: int, due: int) -> None:
-    # A board that keeps failing keeps its count of tries, however often its race moves on.
+    # A board that keeps failing keeps backing off, however often its race moves on.
     await sql.run(
-        """REPLACE INTO deadlines (kind, subject, due, tries) VALUES (?1, ?2, ?3, coalesce(
-               (SELECT tries FROM deadlines WHERE kind = ?1 AND subject = ?2 AND kind = ?4), 0))""",
+        """REPLACE INTO deadlines (kind, subject, due, tries)
+           SELECT ?1, ?2, max(?3, coalesce(max(due), 0)), coalesce(max(tries), 0) FROM deadlines
+           WHERE kind = ?1 AND subject = ?2 AND kind = ?4 AND tries > 0""",
         kind,
         subject,
         due,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.game.play import Played
-from bot.game.race import Car, Event, Pick, Race
+from bot.game.race import Car, Event, Pick, Race, Status
 from bot.game.rules import MAX_CARS, Rules
 from tracks.geometry import Point
 from tracks.track import Track
@@ -61,6 +61,12 @@ class Step:
     after: Car
 
 
+@dataclass(frozen=True)
+class Vote:
+    at: int
+    days: int  # of a pause
+
+
 @dataclass
 class Seat:
     user: int | None  # None for a computer, and for someone who erased their data
@@ -74,7 +80,7 @@ class Seat:
     timeouts: int = 0  # running
     plan: list[Step] = field(default_factory=list)
     plan_dropped: str | None = None  # why, until the car next moves
-    votes: dict[str, int] = field(default_factory=dict)  # motion: when
+    votes: dict[str, Vote] = field(default_factory=dict)  # by motion
     # The player's own settings, read with the seat and never saved through it.
     notify: Notify = Notify.MENTION
     away_until: int = 0
@@ -108,12 +114,13 @@ class Heat:
     turn_clock: int | None  # seconds
     seed: int
     seats: list[Seat]
-    active_at: int  # when a person last did something here; once it is over, when it ended
+    active_at: int  # when it last saw a move or, as a lobby, a press; once over, when it ended
     phase: Phase = Phase.LOBBY
     series: int | None = None
     race: Race | None = None
     revision: int = 0  # rises whenever the channel needs to see something new
     repost: int = 0  # the revision that asked for a fresh board
+    asks: list[int] = field(default_factory=list)  # when fresh boards were lately asked for
     paused_until: int | None = None
     board: Board = field(default_factory=Board)
     controls: Controls = Controls.BOTH  # the server's
@@ -130,6 +137,12 @@ class Heat:
     @property
     def humans(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.user is not None]
+
+    @property
+    def drivers(self) -> list[Seat]:
+        """The people who still have a stake in a race that has started."""
+        cars = zip(self.seats, self.started.cars, strict=True)
+        return [seat for seat, car in cars if seat.user and car.status is not Status.RETIRED]
 
     @property
     def room(self) -> int:

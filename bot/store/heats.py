@@ -48,6 +48,7 @@ async def load(sql: Sql, heat: int) -> Heat | None:
         **{column: row[column] for column in plain.split()},
         track=track,
         rules=rules,
+        asks=json.loads(row["asks"]),
         phase=Phase(row["phase"]),
         race=row["race"] and Race(track, rules, **vars(_STATE.validate_json(row["race"]))),
         seats=[_SEAT.validate_python(state | {"user": user}) for _, state, user in seats],
@@ -77,6 +78,7 @@ async def save(transaction: Transaction, heat: Heat) -> None:
         "race": state and _STATE.dump_json(state).decode(),
         "revision": heat.revision,
         "repost": heat.repost,
+        "asks": json.dumps(heat.asks),
         "paused_until": heat.paused_until,
         "active_at": heat.active_at,
     }
@@ -158,6 +160,10 @@ async def shown_as(sql: Sql, messages: list[int]) -> list[int]:
             WHERE message IN (SELECT value FROM json_each(?)) AND {LIVE}""",
         json.dumps(messages),
     )
+
+
+async def running_on(sql: Sql, server: int) -> list[int]:
+    return await _ids(sql, "SELECT id FROM heats WHERE server = ? AND phase = 'running'", server)
 
 
 async def live_of(sql: Sql, user: int) -> list[int]:

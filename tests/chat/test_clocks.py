@@ -160,3 +160,21 @@ async def test_a_three_week_race_with_restarts_a_vanished_driver_and_a_holiday(w
     for driver, made in turns.items():
         assert made <= world.pings(driver) <= 2 * (made + 2)
     assert world.pings(cat) <= world.pings(ann) - 2 * 6
+
+
+async def test_someone_who_left_is_not_waiting_for_those_who_are_away(world):
+    await world.start_race(world.ann, world.bob, world.cat)
+    await world.press(
+        world.cat, "Retire my car", answer(await world.slash(world.cat, "race leave"))
+    )
+    for driver in (world.ann, world.bob):
+        await world.slash(driver, "race away", days=3)
+    assert (await world.heat()).started.round <= 2
+
+
+async def test_a_pause_lasts_as_long_as_all_its_backers_want(world):
+    await world.start_race(world.ann, world.bob)
+    await world.slash(world.ann, "race pause", days=2)
+    told = answer(await world.slash(world.bob, "race pause", days=9))
+    assert "up to 2 days" in told.content
+    assert (await world.heat()).paused_until == world.bot.service.now() + 2 * DAY

@@ -1,3 +1,4 @@
+import discord
 from simcord.builders import ChannelHandle
 
 from tests.chat.world import DAY, RIGHT, answer, control, controls
@@ -176,3 +177,21 @@ async def test_help_teaches_with_one_picture(world):
     lesson = answer(await world.slash(world.ann, "help"))
     assert lesson.ephemeral and "repeats its last move" in lesson.content
     assert [picture.filename for picture in lesson.attachments] == ["how-to-play.png"]
+
+
+async def test_a_host_who_stays_away_for_a_day_passes_the_role_on(world):
+    await world.slash(world.ann, "race new")
+    await world.wait(DAY + 600)
+    await world.press(world.bob, "Join")
+    await world.wait(DAY - 600)
+    assert "Ann (host)" in world.board().content
+    await world.wait(1200)
+    await world.press(world.bob, "Start")
+    assert (await world.heat()).race
+
+
+async def test_no_thread_is_offered_to_someone_who_may_not_open_one(world):
+    no_threads = {world.bob: discord.PermissionOverwrite(create_public_threads=False)}
+    channel = world.guild.create_text_channel("strict", overwrites=no_threads)
+    await world.slash(world.ann, "race new", channel)
+    assert not answer(await world.slash(world.bob, "race new", channel)).components

@@ -116,3 +116,56 @@ async def test_a_moderator_removes_a_driver_and_the_channel_is_told(world):
     )
     assert world.posts()[-1].content == "Mod removed Bob from the race."
     assert not (await world.car(world.bob)).running
+
+
+async def test_a_board_that_cannot_be_posted_floods_nobody(world):
+    await world.slash(world.ann, "race notify", by="dm")
+    await world.start_race(world.ann, rules={"clock": "60"})
+    await world.deny("send_messages")
+    before = len(world.env.http_requests)
+    await world.wait(20 * MINUTE)
+    assert len(world.ann.user.dm_channel.history()) == 1
+    assert len(channel_requests(world, before)) < 12
+
+
+async def test_a_closed_lobby_that_cannot_be_shown_is_given_up(world):
+    await world.slash(world.ann, "race new")
+    await world.deny("send_messages")
+    await world.wait(6 * DAY)
+    assert not await world.bot.service.db.run("SELECT 1 FROM deadlines")
+
+
+async def test_something_that_deletes_every_board_starts_no_loop(world):
+    await world.start_race(world.ann)
+    cleaner, deleted = world.member("Cleaner", manage_messages=True), 0
+    while world.boards() and deleted < 10:
+        await cleaner.delete(world.board())
+        deleted += 1
+    assert deleted == 4
+    await world.wait(2 * MINUTE)
+    assert world.board() and world.pings(world.ann) == 1
+
+
+async def test_an_old_board_that_would_not_go_is_deleted_later(world):
+    await world.start_race(world.ann)
+    world.env.inject_error("DELETE", "/channels/*/messages/*", status=503)
+    await world.slash(world.ann, "race board")
+    assert len(world.boards()) == 2
+    await world.slash(world.ann, "race board")
+    assert len(world.boards()) == 1
+
+
+async def test_someone_who_vanished_from_a_race_with_no_clock_can_be_removed(world):
+    await world.start_race(world.ann, world.bob, rules={"clock": "0"})
+    absent, waiting = await world.in_seat_order(world.ann, world.bob)
+
+    async def kick():
+        question = answer(await world.slash(waiting, "race kick", driver=absent.name))
+        await world.press(waiting, "Yes", question)
+
+    await kick()
+    await kick()
+    assert sum("would like" in post.content for post in world.posts()) == 1
+    await world.wait(8 * DAY)
+    await kick()
+    assert f"{waiting.name} wins" in world.result().content

@@ -98,3 +98,13 @@ async def test_automatic_moves_rotate_through_the_seats(world):
     await world.slash(world.member("Mod", manage_messages=True), "race resume")
     events = await world.bot.service.recent_events(await world.heat())
     assert [event.seat for event in events] == [0, 1, 1, 0, 0, 1]
+
+
+async def test_the_news_reaches_back_to_every_awaited_drivers_last_move(world):
+    await world.start_race(world.ann, world.bob, world.cat, preset="Play-by-post")
+    await world.press(world.bob, KEEP)
+    await world.press(
+        world.cat, "Retire my car", answer(await world.slash(world.cat, "race leave"))
+    )
+    await world.press(world.ann, KEEP)
+    assert "Cat retired." in world.board().content

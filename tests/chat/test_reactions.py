@@ -59,8 +59,9 @@ async def test_a_crashing_reaction_only_offers_the_confirmation(world):
     await world.slash(world.ann, "race new")
     await world.choose(world.ann, "Choose where", "A")
     await world.press(world.ann, "Start")
-    await world.ann.react(world.board(), UP)
-    question = world.posts()[-1]
+    for _ in range(2):
+        await world.ann.react(world.board(), UP)
+    _, question = world.posts()
     assert (await world.car(world.ann)).moves == 0
     assert (
         "another driver" in answer(await world.press(world.bob, "Crash anyway", question)).content
@@ -78,7 +79,14 @@ async def test_a_server_can_choose_one_kind_of_control(world):
     assert (await world.car(world.ann)).moves == 0
 
     await world.slash(owner, "settings server", controls="reactions")
-    await world.slash(world.ann, "race board")
     assert [c["label"] for c in controls(world.board())] == ["My car"]
     await world.ann.react(world.board(), RIGHT)
     assert (await world.car(world.ann)).moves == 1
+
+
+async def test_the_next_driver_cannot_react_before_seeing_their_board(world):
+    await world.start_race(world.ann, world.bob)
+    for driver in await world.in_seat_order(world.ann, world.bob):
+        world.env.backend.add_reaction(world.channel.id, world.board().id, RIGHT, driver.id)
+    await world.env.settle()
+    assert [car.moves for car in (await world.heat()).started.cars] == [1, 0]

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from bot.chat import settings
 from bot.chat.client import RacetrackClient
-from bot.chat.records import moderation, presence
+from bot.chat.records import moderation, presence  # noqa: F401 - moderation extends /settings
 from bot.chat.records.announcement import announce
 from bot.chat.records.leaderboard import leaderboard
 from bot.chat.records.privacy import privacy
@@ -19,7 +18,6 @@ def install(client: RacetrackClient) -> None:
     service.timer.handlers[ratings.RECOUNT] = partial(ratings.recount, service)
     service.timer.handlers[records.DEADLINE] = partial(announce, client)
     presence.install(client)
-    for command in (leaderboard, profile, privacy):
-        client.tree.add_command(command)
-    for subcommand in (moderation.bar, moderation.unbar, moderation.strike):
-        settings.group.add_command(subcommand, override=True)  # every client shares the group
+    client.tree.add_command(leaderboard)
+    client.tree.add_command(profile)
+    client.tree.add_command(privacy)

@@ -10,6 +10,7 @@ from bot.chat.past import finished_race, past_races
 from bot.chat.post import Control, Post
 from bot.chat.records.lines import holders, rules_of, time_of
 from bot.chat.reply import Reply
+from bot.chat.settings import group
 from bot.chat.text import count, listed, name, plain
 from bot.service import moderation
 from bot.service.refusal import Refusal
@@ -34,7 +35,7 @@ async def _tell_channel(reply: Reply, deed: str) -> None:
     await reply.publish(Post(f"{name(reply.person.name)} {deed}."))
 
 
-@app_commands.command(description="Moderators: bar someone from racing in this server")
+@group.command(description="Moderators: bar someone from racing in this server")
 @app_commands.describe(player="Whom to bar")
 async def bar(interaction: discord.Interaction, player: discord.User) -> None:
     async with Reply(interaction) as reply:
@@ -54,7 +55,7 @@ async def confirm_bar(reply: Reply, user: int) -> None:
     await _tell_channel(reply, f"barred <@{user}> from racing in this server")
 
 
-@app_commands.command(description="Moderators: let someone race again, or see who is barred")
+@group.command(description="Moderators: let someone race again, or see who is barred")
 @app_commands.describe(player="Whom to let back; leave it out to see who is barred")
 async def unbar(interaction: discord.Interaction, player: discord.User | None = None) -> None:
     async with Reply(interaction) as reply:
@@ -76,7 +77,7 @@ async def _records(interaction: discord.Interaction, typed: str) -> list[Choice[
     return suggest("", zip(labels, (f"{r.heat}.{r.place}" for r in found), strict=True))
 
 
-@app_commands.command(description="Moderators: strike out a race's result, or a track record")
+@group.command(description="Moderators: strike out a race's result, or a track record")
 @app_commands.describe(
     race="The race whose result goes; this channel's latest unless you say",
     record="The record that goes; type a track's name. Its race's result stays",

@@ -1,10 +1,9 @@
 """What a series adds to its first race's lobby and Rules panel."""
 
-from typing import Any, cast
-
 import discord
 from discord import SelectOption
 
+from bot.chat import forms
 from bot.chat.reply import Reply
 from bot.chat.series.table import calendar, spell_points
 from bot.game.series import CLASSIC, LONG, LONGEST, MAX_RACES, MIN_RACES, suggested_points
@@ -83,16 +82,10 @@ async def change(reply: Reply, heat_id: int, option: str, value: str) -> None:
 
 
 async def ask_for_points(reply: Reply, custom_id: str) -> None:
-    form = discord.ui.Modal(title="Your own points table", custom_id=custom_id)
     box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
         custom_id=POINTS, placeholder="10 6 3 1", max_length=40
     )
-    form.add_item(discord.ui.Label(text="Points for first, second and so on", component=box))
-    form.stop()  # discord.py then keeps nothing: the answer is routed by its custom id
-    await reply.interaction.response.send_modal(form)
-
-
-def typed_points(reply: Reply) -> str:
-    return str(
-        cast("dict[str, Any]", reply.interaction.data)["components"][0]["component"]["value"]
+    field = discord.ui.Label[discord.ui.Modal](
+        text="Points for first, second and so on", component=box
     )
+    await forms.open_form(reply, "Your own points table", custom_id, field)

@@ -6,11 +6,12 @@ from pathlib import PurePosixPath
 import discord
 from discord.ui import FileUpload, Label, TextInput
 
+from bot.chat import forms
 from bot.chat.actions import action
 from bot.chat.post import DELIVERY_ERRORS, Post, Upload
 from bot.chat.reply import Reply
 from bot.chat.text import plain
-from bot.chat.workshop import forms, preview
+from bot.chat.workshop import preview
 from bot.service import workshop
 from bot.service import workshop_limits as limits
 from bot.service.refusal import Refusal

@@ -7,11 +7,12 @@ from functools import partial
 import discord
 from discord.ui import Label, TextInput
 
+from bot.chat import forms
 from bot.chat.actions import BLUE, action, button
 from bot.chat.post import Control, Post
 from bot.chat.reply import Reply
 from bot.chat.text import plain
-from bot.chat.workshop import cards, forms
+from bot.chat.workshop import cards
 from bot.service import catalogue, workshop
 from bot.service.refusal import Refusal
 from bot.service.workshop import DraftGone

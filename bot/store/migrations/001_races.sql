@@ -41,6 +41,7 @@ CREATE TABLE heats (
     race TEXT,
     revision INTEGER NOT NULL,
     repost INTEGER NOT NULL,
+    asks TEXT NOT NULL DEFAULT '[]',
     paused_until INTEGER,
     active_at INTEGER NOT NULL
 ) STRICT;
