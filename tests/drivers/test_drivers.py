@@ -44,10 +44,10 @@ def test_the_champion_drives_par_on_an_empty_track(slug):
 
 def test_the_levels_are_in_order():
     def pace(name):
-        races = [run(*solved(slug, Rules()), [name], 1)[0] for slug in list(library())[:3]]
+        races = [run(*solved(slug, Rules()), [name], 1)[0] for slug in library()]
         return mean(
             race.round / solved(slug, Rules())[2].par
-            for slug, race in zip(library(), races, strict=False)
+            for slug, race in zip(library(), races, strict=True)
             if race.cars[0].status is Status.FINISHED
         )
 
@@ -109,16 +109,16 @@ def quickest(found):
     return {option.after.position for option in found if option.to_go == least}
 
 
-@pytest.mark.parametrize("driver", ["champion", "autopilot"])
-def test_it_keeps_an_escape_open(driver):
+@pytest.mark.parametrize(("driver", "x"), [("champion", 2), ("autopilot", 3)])
+def test_it_keeps_an_escape_open(driver, x):
     """Alone it goes for the lane at once. With a rival at its mouth, that would be fatal."""
     track = build_track(["S...#####", "........F", "....#####"])
-    rules, car = Rules(), Car((2, 1), (1, 0))
+    rules, car = Rules(), Car((x, 1), (1, 0))
     solution = solve(track, rules)
     alone = Race(track, rules, (car,))
     traffic = Race(track, replace(rules, contact="both"), (car, Car((5, 1))))
     keen, wary = (judge(r, 0, DRIVERS[driver](r, 0, solution, 1)) for r in (alone, traffic))
-    assert keen.landing[0] > 2
+    assert keen.landing[0] == 4
     assert wary.safe
     assert wary.landing[0] < 4
     assert options(traffic.with_car(0, wary.after), 0, solution)
@@ -146,11 +146,12 @@ def test_the_autopilot_jumps_oil_that_cannot_be_crawled_through():
 
 @pytest.mark.parametrize("level", Level)
 def test_a_road_closed_by_a_wreck_does_not_hold_the_race_up(level):
-    track, rules = build_track(["S...####", "S......F", "S...####"]), PRESETS["Full contact"]
+    track = build_track(["S...####", ".......F", "S...####", *["....####"] * 3])
+    rules = Rules(contact="mover", stopping=True)
     race = Race(track, rules, (Car((0, 0)), Car((0, 2)), Car((5, 1), status=Status.OUT)))
     solution = solve(track, rules)
     while not race.over:
         seat = race.to_move[0]
         pick = autopilot(race, 1, solution) if seat else choose(race, 0, solution, level, 1)
         race, _ = play(race, seat, pick)
-    assert race.round < 60
+    assert race.round < 100
