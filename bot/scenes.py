@@ -237,7 +237,7 @@ def _detail(race: Race, seat: int, leader: int) -> str:
     if car.status is Status.FINISHED:
         return _count(car.moves, "move") if race.over else "finished"
     if not car.running:
-        return car.status.value
+        return "last running" if car.classified else car.status.value
     if car.shaken and car.round > race.round:
         return "crashed"
     if to_go(race, car) >= NO_WAY // SQUARE:

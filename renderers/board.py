@@ -42,8 +42,7 @@ def _overview(view: View, scene: Scene) -> None:
         view.light(checkpoint)
     for point in scene.narrow:
         canvas.stamp(shapes.disc(max(round(view.scale), 22)), view.pixel(point), palette.WARNING)
-    for trail in sorted(scene.trails, key=lambda trail: trail.stroke is not Stroke.BEST):
-        view.trail(trail)
+    view.trails(*scene.trails)
     view.signposts(lit, start=not scene.tokens)
     for crash in scene.crashes:
         view.crash(crash)

@@ -24,8 +24,7 @@ def draw_closeup(panel: Canvas, scene: Scene, focus: Focus, scale: int) -> tuple
     view = View.close(canvas, scene.track, scale, (x, y))
     if focus.checkpoint is not None:
         view.light(focus.checkpoint)
-    for trail in scene.trails:
-        view.trail(trail)
+    view.trails(*scene.trails)
     for crash in scene.crashes:
         view.crash(crash)
     view.braking(focus, 1)

@@ -60,7 +60,7 @@ def draw_lesson() -> bytes:
 
 def _momentum(canvas: Canvas) -> None:
     view = View.close(canvas, _STRAIGHT, 56, (10, 4))
-    view.trail(Trail(((4, 6), (7, 5), (10, 4)), seat=_SEAT))
+    view.trails(Trail(((4, 6), (7, 5), (10, 4)), seat=_SEAT))
     canvas.line(view.pixel((10, 4)), view.pixel((13, 3)), CAR_COLOURS[_SEAT], view.pen, 18)
     symbols.car(canvas, view.pixel((10, 4)), view.car_size, _SEAT)
     symbols.landing(canvas, view.pixel((13, 3)), 50, Fate.SAFE, (0, 0))
@@ -70,7 +70,7 @@ def _momentum(canvas: Canvas) -> None:
 
 def _steering(canvas: Canvas) -> None:
     view = View.close(canvas, _STRAIGHT, 56, (11.4, 4))
-    view.trail(Trail(((5, 4), (9, 4)), seat=_SEAT))
+    view.trails(Trail(((5, 4), (9, 4)), seat=_SEAT))
     draw_choice(view, _choice(_STRAIGHT, (9, 4), (4, 0)), ())
     symbols.tag(canvas, view.pixel((11.8, 2)), "slower")
     symbols.tag(canvas, view.pixel((14.2, 2)), "faster")
@@ -79,7 +79,7 @@ def _steering(canvas: Canvas) -> None:
 
 def _braking(canvas: Canvas) -> None:
     view = View.close(canvas, _CORNER, 36, (6, 3))
-    view.trail(Trail(((-4, 2), (1, 2)), seat=_SEAT))
+    view.trails(Trail(((-4, 2), (1, 2)), seat=_SEAT))
     stops = (5, 2), (8, 2), (10, 2), (11, 2)
     view.braking(Focus(_SEAT, "", (1, 2), (5, 0), (), stops))
     for point in stops[:-1]:
@@ -92,7 +92,7 @@ def _braking(canvas: Canvas) -> None:
 
 def _walls(canvas: Canvas) -> None:
     view = View.close(canvas, _CORNER, 56, (9.8, 3))
-    view.trail(Trail(((3, 1), (7, 2)), seat=_SEAT))
+    view.trails(Trail(((3, 1), (7, 2)), seat=_SEAT))
     draw_choice(view, _choice(_CORNER, (7, 2), (4, 1)), ())
 
 

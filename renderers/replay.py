@@ -64,7 +64,7 @@ def _ink_in(view: View, leg: Leg) -> Token:
     if leg.crashed:
         view.crash(Crash(leg.seat, leg.start, leg.end))
         return Token(leg.seat, leg.start, wrecked=leg.last, shaken=True)
-    view.trail(Trail((leg.start, leg.end), seat=leg.seat))
+    view.trails(Trail((leg.start, leg.end), seat=leg.seat))
     return Token(leg.seat, leg.end)
 
 

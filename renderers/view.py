@@ -1,6 +1,7 @@
 """A window on the paper, far or near, and the things that look alike in both."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,7 +13,7 @@ from renderers import crowd, ground, palette, shapes, symbols
 from renderers.canvas import Box, Canvas, Spot, kept
 from renderers.palette import CAR_COLOURS, INDEX, INK, WHITE
 from renderers.scene import Crash, Focus, Stroke, Token, Trail
-from tracks.geometry import Point
+from tracks.geometry import Point, plus
 from tracks.track import CHECKPOINTS, Track
 
 _LARGEST = 56  # pixels to a square, for a tiny track
@@ -95,13 +96,23 @@ class View:
             fill, size = (palette.NEXT, 24) if index in lit else (WHITE, 20)
             symbols.tag(self.canvas, self.pixel(tuple(at)), label, fill, size)
 
-    def trail(self, trail: Trail) -> None:
+    def trails(self, *trails: Trail) -> None:
+        """Lines that share a move run side by side there, so that none hides another."""
+        drawn: Counter[tuple[Spot, Spot]] = Counter()
+        for trail in sorted(trails, key=lambda trail: trail.stroke is not Stroke.BEST):
+            self._trail(trail, drawn)
+
+    def _trail(self, trail: Trail, drawn: Counter[tuple[Spot, Spot]]) -> None:
         colour = INK if trail.stroke is Stroke.BEST else CAR_COLOURS[trail.seat]
         pen = self.pen - (trail.stroke is Stroke.BEST)
         dash = 0 if trail.stroke is Stroke.DRIVEN else 4 * self.pen
         spots = [self.pixel(point) for point in trail.points]
         for start, end in pairwise(spots):
-            self.canvas.line(start, end, colour, pen, dash)
+            before, length = drawn[start, end], math.dist(start, end) or 1
+            drawn[start, end] += 1
+            aside = min((before + 1) // 2, 2) * (-1) ** before * pen / length
+            x, y = round((start[1] - end[1]) * aside), round((end[0] - start[0]) * aside)
+            self.canvas.line(plus(start, (x, y)), plus(end, (x, y)), colour, pen, dash)
         dot = 2 * self.pen + 2 * (self.scale >= 9)
         for spot in spots:
             if trail.stroke is Stroke.DRIVEN:

@@ -51,7 +51,7 @@ def _who_moves(heat: Heat) -> list[str]:
             velocity = wording.speed(heat.started.cars[number].velocity)
             notes = [
                 f"{wording.badge(number)} <@{seat.user}> **to move**, {velocity}",
-                turn.deadline and f"autopilot {when(turn.deadline)}",
+                turn.deadline and f"time runs out {when(turn.deadline)}",
                 turn.call is Call.REMINDER and "⏰ reminder",
                 turn.call is Call.AFRESH and "clock restarted",
                 seat.plan_dropped and "plan dropped, see **My car**",

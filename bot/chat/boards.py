@@ -106,6 +106,7 @@ class Boards:
             board.message is None
             or board.message in self._soiled
             or heat.repost > board.revision
+            or (heat.race is not None and not heat.live)  # the end is news, and needs no pad
             or bool(calls.called(heat))
             or self._service.now() - board.posted_at > EDITABLE_FOR
         )

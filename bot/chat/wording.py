@@ -14,6 +14,7 @@ from bot.store.heat import Heat
 from renderers.palette import CAR_EMOJI
 from tracks.geometry import STILL, Vector
 
+CAR_NUMBERS = "①②③④⑤⑥⑦⑧"  # ringed like the picture's, since a bare digit reads as a place
 HINT = "Arrows change your **speed**, not your place. ⏺️ keeps it. Brake early!"
 
 PRESET_BLURBS = {
@@ -83,7 +84,7 @@ def turn_clock(seconds: int | None) -> str:
 
 
 def badge(seat: int) -> str:
-    return f"{CAR_EMOJI[seat]}{seat + 1}"
+    return f"{CAR_EMOJI[seat]}{CAR_NUMBERS[seat]}"
 
 
 def car(heat: Heat, seat: int) -> str:

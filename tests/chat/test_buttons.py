@@ -30,13 +30,13 @@ async def test_a_whole_race_with_a_restart_in_the_middle(world):
     assert "Arrows change your **speed**" in world.board().content
     assert await world.drive(world.ann, world.bob, moves=15) == 15
     assert "Arrows change" not in world.board().content
-    board, before = world.board(), len(world.env.http_requests)
+    before = len(world.env.http_requests)
     await world.restart()
     assert not [r for r in world.env.http_requests[before:] if r.path.startswith("/channels")]
     await world.drive(world.ann, world.bob)
 
     result, replay = world.posts()
-    assert result.id == board.id and "🥇" in result.content and "(par" in result.content
+    assert result.reactions == [] and "🥇" in result.content and "(par" in result.content
     assert [c["label"] for c in controls(result)] == ["Rematch", "Analyse"]
     assert (await replay.attachments[0].read()).startswith(b"GIF89a")
     assert world.pings(world.ann) == world.pings(world.bob) == 0

@@ -36,7 +36,7 @@ async def test_the_host_can_change_every_option(world):
     heat = await world.heat()
     assert list(vars(heat.rules).values()) == ["respawn", 4, "mover", 3, True, 2, "open"]
     assert (heat.turn_clock, heat.track.checkpoints != ()) == (None, True)
-    assert "autopilot" not in world.board().content
+    assert "time runs out" not in world.board().content
 
 
 async def test_only_the_host_runs_the_lobby_and_the_role_passes_on(world):

@@ -102,7 +102,7 @@ async def test_ending_takes_a_majority_and_asks_first(world):
     assert await world.heat()  # the host is just a driver now
     await world.press(world.bob, "Agree", ballot)
     assert await world.heat() is None and world.boards() == []
-    told = world.posts()[-1].content
+    told = world.posts()[0].content
     assert "Ann" in told and "Bob" in told and "ended the race" in told
 
 
