@@ -66,8 +66,8 @@ def cost() -> None:
 
 
 @app.command()
-def share(first: int = 1000, seeds: int = 12) -> None:
-    """Verdicts by kind of drawing. The tracer was tuned on seeds below 100."""
+def share(first: int = 2000, seeds: int = 12) -> None:
+    """Verdicts by kind of drawing. The tracer was tuned on seeds below 2000."""
     from tests.tracks.drawings.judge import verdict
     from tests.tracks.drawings.maker import KINDS, make
 

@@ -50,6 +50,7 @@ def proportions(track):
         ("line pen lined", 3),  # an eight
         ("filled pencil plain", 4),  # scribbled, with the start left blank
         ("outlines pencil plain", 7),  # an eight with a big crossroads
+        ("outlines paint plain", 1007),  # an eight, in a brush thick enough to pass for a road
         ("pale paint plain", 3),  # an eight
     ],
 )

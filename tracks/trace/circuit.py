@@ -9,7 +9,7 @@ from tracks.trace.lap import lap_round
 from tracks.trace.raster import Pixels, Points, depth, disc, outlines, sample, smooth_loop
 
 STEP = 2  # pixels between the points of a centre line
-THICKEST_LINE = 0.03  # of the drawing's extent; wider ink is a filled road
+THICKEST_LINE = 22  # pixels; wider ink is a filled road
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def circuit_of(band: Pixels, is_ink: bool) -> Circuit | None:
     widths = 2 * sample(cv2.dilate(depth(band), disc(2)), centre)
     if np.ptp(centre, axis=0).max() < extent / 2:  # a loop on the end of a long tail
         return None
-    if is_ink and np.median(widths) < THICKEST_LINE * extent:
+    if is_ink and np.median(widths) < THICKEST_LINE:
         return _single_line(band, centre, widths, crossings)
     circuit = Circuit(band, centre, widths, crossings, single_line=False)
     narrowest, widest = np.percentile(widths, (0.5, 97)) / circuit.width

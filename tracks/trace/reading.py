@@ -26,6 +26,7 @@ from tracks.trace.raster import (
 )
 
 LONGEST_DASH = 90  # pixels
+THICKEST_WALL = 40
 
 
 @dataclass
@@ -62,9 +63,10 @@ def _choose(opinions: Iterator[Ink], edges: Pixels) -> Reading:
                 continue
             if circuit is None or _has_offshoot(circuit, ink):
                 continue
-            if not circuit.single_line:
+            if circuit.single_line:
+                reading.circuit = reading.circuit or circuit
+            elif not (is_ink and circuit.width < THICKEST_WALL and _has_partner(circuit, ink)):
                 return Reading(ink, circuit)
-            reading.circuit = reading.circuit or circuit
     stroked = [reading for reading in tried if not reading.ink.filled]
     for reading in stroked:
         line = reading.circuit
@@ -110,8 +112,9 @@ def _has_offshoot(circuit: Circuit, ink: Ink) -> bool:
     whole = cv2.dilate(
         cv2.fillPoly(circuit.band.copy(), [circuit.centre.astype(np.int32)], 1), box(15)
     )
-    count, pieces = cv2.connectedComponents(ink.marks)
-    joined = chosen(pieces, np.bincount(pieces[circuit.band > 0], minlength=count) > 0) & ink.marks
+    marks = ink.marks if ink.filled else bridge(without_specks(ink.marks, LONGEST_DASH / 2))
+    count, pieces = cv2.connectedComponents(marks)
+    joined = chosen(pieces, np.bincount(pieces[circuit.band > 0], minlength=count) > 0) & marks
     return bool(thin(mask(joined > whole), keep_ends=True).sum() > 0.5 * STEP * len(circuit.centre))
 
 

@@ -7,7 +7,9 @@ from bot.drivers.solver import solve
 from bot.game.rules import Rules
 from tests.tracks.drawings.camera import PHOTO, project
 from tests.tracks.drawings.shapes import SHEET, band
+from tracks.checks import check
 from tracks.trace import TraceError, trace
+from tracks.track import TrackError
 
 LEAST_OVERLAP = 0.85  # intersection over union
 START_WITHIN = 3  # squares
@@ -39,6 +41,10 @@ def fault(drawing, track):
         drawn = (centre[drawing.start] - 1) / 3
         if np.hypot(*(track.line.points - drawn).T).min() > START_WITHIN:
             return "start"
+    try:
+        check(track)
+    except TrackError:
+        return "shortcut"
     return None
 
 
