@@ -60,7 +60,7 @@ async def in_thread(reply: Reply, key: str, preset: str) -> None:
 
 async def open_here(reply: Reply, key: str, preset: str, opener: Opener) -> None:
     await check_permissions(reply)
-    track = await catalogue.find(reply.service, reply.server, key)
+    track = await catalogue.find(reply.service, reply.server, key, reply.person.id)
     heat = await opener(
         reply.service, reply.server, reply.channel, reply.person, track, PRESETS[preset]
     )
@@ -76,7 +76,7 @@ async def open_in_thread(
     if not (isinstance(channel, discord.TextChannel) and _may_open_thread(reply)):
         raise Refusal("You may not open threads here. Try `/race new` in another channel.")
     await check_permissions(reply, new_thread=True)
-    track = await catalogue.find(service, reply.server, key)
+    track = await catalogue.find(service, reply.server, key, reply.person.id)
     # Whatever would refuse the lobby must do so before an empty thread is left behind.
     await lobby.check_host(service, reply.server, reply.person)
     await service.solutions.par(track, rules)

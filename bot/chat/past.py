@@ -1,4 +1,4 @@
-"""Naming a finished race in a command."""
+"""Naming a finished race in a command, and whose channels a person may look into."""
 
 from datetime import UTC, datetime
 
@@ -17,20 +17,23 @@ async def past_races(interaction: discord.Interaction, typed: str) -> list[Choic
     labelled = (
         (f"Race {number}: {track}, {datetime.fromtimestamp(ended, UTC):%d %b %Y}", str(number))
         for number, channel, track, ended in past
-        if _can_see(interaction, channel)
+        if can_see(interaction, channel)
     )
     return suggest(typed, labelled)
 
 
-def _can_see(interaction: discord.Interaction, channel_id: int) -> bool:
-    """Whether a race's channel is one that this person is known to have access to."""
-    channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
+def can_see(interaction: discord.Interaction, channel_id: int) -> bool:
+    """Whether a channel is one that this person is known to have access to."""
+    user = interaction.user
+    if not isinstance(user, discord.Member):
+        return False
+    channel = user.guild.get_channel_or_thread(channel_id)
     if isinstance(channel, discord.Thread):
         channel = None if channel.is_private() else channel.parent
-    return channel_id == interaction.channel_id or bool(
-        channel
-        and isinstance(interaction.user, discord.Member)
-        and channel.permissions_for(interaction.user).view_channel
+    return (
+        channel_id == interaction.channel_id
+        or user.guild_permissions.administrator  # so that a deleted channel's race can be struck
+        or bool(channel and channel.permissions_for(user).view_channel)
     )
 
 
@@ -46,7 +49,7 @@ async def finished_race(reply: Reply, typed: str | None) -> Heat:
         heat is None
         or heat.server != reply.server
         or heat.phase is not Phase.FINISHED
-        or (heat.seat_of(reply.person.id) is None and not _can_see(reply.interaction, heat.channel))
+        or (heat.seat_of(reply.person.id) is None and not can_see(reply.interaction, heat.channel))
     ):
         raise Refusal("I have no such finished race here. Pick one from the `race` option's list.")
     return heat

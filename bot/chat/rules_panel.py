@@ -10,7 +10,7 @@ from bot.chat.reply import Reply
 from bot.chat.series import setup
 from bot.chat.series.picking import track_options
 from bot.game.rules import CHOICES, spell
-from bot.service import catalogue, lobby
+from bot.service import catalogue, lobby, series_lobby
 from bot.service.lobby import NotHost
 from bot.service.series import load
 from bot.service.turns import TURN_CLOCKS
@@ -57,8 +57,10 @@ async def _change(reply: Reply, heat_id: int, option: str, value: str) -> None:
     if setup.is_option(option):
         await setup.change(reply, heat_id, option, value)
     elif option == TRACK:
-        track = await catalogue.find(service, reply.server, value)
-        await lobby.set_track(service, heat_id, reply.person, track)
+        track = await catalogue.find(service, reply.server, value, reply.person.id)
+        in_series = (await service.heat(heat_id)).series
+        set_track = series_lobby.set_first_track if in_series else lobby.set_track
+        await set_track(service, heat_id, reply.person, track)
     elif option == CLOCK:
         await lobby.set_clock(service, heat_id, reply.person, int(value) or None)
     else:

@@ -61,7 +61,8 @@ def standings(results: Sequence[Result], table: Points) -> list[Standing]:
 
 
 def champions(results: Sequence[Result], table: Points) -> list[int]:
-    return [row.driver for row in standings(results, table) if row.place == 1]
+    """Nobody, if nobody scored."""
+    return [row.driver for row in standings(results, table) if row.place == 1 and row.points]
 
 
 def in_turn(drivers: Iterable[int], after: int) -> list[int]:

@@ -4,11 +4,12 @@ import random
 import re
 from dataclasses import dataclass
 
-from bot.service import workshop_jobs
+from bot.service import workshop_jobs, workshop_limits
 from bot.service.refusal import Refusal
 from bot.service.service import Service
 from bot.store import collection, drafts
 from bot.store.collection import Saved
+from bot.store.database import Sql
 from bot.store.drafts import Draft, Recipe
 from tracks import library
 from tracks.track import Track
@@ -37,10 +38,6 @@ def new_seed() -> int:
 
 def draft_key(draft: Draft) -> str:
     return f"draft-{draft.id}-{draft.proof.track.digest[:12]}"
-
-
-def is_fresh(key: str) -> bool:
-    return bool(_SEEDED.fullmatch(key))
 
 
 def entry_for(saved: Saved) -> Entry:
@@ -75,18 +72,26 @@ async def entry_of(service: Service, server: int, typed: str) -> Entry:
     return known[wanted]
 
 
+async def check_name_free(sql: Sql, server: int, name: str) -> None:
+    taken = [word for entry in built_in() for word in (entry.key, entry.name)]
+    taken += [saved.name for saved in await collection.of_server(sql, server)]
+    if name.casefold() in map(str.casefold, taken):
+        raise Refusal("Another track here has that name. Press **Name** and choose a new one.")
+
+
 async def key_of(service: Service, server: int, typed: str) -> str:
     """A key that gives the same track every time."""
     return (await entry_of(service, server, typed)).key
 
 
-async def find(service: Service, server: int, typed: str) -> Track:
-    """A track by its key or its name."""
+async def find(service: Service, server: int, typed: str, user: int) -> Track:
+    """A track by its key or its name. A fresh one counts against the user's cooldown."""
     entry = await entry_of(service, server, typed)
     if entry.saved:
         return await collection.load(service.db, entry.saved)
     if seeded := _SEEDED.fullmatch(entry.key):
         service.workers.slow.admit()
+        workshop_limits.take_turn(service, user)
         proof = await service.workers.slow.run(workshop_jobs.generate, Recipe(int(seeded[1])))
         return proof.track
     if drafted := _DRAFT.fullmatch(entry.key):

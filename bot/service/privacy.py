@@ -3,7 +3,7 @@
 import asyncio
 import json
 
-from bot.service import motions, series
+from bot.service import motions, series, workshop
 from bot.service.service import Service
 from bot.store import heats, personal
 from bot.store.heat import Seat
@@ -25,7 +25,8 @@ async def erase(service: Service, user: int) -> None:
             async with service.edit(heat_id) as heat:
                 if (number := heat.seat_of(user)) is not None:
                     heat.seats[number] = Seat(None, personal.NOBODY)
-        async with service.db.transaction() as transaction:
+        # After any track that they are making, which would otherwise be stored under their id.
+        async with workshop.benches[user], service.db.transaction() as transaction:
             if not await heats.live_of(transaction, user):  # unless they joined one meanwhile
                 await personal.erase(transaction, user)
                 break

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable
 
+from bot.service import series_flow
 from bot.service.service import Service
 from bot.service.turns import DAY
 from bot.store import deadlines, personal, removals
@@ -21,10 +22,12 @@ async def note_removal(service: Service, server: int) -> None:
 
 
 async def note_return(service: Service, server: int) -> None:
-    if await removals.is_removed(service.db, server):
-        async with service.db.transaction() as transaction:
-            await removals.release(transaction, server, service.now())
-        service.timer.expect(service.now())
+    if not await removals.is_removed(service.db, server):
+        return
+    async with service.db.transaction() as transaction:
+        await removals.release(transaction, server, service.now())
+        await series_flow.ask_again(service, transaction, server)
+    service.timer.expect(service.now())
 
 
 async def roll_call(service: Service, present: Callable[[int], bool]) -> None:
@@ -56,9 +59,6 @@ async def purge(service: Service, server: int, present: Callable[[int], bool]) -
             return
         async with service.db.transaction() as transaction:
             more = await removals.delete_some(transaction, server)
-    last: str | None = ""
-    while last is not None:
-        last = await removals.delete_unused_layouts(service.db, last)
     await deadlines.clear(service.db, removals.DEADLINE, server)
     await personal.scrub(service.db)
     log.info("server %d: its data has been deleted", server)

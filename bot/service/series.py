@@ -4,16 +4,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
-from bot.game.race import Status
+from bot.game.race import Hand, Outcome, Status
 from bot.game.rules import MAX_CARS, Rules
 from bot.service import lobby
 from bot.service.refusal import Person, Refusal
 from bot.service.service import Service
-from bot.store import layouts
+from bot.store import heats, layouts
 from bot.store import series as store
 from bot.store.database import Sql
 from bot.store.grand_prix import Entrant, Entry, Fixture, Series, Stage
-from bot.store.heat import Phase
+from bot.store.heat import Heat, Phase
 from tracks.track import Track
 
 
@@ -92,6 +92,16 @@ async def join(service: Service, series_id: int, person: Person) -> Entrant | No
     return computer
 
 
+async def timed_out(sql: Sql, series: Series, heat: Heat) -> list[Entrant]:
+    """Those whom the clock has retired from the current race, and who have not rejoined."""
+    retired = {
+        series.calendar[series.run].seats[event.seat]
+        for event in await heats.events(sql, heat)
+        if event.outcome is Outcome.RETIRED and event.hand is Hand.AUTOPILOT
+    }
+    return [e for e in series.starters if e.number in retired and e.number not in series.back]
+
+
 def check_can_withdraw(series: Series, user: int) -> Entrant:
     check_under_way(series)
     entrant = series.entrant_of(user)
@@ -113,10 +123,12 @@ async def withdraw_everywhere(service: Service, user: int, server: int | None = 
             await withdraw(service, series.id, user)
 
 
-async def awaiting_pick(service: Service, server: int, user: int) -> list[int]:
-    """The series that are waiting for this player's track."""
-    entered = await store.entered_by(service.db, user, server, live=True)
-    return [series.id for series in entered if _is_picking(series, user)]
+async def awaiting_pick(service: Service, server: int, channel: int, user: int) -> int | None:
+    """The series that a player's pick is for: this channel's, or with none here their only one."""
+    here = await store.live_in(service.db, channel)
+    entered = [here] if here else await store.entered_by(service.db, user, server, live=True)
+    waiting = [series.id for series in entered if _is_picking(series, user)]
+    return waiting[0] if len(waiting) == 1 else None
 
 
 def check_can_pick(series: Series, user: int) -> None:
@@ -131,11 +143,14 @@ async def pick(service: Service, series_id: int, by: Person, track: Track) -> No
     series = await load(service.db, series_id)
     check_can_pick(series, by.id)
     await check_track(service, track, series.rules, len(series.starters))
-    await layouts.save(service.db, track)
-    async with edit(service, series_id) as series:
+    async with service.db.transaction() as transaction:
+        series = await load(transaction, series_id)
         check_can_pick(series, by.id)
         series.calendar.append(fixture_on(track))
         series.enter(Stage.INTERVAL, service.now())
+        await layouts.save(transaction, track)
+        await store.save(transaction, series)
+        await service.timer.put(transaction, store.DEADLINE, series_id, service.now())
 
 
 async def check_track(service: Service, track: Track, rules: Rules, cars: int) -> None:

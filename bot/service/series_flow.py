@@ -4,12 +4,11 @@ import random
 from copy import deepcopy
 from dataclasses import replace
 
-from bot.game.race import Hand, Outcome
 from bot.game.rules import MAX_PAR
 from bot.game.series import in_turn, scoring_places
 from bot.service import lobby, motions
-from bot.service.series import edit, fixture_on, rules_on
-from bot.service.series_lobby import lot
+from bot.service.series import edit, fixture_on, rules_on, timed_out
+from bot.service.series_lobby import lot, save_with_layouts
 from bot.service.series_motions import decide_by_default
 from bot.service.service import Service
 from bot.service.turns import DAY, MINUTE
@@ -18,11 +17,12 @@ from bot.store import series as store
 from bot.store.database import Transaction
 from bot.store.grand_prix import Entry, Fixture, Series, Stage
 from bot.store.heat import Heat, Phase, Seat
-from tracks.track import Track
+from tracks.track import Track, TrackError
 
 INTERVAL = MINUTE
 SHORTEST_ANSWER, LONGEST_ANSWER = 10 * MINUTE, 2 * DAY
 STALL = 7 * DAY
+ASKING = Stage.UNDECIDED, Stage.PICKING, Stage.STALLED
 
 
 def wait_of(series: Series) -> int | None:
@@ -50,11 +50,8 @@ async def race_ended(service: Service, transaction: Transaction, heat: Heat) -> 
         await store.delete(transaction, series.id)
         return
     fixture, now = series.calendar[series.run], service.now()
-    for event in await heats.events(transaction, heat):
-        entrant = series.entrants[fixture.seats[event.seat]]
-        by_the_clock = event.outcome is Outcome.RETIRED and event.hand is Hand.AUTOPILOT
-        if by_the_clock and entrant.entry is Entry.RACING and entrant.number not in series.back:
-            entrant.entry = Entry.SITTING_OUT
+    for entrant in await timed_out(transaction, series, heat):
+        entrant.entry = Entry.SITTING_OUT
     series.back = []
     if heat.phase is Phase.FINISHED:
         fixture.places = scoring_places(heat.race)
@@ -96,7 +93,7 @@ async def advance(service: Service, before: Series) -> bool:
                 await service.save(transaction, heat, changed=False)
                 await service.timer.put(transaction, deadlines.RACE, heat.id, service.now())
                 series.heat = series.calendar[series.run].heat = heat.id
-            await store.save(transaction, series)
+            await save_with_layouts(transaction, series)
     return True
 
 
@@ -110,6 +107,15 @@ async def rest(service: Service, series: Series) -> bool:
         else:
             await service.timer.put(transaction, store.DEADLINE, series.id, series.due)
     return True
+
+
+async def ask_again(service: Service, transaction: Transaction, server: int) -> None:
+    """Start every wait for an answer afresh, in a server where none could be given."""
+    for series in await store.running(transaction, server):
+        if series.stage in ASKING and series.posted == series.notice:
+            series.enter(series.stage, service.now())
+            await store.save(transaction, series)
+            await service.timer.put(transaction, store.DEADLINE, series.id, service.now())
 
 
 async def give_up(service: Service, series_id: int) -> None:
@@ -135,7 +141,7 @@ async def _step(service: Service, series: Series) -> Heat | None:
         series.enter(Stage.FINAL, now)
     elif not series.humans:
         series.enter(Stage.FORGOTTEN, now)
-    elif due and stage is not Stage.INTERVAL and _fell_in_outage(service, series):
+    elif due and stage in ASKING and _fell_in_outage(service, series):
         series.enter(stage, now)
     elif stage is Stage.UNDECIDED:
         if due:
@@ -172,7 +178,6 @@ async def _find_track(service: Service, series: Series) -> None:
 async def _draw_track(service: Service, series: Series) -> None:
     for track in lot(series):
         if await _par(service, series, track):
-            await layouts.save(service.db, track)
             series.calendar[series.run : series.run + 1] = [fixture_on(track)]
             series.drawn = series.run
             series.enter(Stage.INTERVAL, service.now())
@@ -214,6 +219,9 @@ async def _track(service: Service, fixture: Fixture) -> Track:
 async def _par(service: Service, series: Series, track: Track) -> int | None:
     """Par, or None unless the whole field can race there under the series' rules."""
     rules = rules_on(track, series.rules)
-    par = (await service.solutions.get(track, rules)).par
+    try:
+        par = (await service.solutions.get(track, rules)).par
+    except TrackError:  # too hard to solve
+        return None
     room = len(await lobby.usable_starts(service, track, rules))
     return par if par and par <= MAX_PAR and room >= len(series.starters) else None

@@ -60,11 +60,17 @@ async def set_fixture(service: Service, heat_id: int, by: Person, race: int, tra
     heat = await service.heat(heat_id)
     lobby.check_is_host(heat, by)
     await check_track(service, track, heat.rules, len(heat.seats))
-    await layouts.save(service.db, track)
-    async with _editing(service, heat_id, by) as series:
+    async with _editing(service, heat_id, by, track) as series:
         if race >= len(series.calendar):
             raise Refusal("That race is no longer on the calendar. Press **Rules** again.")
         series.calendar[race] = fixture_on(track)
+        series.chosen.add(race)
+
+
+async def set_first_track(service: Service, heat_id: int, by: Person, track: Track) -> None:
+    await lobby.set_track(service, heat_id, by, track)
+    async with _editing(service, heat_id, by):
+        pass  # the calendar is drawn again round it
 
 
 def lot(series: Series) -> list[Track]:
@@ -74,28 +80,42 @@ def lot(series: Series) -> list[Track]:
     return draw(tracks, used, f"{series.seed}.{len(series.calendar)}")
 
 
+async def save_with_layouts(transaction: Transaction, series: Series) -> None:
+    """Write a series whose calendar may have gained tracks from the library."""
+    used = {fixture.layout for fixture in series.calendar}
+    for track in library().values():
+        if track.digest in used:
+            await layouts.save(transaction, track)
+    await store.save(transaction, series)
+
+
 @asynccontextmanager
-async def _editing(service: Service, heat_id: int, by: Person) -> AsyncIterator[Series]:
+async def _editing(
+    service: Service, heat_id: int, by: Person, adding: Track | None = None
+) -> AsyncIterator[Series]:
     async with (
         lobby.editing(service, heat_id, by, as_host=True) as heat,
         service.db.transaction() as transaction,
     ):
         series = await load(transaction, heat.series or 0)
         yield series
+        if adding:
+            await layouts.save(transaction, adding)
         await _save(transaction, series, heat)
         heat.revision += 1  # the lobby shows its series, which a heat cannot see change
         await service.timer.put(transaction, deadlines.BOARD, heat.id, service.now() + SHOW_GRACE)
 
 
 async def _save(transaction: Transaction, series: Series, heat: Heat) -> None:
-    """Write a series, with its calendar cut or drawn to length."""
+    """Write a series, with its calendar cut or drawn to length. No drawn track is a repeat."""
     length = 1 if series.drivers_pick else series.races
     series.calendar = [fixture_on(heat.track), *series.calendar[1:length]]
-    while len(series.calendar) < length:
-        track = lot(series)[0]
-        await layouts.save(transaction, track)
-        series.calendar.append(fixture_on(track))
-    await store.save(transaction, series)
+    series.chosen &= set(range(length))
+    for race in range(1, length):
+        used = [fixture.layout for fixture in series.calendar]
+        if race == len(used) or (race not in series.chosen and used.count(used[race]) > 1):
+            series.calendar[race : race + 1] = [fixture_on(lot(series)[0])]
+    await save_with_layouts(transaction, series)
 
 
 def _points(typed: str) -> Points:

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from bot.service.motions import VOTE_LIFE, Tally
 from bot.service.refusal import Person, Refusal
-from bot.service.series import check_under_way, edit
+from bot.service.series import check_under_way, edit, load, timed_out
 from bot.service.service import Service
 from bot.store.grand_prix import Entrant, Entry, Series, Stage
 
@@ -19,8 +19,10 @@ class Motion(StrEnum):
 def check_motion(series: Series, by: Person, motion: Motion, subject: int) -> Entrant | None:
     """Refuse a motion that this person cannot put. Returns whom it would remove."""
     check_under_way(series)
-    if not by.moderator and all(voter.user != by.id for voter in series.humans):
-        raise Refusal("That takes this Grand Prix's drivers, or a moderator. Ask one of them.")
+    if not by.moderator and all(voter.user != by.id for voter in series.voters):
+        raise Refusal(
+            "That takes drivers who have raced in this Grand Prix, or a moderator. Ask one of them."
+        )
     undecided = series.stage is Stage.UNDECIDED and series.heat == subject
     if motion in (Motion.RERUN, Motion.VOID) and not undecided:
         raise Refusal("That has been decided. `/gp standings` shows where things stand.")
@@ -33,17 +35,21 @@ def check_motion(series: Series, by: Person, motion: Motion, subject: int) -> En
 
 async def vote(service: Service, series_id: int, by: Person, motion: Motion, subject: int) -> Tally:
     """Back a motion, and carry it out if that is enough."""
+    retired = await _retired(service, await load(service.db, series_id))
     async with edit(service, series_id) as series:
         target, now = check_motion(series, by, motion, subject), service.now()
         names, needed = [by.name], 1
         if not by.moderator:
-            voter = next(voter.number for voter in series.humans if voter.user == by.id)
+            voter = next(voter.number for voter in series.voters if voter.user == by.id)
             if motion in (Motion.RERUN, Motion.VOID):  # one or the other: the later press counts
                 for either in (Motion.RERUN, Motion.VOID):
                     series.votes.get(_key(either, subject), {}).pop(voter, None)
             series.votes.setdefault(_key(motion, subject), {})[voter] = now
-            names = [backer.name for backer in _backers(series, motion, subject, now - VOTE_LIFE)]
-            needed = len(series.humans) // 2 + 1
+            backers = _backers(series, motion, subject, now - VOTE_LIFE)
+            # Someone who ran out of time counts only by voting, so that they block nothing.
+            active = [e for e in series.starters if e.number not in retired]
+            counted = [e for e in series.voters if e in active or e in backers]
+            names, needed = [backer.name for backer in backers], len(counted) // 2 + 1
         if carried := len(names) >= needed:
             series.votes.pop(_key(motion, subject), None)
             if target:
@@ -61,6 +67,14 @@ def decide_by_default(series: Series, now: int) -> None:
     _decide(series, max(choices, key=lambda m: len(_backers(series, m, series.heat, 0))), now)
 
 
+async def _retired(service: Service, series: Series) -> list[int]:
+    """Who will be sitting out once the race under way is over."""
+    if series.stage is not Stage.RACING or series.in_lobby:
+        return []
+    entrants = await timed_out(service.db, series, await service.heat(series.heat))
+    return [entrant.number for entrant in entrants]
+
+
 def _decide(series: Series, motion: Motion, now: int) -> None:
     series.run += motion is Motion.VOID
     series.enter(Stage.BETWEEN, now, table=motion is Motion.VOID)
@@ -68,7 +82,7 @@ def _decide(series: Series, motion: Motion, now: int) -> None:
 
 def _backers(series: Series, motion: Motion, subject: int, since: int) -> list[Entrant]:
     votes = series.votes.get(_key(motion, subject), {})
-    return [voter for voter in series.humans if votes.get(voter.number, 0) > since]
+    return [voter for voter in series.voters if votes.get(voter.number, 0) > since]
 
 
 def _key(motion: Motion, subject: int) -> str:

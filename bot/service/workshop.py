@@ -13,12 +13,12 @@ from bot.service import catalogue, workshop_jobs
 from bot.service import workshop_limits as limits
 from bot.service.catalogue import Entry
 from bot.service.locks import Locks
-from bot.service.refusal import Person, Refusal
+from bot.service.refusal import Refusal
 from bot.service.service import Service
 from bot.service.turns import DAY
 from bot.service.workshop_jobs import Edit
 from bot.service.workshop_limits import Maker
-from bot.store import collection, deadlines, drafts
+from bot.store import collection, deadlines, drafts, personal
 from bot.store.collection import Saved
 from bot.store.drafts import Draft, Recipe
 from tracks.generate.names import circuit_name
@@ -34,7 +34,7 @@ MAX_DRAFTS = 3
 Started = Callable[[], Awaitable[None]]
 
 # One job at a time for each person, so that nobody can fill the worker's queue alone.
-_benches = Locks()
+benches = Locks()
 
 
 class DraftGone(Refusal):
@@ -99,11 +99,11 @@ async def another(
 
 
 async def rename(service: Service, maker: Maker, draft_id: int, typed: str) -> Draft:
-    async with _benches[maker.person.id]:
+    async with benches[maker.person.id]:
         draft = await draft_of(service, maker, draft_id)
         if not (name := _tidy(typed)):
             raise Refusal("A name needs a letter or a number in it. Press **Name** to try again.")
-        await limits.check_name_free(service.db, maker.server, name)
+        await catalogue.check_name_free(service.db, maker.server, name)
         proof = draft.proof._replace(track=replace(draft.proof.track, name=name))
         return await _change(service, draft, proof, draft.recipe)
 
@@ -116,7 +116,7 @@ async def save(service: Service, maker: Maker, draft_id: int, revision: int, cha
     ):
         track, person = draft.proof.track, maker.person
         await limits.check_may_add(transaction, maker)
-        await limits.check_name_free(transaction, maker.server, track.name)
+        await catalogue.check_name_free(transaction, maker.server, track.name)
         if not await drafts.delete(transaction, draft.id):
             raise DraftGone
         await deadlines.clear(transaction, DRAFT, draft.id)
@@ -134,8 +134,8 @@ async def expire(service: Service, draft_id: int) -> None:
         await deadlines.clear(transaction, DRAFT, draft_id)
 
 
-async def removable(service: Service, server: int, by: Person, typed: str) -> Saved:
-    saved = (await catalogue.entry_of(service, server, typed)).saved
+async def removable(service: Service, by: Maker, typed: str) -> Saved:
+    saved = (await catalogue.entry_of(service, by.server, typed)).saved
     if saved is None:
         raise Refusal("Only this server's own tracks can be removed. Pick one from the list.")
     if not may_remove(by, saved):
@@ -143,14 +143,15 @@ async def removable(service: Service, server: int, by: Person, typed: str) -> Sa
     return saved
 
 
-def may_remove(person: Person, saved: Saved) -> bool:
-    return person.moderator or person.id == saved.user
+def may_remove(maker: Maker, saved: Saved) -> bool:
+    return maker.moderator or maker.person.id == saved.user
 
 
-async def remove(service: Service, server: int, by: Person, key: str) -> Saved:
+async def remove(service: Service, by: Maker, key: str) -> Saved:
     """Races hold their own layout and track name, so they are untouched."""
-    saved = await removable(service, server, by, key)
+    saved = await removable(service, by, key)
     await collection.remove(service.db, saved)
+    await personal.scrub(service.db)
     return saved
 
 
@@ -158,7 +159,7 @@ async def remove(service: Service, server: int, by: Person, key: str) -> Saved:
 async def _new_job(service: Service, maker: Maker) -> AsyncIterator[None]:
     service.workers.slow.admit()
     limits.take_turn(service, maker.person.id)
-    async with _benches[maker.person.id]:
+    async with benches[maker.person.id]:
         yield
 
 
@@ -166,7 +167,7 @@ async def _new_job(service: Service, maker: Maker) -> AsyncIterator[None]:
 async def _as_seen(
     service: Service, maker: Maker, draft_id: int, revision: int
 ) -> AsyncIterator[Draft]:
-    async with _benches[maker.person.id]:
+    async with benches[maker.person.id]:
         draft = await draft_of(service, maker, draft_id)
         if draft.revision != revision:
             raise Outdated

@@ -5,7 +5,6 @@ from weakref import WeakKeyDictionary
 
 from cachetools import TTLCache
 
-from bot.service import catalogue
 from bot.service.refusal import Person, Refusal
 from bot.service.service import Service
 from bot.store import collection, settings
@@ -13,6 +12,7 @@ from bot.store.database import Sql
 from tracks.text import MAX_TEXT_BYTES
 from tracks.trace.limits import MAX_PICTURE_BYTES, MAX_PIXELS
 
+PICTURE_SUFFIXES = ".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".gif", ".bmp"
 MAX_TRACKS = 200
 BURST = 5  # new tracks at once, so that a photo that failed can be taken again straight away
 COOLDOWN = 30  # seconds for each one after that
@@ -26,11 +26,13 @@ class Maker:
     server: int
     person: Person
     roles: frozenset[int]
+    moderator: bool  # of the whole server, where the person's may be of one channel
 
 
-def check_upload(size: int, pixels: int, media_type: str) -> None:
+def check_upload(size: int, pixels: int, media_type: str, filename: str) -> None:
     """Judge a file by what is known of it before it is downloaded."""
-    if media_type.startswith("text/") and size > MAX_TEXT_BYTES:
+    picture = media_type.startswith("image/") or filename.lower().endswith(PICTURE_SUFFIXES)
+    if not picture and size > MAX_TEXT_BYTES:
         raise Refusal(
             f"That file is too big: a track can be at most {MAX_TEXT_BYTES >> 20} MB of text. "
             "Check that it is the right one."
@@ -49,7 +51,7 @@ def check_upload(size: int, pixels: int, media_type: str) -> None:
 
 async def why_not_add(sql: Sql, maker: Maker) -> str | None:
     """What keeps this person from adding tracks here, if anything."""
-    if maker.person.moderator:
+    if maker.moderator:
         return None
     if await settings.is_barred(sql, maker.server, maker.person.id):
         return "A moderator has barred you from adding tracks in this server. Ask them about it."
@@ -70,13 +72,6 @@ async def check_may_add(sql: Sql, maker: Maker) -> None:
             f"This server has {MAX_TRACKS} tracks, which is the limit. "
             "Make room with `/track remove`."
         )
-
-
-async def check_name_free(sql: Sql, server: int, name: str) -> None:
-    taken = [word for entry in catalogue.built_in() for word in (entry.key, entry.name)]
-    taken += [saved.name for saved in await collection.of_server(sql, server)]
-    if name.casefold() in map(str.casefold, taken):
-        raise Refusal("Another track here has that name. Press **Name** and choose a new one.")
 
 
 def check_rested(service: Service, user: int) -> None:

@@ -73,6 +73,7 @@ class Series:
     run: int = 0  # how many races are behind it, void ones included
     picker: int = 0  # the entrant who is picking a track, or who last did
     drawn: int | None = None  # the latest race whose track came by lot, for want of a fit one
+    chosen: set[int] = field(default_factory=set)  # the races whose track the host chose
     back: list[int] = field(default_factory=list)  # who has rejoined during this race
     votes: dict[str, dict[int, int]] = field(default_factory=dict)  # motion: entrant: when
     # Each stage that the channel must hear of has a notice, and they are numbered.
@@ -80,6 +81,7 @@ class Series:
     table_notice: int = 0  # the latest that carries the standings
     sending: int = 0
     posted: int = 0
+    messaged: int = 0  # the latest of which its picker has had a direct message
     message: int | None = None  # the latest posted
     due: int | None = None  # when this stage's wait is over; set as its notice is sent
     entrants: list[Entrant] = field(default_factory=list)  # by number, from 0
@@ -102,12 +104,25 @@ class Series:
         return [entrant for entrant in left if entrant.entry is Entry.RACING] or left
 
     @property
+    def voters(self) -> list[Entrant]:
+        """The people who have started a race or, failing any, all who are left."""
+        left = [entrant for entrant in self.entrants if entrant.user and not entrant.gone]
+        started = {number for fixture in self.calendar for number in fixture.seats}
+        return [entrant for entrant in left if entrant.number in started] or left
+
+    @property
     def results(self) -> list[Result]:
         return [fixture.result for fixture in self.calendar[: self.run]]
 
     @property
+    def title_results(self) -> list[Result]:
+        """The results without those who were removed, who keep their points but take no title."""
+        removed = {entrant.number for entrant in self.entrants if entrant.entry is Entry.REMOVED}
+        return [{n: result[n] for n in result.keys() - removed} for result in self.results]
+
+    @property
     def champions(self) -> list[Entrant]:
-        numbers = champions(self.results, self.points) if self.stage is Stage.FINISHED else []
+        numbers = champions(self.title_results, self.points) if self.stage is Stage.FINISHED else []
         return [self.entrants[number] for number in numbers]
 
     def entrant_of(self, user: int) -> Entrant | None:

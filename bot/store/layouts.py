@@ -1,4 +1,4 @@
-"""Compiled tracks, stored once each under their digest."""
+"""Compiled tracks, stored once each under their digest. Triggers delete one that is unused."""
 
 import asyncio
 from dataclasses import replace
@@ -7,7 +7,7 @@ from cachetools import LRUCache
 
 from bot.store.database import Sql
 from tracks.text import read_track, write_track
-from tracks.track import Track
+from tracks.track import Track, TrackError
 
 CACHE_BYTES = 48 * 2**20
 
@@ -17,6 +17,7 @@ _read: LRUCache[str, Track] = LRUCache(
 
 
 async def save(sql: Sql, track: Track) -> None:
+    """Call this in the transaction that stores its use, or it may have gone again by then."""
     if not await sql.run("SELECT 1 FROM layouts WHERE digest = ?", track.digest):
         text = await asyncio.to_thread(write_track, replace(track, name="", author=""))
         await sql.run("INSERT OR IGNORE INTO layouts VALUES (?, ?)", track.digest, text)
@@ -25,6 +26,7 @@ async def save(sql: Sql, track: Track) -> None:
 async def load(sql: Sql, digest: str) -> Track:
     """The track, without name or author."""
     if (track := _read.get(digest)) is None:
-        [(text,)] = await sql.run("SELECT text FROM layouts WHERE digest = ?", digest)
-        track = _read[digest] = await asyncio.to_thread(read_track, text)
+        if not (rows := await sql.run("SELECT text FROM layouts WHERE digest = ?", digest)):
+            raise TrackError("That track has just been removed. Pick another.")
+        track = _read[digest] = await asyncio.to_thread(read_track, rows[0]["text"])
     return track

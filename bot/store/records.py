@@ -40,6 +40,7 @@ class RuleClass:
 
 class Record(NamedTuple):
     heat: int
+    channel: int
     place: int
     track: str
     rules: RuleClass
@@ -64,7 +65,7 @@ async def add(sql: Sql, heat: Heat, finish: int, result: Result, rules: RuleClas
 async def best(sql: Sql, server: int, layout: str, key: str, but: int = 0) -> Record | None:
     """The record in one class, leaving out heat `but`. Of equal times the earlier holds it."""
     rows = await sql.run(
-        """SELECT heat, place, track_name, rounds, par, name FROM (
+        """SELECT heat, channel, place, track_name, rounds, par, name FROM (
                SELECT * FROM times WHERE server = ? AND layout = ? AND class = ? AND heat != ?
                ORDER BY rounds, finish, place LIMIT ?)
            CROSS JOIN seats USING (heat) CROSS JOIN heats ON id = heat
@@ -77,9 +78,9 @@ async def best(sql: Sql, server: int, layout: str, key: str, but: int = 0) -> Re
     )
     if not rows:
         return None
-    heat, place, track, rounds, par, _ = rows[0]
+    heat, channel, place, track, rounds, par, _ = rows[0]
     holders = [row["name"] for row in rows if (row["heat"], row["place"]) == (heat, place)]
-    return Record(heat, place, track, RuleClass.of(key), rounds, par, holders)
+    return Record(heat, channel, place, track, RuleClass.of(key), rounds, par, holders)
 
 
 async def on_track(sql: Sql, server: int, layout: str) -> list[Record]:

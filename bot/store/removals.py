@@ -6,11 +6,12 @@ from bot.store import collection, deadlines, ratings, records, series, settings
 from bot.store.database import Sql
 
 DEADLINE = "purge"  # a server that has removed the bot
-RACES_AT_ONCE, LAYOUTS_AT_ONCE = 20, 200
+RACES_AT_ONCE = 20
 
 # The table whose row each kind of deadline is about, for the kinds that post in a server.
 POSTING = {
     deadlines.BOARD: "heats",
+    deadlines.SWEEP: "heats",
     deadlines.REPLAY: "heats",
     records.DEADLINE: "heats",
     series.DEADLINE: "series",
@@ -66,7 +67,7 @@ async def release(sql: Sql, server: int, now: int) -> None:
 
 
 async def delete_some(sql: Sql, server: int) -> bool:
-    """Delete a little of a server's data. False once nothing is left but its layouts."""
+    """Delete a little of a server's data. False once nothing is left."""
     await series.delete_server(sql, server)
     rows = await sql.run(
         """DELETE FROM heats WHERE id IN (SELECT id FROM heats WHERE server = ? LIMIT ?)
@@ -86,21 +87,3 @@ async def delete_some(sql: Sql, server: int) -> bool:
         await collection.delete_server(sql, server)
         await settings.delete_server(sql, server)
     return bool(rows)
-
-
-async def delete_unused_layouts(sql: Sql, after: str) -> str | None:
-    """Look at the next few layouts, and return the last of them."""
-    [(last,)] = await sql.run(
-        "SELECT max(digest) FROM (SELECT digest FROM layouts WHERE digest > ? ORDER BY 1 LIMIT ?)",
-        after,
-        LAYOUTS_AT_ONCE,
-    )
-    await sql.run(
-        """DELETE FROM layouts WHERE digest > ? AND digest <= ?
-           AND NOT EXISTS (SELECT 1 FROM heats WHERE layout = digest)
-           AND NOT EXISTS (SELECT 1 FROM tracks WHERE layout = digest)
-           AND NOT EXISTS (SELECT 1 FROM series_races WHERE layout = digest)""",
-        after,
-        last,
-    )
-    return last and str(last)

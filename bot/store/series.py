@@ -63,7 +63,10 @@ async def save(transaction: Transaction, series: Series) -> None:
         "INSERT INTO entrants VALUES (?, ?, ?, ?, ?, ?)",
         [(series.id, e.number, e.user, e.name, e.level, e.entry) for e in series.entrants],
     )
-    await transaction.run("DELETE FROM series_races WHERE series = ?", series.id)
+    # The old rows go last, since a layout goes with the last row that names it.
+    await transaction.run(
+        "UPDATE series_races SET number = -1 - number, heat = NULL WHERE series = ?", series.id
+    )
     await transaction.run_many(
         "INSERT INTO series_races VALUES (?, ?, ?, ?, ?, ?, ?)",
         [
@@ -71,6 +74,7 @@ async def save(transaction: Transaction, series: Series) -> None:
             for n, f in enumerate(series.calendar)
         ],
     )
+    await transaction.run("DELETE FROM series_races WHERE series = ? AND number < 0", series.id)
 
 
 async def enrol(transaction: Transaction, series_id: int, heat: Heat) -> None:
@@ -172,7 +176,7 @@ async def entries_of(sql: Sql, user: int) -> list[dict[str, object]]:
 async def erase_user(sql: Sql, user: int, name: str) -> None:
     """Leave `name` where a player stood in every table. They start no further race."""
     await sql.run(
-        f"""UPDATE entrants SET user = NULL, name = ?, entry = iif(
+        f"""UPDATE entrants SET user = NULL, name = ?, entry = iif(entry != 'removed' AND
                 (SELECT {LIVE} FROM series WHERE id = entrants.series), 'withdrawn', entry)
             WHERE user = ?""",
         name,

@@ -61,9 +61,8 @@ def saying(world, words):
 
 
 def notice(world):
-    """The series' latest notice, which alone keeps its controls."""
-    [latest] = [post for post in world.posts() if "gp-table" in str(controls(post))]
-    return latest
+    """The series' latest notice."""
+    return [post for post in world.posts() if "gp-table" in str(controls(post))][-1]
 
 
 def rows(message):

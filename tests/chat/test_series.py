@@ -23,7 +23,7 @@ async def test_three_races_with_picks_in_turn_and_restarts(world):
     assert notice(world).id > world.result().id
     assert second.mention in notice(world).content
     assert "`/track add`" in notice(world).content
-    assert await awaiting_pick(world.bot.service, world.guild.id, second.id) == [1]
+    assert await awaiting_pick(world.bot.service, world.guild.id, world.channel.id, second.id) == 1
 
     await world.restart(down_for=300)
     assert world.pings(second) == pings + 1

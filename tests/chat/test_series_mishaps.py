@@ -178,7 +178,7 @@ async def test_a_notice_that_fails_is_posted_once_when_discord_is_back(world):
 
 async def test_the_standings_wait_for_the_result(world):
     await gp.start(world, world.ann, world.bob, calendar="1")
-    world.env.inject_error("PATCH", "/channels/*/messages/*", status=503, times=None)
+    world.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
     await gp.confirm(world, world.bob, "race leave", "Retire my car")
     assert await world.heat() is None
     assert not saying(world, "after 1 of 3")

@@ -136,7 +136,8 @@ async def test_a_fresh_track_is_new_each_time_but_its_key_is_not(world):
     assert len({first.digest, (await world.heat()).track.digest, library()["oval"].digest}) == 3
 
     key = await catalogue.key_of(service, server, "fresh")
-    assert await catalogue.find(service, server, key) == await catalogue.find(service, server, key)
+    one, other = [await catalogue.find(service, server, key, world.bob.id) for _ in range(2)]
+    assert one == other
 
 
 async def test_the_channel_is_told_once_even_if_discord_fails_at_first(world):

@@ -186,7 +186,13 @@ async def test_drafts_are_few_and_expire(world):
 
 
 @pytest.mark.parametrize(
-    ("name", "size", "limit"), [("a.txt", 2**20, "1 MB"), ("a.jpg", 25 * 2**20, "25 MB")]
+    ("name", "size", "limit"),
+    [
+        ("a.txt", 2**20, "1 MB"),
+        ("a.json", 2**20, "1 MB"),
+        ("a", 2**20, "1 MB"),
+        ("a.jpg", 25 * 2**20, "25 MB"),
+    ],
 )
 async def test_a_file_over_the_limit_is_refused_from_its_size(world, name, size, limit):
     refusal = await add(world, world.ann, bytes(size + 1), name)
@@ -194,9 +200,10 @@ async def test_a_file_over_the_limit_is_refused_from_its_size(world, name, size,
 
 
 def test_a_picture_over_the_limit_is_refused_from_its_dimensions():
-    workshop_limits.check_upload(25 * 2**20, 50_000_000, "image/png")
+    workshop_limits.check_upload(25 * 2**20, 0, "", "IMG_1.HEIC")
+    workshop_limits.check_upload(25 * 2**20, 50_000_000, "image/png", "photo")
     with pytest.raises(Refusal, match="50 megapixels"):
-        workshop_limits.check_upload(1000, 50_000_001, "image/png")
+        workshop_limits.check_upload(1000, 50_000_001, "image/png", "photo")
 
 
 async def test_the_cooldown_allows_a_burst_and_is_personal(world):
@@ -205,6 +212,12 @@ async def test_the_cooldown_allows_a_burst_and_is_personal(world):
     for command, given in ("add", {}), ("generate", {}), ("show", {"track": "fresh"}):
         refusal = answer(await world.slash(world.ann, f"track {command}", **given))
         assert "Try again <t:" in refusal.content
+    for command in "race new", "gp new":
+        refusal = answer(await world.slash(world.ann, command, track="fresh"))
+        assert "Try again <t:" in refusal.content
+    await world.slash(world.ann, "race new")
+    panel = answer(await world.press(world.ann, "Rules"))
+    assert "Try again <t:" in answer(await world.choose(world.ann, "Now:", "fresh", panel)).content
     assert "Save" in labels(await add(world, world.bob))
     await world.wait(workshop_limits.COOLDOWN)
     assert "Save" in labels(await add(world, world.ann))

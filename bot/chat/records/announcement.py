@@ -2,9 +2,8 @@
 
 from contextlib import suppress
 
-import discord
-
 from bot.chat.client import RacetrackClient
+from bot.chat.news import tell
 from bot.chat.post import Post
 from bot.chat.records.lines import holders, rules_of, time_of
 from bot.chat.text import count, plain
@@ -17,7 +16,7 @@ async def announce(bot: RacetrackClient, heat_id: int) -> None:
     db = bot.service.db
     if await results.is_unshown(db, heat_id):
         return  # the result comes first, and the timer will try again
-    with suppress(Gone, discord.Forbidden, discord.NotFound):  # `/track show` has it anyway
+    with suppress(Gone):
         heat = await bot.service.heat(heat_id)
         lines = [
             _line(
@@ -25,9 +24,9 @@ async def announce(bot: RacetrackClient, heat_id: int) -> None:
             )
             for new in await records.held_by(db, heat)
         ]
-        if lines:
-            channel = bot.get_partial_messageable(heat.channel)
-            await channel.send(**Post("\n".join(lines)).to_send(), nonce=f"{heat_id}.record")
+        post = Post("\n".join(lines))
+        if lines and not await tell(bot, records.DEADLINE, heat_id, heat.channel, post):
+            return
     await deadlines.clear(db, records.DEADLINE, heat_id)
 
 

@@ -5,8 +5,9 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.chat.actions import RED, action, button, cancel
+from bot.chat.moderators import moderates_server
 from bot.chat.options import service_of, suggest
-from bot.chat.past import finished_race, past_races
+from bot.chat.past import can_see, finished_race, past_races
 from bot.chat.post import Control, Post
 from bot.chat.records.lines import holders, rules_of, time_of
 from bot.chat.reply import Reply
@@ -22,8 +23,10 @@ MAX_LISTED = 60  # mentions that fit in a message
 
 
 def _check_moderator(reply: Reply) -> None:
-    if not (reply.person.moderator or reply.interaction.permissions.manage_guild):
-        raise Refusal("That takes **Manage Messages** or **Manage Server**. Ask a moderator.")
+    if not moderates_server(reply.interaction):
+        raise Refusal(
+            "That takes a role with **Manage Messages** or **Manage Server**. Ask a moderator."
+        )
 
 
 async def _ask(reply: Reply, question: str, yes: Control) -> None:
@@ -73,6 +76,7 @@ async def unbar(interaction: discord.Interaction, player: discord.User | None = 
 
 async def _records(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     found = await records.in_server(service_of(interaction).db, interaction.guild_id or 0, typed)
+    found = [record for record in found if can_see(interaction, record.channel)]
     labels = (f"{r.track}, {rules_of(r.rules)}: {time_of(r)}, {listed(r.holders)}" for r in found)
     return suggest("", zip(labels, (f"{r.heat}.{r.place}" for r in found), strict=True))
 
@@ -117,6 +121,7 @@ async def _record(reply: Reply, typed: str) -> Record:
         found = [record for record in held if str(record.place) == place]
     else:
         found = await records.in_server(reply.service.db, reply.server, typed)
+    found = [record for record in found if can_see(reply.interaction, record.channel)]
     if len(found) != 1:
         raise Refusal("I cannot tell which record you mean. Pick one from the list.")
     return found[0]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from discord import SelectOption
 
 from bot.chat.actions import MAX_OPTIONS, action, button, menu
+from bot.chat.past import can_see
 from bot.chat.post import MAX_CONTENT, Control, Post
 from bot.chat.reply import Reply
 from bot.chat.series import table
@@ -18,6 +19,8 @@ PAGE = 10
 
 
 async def show_standings(reply: Reply, series: Series) -> None:
+    if not _is_open_to(reply, series):
+        raise Refusal("That Grand Prix is in a channel that you cannot see. `/gp list` has yours.")
     if series.in_lobby:
         raise Refusal("That Grand Prix has not started. `/race board` there shows its lobby.")
     post = await table.standings_post(series, reply.person.id)
@@ -37,8 +40,11 @@ async def choose_series(reply: Reply) -> None:
 
 async def list_running(reply: Reply) -> None:
     running = await store.running(reply.service.db, reply.server)
+    running = [series for series in running if _is_open_to(reply, series)]
     if not running:
-        raise Refusal("No Grand Prix is running in this server. Start one with `/gp new`.")
+        raise Refusal(
+            "No Grand Prix is running in a channel that you can see. Start one with `/gp new`."
+        )
     lines = [f"`{series.id}` <#{series.channel}> · {table.progress(series)}" for series in running]
     text = f"## 🏆 Running now\n{table.within(lines, MAX_CONTENT - 100)}"
     await reply.say(Post(text, rows=[_menu([s for s in running if not s.in_lobby])]))
@@ -57,7 +63,12 @@ async def history(reply: Reply, skip: int) -> None:
             break
         text, shown = text + line, shown + 1
     older = [button("Older", history(skip + shown))] * (shown < len(found))
-    await reply.say(Post(text, rows=[_menu(found[:shown]), older]))
+    tables = [series for series in found[:shown] if _is_open_to(reply, series)]
+    await reply.say(Post(text, rows=[_menu(tables), older]))
+
+
+def _is_open_to(reply: Reply, series: Series) -> bool:
+    return bool(series.entrant_of(reply.person.id)) or can_see(reply.interaction, series.channel)
 
 
 def _menu(listed: Sequence[Series]) -> list[Control]:

@@ -101,12 +101,8 @@ async def leave(interaction: discord.Interaction) -> None:
 @app_commands.autocomplete(track=track_names)
 async def pick(interaction: discord.Interaction, track: str) -> None:
     async with Reply(interaction) as reply:
-        waiting = await awaiting_pick(reply.service, reply.server, reply.person.id)
-        here = await store.live_in(reply.service.db, reply.channel)
-        if here is None and len(waiting) == 1:  # a track may be designed in another channel
-            [series_id] = waiting
-        else:
-            series_id = (await series_in(reply.service, reply.channel)).id
+        waiting = await awaiting_pick(reply.service, reply.server, reply.channel, reply.person.id)
+        series_id = waiting or (await series_in(reply.service, reply.channel)).id  # to say why not
         await picking.pick_track.handler(reply, series_id, track)
 
 

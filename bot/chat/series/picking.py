@@ -21,7 +21,7 @@ async def track_options(service: Service, server: int) -> list[SelectOption]:
 async def pick_track(reply: Reply, series_id: int, key: str) -> None:
     series = await service.load(reply.service.db, series_id)
     service.check_can_pick(series, reply.person.id)  # before a track is generated for nothing
-    track = await catalogue.find(reply.service, series.server, key)
+    track = await catalogue.find(reply.service, series.server, key, reply.person.id)
     await service.pick(reply.service, series_id, reply.person, track)
     await reply.say(f"**{name(track.name)}** is next in <#{series.channel}>.")
 

@@ -76,7 +76,7 @@ async def change(reply: Reply, heat_id: int, option: str, value: str) -> None:
     elif option == CALENDAR:
         await series_lobby.set_drivers_pick(service, heat_id, by, value == "1")
     else:
-        track = await catalogue.find(service, reply.server, value)
+        track = await catalogue.find(service, reply.server, value, by.id)
         race = int(option.removeprefix(FIXTURE)) - 1
         await series_lobby.set_fixture(service, heat_id, by, race, track)
 

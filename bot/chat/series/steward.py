@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot.chat.calls import has_left
-from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.post import DELIVERY_ERRORS, Post, own_messages
 from bot.chat.series import browsing
 from bot.chat.series.notices import notice_post
 from bot.chat.text import link
 from bot.service import series_flow as flow
 from bot.service.refusal import Refusal
 from bot.service.series import edit, withdraw
-from bot.service.turns import RACE_LIFE
+from bot.service.turns import MINUTE, RACE_LIFE
 from bot.store import deadlines, settings
 from bot.store import series as store
 from bot.store.grand_prix import Series, Stage
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-SEARCH_DEPTH = 50
+EDITABLE_FOR = 55 * MINUTE  # Discord rations edits to messages over an hour old
 
 
 async def serve(bot: "RacetrackClient", series_id: int) -> None:
@@ -99,7 +99,7 @@ async def _post(bot: "RacetrackClient", series: Series) -> None:
         message = (await channel.send(**post.to_send(), nonce=_nonce(series))).id
     async with edit(service, series.id, wake=False) as stored:
         stored.posted, stored.message = stored.sending, message
-    if series.message:
+    if series.message and _is_editable(series.message, service.now()):
         with suppress(*DELIVERY_ERRORS):  # its controls would only refuse
             await channel.get_partial_message(series.message).edit(view=None)
 
@@ -107,17 +107,23 @@ async def _post(bot: "RacetrackClient", series: Series) -> None:
 async def _find_sent(bot: "RacetrackClient", series: Series) -> int | None:
     """The notice from a send that was never confirmed, if it did arrive."""
     mark = browsing.standings(series.id, series.sending)
-    async for message in bot.get_partial_messageable(series.channel).history(limit=SEARCH_DEPTH):
-        rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-        marked = any(control.custom_id == mark for row in rows for control in row.children)
-        if marked and message.author == bot.user:
-            return message.id
+    with suppress(discord.Forbidden):  # a second notice is better than none
+        for message in await own_messages(bot, series.channel):
+            rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+            if any(control.custom_id == mark for row in rows for control in row.children):
+                return message.id
     return None
+
+
+def _is_editable(message: int, now: int) -> bool:
+    return now - discord.utils.snowflake_time(message).timestamp() < EDITABLE_FOR
 
 
 async def _call_picker(bot: "RacetrackClient", series: Series) -> list[int]:
     """Tell whoever must pick, in the way that they have chosen. Returns whom to mention."""
     if series.stage is not Stage.PICKING or not (user := series.entrants[series.picker].user):
+        return []
+    if series.messaged == series.notice:
         return []
     notify = (await settings.of_player(bot.service.db, user)).notify
     if notify is Notify.DM:
@@ -125,6 +131,8 @@ async def _call_picker(bot: "RacetrackClient", series: Series) -> list[int]:
         with suppress(*DELIVERY_ERRORS):
             private = await bot.create_dm(discord.Object(user))
             await private.send(**post.to_send(), nonce=f"{_nonce(series)}.dm")
+            async with edit(bot.service, series.id, wake=False) as stored:
+                stored.messaged = series.notice
             return []
     return [] if notify is Notify.SILENCE else [user]
 

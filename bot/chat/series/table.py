@@ -81,8 +81,9 @@ async def standings_post(series: Series, reader: int | None = None) -> Post:
 async def podium_post(series: Series) -> Post:
     won = series.champions
     if not won:
-        return Post("## 🏆 The Grand Prix is over\nNo race counted, so it has no champion.")
-    ranked = standings(series.results, series.points)
+        why = "Nobody who is left in it scored" if any(series.results) else "No race counted"
+        return Post(f"## 🏆 The Grand Prix is over\n{why}, so it has no champion.")
+    ranked = standings(series.title_results, series.points)
     steps = [
         (row.place, series.entrants[row.driver].name, count(row.points, "point"))
         for row in ranked
@@ -110,8 +111,8 @@ def _line(series: Series, row: Standing, entrant: Entrant, cells: list[str]) -> 
     # Numbers come first, so that they line up and no right-to-left name reorders them.
     width = len(str(series.points[0]))
     races = f" `{' '.join(cell.rjust(width) for cell in cells)}`" * bool(cells)
-    racing = entrant.entry is Entry.RACING or series.stage is Stage.FINISHED
-    note = "" if racing else f" *({entrant.entry})*"
+    moot = series.stage is Stage.FINISHED and entrant.entry is not Entry.REMOVED
+    note = "" if moot or entrant.entry is Entry.RACING else f" *({entrant.entry})*"
     place = f"{row.place}." if row.place else ABSENT
     who = "🤖 " * bool(entrant.level) + name(entrant.name)
     return f"`{place}` **{row.points}**{races} {who}{note}"

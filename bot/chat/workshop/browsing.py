@@ -1,30 +1,27 @@
 """Listing, showing, exporting and removing tracks, and announcing a new one."""
 
 import asyncio
-import logging
 import re
 
-import discord
 from anyascii import anyascii
 
 from bot.chat.actions import RED, action, button, cancel
 from bot.chat.client import RacetrackClient
-from bot.chat.post import DELIVERY_ERRORS, MAX_CONTENT, Post, Upload
+from bot.chat.news import tell
+from bot.chat.post import MAX_CONTENT, Post, Upload
 from bot.chat.records.lines import record_lines
 from bot.chat.reply import Reply
 from bot.chat.text import plain
 from bot.chat.workshop import cards
+from bot.chat.workshop.preview import maker_of
 from bot.game.rules import Rules
-from bot.service import catalogue, workshop, workshop_limits
+from bot.service import catalogue, workshop
 from bot.service.catalogue import Entry
 from bot.store import collection, deadlines
 from tracks.text import write_track
 from tracks.track import Track
 
-log = logging.getLogger(__name__)
-
 PAGE_LINES = 15
-HOPELESS = (400, 403, 404)  # a locked thread, a missing permission, a deleted channel
 _FOOTER = "-# `/track show` shows one. `/track add` and `/track generate` make your own."
 
 
@@ -79,7 +76,7 @@ async def export(reply: Reply, typed: str) -> None:
 
 
 async def ask_to_remove(reply: Reply, typed: str) -> None:
-    saved = await workshop.removable(reply.service, reply.server, reply.person, typed)
+    saved = await workshop.removable(reply.service, maker_of(reply), typed)
     text = (
         f"Remove **{plain(saved.name)}** from this server? Races on it, and their results, stay. "
         "`/track export` keeps a copy."
@@ -92,7 +89,7 @@ async def ask_to_remove(reply: Reply, typed: str) -> None:
 
 @action("track-remove")
 async def remove(reply: Reply, key: str) -> None:
-    saved = await workshop.remove(reply.service, reply.server, reply.person, key)
+    saved = await workshop.remove(reply.service, maker_of(reply), key)
     await reply.update(f"**{plain(saved.name)}** is removed.")
 
 
@@ -106,21 +103,14 @@ async def announce(bot: RacetrackClient, track_id: int) -> None:
             await cards.picture(track, saved.par),
             [[cards.race_button(cards.race_it(entry.key))]],
         )
-        try:
-            channel = bot.get_partial_messageable(saved.channel)
-            await channel.send(**post.to_send(), nonce=f"{track_id}.track")
-        except DELIVERY_ERRORS as error:
-            log.warning("track %d was not announced: %s", track_id, error)
-            if not (isinstance(error, discord.HTTPException) and error.status in HOPELESS):
-                return  # the timer tries again
+        if not await tell(bot, workshop.NEW_TRACK, track_id, saved.channel, post):
+            return
     await deadlines.clear(db, workshop.NEW_TRACK, track_id)
 
 
 async def _look_up(reply: Reply, typed: str) -> tuple[Entry, Track]:
     entry = await catalogue.entry_of(reply.service, reply.server, typed)
-    if catalogue.is_fresh(entry.key):
-        workshop_limits.take_turn(reply.service, reply.person.id)
-    return entry, await catalogue.find(reply.service, reply.server, entry.key)
+    return entry, await catalogue.find(reply.service, reply.server, entry.key, reply.person.id)
 
 
 def _about(entry: Entry, track: Track, par: int) -> list[str]:

@@ -47,11 +47,12 @@ def race_button(custom_id: str) -> Control:
 
 async def grand_prix_buttons(reply: Reply, key: str) -> list[Control]:
     """One button if a Grand Prix is waiting for this person to pick its next track."""
-    waiting = await series.awaiting_pick(reply.service, reply.server, reply.person.id)
-    return [
-        button("Race it next in the Grand Prix", pick_track(series_id, key), BLUE, emoji="🏆")
-        for series_id in waiting[:1]
-    ]
+    waiting = await series.awaiting_pick(
+        reply.service, reply.server, reply.channel, reply.person.id
+    )
+    if waiting is None:
+        return []
+    return [button("Race it next in the Grand Prix", pick_track(waiting, key), BLUE, emoji="🏆")]
 
 
 @action("track-race")

@@ -7,6 +7,7 @@ from discord.app_commands import Choice, Range
 from bot.chat.options import suggest, track_names
 from bot.chat.reply import Reply
 from bot.chat.workshop import browsing, making
+from bot.chat.workshop.preview import maker_of
 from bot.service import catalogue, workshop
 from bot.service.catalogue import MAX_SEED
 from bot.store.drafts import Recipe
@@ -71,10 +72,11 @@ async def export(interaction: discord.Interaction, track: str) -> None:
 
 async def _removable(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     asking = Reply(interaction)
+    maker = maker_of(asking)
     options = [
         (f"{entry.name}: {entry.about}", entry.key)
         for entry in await catalogue.entries(asking.service, asking.server)
-        if entry.saved and workshop.may_remove(asking.person, entry.saved)
+        if entry.saved and workshop.may_remove(maker, entry.saved)
     ]
     return suggest(typed, options)
 

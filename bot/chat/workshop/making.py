@@ -60,7 +60,8 @@ async def submitted(reply: Reply) -> None:
 
 
 async def add_file(reply: Reply, file: discord.Attachment) -> None:
-    limits.check_upload(file.size, (file.width or 0) * (file.height or 0), file.content_type or "")
+    pixels = (file.width or 0) * (file.height or 0)
+    limits.check_upload(file.size, pixels, file.content_type or "", file.filename)
 
     async def download() -> bytes:
         try:

@@ -9,6 +9,7 @@ from discord.ui import Label, TextInput
 
 from bot.chat import forms
 from bot.chat.actions import BLUE, action, button
+from bot.chat.moderators import moderates_server
 from bot.chat.post import Control, Post
 from bot.chat.reply import Reply
 from bot.chat.text import plain
@@ -37,7 +38,8 @@ _LABELS = {
 def maker_of(reply: Reply) -> Maker:
     user = reply.interaction.user
     roles = user.roles if isinstance(user, discord.Member) else ()
-    return Maker(reply.server, reply.person, frozenset(role.id for role in roles))
+    moderator = moderates_server(reply.interaction)
+    return Maker(reply.server, reply.person, frozenset(role.id for role in roles), moderator)
 
 
 async def show(reply: Reply, draft: Draft, note: str = "") -> None:

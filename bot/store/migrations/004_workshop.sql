@@ -27,3 +27,21 @@ CREATE TABLE drafts (
 ) STRICT;
 CREATE INDEX drafts_by_user ON drafts (user);
 CREATE INDEX drafts_by_server ON drafts (server);
+
+-- A layout goes in the transaction that drops its last use.
+CREATE VIEW unused_layouts AS SELECT digest FROM layouts
+    WHERE NOT EXISTS (SELECT 1 FROM heats WHERE layout = digest)
+    AND NOT EXISTS (SELECT 1 FROM tracks WHERE layout = digest)
+    AND NOT EXISTS (SELECT 1 FROM series_races WHERE layout = digest);
+CREATE TRIGGER track_removed AFTER DELETE ON tracks BEGIN
+    DELETE FROM layouts WHERE digest = (SELECT digest FROM unused_layouts WHERE digest = old.layout);
+END;
+CREATE TRIGGER fixture_dropped AFTER DELETE ON series_races BEGIN
+    DELETE FROM layouts WHERE digest = (SELECT digest FROM unused_layouts WHERE digest = old.layout);
+END;
+CREATE TRIGGER heat_deleted AFTER DELETE ON heats BEGIN
+    DELETE FROM layouts WHERE digest = (SELECT digest FROM unused_layouts WHERE digest = old.layout);
+END;
+CREATE TRIGGER track_changed AFTER UPDATE OF layout ON heats WHEN new.layout != old.layout BEGIN
+    DELETE FROM layouts WHERE digest = (SELECT digest FROM unused_layouts WHERE digest = old.layout);
+END;
