@@ -13,7 +13,7 @@ from PIL import Image
 from bot.game.braking import braking
 from bot.game.play import play, start
 from bot.game.race import Event, Race
-from bot.game.referee import Ruling, Verdict, rulings
+from bot.game.referee import Ruling, Verdict, rulings, to_move
 from bot.game.result import to_go
 from bot.game.rules import Rules
 from bot.scenes import board_scene
@@ -46,7 +46,7 @@ def turns(track: Track, rounds: int) -> Iterator[Turn]:
 
 def board(turn: Turn) -> bytes:
     race, events = turn
-    return draw(board_scene(race, NAMES, events, race.to_move))
+    return draw(board_scene(race, NAMES, events, to_move(race)))
 
 
 def timed(work: Callable[[], object]) -> float:

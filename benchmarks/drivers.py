@@ -13,7 +13,7 @@ from bot.drivers.options import Cockpit
 from bot.drivers.solver import Solution, solve
 from bot.game.play import play, start
 from bot.game.race import Car, Event, Pick, Race, Status
-from bot.game.referee import Ruling, Verdict, is_stuck, rulings
+from bot.game.referee import Ruling, Verdict, is_stuck, rulings, to_move
 from bot.game.result import places
 from bot.game.rules import PRESETS, Rules
 from tracks.library import library
@@ -71,7 +71,7 @@ def run(
     grid = track.starts[: max(len(names), len(track.front_row))]
     race, events = start(track, rules, Random(seed).sample(grid, len(names))), []
     while not race.over:
-        seat = next(seat for seat in race.to_move if not is_stuck(race, seat))
+        seat = next(seat for seat in to_move(race) if not is_stuck(race, seat))
         race, more = play(race, seat, DRIVERS[names[seat]](race, seat, solution, seed))
         events += more
     return race, events

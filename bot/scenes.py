@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from bot.game.braking import braking
 from bot.game.race import Car, Event, Outcome, Race, Status
-from bot.game.referee import Ruling, Verdict, rulings
+from bot.game.referee import Ruling, Verdict, rulings, to_move
 from bot.game.result import places, running_order, to_go
 from renderers.canvas import Spot
 from renderers.scene import (
@@ -55,7 +55,7 @@ def car_scene(
     """One driver's private view. `plan` is their car after each queued move."""
     car, name = race.cars[seat], names[seat]
     tip = plan[-1] if plan else car
-    if not plan and seat in race.to_move:
+    if not plan and seat in to_move(race):
         focus = _focus(race, seat, seat, name, "to move")
     else:
         focus = _focus(race.alone(tip), 0, seat, name, "after the plan" if plan else "")

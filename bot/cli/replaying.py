@@ -15,6 +15,7 @@ from bot.game.record import (
     referee_record,
     summary,
 )
+from bot.game.referee import to_move
 from bot.game.result import places, running_order
 from bot.scenes import board_scene, replay_scene
 from renderers.board import draw
@@ -42,7 +43,7 @@ def _replay(path: Path, as_json: bool, png: Path | None, gif: Path | None) -> bo
         return False
     pictures = {}
     if png:
-        pictures[png] = draw(board_scene(race, record.names, events, race.to_move))
+        pictures[png] = draw(board_scene(race, record.names, events, to_move(race)))
     if gif:
         pictures[gif] = draw_replay(replay_scene(race, record.names, events))
     files.write(pictures)

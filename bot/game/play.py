@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.game.race import Car, Event, Hand, Outcome, Pick, Race, Status
-from bot.game.referee import ADJUSTMENTS, Reason, Ruling, Verdict, is_stuck, judge, rulings
+from bot.game.referee import ADJUSTMENTS, Reason, Ruling, Verdict, is_stuck, judge, rulings, to_move
 from bot.game.rules import LAST_ROUND, MAX_CARS, Rules
 from tracks.geometry import STILL, Point
 from tracks.progress import at_start
@@ -58,7 +58,7 @@ def start(track: Track, rules: Rules, starts: Sequence[Point]) -> Race:
 
 def play(race: Race, seat: int, pick: Pick, hand: Hand = Hand.DRIVER) -> Played:
     _check_running(race, seat)
-    if seat not in race.to_move:
+    if seat not in to_move(race):
         raise OutOfTurn(f"car {seat} {_why_it_waits(race, seat)}")
     if pick.adjust not in ADJUSTMENTS:
         raise IllegalMove("an adjustment is -1, 0 or 1 on each axis")
@@ -150,7 +150,7 @@ def _settle(race: Race, fresh: list[Event]) -> Played:
             fresh = [_exit(race, seat, Outcome.CALLED_OFF) for seat in running]
         elif not race.due:
             race = replace(race, round=race.round + 1)
-        elif not race.to_move or is_stuck(race, race.to_move[0]):
+        elif all(is_stuck(race, seat) for seat in to_move(race)):
             car = race.cars[seat := race.due[0]]
             fresh = [Event(race.round, seat, Outcome.STUCK, car, _crashed(race, car))]
         else:

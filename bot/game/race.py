@@ -102,15 +102,6 @@ class Race:
             return []
         return [s for s, car in enumerate(self.cars) if car.running and car.round <= self.round]
 
-    @property
-    def to_move(self) -> list[int]:
-        """The seats that may move now. In open order a stuck car waits: its way may yet clear."""
-        from bot.game.referee import is_stuck  # here, as the referee imports this module
-
-        if self.rules.order == "turns":
-            return self.due[:1]
-        return [seat for seat in self.due if not is_stuck(self, seat)]
-
     def with_car(self, seat: int, car: Car) -> "Race":
         return replace(self, cars=(*self.cars[:seat], car, *self.cars[seat + 1 :]))
 

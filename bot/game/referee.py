@@ -78,6 +78,13 @@ def is_stuck(race: Race, seat: int) -> bool:
     return not any(judge(race, seat, pick).safe for pick in picks(race.track, race.cars[seat]))
 
 
+def to_move(race: Race) -> list[int]:
+    """The seats that may move now. In open order a stuck car waits: its way may yet clear."""
+    if race.rules.order == "turns":
+        return race.due[:1]
+    return [seat for seat in race.due if not is_stuck(race, seat)]
+
+
 def judge(race: Race, seat: int, pick: Pick) -> Ruling:
     """What a pick would do if the car made it now, due or not."""
     track, rules, car = race.track, race.rules, race.cars[seat]

@@ -6,7 +6,7 @@ from bot.drivers.autopilot import autopilot
 from bot.drivers.computer import Level, choose
 from bot.game.play import Played, forced_pick, play, retire
 from bot.game.race import Hand, Pick, Race
-from bot.game.referee import Reason, judge
+from bot.game.referee import Reason, judge, to_move
 from bot.service.solutions import Solutions
 from bot.store.heat import Heat, Phase, Seat
 
@@ -19,7 +19,7 @@ async def play_on(heat: Heat, solutions: Solutions, now: int) -> None:
     while heat.phase is Phase.RUNNING and not heat.paused_until:
         race = heat.started
         # The first place in the queue rotates, since in open order it takes the best point.
-        for number in sorted(race.to_move, key=lambda n: (n - race.round + 1) % len(race.cars)):
+        for number in sorted(to_move(race), key=lambda n: (n - race.round + 1) % len(race.cars)):
             if played := await _move(heat, number, solutions, now):
                 heat.record(played)
                 break

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.game.referee import to_move
 from bot.store.heat import Call, Heat, Phase, Seat, Turn
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -17,7 +18,9 @@ RACE_LIFE = 30 * DAY
 def open_turns(heat: Heat, now: int) -> None:
     """Give a turn to each person who can move and has none, and to nobody else."""
     race = heat.race
-    waiting = race.to_move if race and heat.phase is Phase.RUNNING and not heat.paused_until else []
+    waiting = (
+        to_move(race) if race and heat.phase is Phase.RUNNING and not heat.paused_until else []
+    )
     for number, seat in enumerate(heat.seats):
         if not race or number not in waiting or seat.user is None:
             seat.turn = None

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.game import play
 from bot.game.race import Pick
+from bot.game.referee import to_move
 from bot.game.rules import Rules
 from bot.store import collection, deadlines, layouts
 from bot.store.heat import Heat, Phase, Seat
@@ -52,7 +53,7 @@ def driven(track, rules, *adjustments):
     state, events = play.start(track, rules, track.starts[: len(adjustments)]), []
     left = [list(own) for own in adjustments]
     while not state.over:
-        seat = state.to_move[0]
+        seat = to_move(state)[0]
         state, made = play.play(state, seat, Pick(left[seat].pop(0)))
         events += made
     return state, events

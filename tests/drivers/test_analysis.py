@@ -7,7 +7,7 @@ from bot.drivers.computer import Level, choose
 from bot.drivers.solver import solve
 from bot.game.play import play, retire, start
 from bot.game.race import Hand, Pick, Status
-from bot.game.referee import Verdict, is_stuck, rulings
+from bot.game.referee import Verdict, is_stuck, rulings, to_move
 from bot.game.rules import Rules
 from tracks.library import library
 from tracks.track import build_track
@@ -19,7 +19,7 @@ def analysed(picture, picks, rules=None, seat=0, hand=Hand.DRIVER):
     track = build_track(picture.split())
     race, events = start(track, rules or Rules(), track.starts), []
     for pick in picks:
-        race, more = play(race, race.to_move[0], pick, hand)
+        race, more = play(race, to_move(race)[0], pick, hand)
         events += more
     if not race.over:
         race, more = retire(race, seat)
@@ -92,7 +92,7 @@ def test_costs_add_up_to_the_rounds_lost(seed):
     solution = solve(track, rules)
     race, events = start(track, rules, track.starts[:4]), []
     while not race.over:
-        seat = dice.choice([seat for seat in race.to_move if not is_stuck(race, seat)])
+        seat = dice.choice([seat for seat in to_move(race) if not is_stuck(race, seat)])
         pick = choose(race, seat, solution, Level.CLUB, seed)
         if dice.random() < 0.2:
             allowed = [r for r in rulings(race, seat) if r.verdict is not Verdict.REFUSED]

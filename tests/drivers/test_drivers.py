@@ -13,7 +13,7 @@ from bot.drivers.options import options
 from bot.drivers.solver import solve
 from bot.game.play import play, rewind, start
 from bot.game.race import Car, Outcome, Race, Status
-from bot.game.referee import judge
+from bot.game.referee import judge, to_move
 from bot.game.rules import PRESETS, Rules
 from tests.drivers.test_solver_agrees import random_race
 from tracks.library import library
@@ -151,7 +151,7 @@ def test_a_road_closed_by_a_wreck_does_not_hold_the_race_up(level):
     race = Race(track, rules, (Car((0, 0)), Car((0, 2)), Car((5, 1), status=Status.OUT)))
     solution = solve(track, rules)
     while not race.over:
-        seat = race.to_move[0]
+        seat = to_move(race)[0]
         pick = autopilot(race, 1, solution) if seat else choose(race, 0, solution, level, 1)
         race, _ = play(race, seat, pick)
     assert race.round < 100

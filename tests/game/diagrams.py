@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from bot.game.play import play
 from bot.game.race import Car, Pick, Race, Status
-from bot.game.referee import Verdict, rulings
+from bot.game.referee import Verdict, rulings, to_move
 from bot.game.rules import Rules
 from tracks.progress import at_start
 from tracks.track import SQUARES, build_track
@@ -67,7 +67,7 @@ def assert_destinations(diagram, *velocities, **rules):
 def drive(race, *adjustments):
     """The race after these picks, each made by the first car that may move."""
     for adjust in adjustments:
-        race, _ = play(race, race.to_move[0], Pick(adjust))
+        race, _ = play(race, to_move(race)[0], Pick(adjust))
     return race
 
 

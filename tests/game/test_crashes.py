@@ -4,7 +4,7 @@ import pytest
 
 from bot.game.play import OutOfTurn, play
 from bot.game.race import Outcome, Pick, Status
-from bot.game.referee import Reason, judge
+from bot.game.referee import Reason, judge, to_move
 from tests.game.diagrams import (
     KEEP,
     RIGHT,
@@ -91,7 +91,7 @@ def test_a_hit_stops_the_other_car_where_it_is():
 @pytest.mark.parametrize("penalty", range(6))
 def test_a_respawned_car_moves_next_after_its_penalty(penalty):
     race = drive(position("a . b", crash="respawn", penalty=penalty), KEEP, KEEP, UP)
-    while race.to_move != [0]:
+    while to_move(race) != [0]:
         race = drive(race, KEEP)
     assert race.round == 2 + penalty + 1
 
@@ -136,7 +136,7 @@ def test_only_in_open_order_does_a_stuck_car_wait_for_its_way_to_clear(order, st
 
 def test_in_open_order_a_stuck_car_makes_no_move_so_it_cannot_ram():
     race = position("~a . b . c", (2, 0), order="open", contact="both")
-    assert (race.due, race.to_move) == ([0, 1, 2], [1, 2])
+    assert (race.due, to_move(race)) == ([0, 1, 2], [1, 2])
     with pytest.raises(OutOfTurn, match="stuck"):
         play(race, 0, Pick(KEEP))
     assert statuses(drive(race, KEEP)) == "running running running"
@@ -147,4 +147,4 @@ def test_when_all_due_cars_are_stuck_the_first_crashes_and_the_rest_are_judged_a
     race = position("~a . ~b . c", (2, 0), (-2, 0), order="open")
     race = drive(race, KEEP)
     assert statuses(race) == "out running running"
-    assert (race.round, race.to_move) == (1, [1])  # a wreck does not block
+    assert (race.round, to_move(race)) == (1, [1])  # a wreck does not block

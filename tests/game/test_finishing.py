@@ -7,7 +7,7 @@ import pytest
 
 from bot.game.play import IllegalStart, OutOfTurn, RaceOver, play, retire, start
 from bot.game.race import Pick
-from bot.game.referee import Reason, judge
+from bot.game.referee import Reason, judge, to_move
 from bot.game.result import places, running_order, winners
 from bot.game.rules import Rules
 from tests.game.diagrams import (
@@ -47,7 +47,7 @@ def test_cars_start_at_rest_and_behind_unless_on_the_line():
     race = start(GRID, Rules(), [(3, 0), (2, 0), (1, 1)])
     assert [car.progress.behind for car in race.cars] == [False, True, True]
     assert {car.velocity for car in race.cars} == {(0, 0)}
-    assert (race.round, race.to_move) == (1, [0])
+    assert (race.round, to_move(race)) == (1, [0])
 
 
 @pytest.mark.parametrize("starts", [[], GRID.starts, [(0, 0)], [(4, 0)], [(3, 0), (3, 0)]])
@@ -136,11 +136,11 @@ def test_in_turns_only_the_first_due_car_moves():
 
 def test_in_open_order_any_due_car_moves_once_a_round():
     race, _ = play(position(LANES, order="open"), 2, Pick(KEEP))
-    assert (race.round, race.to_move) == (1, [0, 1])
+    assert (race.round, to_move(race)) == (1, [0, 1])
     with pytest.raises(OutOfTurn):
         play(race, 2, Pick(KEEP))
     race = drive(race, KEEP, KEEP)
-    assert (race.round, race.to_move) == (2, [0, 1, 2])
+    assert (race.round, to_move(race)) == (2, [0, 1, 2])
 
 
 def test_rounds_in_which_all_sit_out_pass_at_once():

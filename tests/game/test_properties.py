@@ -10,7 +10,7 @@ import pytest
 from bot.game.play import play, retire, rewind, start
 from bot.game.race import Outcome, Status
 from bot.game.record import read_record, referee_record, write_record
-from bot.game.referee import Verdict, rulings
+from bot.game.referee import Verdict, rulings, to_move
 from bot.game.result import places, winners
 from bot.game.rules import CHOICES, Rules
 from tracks.track import build_track
@@ -32,7 +32,7 @@ def random_race(seed):
     race = start(track, rules, random.sample(track.starts, random.randint(1, 5)))
     moments = [(race, [])]
     while not race.over and len(moments) < 50:
-        seat = random.choice(race.to_move)
+        seat = random.choice(to_move(race))
         allowed = [r for r in rulings(race, seat) if r.verdict is not Verdict.REFUSED]
         ruling = random.choices(allowed, [8 if r.safe else 1 for r in allowed])[0]
         if random.random() < 0.02:
@@ -57,8 +57,8 @@ def test_the_random_races_cover_the_game():
 def test_whoever_may_move_has_a_safe_pick_until_the_race_is_over():
     for seed in SEEDS:
         for race, _ in random_race(seed):
-            assert bool(race.to_move) == any(car.running for car in race.cars) != race.over
-            assert all(any(r.safe for r in rulings(race, seat)) for seat in race.to_move)
+            assert bool(to_move(race)) == any(car.running for car in race.cars) != race.over
+            assert all(any(r.safe for r in rulings(race, seat)) for seat in to_move(race))
 
 
 def test_running_cars_are_on_the_road_and_only_ghosts_share_a_point():

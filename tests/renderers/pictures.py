@@ -7,6 +7,7 @@ from PIL import Image, ImageColor
 
 from bot.game.play import play, start
 from bot.game.race import Pick
+from bot.game.referee import to_move
 from bot.game.rules import Rules
 from tracks.track import build_track
 
@@ -17,7 +18,7 @@ STRAIGHT = build_track(["S" + "." * 28 + "F"] * 8, name="Straight")
 def raced(track, starts, adjustments, **rules):
     race, events = start(track, Rules(**rules), starts), []
     for adjust in adjustments:
-        race, fresh = play(race, race.to_move[0], Pick(adjust))
+        race, fresh = play(race, to_move(race)[0], Pick(adjust))
         events += fresh
     return race, events
 

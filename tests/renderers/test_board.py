@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageColor, ImageDraw
 
 from bot.game.race import Car, Race
+from bot.game.referee import to_move
 from bot.game.rules import Rules
 from bot.scenes import analysis_scene, board_scene, car_scene, track_scene
 from renderers import palette, symbols
@@ -80,7 +81,7 @@ def test_every_kind_of_picture_fits_a_track_of_any_shape(shape):
 def test_each_close_up_shows_the_referees_verdicts_where_they_land(position, velocity, due):
     cars = tuple(Car(position, velocity) for _ in range(due))
     race = Race(STRAIGHT, Rules(order="open", contact="ghost"), cars)
-    scene = board_scene(race, NAMES, [], race.to_move)
+    scene = board_scene(race, NAMES, [], to_move(race))
     pixels, layout = rgb(draw(scene)), arrange(scene)
     fills = {Fate.SAFE: palette.WHITE, Fate.CRASH: palette.DANGER, Fate.FINISH: palette.GOLD}
     assert layout.scale * 0.9 * 400 / WIDTH > 19
@@ -149,7 +150,7 @@ def test_threads_draw_the_same_pictures():
     scenes = []
     for moves in range(8):
         race, events = raced(STRAIGHT, STRAIGHT.starts[:2], [(1, 0)] * moves)
-        scenes.append(board_scene(race, [f"{moves}{n}" for n in NAMES], events, race.to_move))
+        scenes.append(board_scene(race, [f"{moves}{n}" for n in NAMES], events, to_move(race)))
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(draw, scenes * 2))
     assert together == [draw(scene) for scene in scenes] * 2
