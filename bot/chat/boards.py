@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from bot.chat import calls
 from bot.chat.board_post import board_post
 from bot.chat.lobby_post import lobby_post
-from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.post import ARCHIVED, DELIVERY_ERRORS, Post, own_messages
 from bot.chat.reply import Reply
 from bot.chat.results import closed_post, result_post
 from bot.chat.seeding import Seeding
@@ -30,8 +30,7 @@ log = logging.getLogger(__name__)
 
 EDITABLE_FOR = 55 * 60  # Discord rations edits to messages over an hour old
 UNKNOWN_CHANNEL = 10003
-CANNOT_EDIT = {10008, 30046, 50083}  # deleted, too old, in an archived thread
-SEARCH_DEPTH = 50
+CANNOT_EDIT = {10008, 30046, ARCHIVED}  # deleted, too old, or in a thread that sleeps
 
 
 class Boards:
@@ -60,31 +59,61 @@ class Boards:
             with suppress(StorageError, Gone):
                 await self._failed(heat_id, error)
 
+    async def sweep(self, heat_id: int) -> None:
+        """Delete every board of a heat but the one on record."""
+        with suppress(Gone):
+            try:
+                async with self._locks[heat_id]:
+                    done = await self._sweep(await self._service.heat(heat_id))
+            except DELIVERY_ERRORS as error:
+                log.warning("race %d: old boards were not removed: %s", heat_id, error)
+                done = isinstance(error, discord.NotFound)
+            if not done and not await outages.give_up_if_hopeless(self._service, heat_id):
+                return
+        await deadlines.clear(self._db, deadlines.SWEEP, heat_id)
+
+    async def _sweep(self, heat: Heat) -> bool:
+        if heat.board.sending or heat.board.revision < heat.revision or self._is_blind(heat):
+            return False
+        for message in await own_messages(self._bot, heat.channel):
+            if message.id != heat.board.message and _is_board_of(message, heat):
+                with suppress(discord.NotFound):
+                    await message.delete()
+        return True
+
     async def _show(self, heat: Heat, reply: Reply | None) -> None:
         if reply and reply.channel != heat.channel:
             await reply.acknowledge()
             reply = None
-        before = heat.board
+        before, found = heat.board, None
         if before.sending:
-            heat.board = await self._find_sent(heat, before.sending) or replace(
-                before, sending=None
-            )
-        if heat.board.revision < heat.revision:
+            found = await self._find_sent(heat, before.sending)
+            if found is None:  # it may be hidden from us, or still on its way
+                await self._owe_sweep(heat)
+            heat.board = found or replace(before, sending=None)
+        behind = heat.board.revision < heat.revision
+        if behind or found:  # what was found may be from an earlier try than the last
             if await calls.drop_departed(self._bot, heat):
                 heat = replace(await self._service.heat(heat.id), board=heat.board)
             post = await self.post_for(heat)
             with self._seeding.giving_way():
-                if self._wants_fresh(heat) or not await self._edit(heat, post, reply):
+                if (behind and self._wants_fresh(heat)) or not await self._edit(heat, post, reply):
                     await self._send(heat, post, reply)
         await self._record(heat, changed=heat.board != before)
+        if heat.board.posts > before.posts:  # any sweep was waiting for this board
+            await outages.retry_sweep(self._service, heat.id)
         if await self._delete_stale(heat):
             await self._record(heat)
 
     async def _delete_stale(self, heat: Heat) -> bool:
         if (stale := heat.board.stale) is None:
             return False
-        with suppress(discord.NotFound, discord.Forbidden):
-            await self._message(heat, stale).delete()
+        try:
+            with suppress(discord.NotFound):
+                await self._message(heat, stale).delete()
+        except DELIVERY_ERRORS as error:
+            log.warning("race %d: the old board was not removed: %s", heat.id, error)
+            await self._owe_sweep(heat)
         heat.board = replace(heat.board, stale=None)
         return True
 
@@ -123,6 +152,8 @@ class Boards:
         try:
             if not edited:
                 await self._message(heat, heat.board.message).edit(**post.to_edit())
+        except discord.RateLimited:  # only the ration on old messages makes an edit wait so long
+            return False
         except discord.HTTPException as error:
             if error.code in CANNOT_EDIT:
                 return False
@@ -135,12 +166,14 @@ class Boards:
             await reply.acknowledge()
         await self._delete_stale(heat)  # one that an earlier failure left behind
         old, now = heat.board, self._service.now()
-        pings = await calls.deliver(self._bot, heat)
-        post = replace(post, pings=pings)
         fresh = replace(_showing(heat), posts=old.posts + 1, posted_at=now, reactions=0)
         fresh.stale, fresh.called_at = old.message, now if calls.called(heat) else old.called_at
         # Noted first, so that a message which arrives unrecorded is found and not sent twice.
         await heats.save_board(self._db, heat.id, replace(old, sending=fresh))
+        post = replace(post, pings=await calls.deliver(self._bot, heat))
+        if fresh.messaged != old.messaged:  # direct messages went, and must not go again
+            fresh.messaged = old.messaged
+            await heats.save_board(self._db, heat.id, replace(old, sending=fresh))
         nonce = f"{heat.id}.{fresh.posts}.{fresh.revision}"
         try:
             if reply:
@@ -149,20 +182,29 @@ class Boards:
                 channel = self._bot.get_partial_messageable(heat.channel)
                 message = (await channel.send(**post.to_send(), nonce=nonce)).id
         except discord.Forbidden:
-            await heats.save_board(self._db, heat.id, old)  # it certainly did not arrive
+            await self._owe_sweep(heat)  # in case this was a retry of a send that did arrive
+            await heats.save_board(self._db, heat.id, old)
             raise
         heat.board = replace(fresh, message=message)
 
     async def _find_sent(self, heat: Heat, sending: Board) -> Board | None:
         """The board from a send that was never confirmed, if it did arrive."""
-        channel = self._bot.get_partial_messageable(heat.channel)
         with suppress(discord.Forbidden):  # a second board is better than none
-            async for message in channel.history(limit=SEARCH_DEPTH):
-                if message.id <= (sending.stale or 0):
-                    break
-                if message.author == self._bot.user and _is_board_of(message, heat):
+            for message in await own_messages(self._bot, heat.channel):
+                if message.id > (sending.stale or 0) and _is_board_of(message, heat):
                     return replace(sending, message=message.id)
         return None
+
+    def _is_blind(self, heat: Heat) -> bool:
+        """Without Read Message History, Discord does not refuse: it says that there is nothing."""
+        channel = self._bot.get_channel(heat.channel)
+        return isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not (
+            channel.permissions_for(channel.guild.me).read_message_history
+        )
+
+    async def _owe_sweep(self, heat: Heat) -> None:
+        due = self._service.now() + deadlines.FIRST_RETRY
+        await self._service.timer.put(self._db, deadlines.SWEEP, heat.id, due)
 
     async def _record(self, heat: Heat, *, changed: bool = True) -> None:
         """Store what was shown. The board deadline stays until nothing is left to do."""

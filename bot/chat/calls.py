@@ -23,7 +23,7 @@ def called(heat: Heat) -> list[Seat]:
 
 async def deliver(bot: "RacetrackClient", heat: Heat) -> list[int]:
     """Send the direct messages that are owed, and return whom the board must mention."""
-    pings, all_sent = [], True
+    pings, sent, failed = [], False, False
     for seat in called(heat):
         assert seat.user and seat.turn
         if seat.notify is Notify.MENTION:
@@ -31,11 +31,13 @@ async def deliver(bot: "RacetrackClient", heat: Heat) -> list[int]:
         elif seat.notify is Notify.DM and seat.turn.called > heat.board.messaged:
             try:
                 private = await bot.create_dm(discord.Object(seat.user))
-                await private.send(**_message(heat, seat).to_send())
+                nonce = f"{heat.id}.{seat.turn.called}.dm{heat.seat_of(seat.user)}"
+                await private.send(**_message(heat, seat).to_send(), nonce=nonce)
+                sent = True
             except DELIVERY_ERRORS:
                 pings.append(seat.user)
-                all_sent = False
-    if all_sent:
+                failed = True
+    if sent and not failed:
         heat.board.messaged = heat.revision
     return pings
 

@@ -12,8 +12,12 @@ from bot.chat.text import clip
 
 Control = discord.ui.Button[discord.ui.View] | discord.ui.Select[discord.ui.View]
 
+CONNECTION_ERRORS = (aiohttp.ClientError, OSError)
 # Every way in which a request to Discord can fail.
-DELIVERY_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+DELIVERY_ERRORS = (discord.HTTPException, discord.RateLimited, *CONNECTION_ERRORS)
+ARCHIVED = 50083  # the code with which an archived thread refuses all but a send
+
+SEARCH_DEPTH = 50
 
 MAX_CONTENT, MAX_ALT_TEXT = 2000, 1024
 
@@ -58,3 +62,16 @@ class Post:
                 view.add_item(control)
         view.stop()  # discord.py then keeps nothing: presses are routed by their custom id
         return view if view.children else None
+
+
+async def own_messages(bot: discord.Client, channel: int) -> list[discord.Message]:
+    """The bot's among a channel's latest messages, newest first."""
+    latest = bot.get_partial_messageable(channel).history(limit=SEARCH_DEPTH)
+    return [message async for message in latest if message.author == bot.user]
+
+
+async def send_once(bot: discord.Client, channel: int, post: Post, nonce: str) -> None:
+    """Send a post unless an earlier try arrived, which a nonce only covers for a few minutes."""
+    fields = post.to_send()
+    if all(message.content != fields["content"] for message in await own_messages(bot, channel)):
+        await bot.get_partial_messageable(channel).send(**fields, nonce=nonce)

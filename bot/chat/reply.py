@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING, Self, cast
 
 import discord
 
-from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.post import CONNECTION_ERRORS, DELIVERY_ERRORS, Post
 from bot.chat.text import plain
 from bot.service.refusal import Person, Refusal
-from bot.store.database import StorageError
+from bot.store.database import StorageError, has_written
 from tracks.track import TrackError
 
 if TYPE_CHECKING:
@@ -20,6 +22,8 @@ log = logging.getLogger(__name__)
 
 DEFER_AFTER = 1.5  # of the three seconds that Discord allows
 NOT_SAVED = "I could not save that, so it was not made and nothing changed. Try again in a moment."
+PART_SAVED = "I could only save part of that. Look at how things stand, and try again in a moment."
+ALREADY_ANSWERED = 40060
 
 
 class Reply:
@@ -39,8 +43,10 @@ class Reply:
         self.person = Person(user.id, user.display_name, interaction.permissions.manage_messages)
         self._lock = asyncio.Lock()
         self._thinking = False  # a command was deferred, and its placeholder is still empty
+        self._answered_unawares = False
 
     async def __aenter__(self) -> Self:
+        has_written.set(False)
         self._alarm = asyncio.get_running_loop().call_later(
             DEFER_AFTER, lambda: self.bot.tasks.spawn(self.acknowledge())
         )
@@ -54,10 +60,10 @@ class Reply:
             return False
         try:
             if error:
-                await self.say(self._explain(error))
+                await self._insist(self._explain(error))
             elif self.interaction.message:
                 await self.acknowledge()
-            elif self._thinking or not self.interaction.response.is_done():
+            elif self._thinking or not self._answered:
                 await self.say("Done.")
         except DELIVERY_ERRORS as failure:
             log.warning("an answer in channel %d was not delivered: %s", self.channel, failure)
@@ -80,11 +86,12 @@ class Reply:
     async def acknowledge(self) -> None:
         """Tell Discord that the interaction arrived. The work goes on even if that fails."""
         async with self._lock:
-            if self.interaction.response.is_done():
+            if self._answered:
                 return
             try:
                 command = self.interaction.message is None
-                await self.interaction.response.defer(ephemeral=command, thinking=command)
+                with self._first_answer():
+                    await self.interaction.response.defer(ephemeral=command, thinking=command)
                 self._thinking = command
             except DELIVERY_ERRORS as error:
                 log.warning("a press in channel %d was not acknowledged: %s", self.channel, error)
@@ -93,23 +100,26 @@ class Reply:
         """Send a message that only this person sees."""
         post = Post(post) if isinstance(post, str) else post
         async with self._lock:
+            if not self._answered:
+                with self._first_answer():
+                    await self.interaction.response.send_message(**post.to_send(), ephemeral=True)
+                    return
             if self._thinking:
                 await self.interaction.edit_original_response(**post.to_edit())
                 self._thinking = False
-            elif self.interaction.response.is_done():
-                await self.interaction.followup.send(**post.to_send(), ephemeral=True)
             else:
-                await self.interaction.response.send_message(**post.to_send(), ephemeral=True)
+                await self.interaction.followup.send(**post.to_send(), ephemeral=True)
 
     async def update(self, post: Post | str) -> None:
         """Replace the message that was pressed or, after a command, the answer already given."""
         post = Post(post) if isinstance(post, str) else post
         async with self._lock:
-            if self.interaction.response.is_done():
-                await self.interaction.edit_original_response(**post.to_edit())
-                self._thinking = False
-            else:
-                await self.interaction.response.edit_message(**post.to_edit())
+            if not self._answered:
+                with self._first_answer():
+                    await self.interaction.response.edit_message(**post.to_edit())
+                    return
+            await self.interaction.edit_original_response(**post.to_edit())
+            self._thinking = False
 
     async def panel(self, post: Post | str) -> None:
         """Replace the private message that was pressed, or else send one."""
@@ -118,7 +128,7 @@ class Reply:
     async def publish(self, post: Post, nonce: str | None = None) -> int:
         """Send a message that the channel sees, and return its id."""
         async with self._lock:
-            if not self.interaction.response.is_done() and not self.is_private:
+            if not self._answered and not self.is_private:
                 answer = await self.interaction.response.send_message(**post.to_send())
                 return answer.message_id or (await self.interaction.original_response()).id
         channel = self.bot.get_partial_messageable(self.channel)
@@ -128,14 +138,36 @@ class Reply:
         """Bring a heat's channel up to date, in this very answer where that is possible."""
         await self.bot.boards.show(heat_id, self)
 
+    @property
+    def _answered(self) -> bool:
+        return self._answered_unawares or self.interaction.response.is_done()
+
+    @contextmanager
+    def _first_answer(self) -> Iterator[None]:
+        """An earlier try may have arrived though it seemed to fail. Then carry on from there."""
+        try:
+            yield
+        except discord.HTTPException as error:
+            if error.code != ALREADY_ANSWERED:
+                raise
+            self._answered_unawares = True
+
+    async def _insist(self, text: str) -> None:
+        """Word of a failure gets a second try, since nothing else would ever tell the player."""
+        try:
+            await self.say(text)
+        except CONNECTION_ERRORS:  # discord.py has retried the other kinds
+            await self.say(text)
+
     def _explain(self, error: BaseException) -> str:
         if isinstance(error, Refusal):
             return str(error)
         if isinstance(error, TrackError):
             return plain(str(error))
         if isinstance(error, StorageError):
-            log.warning("a request in channel %d was not stored: %s", self.channel, error)
-            return NOT_SAVED
+            where, *_ = getattr(error, "__notes__", [f"channel {self.channel}"])
+            log.warning("%s: a request was not stored: %s", where, error)
+            return PART_SAVED if has_written.get() else NOT_SAVED
         if isinstance(error, DELIVERY_ERRORS):
             log.warning("Discord failed a request in channel %d: %s", self.channel, error)
             return "Discord did not take my answer. `/race board` shows where things stand."

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot import scenes
-from bot.chat import coach, wording
+from bot.chat import coach, commentary, wording
 from bot.chat.actions import BLUE, action, button
 from bot.chat.permissions import check_permissions
-from bot.chat.post import Post, Upload
+from bot.chat.post import Post, Upload, send_once
 from bot.chat.reply import Reply
 from bot.chat.text import count, listed, plain
 from bot.drivers.computer import Level
-from bot.game.race import Car, Event, Status
+from bot.game.race import Event, Status
 from bot.game.result import places, running_order, winners
 from bot.service import lobby
 from bot.service.lobby import ChannelTaken
@@ -39,13 +39,14 @@ def result_post(heat: Heat, events: Sequence[Event]) -> Post:
         f"## 🏁 {headline if won else 'Nobody finished'}",
         f"**{plain(heat.track.name)}** · par {count(heat.par, 'move')} · race {heat.id}",
     ]
-    for seat in running_order(race):
+    last = {event.seat: event for event in events}
+    fates = {seat: _fate(heat, last[seat]) for seat in running_order(race)}
+    for seat, fate in fates.items():
         car, place = race.cars[seat], placed[seat]
         medal = MEDALS.get(place) if car.classified else None
-        lines.append(f"{medal or f'`{place}.`'} {wording.car(heat, seat)}: {_fate(car, heat.par)}")
+        lines.append(f"{medal or f'`{place}.`'} {wording.car(heat, seat)}: {fate}")
     alt_text = "The whole race. " + "; ".join(
-        f"{placed[seat]}: {heat.seats[seat].name}, {_fate(race.cars[seat], heat.par)}"
-        for seat in running_order(race)
+        f"{placed[seat]}: {heat.seats[seat].name}, {fate}" for seat, fate in fates.items()
     )
     upload = Upload("result.png", draw(scenes.board_scene(race, heat.names, events, [])), alt_text)
     buttons = [button("Analyse", coach.analyse(heat.id), emoji="🔎")]
@@ -54,14 +55,16 @@ def result_post(heat: Heat, events: Sequence[Event]) -> Post:
     return Post("\n".join(lines), upload, [buttons])
 
 
-def _fate(car: Car, par: int) -> str:
+def _fate(heat: Heat, last: Event) -> str:
+    car = last.after
     if car.status is Status.FINISHED:
-        missed = car.round - car.moves
-        against = "par" if car.round == par else f"par {car.round - par:+}"
-        return f"{count(car.moves, 'move')}{f' and {missed} missed' * bool(missed)} ({against})"
+        lost = f", and {car.round - car.moves} lost to crashes" * (car.round > car.moves)
+        return f"{count(car.moves, 'move')}{lost} ({wording.against_par(car.round, heat.par)})"
     if car.status is Status.SURVIVED:
         return f"the last car running, after {count(car.moves, 'move')}"
-    return f"{'crashed out' if car.status is Status.OUT else 'retired'} in round {car.round}"
+    if car.status is Status.OUT:
+        return f"{commentary.crash_cause(heat.started, last)}, out in round {car.round}"
+    return f"retired in round {car.round}"
 
 
 def closed_post(heat: Heat) -> Post:
@@ -111,6 +114,5 @@ async def post_replay(bot: "RacetrackClient", heat_id: int) -> None:
     with suppress(Gone, discord.Forbidden, discord.NotFound):  # `/race replay` can still fetch it
         heat = await bot.service.heat(heat_id)
         post = await replay_post(bot.service, heat)
-        channel = bot.get_partial_messageable(heat.channel)
-        await channel.send(**post.to_send(), nonce=f"{heat_id}.replay")
+        await send_once(bot, heat.channel, post, f"{heat_id}.replay")
     await deadlines.clear(bot.service.db, deadlines.REPLAY, heat_id)

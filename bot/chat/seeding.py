@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot.chat.pad import EMOJI, reactions_wanted
-from bot.chat.post import DELIVERY_ERRORS
+from bot.chat.post import ARCHIVED, DELIVERY_ERRORS
 from bot.service.refusal import Refusal
 from bot.store.database import StorageError
 from bot.store.heat import Heat
@@ -66,7 +66,8 @@ class Seeding:
                         await board.add_reaction(emoji)
         except DELIVERY_ERRORS as error:
             log.warning("race %d: reactions were not added: %s", heat, error)
-            return
+            if not (isinstance(error, discord.HTTPException) and error.code == ARCHIVED):
+                return
         finally:
             if self._under_way.get(heat) == message:
                 del self._under_way[heat]

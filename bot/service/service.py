@@ -71,7 +71,7 @@ class Service:
 
         With `by`, the caller then shows the heat; without, the timer does so at once.
         """
-        async with self._locks[heat_id]:
+        async with self._locks[heat_id], _naming(heat_id):
             heat = await self.heat(heat_id)
             was_live, looked, now = heat.live, _look(heat), self.now()
             in_lobby = heat.race is None
@@ -123,6 +123,16 @@ class Service:
                     turns.serve_clocks(heat, now, self.timer.running_since or now)
         except Gone:
             await deadlines.clear(self.db, deadlines.RACE, heat_id)
+
+
+@asynccontextmanager
+async def _naming(heat_id: int) -> AsyncIterator[None]:
+    """So that whoever logs an error can say which race it befell."""
+    try:
+        yield
+    except Exception as error:
+        error.add_note(f"race {heat_id}")
+        raise
 
 
 def _look(heat: Heat) -> object:

@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
+from contextvars import ContextVar
 from importlib.resources import files
 from pathlib import Path
 from typing import Protocol
@@ -14,6 +15,9 @@ Row = sqlite3.Row
 
 APPLICATION_ID = 0x52414345  # "RACE"
 BUSY_SECONDS = 2
+
+# Whether this task has committed a change, so that a later failure is not said to have made none.
+has_written = ContextVar("has_written", default=False)
 
 
 class StorageError(Exception):
@@ -32,6 +36,14 @@ def _storage_errors() -> Iterator[None]:
         yield
     except (sqlite3.Error, OSError) as error:
         raise StorageError(str(error)) from error
+
+
+@contextmanager
+def _noting_writes(connection: aiosqlite.Connection) -> Iterator[None]:
+    before = connection.total_changes
+    yield
+    if connection.total_changes != before:
+        has_written.set(True)
 
 
 class Transaction:
@@ -78,7 +90,9 @@ class Database:
 
     async def run(self, statement: str, *values: object) -> list[Row]:
         async with self._lock:
-            return await Transaction(self._open_connection()).run(statement, *values)
+            connection = self._open_connection()
+            with _noting_writes(connection):
+                return await Transaction(connection).run(statement, *values)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
@@ -86,9 +100,10 @@ class Database:
             connection = self._open_connection()
             transaction = Transaction(connection)
             try:
-                await transaction.run("BEGIN IMMEDIATE")
-                yield transaction
-                await transaction.run("COMMIT")
+                with _noting_writes(connection):
+                    await transaction.run("BEGIN IMMEDIATE")
+                    yield transaction
+                    await transaction.run("COMMIT")
             except BaseException:
                 with _storage_errors():
                     await connection.rollback()

@@ -6,6 +6,7 @@ from bot.store.database import Sql
 
 RACE = "race"  # a heat's next ping, reminder, timeout or expiry
 BOARD = "board"  # a heat whose channel is not up to date
+SWEEP = "sweep"  # a heat that may have left an old board in its channel
 REPLAY = "replay"  # a finished heat whose GIF is still to be posted
 
 FIRST_RETRY = 15
@@ -34,6 +35,14 @@ async def put(sql: Sql, kind: str, subject: int, due: int) -> None:
 
 async def clear(sql: Sql, kind: str, subject: int) -> None:
     await sql.run("DELETE FROM deadlines WHERE kind = ? AND subject = ?", kind, subject)
+
+
+async def tries(sql: Sql, kind: str, subject: int) -> int:
+    """How many times a row has been served and left."""
+    rows = await sql.run(
+        "SELECT tries FROM deadlines WHERE kind = ? AND subject = ?", kind, subject
+    )
+    return int(rows[0][0]) if rows else 0
 
 
 async def clear_board(sql: Sql, heat: int, shown: int) -> bool:
@@ -75,16 +84,24 @@ async def back_off(sql: Sql, deadline: Deadline, now: int) -> None:
     )
 
 
+async def hurry(sql: Sql, kind: str, subject: int, due: int) -> bool:
+    """Bring a row forward, if there is one."""
+    update = "UPDATE deadlines SET due = ? WHERE kind = ? AND subject = ? RETURNING 1"
+    return bool(await sql.run(update, due, kind, subject))
+
+
 async def hurry_boards(sql: Sql, due: int, server: int | None = None, heat: int = 0) -> bool:
-    """Bring forward the boards that are waiting: all, one server's or one heat's."""
+    """Bring forward the boards and sweeps that are waiting: all, one server's or one heat's."""
     return bool(
         await sql.run(
-            """UPDATE deadlines SET due = ?1 WHERE kind = ?2 AND due > ?1 AND ?4 IN (0, subject)
+            """UPDATE deadlines SET due = ?1
+               WHERE kind IN (?2, ?5) AND due > ?1 AND ?4 IN (0, subject)
                AND (?3 IS NULL OR (SELECT server FROM heats WHERE id = subject) = ?3)
                RETURNING 1""",
             due,
             BOARD,
             server,
             heat,
+            SWEEP,
         )
     )
