@@ -43,7 +43,7 @@ class Gateway:
     def __init__(self, discord, shards):
         self.discord, self.shards = discord, shards
         self.sessions = {}  # by shard
-        self.open = True
+        self.room = shards  # how many connections it will take
         self.logins = self.resumes = 0
         self.close_codes = []
 
@@ -76,7 +76,7 @@ class Gateway:
                 await asyncio.wait_for(link.beat.wait(), 2)
 
     async def serve(self, request):
-        if not self.open:
+        if len(self.links) >= self.room:
             return web.Response(status=503)
         socket, link = web.WebSocketResponse(compress=False), Link(request.transport)
         await socket.prepare(request)

@@ -1,4 +1,4 @@
-"""Simulated players. They know only what their channel shows, and try again when nothing happens."""
+"""Simulated players. They know only what their channel shows, and try again if nothing happens."""
 
 import asyncio
 import re
@@ -40,7 +40,7 @@ def sight(board):
     return pad and tuple(map(int, pad.split(":")[1:4]))
 
 
-def to_move(board):
+def awaited(board):
     return [int(user) for user in _TO_MOVE.findall(board.content)]
 
 
@@ -123,7 +123,7 @@ class Table:
             more = board.content.count("🤖") < self.computers
             key = "join:" if absent else "computer:" if more else "start:"
             self.discord.press(absent[0] if absent else host, board, board.control(key))
-        elif waiting := [user for user in self.users if user.id in to_move(board)]:
+        elif waiting := [user for user in self.users if user.id in awaited(board)]:
             user = self.random.choice(waiting)
             if user in self.reacting and not board.reactions:
                 return False  # there are no arrows to tap yet

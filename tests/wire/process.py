@@ -18,7 +18,7 @@ class Bot:
         """`plant` is Python to run in the bot first, so that it has a fault for a check to find."""
         self.discord, self.folder, self.process = discord, Path(folder), None
         self.database = database or self.folder / "races.db"
-        self._log = self.folder / "bot.log"
+        self.log = ""  # all that it has printed, in every life
         self._online = Path(f"{self.database}-online")
         self.environment = {  # built from nothing, so it has no real token and no proxy
             "PYTHONPATH": str(SITE),
@@ -37,11 +37,6 @@ class Bot:
             await self.stop(signal.SIGKILL)
 
     @property
-    def log(self):
-        """All that it has printed, in every life."""
-        return self._log.read_text()
-
-    @property
     def alive(self):
         return self.process is not None and self.process.returncode is None
 
@@ -51,14 +46,19 @@ class Bot:
 
     async def launch(self):
         self._online.unlink(missing_ok=True)
-        with self._log.open("ab") as log:
-            self.process = await self._spawn(RACETRACK, "run", output=log)
+        self.process = await self._spawn(RACETRACK, "run")
+        self._reader = asyncio.create_task(self._read(self.process.stdout))
+
+    async def _read(self, output):
+        while printed := await output.read(2**16):
+            self.log += printed.decode(errors="replace")
 
     async def start(self):
         """Launch it and wait until it is online, skipping discord.py's pauses on the way."""
-        gateway, logins = self.discord.gateway, self.discord.gateway.logins
+        answers = self.discord.front.answers
+        before = answers.total()
         await self.launch()
-        await until(lambda: gateway.logins > logins or not self.alive, "a login")
+        await until(lambda: answers.total() > before or not self.alive, "a first request")
         await self.wait_until_online()
 
     async def wait_until_online(self):
@@ -78,7 +78,8 @@ class Bot:
     async def stop(self, number=signal.SIGTERM):
         """Signal it alone, not its workers, and return its exit status."""
         self.kill(number)
-        return await asyncio.wait_for(self.process.wait(), 60)
+        await asyncio.wait_for(asyncio.shield(self._reader), 60)  # its workers hold the pipe too
+        return await self.process.wait()
 
     def family(self):
         """The ids of the running processes of its latest life: itself and its workers."""
@@ -92,8 +93,7 @@ class Bot:
 
     async def run(self, *arguments, program=RACETRACK, **environment):
         """Run another command beside it, to the end: (exit status, output)."""
-        output = asyncio.subprocess.PIPE
-        process = await self._spawn(program, *arguments, output=output, **environment)
+        process = await self._spawn(program, *arguments, **environment)
         try:
             printed, _ = await asyncio.wait_for(process.communicate(), 60)
         finally:
@@ -101,11 +101,11 @@ class Bot:
                 process.kill()
         return process.returncode, printed.decode()
 
-    async def _spawn(self, *command, output, **environment):
+    async def _spawn(self, *command, **environment):
         return await asyncio.create_subprocess_exec(
             *command,
             stdin=asyncio.subprocess.DEVNULL,
-            stdout=output,
+            stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
             cwd=self.folder,
             env=self.environment | environment,

@@ -22,6 +22,7 @@ from tests.wire.model import BOT, EPHEMERAL, LOADING, Channel, Interaction, Mess
 
 EPOCH = 1_420_070_400
 COMMAND, PRESS, AUTOCOMPLETE, FORM = 2, 3, 4, 5
+TEXT_INPUT = 4
 STEP = 10  # seconds skipped at once: too few for discord.py to think the gateway dead
 
 
@@ -127,13 +128,15 @@ class Discord:
         return self._interact(PRESS, user, message.channel, message, data)
 
     def submit(self, opened, *typed):
-        """Fill in the form that an interaction was answered with."""
-        fields = [row.get("component") or row["components"][0] for row in opened.data["components"]]
-        rows = [
-            {"type": 1, "components": [{"type": 4, "custom_id": field["custom_id"], "value": text}]}
-            for field, text in zip(fields, typed, strict=True)
-        ]
-        data = {"custom_id": opened.data["custom_id"], "components": rows}
+        """Fill in the form that an interaction was answered with: text, an upload or None."""
+        data = {"custom_id": opened.data["custom_id"], "components": [], "resolved": {}}
+        for label, value in zip(opened.data["components"], typed, strict=True):
+            field = {key: label["component"][key] for key in ("type", "custom_id")}
+            if field["type"] == TEXT_INPUT:
+                field["value"] = value or ""
+            else:
+                field["values"] = [self._resolve(value, data["resolved"])] if value else []
+            data["components"].append({"type": label["type"], "component": field})
         return self._interact(FORM, opened.user, opened.channel, opened.message, data)
 
     def react(self, user, message, emoji):

@@ -43,4 +43,4 @@ def redirect():
 sys.addaudithook(confine)
 if sys.orig_argv[-1] == "run":
     redirect()
-    exec(os.environ.get("WIRE_PLANT", ""))  # a deliberate fault, to show that a check can fail
+    exec(os.environ.get("WIRE_PLANT", ""), {})  # a deliberate fault, to show that a check can fail

@@ -1,0 +1,228 @@
+"""Holds what the players were shown against what is stored. Each check lists what is wrong."""
+
+import re
+import time
+from collections import Counter, defaultdict
+from contextlib import asynccontextmanager
+
+from bot.chat import wording
+from bot.chat.reply import NOT_SAVED
+from bot.game.play import rewind
+from bot.game.race import Hand
+from bot.game.record import IllegalRecord, read_record, referee_record, write_record
+from bot.game.referee import picks, to_move
+from bot.game.series import score, scoring_places
+from bot.store import heats
+from bot.store import series as series_store
+from bot.store.database import Database
+from bot.store.heat import Phase
+from tests.wire.players import awaited, boards, results, sight
+
+_TABLE = re.compile(r"Grand Prix: \D*(\d+)")
+_TABLE_LINE = re.compile(r"^`\d+\.` \*\*(\d+)\*\* `.*` (?:🤖 )?(.+)$", re.MULTILINE)
+
+
+@asynccontextmanager
+async def opened(path):
+    database = Database(path)
+    await database.open()
+    try:
+        yield database
+    finally:
+        await database.close()
+
+
+async def stored_heats(sql):
+    return [await heats.load(sql, id) for (id,) in await sql.run("SELECT id FROM heats")]
+
+
+class Audit:
+    def __init__(self, discord, tables):
+        self.discord, self.tables = discord, tables
+        self.counts = Counter()
+        self._shown = defaultdict(list)  # race: (round, events, alt text) of every board
+        self._posted = Counter()  # of things that are posted once
+        self._standings = []  # (series, text)
+        self._not_made = []  # (channel, user id, when) for reactions
+        discord.watchers.append(self._watch)
+
+    def _watch(self, message, new):
+        if message.private:
+            return
+        if seen := sight(message):
+            self._shown[seen[0]].append((*seen[1:], message.alt_text))
+        if not new:
+            return
+        if replay := re.match(r"🎞️ Race (\d+)", message.content):
+            self._posted[f"the replay of race {replay[1]}"] += 1
+        if "⏱️ The time to beat" in message.content or "New record" in message.content:
+            self._posted[f"the record {message.nonce}"] += 1
+        if NOT_SAVED in message.content:
+            user = int(re.match(r"<@(\d+)>", message.content)[1])
+            self._not_made.append((message.channel, user, time.monotonic()))
+        for control in message.controls:
+            if control.get("label") == "Standings":
+                series, notice = control["custom_id"].split(":")[1:]
+                self._posted[f"notice {notice} of series {series}"] += 1
+                self._standings.append((int(series), message.content))
+
+    async def channels(self, sql, only=None):
+        """Every race has one board or result, it is up to date, and no replay is still owed."""
+        wrong = []
+        owed = {
+            id for (id,) in await sql.run("SELECT subject FROM deadlines WHERE kind = 'replay'")
+        }
+        for heat in await stored_heats(sql):
+            channel = self.discord.channels[heat.channel]
+            if only not in (None, channel):
+                continue
+            if heat.id in owed:
+                wrong.append(f"race {heat.id} has had no replay")
+            own = {f"{key}:{heat.id}" for key in ("join", "car", "analyse")}
+            shown = [
+                message
+                for message in boards(channel) + results(channel)
+                if any(control["custom_id"] in own for control in message.controls)
+            ]
+            if len(shown) != 1:
+                wrong.append(f"race {heat.id} has {len(shown)} boards")
+            elif shown[0].id != heat.board.message or not _is_current(shown[0], heat):
+                wrong.append(f"race {heat.id} has a board that is out of date")
+        return wrong
+
+    async def history(self, sql):
+        self.counts.clear()
+        found = await stored_heats(sql)
+        wrong = [f"{what} was posted {n} times" for what, n in self._posted.items() if n > 1]
+        wrong += [text for (text,) in await sql.run("PRAGMA integrity_check") if text != "ok"]
+        counted = set()
+        for heat in (heat for heat in found if heat.race):
+            events = await heats.events(sql, heat)
+            wrong += _refereed(heat, events)
+            wrong += self._boards_were_true(heat, events)
+            wrong += self._moves(heat, events, counted)
+        wrong += self._reactions_not_made(counted)
+        finished = [heat for heat in found if heat.phase is Phase.FINISHED]
+        self.counts["races finished"] = len(finished)
+        self.counts["replays posted"] = sum("replay" in what for what in self._posted)
+        return wrong + await _ratings(sql, finished) + await self._points(sql, finished)
+
+    def _boards_were_true(self, heat, events):
+        """Whatever a board showed is part of the stored race, so no move on it was lost."""
+        for round, played, alt_text in set(self._shown[heat.id]):
+            self.counts["boards checked"] += 1
+            then = rewind(heat.race, events[played:])
+            if played > len(events) or alt_text != wording.alt_text(
+                then, heat.names, to_move(then)
+            ):
+                yield f"race {heat.id} does not hold what its board showed in round {round}"
+
+    def _moves(self, heat, events, counted):
+        """Each stored move is one try of its driver's, and none that they were told had failed."""
+        tries = defaultdict(list)
+        for table in self.tables:
+            for attempt in (attempt for attempt in table.attempts if attempt.heat == heat.id):
+                tries[attempt.round, attempt.user.id].append(attempt)
+        for event in (event for event in events if event.pick and event.hand is Hand.DRIVER):
+            pick = picks(heat.track, event.before).index(event.pick)
+            turn = tries.pop((event.round, heat.seats[event.seat].user), [])
+            causes = [a for a in turn if a.pick == pick and not _was_refused(a)]
+            accepted = [attempt for attempt in turn if _was_accepted(attempt)]
+            if not causes:
+                yield f"race {heat.id} holds a move in round {event.round} that was not made"
+                continue
+            if len(accepted) > 1 or any(attempt.pick != pick for attempt in accepted):
+                yield f"race {heat.id} lost or repeated an accepted move in round {event.round}"
+            cause = max(causes, key=lambda attempt: attempt.press is not None)
+            counted.add(id(cause))
+            self.counts[f"moves stored, by {'button' if cause.press else 'reaction'}"] += 1
+            self.counts["moves reported as not made"] += sum(map(_was_not_saved, turn))
+        for (round, _), turn in tries.items():
+            if any(map(_was_accepted, turn)):
+                yield f"race {heat.id} lost an accepted move in round {round}"
+
+    def _reactions_not_made(self, counted):
+        """A note does not say which reaction it answers, so each needs one that did not count."""
+        for channel, user, when in self._not_made:
+            self.counts["moves reported as not made"] += 1
+            [table] = [table for table in self.tables if table.channel is channel]
+            spare = [
+                attempt
+                for attempt in table.attempts
+                if not attempt.press and attempt.user.id == user and id(attempt) not in counted
+                if 0 < when - attempt.at < 60
+            ]
+            if spare:
+                counted.add(id(spare[0]))
+            else:
+                yield f"a reaction in channel {channel.id} was reported as not made, but was"
+
+    async def _points(self, sql, finished):
+        wrong = []
+        for (id,) in await sql.run("SELECT id FROM series"):
+            series = await series_store.load(sql, id)
+            run = [heat for heat in finished if heat.series == id]
+            places = [list(scoring_places(heat.race)) for heat in run]
+            self.counts["Grand Prix races scored"] += len(run)
+            self.counts["Grands Prix won"] += bool(series.champions)
+            if [fixture.places for fixture in series.calendar[: series.run]] != places:
+                wrong.append(f"series {id} has not scored each of its races once")
+            for text in (text for number, text in self._standings if number == id):
+                if not (table := _TABLE.search(text)):
+                    continue
+                earned, races = Counter(), int(table[1])
+                for heat, placed in zip(run[:races], places, strict=False):
+                    for name, place in zip(heat.names, placed, strict=True):
+                        earned[name] += score(place, series.points)
+                self.counts["standings checked"] += 1
+                if {name: int(n) for n, name in _TABLE_LINE.findall(text)} != dict(earned):
+                    wrong.append(f"series {id} showed wrong points after {races} races: {text}")
+        return wrong
+
+
+def _is_current(message, heat):
+    if heat.board.revision < heat.revision:
+        return False
+    if heat.phase is Phase.LOBBY:
+        return all(name in message.content for name in heat.names)
+    if heat.phase is Phase.FINISHED:
+        return bool(message.control("analyse:"))
+    users = [heat.seats[number].user for number in heat.awaited]
+    now = heat.id, heat.race.round, heat.race.played
+    return sight(message) == now and awaited(message) == users
+
+
+def _refereed(heat, events):
+    try:
+        race, _ = referee_record(read_record(write_record(heat.race, heat.names, events)))
+    except IllegalRecord as error:
+        yield f"race {heat.id} holds an illegal move: {error}"
+    else:
+        state = ("cars", "round", "played", "over")
+        if any(getattr(race, part) != getattr(heat.race, part) for part in state):
+            yield f"race {heat.id} referees afresh to another state"
+
+
+async def _ratings(sql, finished):
+    once = [heat for (heat,) in await sql.run("SELECT heat FROM finishes ORDER BY heat")]
+    rated = dict(await sql.run("SELECT user, races FROM ratings"))
+    due = Counter(seat.user for heat in finished if len(heat.humans) > 1 for seat in heat.humans)
+    right = once == [heat.id for heat in finished] and rated == due
+    return [] if right else ["the results and ratings do not count each finished race once"]
+
+
+def _said(attempt):
+    return [m.content for m in attempt.press.replies if m.private] if attempt.press else []
+
+
+def _was_refused(attempt):
+    return any("where things stand" not in text for text in _said(attempt))
+
+
+def _was_not_saved(attempt):
+    return NOT_SAVED in _said(attempt)
+
+
+def _was_accepted(attempt):
+    """The press itself was answered with the next board."""
+    return attempt.press is not None and attempt.press.message in attempt.press.replies
