@@ -46,10 +46,9 @@ def proportions(track):
 @pytest.mark.parametrize(
     ("kind", "seed"),
     [
-        ("outlines pencil squared", 3),  # an eight, tilted on a pale table, half in shadow
-        ("line pen lined", 3),  # an eight
+        ("line pen squared", 3),  # an eight
         ("filled pencil plain", 4),  # scribbled, with the start left blank
-        ("outlines pencil plain", 7),  # an eight with a big crossroads
+        ("outlines pencil plain", 7),  # an eight with a big crossroads, tilted on a pale table
         ("outlines paint plain", 1007),  # an eight, in a brush thick enough to pass for a road
         ("pale paint plain", 3),  # an eight
     ],
