@@ -19,7 +19,7 @@ from bot.store.heat import Phase
 from tests.wire.players import awaited, boards, results, sight
 
 _TABLE = re.compile(r"Grand Prix: \D*(\d+)")
-_TABLE_LINE = re.compile(r"^`\d+\.` \*\*(\d+)\*\* `.*` (?:🤖 )?(.+)$", re.MULTILINE)
+_TABLE_LINE = re.compile(r"^`\d+\.` \*\*(\d+)[^*]*\*\* `.*` (?:🤖 )?(.+)$", re.MULTILINE)
 
 
 @asynccontextmanager

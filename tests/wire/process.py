@@ -67,7 +67,8 @@ class Bot:
                 break
             await self.discord.gateway.sound()
             await self.discord.skip(1)
-            await asyncio.sleep(0.02)
+            # Until it is connected nothing paces the skipping, which could time its requests out.
+            await asyncio.sleep(0.02 if self.discord.gateway.links else 0.1)
         assert self.online, self.log
 
     def kill(self, number=signal.SIGKILL):

@@ -75,12 +75,12 @@ class Scene:
         async with opened(self.bot.database) as sql:
             return await sql.run("SELECT 1 FROM deadlines WHERE kind = ?", kind)
 
-    async def restart(self):
+    async def restart(self, *, online=True):
         """After an outage that outlasts every nonce."""
         await self.bot.stop(signal.SIGKILL)
         clock = self.discord.clock
         clock.jump(600 + Logins(self.bot.database).wait(clock.now()))
-        await self.bot.start()
+        await (self.bot.start() if online else self.bot.launch())
 
     async def history(self):
         async with opened(self.bot.database) as sql:

@@ -60,7 +60,8 @@ class Storm:
                 for _ in range(min(CALM_EVERY, kills - first)):
                     await self._one_life()
                     await self._start()
-                await self._suffer()  # so that it is not always a restart that puts things right
+                for _ in range(len(self._misfortunes) or 1):
+                    await self._suffer()  # so that it is not always a restart that mends things
                 self.discord.front.meddle = lambda call: None
             await self.calm()
         await self._score_a_race()

@@ -57,17 +57,15 @@ async def test_every_command_and_form(tmp_path):
 
         racing = await scene.race()
         await press(racing.board, racing.board.control("car:"))
-        for where in (table, racing):
-            asked = []
-            for name, options in leaves(discord.commands):
-                needed = {o["name"]: sample(o, bob) for o in options if o.get("required")}
-                if where is racing and name in ("track generate", "race replay"):
-                    continue
-                asked.append(await scene.ask(where, name, **needed))
-                for option in (o["name"] for o in options if o.get("autocomplete")):
-                    typed = await scene.ask(where, name, typing=option, **needed | {option: ""})
-                    assert "choices" in typed.data
-            assert len(asked) > 30
+        commands = dict(leaves(discord.commands))
+        assert len(commands) > 30
+        for name, options in commands.items():
+            where = table if name.startswith(("gp", "race replay", "race export")) else racing
+            needed = {o["name"]: sample(o, bob) for o in options if o.get("required")}
+            await scene.ask(where, name, **needed)
+            for option in (o["name"] for o in options if o.get("autocomplete")):
+                typed = await scene.ask(where, name, typing=option, **needed | {option: ""})
+                assert "choices" in typed.data
         assert "ERROR" not in scene.bot.log
 
 

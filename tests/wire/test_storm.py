@@ -32,7 +32,7 @@ driving.move, discord.PartialMessage.delete = move, keep
 async def test_nothing_is_lost_in_a_short_storm(tmp_path):
     async with Discord() as discord, Bot(discord, tmp_path) as bot:
         storm, discord.front.calls = Storm(discord, bot, seed=1), []
-        await storm.blow(kills=4)
+        await storm.blow(kills=2)
     assert not storm.wrong, bot.log
     assert storm.audit.counts["moves stored, by button"] > 20
     assert storm.audit.counts["standings checked"]

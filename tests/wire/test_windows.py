@@ -77,8 +77,9 @@ async def test_an_unconfirmed_board_is_not_forgotten_while_the_channel_is_hidden
 async def test_an_old_board_goes_once_the_channel_can_be_seen_again(scene):
     table = await scene.race()
     scene.discord.change(table.channel, denied=UNSEEN)
+    refused = scene.front.once(request("DELETE", ONE_MESSAGE, table), None)
     await scene.ask(table, "race board")
-    await until(lambda: scene.front.answers["DELETE", ONE_MESSAGE, 403, 50001])
+    await until(lambda: refused)
     scene.discord.change(table.channel, denied=0)
     await scene.settle(table, seconds=30)
 
@@ -190,14 +191,17 @@ async def test_a_direct_message_is_not_repeated_while_nothing_can_be_stored(scen
     assert len(scene.discord.channels[driver.id].messages) == 1
 
 
-@pytest.mark.parametrize("saying", ["replayed", "Grand Prix: after"])
-async def test_a_replay_or_standings_sent_just_before_a_kill_is_not_sent_again(scene, saying):
-    table = await scene.race("gp new")
+async def test_a_replay_or_standings_sent_just_before_a_kill_is_not_sent_again(scene):
+    table, sayings = await scene.race("gp new"), ("Grand Prix: after", "replayed")
     kill = Fault(RESET, True, scene.bot.kill)
-    sent = scene.front.once(request("POST", MESSAGES, table, saying), kill)
+    caught = [scene.front.once(request("POST", MESSAGES, table, text), kill) for text in sayings]
     await scene.finish(table)
-    await scene.skip_until(lambda: sent, step=0)
+    await until(lambda: any(caught))
+    await scene.restart(online=False)  # the other post may be the first thing that it does
+    await scene.skip_until(lambda: all(caught), step=1)
     await scene.restart()
     await scene.skip_until(lambda: table.board)  # the next race
     await scene.settle(table, seconds=100)
-    assert sum(saying in message.content for message in table.channel.messages.values()) == 1
+    said = [message.content for message in table.channel.messages.values()]
+    assert all(caught)
+    assert [sum(text in content for content in said) for text in sayings] == [1, 1]
