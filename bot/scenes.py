@@ -5,8 +5,8 @@ from fractions import Fraction
 from types import MappingProxyType
 
 from bot.game.braking import braking
-from bot.game.race import Car, Event, Outcome, Race, Status
-from bot.game.referee import Ruling, Verdict, rulings, to_move
+from bot.game.race import Car, Event, Outcome, Pick, Race, Status
+from bot.game.referee import Ruling, Verdict, judge, rulings, to_move
 from bot.game.result import places, running_order, to_go
 from renderers.canvas import Spot
 from renderers.scene import (
@@ -23,7 +23,7 @@ from renderers.scene import (
     Trail,
 )
 from tracks.flood import NO_WAY, SQUARE
-from tracks.geometry import Point, minus
+from tracks.geometry import STILL, Point, minus
 from tracks.track import Track
 
 RECENT_ROUNDS = 6
@@ -43,7 +43,7 @@ def board_scene(
         _stage(race, [race.cars[seat] for seat in focus] or race.cars),
         _tokens(race, events),
         _trails(race, events if race.over else _recent(race, events)),
-        _crashes(events),
+        _crashes(race, events),
         focused,
         _standings(race, names),
     )
@@ -68,7 +68,7 @@ def car_scene(
         _stage(race, [car]),
         _tokens(race, events),
         trails,
-        _crashes(events),
+        _crashes(race, events),
         (focus,),
     )
 
@@ -110,7 +110,7 @@ def analysis_scene(
         names[seat],
         tuple(token for token in _tokens(race, own) if token.seat == seat),
         (Trail(tuple(best), Stroke.BEST), *_trails(race, own)),
-        _crashes(own),
+        _crashes(race, own),
         remarks=tuple(marks.items()),
     )
 
@@ -176,12 +176,15 @@ def _trails(race: Race, events: Sequence[Event]) -> tuple[Trail, ...]:
     return tuple(Trail(tuple(points), seat=seat) for seat, points in sorted(lines.items()))
 
 
-def _crashes(events: Sequence[Event]) -> tuple[Crash, ...]:
+def _crashes(race: Race, events: Sequence[Event]) -> tuple[Crash, ...]:
     crashes = []
     for event in events:
         if event.crash:
-            start = event.before.position
-            at = _along(start, event.landing or start, event.moment or Fraction(0))
+            start, aim, moment = event.before.position, event.landing, event.moment
+            if event.outcome is Outcome.STUCK:  # it made no move, so show where it was heading
+                coasting = judge(race.alone(event.before), 0, Pick(STILL))
+                aim, moment = coasting.landing, None if coasting.safe else coasting.moment
+            at = _along(start, aim or start, moment or Fraction(0))
             crashes.append(Crash(event.seat, start, at))
     return tuple(dict.fromkeys(crashes))
 

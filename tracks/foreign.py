@@ -64,6 +64,6 @@ def headless_format(lines: Sequence[TextLine]) -> Format:
     theirs = sum(n for c, n in count.items() if c in KAROPAPIER.squares and c not in OURS.squares)
     ours = sum(n for c, n in count.items() if c in OURS.squares and c not in KAROPAPIER.squares)
     # Dots are our road, unless there is road of theirs beside them: then they are the night.
-    if count[NIGHT] and count["O"] + count["o"] < 2:
+    if count["O"] + count["o"] < 2 and (count[NIGHT] or not count["X"] + count["x"]):
         return OURS
     return KAROPAPIER if theirs > ours else OURS

@@ -4,20 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot import scenes
-from bot.chat import cockpit, wording
+from bot.chat import cockpit, commentary, wording
 from bot.chat.actions import button
 from bot.chat.pad import judged_pad, neutral_pad, pad_size
 from bot.chat.post import Control, Post, Upload
 from bot.chat.text import listed, plain, when
-from bot.game.race import Event, Hand, Outcome, Status
-from bot.game.referee import roll_step, rulings
+from bot.game.race import Event, Status
+from bot.game.referee import rulings
 from bot.game.result import running_order, winners
-from bot.service.service import TRAIL_ROUNDS
+from bot.service.automatic import MAX_TIMEOUTS
 from bot.store.heat import Call, Controls, Heat
 from renderers.board import draw
 
-HINT_ROUNDS = 3
-MAX_NEWS = 6
 _STANDING = {Status.FINISHED: " 🏁", Status.OUT: " 💥", Status.RETIRED: " (retired)"}
 
 
@@ -33,7 +31,7 @@ def board_post(heat: Heat, events: Sequence[Event]) -> Post:
     lines = [
         *_who_moves(heat),
         *_winners(heat),
-        *(wording.happened(heat, event) for event in _news(heat, events)),
+        *commentary.news(heat, events),
         f"-# **{plain(heat.track.name)}** · round {race.round}{laps} · {order}",
         *_hints(heat),
     ]
@@ -52,6 +50,7 @@ def _who_moves(heat: Heat) -> list[str]:
             notes = [
                 f"{wording.badge(number)} <@{seat.user}> **to move**, {velocity}",
                 turn.deadline and f"time runs out {when(turn.deadline)}",
+                seat.timeouts == MAX_TIMEOUTS - 1 and "**miss this one and you are retired**",
                 turn.call is Call.REMINDER and "⏰ reminder",
                 turn.call is Call.AFRESH and "clock restarted",
                 seat.plan_dropped and "plan dropped, see **My car**",
@@ -66,32 +65,12 @@ def _winners(heat: Heat) -> list[str]:
     return [f"🏆 **{listed(won)} {verb}!** The rest race on for places."] if won else []
 
 
-def _news(heat: Heat, events: Sequence[Event]) -> list[Event]:
-    """What happened since those awaited last picked. Plain moves give way to the rest."""
-    fresh: list[Event] = []
-    unseen = set(heat.awaited)
-    for event in reversed(events):
-        if event.round < heat.started.round - TRAIL_ROUNDS:
-            break
-        fresh.append(event)
-        if event.pick and event.hand is Hand.DRIVER:
-            unseen.discard(event.seat)
-        if not unseen:
-            break
-    routine = (Hand.DRIVER, Hand.PLAN, Hand.COMPUTER)
-    notable = [e for e in fresh if e.outcome is not Outcome.MOVED or e.hand not in routine]
-    shown = notable[:MAX_NEWS] or fresh[:2]
-    return shown[::-1]
-
-
 def _hints(heat: Heat) -> list[str]:
-    race = heat.started
-    cars = [race.cars[seat] for seat in heat.awaited]
-    hints = [
-        any(car.moves < HINT_ROUNDS for car in cars) and wording.HINT,
-        any(roll_step(race.track, car) for car in cars) and "Downhill: A, B and C roll further.",
-    ]
-    return [f"-# {hint}" for hint in hints if hint]
+    race, awaited = heat.started, heat.awaited
+    if len(awaited) == 1:
+        return commentary.advice(race, awaited[0])
+    early = any(race.cars[seat].moves < commentary.HINT_MOVES for seat in awaited)
+    return [f"-# {commentary.FIRST_HINT}"] * early
 
 
 def _controls(heat: Heat) -> list[list[Control]]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from bot import scenes
-from bot.chat import wording
+from bot.chat import commentary, wording
 from bot.chat.actions import RED, action, button, cancel
 from bot.chat.pad import emoji_of, judged_pad
 from bot.chat.post import DELIVERY_ERRORS, Control, Post, Upload
@@ -123,6 +123,7 @@ def _cockpit_post(heat: Heat, events: list[Event], number: int, note: str) -> Po
         lines.append(f"**Your move**, {wording.speed(tip.velocity)}. After it you can plan ahead.")
         pad = judged_pad(rulings(race, number), partial(press, heat.id, race.round, race.played))
         alt_text = wording.alt_text(race, heat.names, [number])
+        lines += commentary.advice(race, number)
     elif tip.running and len(seat.plan) < MAX_PLAN:
         lines.append(
             f"**Plan ahead**, from {wording.speed(tip.velocity)}. Queue up to {MAX_PLAN} secret "
@@ -130,6 +131,7 @@ def _cockpit_post(heat: Heat, events: list[Event], number: int, note: str) -> Po
         )
         pad = judged_pad(rulings(race.alone(tip), 0), partial(plan, heat.id, mark), crashes=False)
         alt_text = wording.alt_text(race.alone(tip), [seat.name], [0])
+        lines += commentary.advice(race.alone(tip), 0)
     if seat.plan:
         steps = (emoji_of(race.track, step.before, step.pick) for step in seat.plan)
         ending = "" if tip.running else " 🏁"

@@ -28,7 +28,7 @@ async def lobby_post(service: Service, heat: Heat) -> Post:
         title = [*lobby_lines(series, heat), f"### 🏁 First: {plain(heat.track.name)}"]
     lines = [
         *title,
-        f"{length.capitalize()} · par {count(heat.par, 'move')} · "
+        f"{length.capitalize()} · par {heat.par} (the fewest moves) · "
         f"{len(heat.seats)} of {heat.room} cars",
         *(_driver(heat, seat) for seat in heat.seats),
         f"**{preset or 'Custom'} rules.** {wording.rules_in_words(rules)}",

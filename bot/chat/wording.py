@@ -6,8 +6,8 @@ from typing import Any
 from bot.chat.pad import WORDS
 from bot.chat.text import clip, count, duration, name
 from bot.game.braking import braking
-from bot.game.race import Event, Hand, Outcome, Race
-from bot.game.referee import Reason, Ruling, Verdict, on_oil, rulings
+from bot.game.race import Race
+from bot.game.referee import Reason, Ruling, Verdict, rulings
 from bot.game.result import to_go
 from bot.game.rules import PRESETS, Rules
 from bot.store.heat import Heat
@@ -15,7 +15,6 @@ from renderers.palette import CAR_EMOJI
 from tracks.geometry import STILL, Vector
 
 CAR_NUMBERS = "①②③④⑤⑥⑦⑧"  # ringed like the picture's, since a bare digit reads as a place
-HINT = "Arrows change your **speed**, not your place. ⏺️ keeps it. Brake early!"
 
 PRESET_BLURBS = {
     "Standard": "A wall puts you out, and a car blocks its point",
@@ -46,11 +45,11 @@ _RULE_WORDS = {
     "open": "Each round, move in any order",
 }
 
-_REFUSALS = {
-    Reason.OIL: "oil",
-    Reason.SPEED_CAP: "too fast",
-    Reason.STOPPING: "no stopping",
-    Reason.BLOCKED: "taken",
+REFUSALS: dict[Reason | None, str] = {
+    Reason.OIL: "no steering on oil",
+    Reason.SPEED_CAP: "over the speed limit",
+    Reason.STOPPING: "stopping dead",
+    Reason.BLOCKED: "taken by a car",
 }
 
 
@@ -83,6 +82,10 @@ def turn_clock(seconds: int | None) -> str:
     return f"{duration(seconds)} for each move" if seconds else "No time limit"
 
 
+def against_par(rounds: int, par: int) -> str:
+    return "par" if rounds == par else f"par {rounds - par:+}"
+
+
 def badge(seat: int) -> str:
     return f"{CAR_EMOJI[seat]}{CAR_NUMBERS[seat]}"
 
@@ -95,35 +98,6 @@ def speed(velocity: Vector) -> str:
     x, y = velocity
     parts = (x and f"{'←→'[x > 0]}{abs(x)}", y and f"{'↑↓'[y > 0]}{abs(y)}")
     return " ".join(part for part in parts if part) or "at rest"
-
-
-def happened(heat: Heat, event: Event) -> str:
-    who = car(heat, event.seat)
-    other = "" if event.other is None else car(heat, event.other)
-    then = f"is back in round {event.after.round}" if event.after.running else "is out"
-    match event.outcome, event.hand:
-        case Outcome.CRASHED, _:
-            return f"💥 {who} hit {other or 'the wall'} and {then}."
-        case Outcome.STUCK, _:
-            return f"💥 {who} had no safe move left, crashed and {then}."
-        case Outcome.HIT, _:
-            return f"💥 {who} was hit and {then}."
-        case Outcome.FINISHED, _:
-            return f"🏁 {who} finished in round {event.round}."
-        case Outcome.SURVIVED, _:
-            return f"{who} is the last car running."
-        case Outcome.RETIRED, Hand.AUTOPILOT:
-            return f"{who} ran out of time three times running and is retired."
-        case Outcome.RETIRED | Outcome.CALLED_OFF, _:
-            return f"{who} retired."
-        case _, Hand.FORCED:
-            why = "slid on the oil" if on_oil(heat.track, event.before) else "had only one move"
-            return f"{who} {why}, so it was played at once."
-        case _, Hand.AUTOPILOT:
-            return f"The autopilot drove for {who}."
-    if event.after.velocity == STILL:
-        return f"{who} stood still."
-    return f"{who} moved {speed(event.after.velocity)}."
 
 
 def alt_text(race: Race, names: Sequence[str], seats: Sequence[int]) -> str:
@@ -148,7 +122,7 @@ def _prospect(race: Race, seat: int, ruling: Ruling) -> str:
     if ruling.verdict is Verdict.CRASH:
         return "crash"
     if ruling.after is None:
-        return f"refused, {_REFUSALS.get(ruling.reason or Reason.OIL)}"
+        return f"refused, {REFUSALS[ruling.reason]}"
     if not ruling.after.running:
         return "finishes"
     gain = to_go(race, race.cars[seat]) - to_go(race, ruling.after)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.game.play import play, rewind
 from bot.game.race import Car, Race
-from bot.game.referee import Reason, Ruling, Verdict, judge, picks
+from bot.game.referee import Reason, Ruling, Verdict, is_stuck, judge, picks
 from bot.service.refusal import Person, Refusal
 from bot.service.service import Service
 from bot.store import heats
@@ -93,6 +93,8 @@ async def extend_plan(service: Service, heat_id: int, by: Person, mark: str, but
         _check_allowed(ruling)
         if ruling.after is None:
             raise Refusal("That move crashes, so it cannot go in a plan. Pick another.")
+        if ruling.after.running and is_stuck(heat.started.alone(ruling.after), 0):
+            raise Refusal("After that move every way on crashes. Pick another, or **Undo**.")
         seat.plan.append(Step(ruling.pick, tip, ruling.after))
         seat.plan_dropped = None
     return heat

@@ -108,7 +108,7 @@ async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subje
             own, needed = next(seat for seat in voters if seat.user == by.id), len(voters) // 2 + 1
             others = [seat for seat in voters if seat is not own and _backs(seat, key, now)]
             if _backs(own, key, now) and len(others) + 1 < needed:
-                raise Refusal("You have already asked for that. It waits for the others to agree.")
+                raise Refusal("You have already asked for that. Ask the others to press **Agree**.")
             own.votes[key] = Vote(now, days)
             backers = [seat.name for seat in (*others, own)]
             days = min(seat.votes[key].days for seat in (*others, own))  # what all agree to

@@ -34,8 +34,14 @@ async def set_away(service: Service, user: int, days: int) -> int:
 async def races_of(service: Service, user: int) -> list[Heat]:
     """A player's live races, those waiting on them first."""
     found = [await service.heat(heat_id) for heat_id in await heats.live_of(service.db, user)]
+    found = [heat for heat in found if _has_car(heat, user)]
     return sorted(found, key=lambda heat: (not waits_on(heat, user), -heat.active_at))
 
 
 def waits_on(heat: Heat, user: int) -> bool:
     return heat.seat_of(user) in heat.awaited
+
+
+def _has_car(heat: Heat, user: int) -> bool:
+    seat = heat.seat_of(user)
+    return seat is not None and (heat.race is None or heat.race.cars[seat].running)

@@ -28,7 +28,7 @@ DRAFT = "draft"  # the deadline of a draft that nobody comes back to
 NEW_TRACK = "new track"  # the deadline of a saved track that its channel has not been told of
 
 DRAFT_LIFE = DAY
-MAX_DRAFTS = 3
+MAX_DRAFTS = limits.BURST
 
 # Called once the checks are passed and the wait begins.
 Started = Callable[[], Awaitable[None]]
@@ -40,7 +40,8 @@ benches = Locks()
 class DraftGone(Refusal):
     def __init__(self) -> None:
         super().__init__(
-            "That draft has been saved, or has expired. `/track list` shows the saved tracks, "
+            f"That draft has been saved or dropped: your newest {MAX_DRAFTS} are kept for a day. "
+            "`/track list` shows the saved tracks, "
             "and `/track add` or `/track generate` starts another."
         )
 

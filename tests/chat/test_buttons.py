@@ -200,3 +200,18 @@ async def test_a_move_that_cannot_be_stored_is_reported_as_not_made(world):
     assert (await world.car(world.ann)).moves == 0
     await world.press(world.ann, RIGHT)
     assert (await world.car(world.ann)).moves == 1
+
+
+async def test_a_driver_is_warned_and_then_told_why_they_crashed(world):
+    await world.start_race(world.ann)
+    await world.press(world.ann, LEFT)
+    assert "Wrong way" in world.board().content and "stopping dead" in world.board().content
+    while await world.heat():
+        board = world.board()
+        arrow = next(a for a in (LEFT, KEEP, *ARROWS) if control(world.board(), a)["style"] == 1)
+        await world.press(world.ann, arrow)
+    warnings = [line for line in board.content.splitlines() if "no way to miss the wall" in line]
+    assert [arrow in line for line in warnings] == [True]
+    assert "was too fast to miss the wall" in world.result().content
+    coach = answer(await world.press(world.ann, "Analyse", world.result()))
+    assert "was certain after your move in round" in coach.content

@@ -30,6 +30,7 @@ async def test_three_timeouts_running_retire_the_car_and_a_move_resets_the_count
     await world.drive(world.ann, moves=1)
     await world.wait(2 * HOUR + 10 * MINUTE)
     assert (await world.car(world.ann)).moves == 5
+    assert "miss this one and you are retired" in world.board().content
     await world.wait(HOUR)
     assert "retired in round 6" in world.result().content
 

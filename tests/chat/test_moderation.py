@@ -92,11 +92,11 @@ async def test_a_struck_record_passes_on_and_leaves_the_result(world, mod):
     await store(world, [(seated(world.ann, world.bob, world.cat), dash_in(3, 4, 6))])
     before = ratings(world)
     [choice] = await mod.autocomplete(world.channel, "settings strike", "record", "da")
-    assert choice["name"] == "Dash, Standard: 3 rounds (par), Ann"
+    assert choice["name"] == "Dash, Standard: 3 moves (par), Ann"
     stale = answer(await world.slash(mod, "settings strike", record="dash"))
     await confirm(world, mod, "settings strike", "Strike it", record=choice["value"])
     assert "no longer holds" in answer(await world.press(mod, "Strike it", stale)).content
-    assert "4 rounds (par +1)** by Bob" in await record(world)
+    assert "4 moves (par +1)** by Bob" in await record(world)
     assert ratings(world) == before
     assert "1 win" in await said(world, world.ann, "profile")
 

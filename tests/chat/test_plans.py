@@ -1,4 +1,4 @@
-from tests.chat.world import DOWN_RIGHT, KEEP, RIGHT, UP, UP_RIGHT, answer, control, controls
+from tests.chat.world import DOWN, DOWN_RIGHT, KEEP, RIGHT, UP, UP_RIGHT, answer, control, controls
 
 
 async def side_by_side(world, preset="Play-by-post", **rules):
@@ -108,3 +108,11 @@ async def test_the_news_reaches_back_to_every_awaited_drivers_last_move(world):
     )
     await world.press(world.ann, KEEP)
     assert "Cat retired." in world.board().content
+
+
+async def test_a_plan_never_ends_where_every_pick_crashes(world):
+    await side_by_side(world)
+    view = await my_car(world, world.ann, RIGHT, DOWN, KEEP)
+    assert f"{DOWN} {DOWN_RIGHT} there is **no way to miss the wall**" in view.content
+    await world.press(world.ann, DOWN, view)
+    assert "every way on crashes" in view.content and "plan, 2 moves" in view.content

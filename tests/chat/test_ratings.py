@@ -46,11 +46,11 @@ async def test_a_race_between_people_is_rated_in_its_own_server_only(world):
     await race(world, {world.ann: IN[3], world.bob: IN[6]})
     assert ratings(world) == by_openskill({world.ann.id: 1, world.bob.id: 2})
     board = await said(world, world.bob, "leaderboard")
-    assert "`#1` **1138** · 1 race · Ann\n👉 `#2` **927** · 1 race · Bob" in board
+    assert "`#1` **1138** · 1 rated race · Ann\n👉 `#2` **927** · 1 rated race · Bob" in board
     assert "You are **#2** of 2" in board
     profile = await said(world, world.bob, "profile", player=world.ann)
     assert "1 race · 1 win · 0 crashes · 0 titles\nRated **1138**, #1 of 2" in profile
-    assert "**3 rounds** (par) · Standard · Dash" in profile
+    assert "**3 moves** (par) · Standard · Dash" in profile
 
     other = world.env.create_guild("Other")
     there, ann = other.create_text_channel("racing"), other.add_member(world.ann.user)
@@ -102,7 +102,7 @@ async def test_500_drivers_with_long_names_fit_on_pages(world):
     for label, number in (("Next", 2), ("Me", 50), ("Back", 49), ("Top", 1)):
         await world.press(world.ann, label, page)
         assert f"500 drivers · page {number} of 50" in page.content
-        assert page.content.count(" · 1 race · ") == 10
+        assert page.content.count(" · 1 rated race · ") == 10
         assert page.content.endswith("You are **#251** of 500, rated **927**.")
         assert ("👉" in page.content) == control(page, "Next")["disabled"] == (number == 50)
         assert "@everyone" not in page.content

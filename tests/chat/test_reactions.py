@@ -67,7 +67,7 @@ async def test_a_crashing_reaction_only_offers_the_confirmation(world):
         "another driver" in answer(await world.press(world.bob, "Crash anyway", question)).content
     )
     await world.press(world.ann, "Crash anyway", question)
-    assert "crashed out in round 1" in world.result().content
+    assert "hit the wall, out in round 1" in world.result().content
 
 
 async def test_a_server_can_choose_one_kind_of_control(world):

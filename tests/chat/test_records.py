@@ -31,7 +31,7 @@ async def test_a_first_time_gets_a_line_and_a_new_record_is_announced_once(world
     await add_dash(world, world.ann)
     await race(world, {world.ann: IN[4]})
     await world.wait(MINUTE)
-    assert announcements(world) == ["-# ⏱️ The time to beat on Dash (Standard): 4 rounds, by Ann."]
+    assert announcements(world) == ["-# ⏱️ The time to beat on Dash (Standard): 4 moves, by Ann."]
     await race(world, {world.cat: IN[4]})  # equalled, not beaten
     await world.wait(MINUTE)
     await race(world, {world.bob: IN[3]})
@@ -40,9 +40,9 @@ async def test_a_first_time_gets_a_line_and_a_new_record_is_announced_once(world
     await world.restart()
     await world.wait(DAY)
     assert announcements(world)[1:] == [
-        "🏆 **New record on Dash (Standard)!** Bob took 3 rounds (par), beating 4 rounds by Ann."
+        "🏆 **New record on Dash (Standard)!** Bob took 3 moves (par), beating 4 moves by Ann."
     ]
-    assert await lines(world) == ["⏱️ **3 rounds (par)** by Bob · Standard"]
+    assert await lines(world) == ["⏱️ **3 moves (par)** by Bob · Standard"]
     assert await record_lines(world.bot.service, world.guild.id + 1, DASH) == []
 
 
@@ -79,7 +79,7 @@ async def test_only_equivalent_rules_are_compared_and_penalties_count(world):
         return [(len(name), name)], driven(DASH, rules, adjustments)
 
     await store(world, [run("Crasher", Rules(crash="respawn"), BACK, GO, GO, GO)])
-    assert await lines(world) == ["⏱️ **6 rounds (par +3)** by Crasher · Standard"]
+    assert await lines(world) == ["⏱️ **6 moves (par +3)** by Crasher · Standard"]
     await store(
         world,
         [
@@ -89,9 +89,9 @@ async def test_only_equivalent_rules_are_compared_and_penalties_count(world):
         ],
     )
     assert await lines(world) == [
-        "⏱️ **3 rounds (par)** by Cas · Casual",
-        "⏱️ **4 rounds (par +1)** by Ghost · Standard",
-        "⏱️ **3 rounds (par)** by Braker · a crash costs 1 turn",
+        "⏱️ **3 moves (par)** by Cas · Casual",
+        "⏱️ **4 moves (par +1)** by Ghost · Standard",
+        "⏱️ **3 moves (par)** by Braker · a crash costs 1 turn",
     ]
 
 
@@ -102,7 +102,7 @@ async def test_beating_par_with_a_wall_is_kept_apart_whatever_the_penalty(world)
     par = await world.bot.service.solutions.par(alley, rules)
     result = driven(alley, rules, [*[GO] * 12, DOWN, HOLD])
     await store(world, [(seated(world.ann), result)], par)
-    assert await lines(world, alley) == ["⏱️ **17 rounds (par -2)** by Ann · a crash costs 2 turns"]
+    assert await lines(world, alley) == ["⏱️ **17 moves (par -2)** by Ann · a crash costs 2 turns"]
 
 
 async def test_a_dead_heat_shares_the_record(world):
@@ -120,4 +120,4 @@ async def test_a_profile_has_the_fastest_lap_of_a_longer_race(world):
     result = driven(ring, Rules(laps=2, stopping=True), slow + quick)
     await store(world, [(seated(world.ann), result)], par=16)
     profile = await said(world, world.ann, "profile")
-    assert "**20 rounds** (par +4), fastest lap 8 · stopping allowed, 2 laps · Ring" in profile
+    assert "**20 moves** (par +4), fastest lap 8 · stopping allowed, 2 laps · Ring" in profile

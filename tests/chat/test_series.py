@@ -19,7 +19,11 @@ async def test_three_races_with_picks_in_turn_and_restarts(world):
 
     pings = world.pings(second)
     await gp.race(world, (ann, WIN), (bob, WAIT, WIN), (cat, WAIT))
-    assert rows(notice(world)) == ["`1.` **3** `3` Ann", "`2.` **1** `1` Bob", "`3.` **0** `0` Cat"]
+    assert rows(notice(world)) == [
+        "`1.` **3 pts** `3` Ann",
+        "`2.` **1 pts** `1` Bob",
+        "`3.` **0 pts** `0` Cat",
+    ]
     assert notice(world).id > world.result().id
     assert second.mention in notice(world).content
     assert "`/track add`" in notice(world).content
@@ -48,7 +52,7 @@ async def test_three_races_with_picks_in_turn_and_restarts(world):
     points = {"Cat": [0, 3, 3], "Bob": [1, 3, 1], "Ann": [3, 0, 0]}
     [final] = saying(world, "final, after 3 races")
     assert rows(final) == [
-        f"`{place}.` **{sum(scored)}** `{' '.join(map(str, scored))}` {name}"
+        f"`{place}.` **{sum(scored)} pts** `{' '.join(map(str, scored))}` {name}"
         for place, (name, scored) in enumerate(points.items(), 1)
     ]
     assert "**Cat** wins the Grand Prix" in notice(world).content
@@ -80,7 +84,7 @@ async def test_a_tie_for_the_title_is_shared_and_a_struck_race_is_void(world):
 
     await world.bot.service.db.run("INSERT INTO struck VALUES (3)")
     table = answer(await world.slash(ann, "gp standings"))
-    assert rows(table) == ["`1.` **6** `3 3 ×` Ann", "`2.` **4** `3 1 ×` Bob"]
+    assert rows(table) == ["`1.` **6 pts** `3 3 ×` Ann", "`2.` **4 pts** `3 1 ×` Bob"]
     assert "Bob" not in await said(world, ann, "gp history")
 
 
@@ -127,7 +131,7 @@ async def test_a_server_runs_several_series_and_another_sees_none(world):
         f"`1` {world.channel.mention} · in the lobby, 3 races",
     ]
     table = answer(await world.choose(world.cat, "See the standings", "2", listed))
-    assert sorted(rows(table)) == ["`–` **0** Bob", "`–` **0** Cat"]
+    assert sorted(rows(table)) == ["`–` **0 pts** Bob", "`–` **0 pts** Cat"]
 
     other = world.env.create_guild()
     channel, stranger = other.create_text_channel("racing"), world.member("Dan", other)
@@ -164,4 +168,4 @@ async def test_laps_fall_to_one_on_a_sprint_and_come_back(world):
         await world.wait(INTERVAL)
         laps.append((await world.heat()).rules.laps)
     assert laps == [1, 2]
-    assert rows(notice(world)) == ["`1.` **6** `3 3` Ann", "`2.` **0** `0 0` Bob"]
+    assert rows(notice(world)) == ["`1.` **6 pts** `3 3` Ann", "`2.` **0 pts** `0 0` Bob"]

@@ -17,15 +17,18 @@ async def test_joining_late_withdrawing_and_coming_back(world):
     await gp.confirm(world, bob, "gp leave", "Withdraw")
     assert saying(world, "**Bob** has withdrawn")
     assert rows(notice(world)) == [
-        "`1.` **3** `3` Ann",
-        "`2.` **0** `0` Bob *(withdrawn)*",
-        "`–` **0** `–` Cat",
+        "`1.` **3 pts** `3` Ann",
+        "`2.` **0 pts** `0` Bob *(withdrawn)*",
+        "`–` **0 pts** `–` Cat",
     ]
 
     await world.wait(INTERVAL)
     await gp.race(world, (ann, WAIT), (cat, WIN))
     await world.press(bob, "Join the series", notice(world))
-    assert rows(notice(world))[1:] == ["`2.` **3** `– 3` Cat", "`3.` **0** `0 –` Bob *(withdrawn)*"]
+    assert rows(notice(world))[1:] == [
+        "`2.` **3 pts** `– 3` Cat",
+        "`3.` **0 pts** `0 –` Bob *(withdrawn)*",
+    ]
     await world.wait(INTERVAL)
     assert sorted(await gp.seated(world)) == ["Ann", "Bob", "Cat"]
     assert "last race has started" in await said(world, world.member("Dan"), "gp join")
@@ -93,7 +96,7 @@ async def test_a_race_ended_early_is_run_again_or_void(world):
     await world.wait(INTERVAL)
     await gp.confirm(world, mod, "race end")
     await world.wait(DAY)  # nobody answers
-    assert rows(notice(world)) == ["`1.` **3** `3 ×` Ann", "`2.` **1** `1 ×` Bob"]
+    assert rows(notice(world)) == ["`1.` **3 pts** `3 ×` Ann", "`2.` **1 pts** `1 ×` Bob"]
 
     await world.wait(INTERVAL)
     await gp.confirm(world, mod, "race end")
@@ -144,7 +147,7 @@ async def test_those_barred_departed_or_erased_are_not_seated(world):
     await world.wait(INTERVAL)
     assert await gp.seated(world) == ["Ann"]
     assert "barred" in await said(world, bob, "gp join")
-    assert "`1.` **3** `3` Someone *(withdrawn)*" in await said(world, ann, "gp standings")
+    assert "`1.` **3 pts** `3` Someone *(withdrawn)*" in await said(world, ann, "gp standings")
 
     mod = world.member("Mod", manage_messages=True)
     await gp.confirm(world, mod, "settings bar", "Bar them", player=ann)

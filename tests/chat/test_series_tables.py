@@ -36,7 +36,7 @@ async def test_a_crowded_table_leaves_room_for_what_follows_it(world):
     series.table_notice = 1
     post = await table.standings_post(series, reader=10**18 + 76)
     assert "more." in post.text
-    assert post.text.splitlines()[-2].startswith("`56.` **0**")  # the reader's own line
+    assert post.text.splitlines()[-2].startswith("`56.` **0 pts**")  # the reader's own line
     assert "@everyone" not in post.text
     assert len(f"{post.text}\n-# {table.calendar(series)}") <= 2000
     post = await notice_post(world.bot.service, series)

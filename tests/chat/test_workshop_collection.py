@@ -164,7 +164,7 @@ async def test_erasing_takes_drafts_and_authorship_and_leaves_the_track(world):
 
     await collection.erase_user(db, world.ann.id)
     assert not await collection.tracks_of(db, world.ann.id)
-    assert "has expired" in answer(await world.press(world.ann, "Reverse", draft)).content
+    assert "or dropped" in answer(await world.press(world.ann, "Reverse", draft)).content
     shown = await said(world, world.bob, "track show", track="Ring")
     assert "**Ring**" in shown and "Ann" not in shown and str(world.ann.id) not in shown
 

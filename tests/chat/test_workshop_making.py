@@ -173,12 +173,14 @@ async def test_a_seed_gives_the_same_track_and_another_keeps_the_choices(world):
 
 
 async def test_drafts_are_few_and_expire(world):
-    oldest, *kept = [await add(world, world.ann) for _ in range(workshop.MAX_DRAFTS + 1)]
-    assert "has expired" in answer(await world.press(world.ann, "Save", oldest)).content
+    oldest = await add(world, world.ann)
+    await world.wait(60)
+    kept = [await add(world, world.ann) for _ in range(workshop.MAX_DRAFTS)]
+    assert "or dropped" in answer(await world.press(world.ann, "Save", oldest)).content
     await world.wait(DAY - 60)
     await world.press(world.ann, "Reverse", kept[0])
     await world.wait(120)
-    assert "has expired" in answer(await world.press(world.ann, "Save", kept[1])).content
+    assert "or dropped" in answer(await world.press(world.ann, "Save", kept[1])).content
     await world.press(world.ann, "Save", kept[0])
     assert len(world.posts()) == 1
     await world.wait(DAY)

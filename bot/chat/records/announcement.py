@@ -33,8 +33,8 @@ async def announce(bot: RacetrackClient, heat_id: int) -> None:
 def _line(new: Record, old: Record | None) -> str:
     where = f"{plain(new.track)} ({rules_of(new.rules)})"
     if old is None:
-        return f"-# ⏱️ The time to beat on {where}: {count(new.rounds, 'round')}, by {holders(new)}."
+        return f"-# ⏱️ The time to beat on {where}: {count(new.rounds, 'move')}, by {holders(new)}."
     return (
         f"🏆 **New record on {where}!** {holders(new)} took {time_of(new)}, "
-        f"beating {count(old.rounds, 'round')} by {holders(old)}."
+        f"beating {count(old.rounds, 'move')} by {holders(old)}."
     )

@@ -64,5 +64,5 @@ async def _show(reply: Reply, page: int) -> None:
 
 def _line(row: Standing, own: bool) -> str:
     # The name comes last, so that one written right to left cannot reorder the figures.
-    figures = f"`#{row.rank}` **{row.points}** · {count(row.races, 'race')}"
+    figures = f"`#{row.rank}` **{row.points}** · {count(row.races, 'rated race')}"
     return f"{'👉 ' * own}{figures} · {name(row.name)}"

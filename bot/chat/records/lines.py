@@ -32,11 +32,7 @@ def holders(record: Record) -> str:
 
 
 def time_of(record: Record) -> str:
-    return f"{count(record.rounds, 'round')} ({against_par(record.rounds, record.par)})"
-
-
-def against_par(rounds: int, par: int) -> str:
-    return "par" if rounds == par else f"par {rounds - par:+}"
+    return f"{count(record.rounds, 'move')} ({wording.against_par(record.rounds, record.par)})"
 
 
 def rules_of(rules: RuleClass) -> str:

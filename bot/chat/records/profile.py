@@ -7,9 +7,10 @@ from discord import app_commands
 
 from bot.chat.post import Post, Upload
 from bot.chat.records.leaderboard import RECOUNTING
-from bot.chat.records.lines import against_par, rules_of
+from bot.chat.records.lines import rules_of
 from bot.chat.reply import Reply
 from bot.chat.text import count, name
+from bot.chat.wording import against_par
 from bot.service.refusal import Refusal
 from bot.store import ratings, records, results, series
 from bot.store.database import Sql
@@ -61,7 +62,7 @@ async def _rating(sql: Sql, server: int, user: int) -> str:
 
 def _line(best: Best) -> str:
     lap = f", fastest lap {best.best_lap}" * (best.rules.laps > 1)
-    time = f"**{count(best.rounds, 'round')}** ({against_par(best.rounds, best.par)}){lap}"
+    time = f"**{count(best.rounds, 'move')}** ({against_par(best.rounds, best.par)}){lap}"
     return f"{time} · {rules_of(best.rules)} · {name(best.track)}"
 
 

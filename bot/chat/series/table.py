@@ -115,11 +115,11 @@ def _line(series: Series, row: Standing, entrant: Entrant, cells: list[str]) -> 
     note = "" if moot or entrant.entry is Entry.RACING else f" *({entrant.entry})*"
     place = f"{row.place}." if row.place else ABSENT
     who = "🤖 " * bool(entrant.level) + name(entrant.name)
-    return f"`{place}` **{row.points}**{races} {who}{note}"
+    return f"`{place}` **{row.points} pts**{races} {who}{note}"
 
 
 def _key(points: Points, results: Sequence[Result], cells: Iterable[str]) -> str:
-    notes = [f"Points go {spell_points(points)}, and wins break a tie"]
+    notes = [f"Total, then race by race. Points go {spell_points(points)}, and wins break a tie"]
     if ABSENT in cells:
         notes.append(f"{ABSENT} did not start")
     if not all(results):

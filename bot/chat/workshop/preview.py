@@ -23,6 +23,8 @@ from bot.store.drafts import Draft
 from tracks.text import MAX_NAME
 from tracks.track import TrackError
 
+LONG_PAR = 50
+
 _LABELS = {
     Edit.REVERSE: "Reverse",
     Edit.MOVE_START: "Move start",
@@ -67,6 +69,8 @@ def _lines(draft: Draft) -> list[str]:
             f"{which} narrower than three squares, so passing is hard there. "
             "**Bigger** widens the road."
         )
+    if par > LONG_PAR:
+        lines.append("That is a long race, above all by post. **Smaller** shortens it.")
     if recipe := draft.recipe:
         lines.append(
             f"-# Seed {recipe.seed} · {recipe.length} · {recipe.twist} · hazards: {recipe.hazards}"
