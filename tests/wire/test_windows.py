@@ -19,6 +19,7 @@ from tests.wire.standin import until
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 UNSEEN = Permissions(view_channel=True).value
+NO_HISTORY = Permissions(read_message_history=True).value
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -59,8 +60,8 @@ async def test_an_old_board_that_would_not_go_is_not_forgotten(scene):
     await scene.settle(table, seconds=200)
 
 
-@pytest.mark.parametrize("lost", [UNSEEN, Permissions(read_message_history=True).value])
-async def test_an_unconfirmed_board_is_not_forgotten_while_the_channel_is_hidden(scene, lost):
+@pytest.mark.parametrize(("lost", "fault"), [(UNSEEN, None), (NO_HISTORY, Fault(RESET))])
+async def test_a_board_that_arrived_unseen_is_neither_forgotten_nor_trusted(scene, lost, fault):
     table = await scene.race()
     hide = Fault(RESET, True, lambda: scene.discord.change(table.channel, denied=lost))
     sent = scene.front.once(request("POST", MESSAGES, table), hide)
@@ -68,7 +69,7 @@ async def test_an_unconfirmed_board_is_not_forgotten_while_the_channel_is_hidden
     press = table.move(scene.driver(table)).press
     await until(lambda: press.answered_at)
     scene.discord.nonces.clear()
-    tried = scene.front.once(request("POST", MESSAGES, table), None)
+    tried = scene.front.once(request("POST", MESSAGES, table), fault)
     await scene.skip_until(lambda: tried)
     scene.discord.change(table.channel, denied=0)
     await scene.settle(table, seconds=200)
