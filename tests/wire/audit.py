@@ -33,7 +33,9 @@ async def opened(path):
 
 
 async def stored_heats(sql):
-    return [await heats.load(sql, id) for (id,) in await sql.run("SELECT id FROM heats")]
+    return [
+        await heats.load(sql, id) for (id,) in await sql.run("SELECT id FROM heats ORDER BY id")
+    ]
 
 
 class Audit:

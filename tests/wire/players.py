@@ -125,8 +125,8 @@ class Table:
             self.discord.press(absent[0] if absent else host, board, board.control(key))
         elif waiting := [user for user in self.users if user.id in awaited(board)]:
             user = self.random.choice(waiting)
-            if user in self.reacting and not board.reactions:
-                return False  # there are no arrows to tap yet
+            if user in self.reacting and not board.reactions and self.random.random() < 0.8:
+                return False  # there are no arrows to tap yet, though in the end they add their own
             self.move(user, by_reaction=user in self.reacting)
         else:
             return False

@@ -196,6 +196,7 @@ async def test_a_replay_or_standings_sent_just_before_a_kill_is_not_sent_again(s
     table, sayings = await scene.race("gp new"), ("Grand Prix: after", "replayed")
     kill = Fault(RESET, True, scene.bot.kill)
     caught = [scene.front.once(request("POST", MESSAGES, table, text), kill) for text in sayings]
+    scene.front.once(request("POST", MESSAGES, table, "replayed"), Fault(503))
     await scene.finish(table)
     await until(lambda: any(caught))
     await scene.restart(online=False)  # the other post may be the first thing that it does
@@ -205,4 +206,5 @@ async def test_a_replay_or_standings_sent_just_before_a_kill_is_not_sent_again(s
     await scene.settle(table, seconds=100)
     said = [message.content for message in table.channel.messages.values()]
     assert all(caught)
+    assert "ERROR bot." not in scene.bot.log
     assert [sum(text in content for content in said) for text in sayings] == [1, 1]
