@@ -1,6 +1,5 @@
 """The one routine that brings a channel up to date with its heat."""
 
-import asyncio
 import logging
 from contextlib import suppress
 from dataclasses import replace
@@ -12,13 +11,13 @@ from cachetools import LRUCache
 from bot.chat import calls
 from bot.chat.board_post import board_post
 from bot.chat.lobby_post import lobby_post
-from bot.chat.post import ARCHIVED, DELIVERY_ERRORS, Post, own_messages
+from bot.chat.post import ARCHIVED, DELIVERY_ERRORS, EDITABLE_FOR, Post, own_messages
 from bot.chat.reply import Reply
 from bot.chat.results import closed_post, result_post
 from bot.chat.seeding import Seeding
 from bot.service import outages
 from bot.service.locks import Locks
-from bot.service.service import Gone
+from bot.service.service import SHOW_GRACE, Gone
 from bot.store import deadlines, heats
 from bot.store.database import StorageError
 from bot.store.heat import Board, Heat, Phase
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-EDITABLE_FOR = 55 * 60  # Discord rations edits to messages over an hour old
 UNKNOWN_CHANNEL = 10003
 CANNOT_EDIT = {10008, 30046, ARCHIVED}  # deleted, too old, or in a thread that sleeps
 
@@ -123,10 +121,10 @@ class Boards:
                 return await lobby_post(self._service, heat)
             case Phase.RUNNING:
                 events = await self._service.recent_events(heat)
-                return await asyncio.to_thread(board_post, heat, events)
+                return await self._service.workers.draw(board_post, heat, events)
             case Phase.FINISHED:
                 events = await heats.events(self._db, heat)
-                return await asyncio.to_thread(result_post, heat, events)
+                return await self._service.workers.draw(result_post, heat, events)
         return closed_post(heat)
 
     def _wants_fresh(self, heat: Heat) -> bool:
@@ -212,11 +210,14 @@ class Boards:
         async with self._db.transaction() as transaction:
             if changed:
                 await heats.save_board(transaction, heat.id, heat.board)
-            if not unfinished:
-                cleared = await deadlines.clear_board(transaction, heat.id, heat.board.revision)
-                if cleared and heat.phase is Phase.FINISHED:
-                    now = self._service.now()
-                    await self._service.timer.put(transaction, deadlines.REPLAY, heat.id, now)
+            timer, now = self._service.timer, self._service.now()
+            if not await deadlines.clear_board(transaction, heat.id, heat.board.revision):
+                if await deadlines.forgive(transaction, deadlines.BOARD, heat.id, now):
+                    timer.expect(now)  # a newer board was waiting out this one's failures
+            elif unfinished:
+                await timer.put(transaction, deadlines.BOARD, heat.id, now + SHOW_GRACE)
+            elif heat.phase is Phase.FINISHED:
+                await timer.put(transaction, deadlines.REPLAY, heat.id, now)
 
     async def _seeded(self, heat_id: int, message: int, reactions: int) -> None:
         async with self._locks[heat_id]:
@@ -230,7 +231,7 @@ class Boards:
             await outages.channel_deleted(self._service, heat_id)
         elif not await outages.give_up_if_hopeless(self._service, heat_id):
             due = self._service.now() + deadlines.FIRST_RETRY
-            await deadlines.hurry_boards(self._db, due, heat=heat_id)
+            await deadlines.hurry(self._db, deadlines.BOARD, heat_id, due)
             self._service.timer.expect(due)
 
     def _message(self, heat: Heat, message: int) -> discord.PartialMessage:

@@ -1,9 +1,10 @@
 """Leaving, ending, pausing and removing: ask first, count votes, tell the channel."""
 
-from bot.chat.actions import BLUE, RED, action, button, cancel
+from bot.chat.actions import RED, action, button, cancel
+from bot.chat.ballot import question, tally_post
 from bot.chat.post import Post
 from bot.chat.reply import Reply
-from bot.chat.text import count, listed, name
+from bot.chat.text import count, name
 from bot.service import motions
 from bot.service.motions import Motion
 from bot.store.heat import Phase
@@ -35,21 +36,14 @@ async def propose(reply: Reply, motion: Motion, subject: int = 0) -> None:
         await back.handler(reply, heat.id, motion, subject)
         return
     deed = _deed(motion, subject, None if target is None else heat.seats[target].name)[0]
-    choices = [button("Yes", back(heat.id, motion, subject), RED), button("No", cancel())]
-    await reply.say(Post(f"Really {deed}? It cannot be undone.", rows=[choices]))
+    await reply.say(question(deed, back(heat.id, motion, subject)))
 
 
 @action("vote")
 async def back(reply: Reply, heat_id: int, motion: Motion, subject: int) -> None:
     tally = await motions.vote(reply.service, heat_id, reply.person, motion, subject)
     deed, done = _deed(motion, tally.days, tally.target)
-    who = listed([name(backer) for backer in tally.backers])
-    if tally.carried:
-        post = Post(f"{who} {done}.")
-    else:
-        missing = count(tally.needed - len(tally.backers), "more driver")
-        agree = button("Agree", back(heat_id, motion, subject), BLUE)
-        post = Post(f"{who} would like to {deed}. That needs {missing}.", rows=[[agree]])
+    post = tally_post(tally, deed, done, back(heat_id, motion, subject))
     if reply.is_private:
         await reply.update("Done." if tally.carried else "The other drivers have been asked.")
         await reply.publish(post)

@@ -17,6 +17,7 @@ CONNECTION_ERRORS = (aiohttp.ClientError, OSError)
 DELIVERY_ERRORS = (discord.HTTPException, discord.RateLimited, *CONNECTION_ERRORS)
 ARCHIVED = 50083  # the code with which an archived thread refuses all but a send
 
+EDITABLE_FOR = 55 * 60  # Discord rations edits to messages over an hour old
 SEARCH_DEPTH = 50
 
 MAX_CONTENT, MAX_ALT_TEXT = 2000, 1024
@@ -62,6 +63,11 @@ class Post:
                 view.add_item(control)
         view.stop()  # discord.py then keeps nothing: presses are routed by their custom id
         return view if view.children else None
+
+
+def is_final(error: Exception) -> bool:
+    """Whether trying again would not help: a locked thread, no permission, a deleted channel."""
+    return isinstance(error, discord.HTTPException) and error.status in (400, 403, 404)
 
 
 async def own_messages(bot: discord.Client, channel: int) -> list[discord.Message]:

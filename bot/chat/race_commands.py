@@ -149,7 +149,9 @@ async def mine(interaction: discord.Interaction) -> None:
 def _listing(heat: Heat, user: int) -> str:
     turn = next((seat.turn for seat in heat.seats if seat.user == user), None)
     if turn:
-        state = "🟢 **Your move**" + (f", time runs out {when(turn.deadline)}" if turn.deadline else "")
+        state = "🟢 **Your move**" + (
+            f", time runs out {when(turn.deadline)}" if turn.deadline else ""
+        )
     elif heat.race:
         state = "⏸️ Paused" if heat.paused_until else f"⏳ Round {heat.race.round}"
     else:

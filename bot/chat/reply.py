@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import TracebackType
 from typing import TYPE_CHECKING, Self, cast
 
 import discord
@@ -52,9 +51,7 @@ class Reply:
         )
         return self
 
-    async def __aexit__(
-        self, kind: object, error: BaseException | None, traceback: TracebackType | None
-    ) -> bool:
+    async def __aexit__(self, kind: object, error: BaseException | None, *_: object) -> bool:
         self._alarm.cancel()
         if error and not isinstance(error, Exception):
             return False

@@ -1,17 +1,15 @@
 """The end of a race: the result, the rematch and the replay."""
 
 import asyncio
-import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-import discord
-
 from bot import scenes
-from bot.chat import coach, commentary, wording
+from bot.chat import coach, commentary, news, wording
 from bot.chat.actions import BLUE, action, button
 from bot.chat.permissions import check_permissions
-from bot.chat.post import DELIVERY_ERRORS, Post, Upload, send_once
+from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
 from bot.chat.text import count, listed, plain
 from bot.drivers.computer import Level
@@ -28,7 +26,6 @@ from renderers.replay import draw_replay
 if TYPE_CHECKING:
     from bot.chat.client import RacetrackClient
 
-log = logging.getLogger(__name__)
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
@@ -113,13 +110,9 @@ async def replay_post(service: Service, heat: Heat) -> Post:
 
 
 async def post_replay(bot: "RacetrackClient", heat_id: int) -> None:
-    try:
+    with suppress(Gone):
         heat = await bot.service.heat(heat_id)
         post = await replay_post(bot.service, heat)
-        await send_once(bot, heat.channel, post, f"{heat_id}.replay")
-    except (Gone, discord.Forbidden, discord.NotFound):
-        pass  # `/race replay` can still fetch it
-    except DELIVERY_ERRORS as error:
-        log.warning("race %d: the replay was not posted: %s", heat_id, error)
-        return  # the deadline tries again
+        if not await news.tell(bot, deadlines.REPLAY, heat_id, heat.channel, post):
+            return
     await deadlines.clear(bot.service.db, deadlines.REPLAY, heat_id)

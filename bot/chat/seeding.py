@@ -6,10 +6,8 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-import discord
-
 from bot.chat.pad import EMOJI, reactions_wanted
-from bot.chat.post import ARCHIVED, DELIVERY_ERRORS
+from bot.chat.post import DELIVERY_ERRORS, is_final
 from bot.service.refusal import Refusal
 from bot.store.database import StorageError
 from bot.store.heat import Heat
@@ -55,18 +53,16 @@ class Seeding:
     async def _seed(self, heat: int, channel: int, message: int, have: int, wanted: int) -> None:
         board = self._bot.get_partial_messageable(channel).get_partial_message(message)
         try:
-            # Where reactions are forbidden or the board is gone, trying again would not help.
-            with suppress(discord.Forbidden, discord.NotFound):
-                async with self._slots:
-                    for emoji in EMOJI[have:wanted]:
-                        while self._boards_going >= CROWD:  # noqa: ASYNC110
-                            await asyncio.sleep(0.25)
-                        if self._under_way.get(heat) != message:
-                            return
-                        await board.add_reaction(emoji)
+            async with self._slots:
+                for emoji in EMOJI[have:wanted]:
+                    while self._boards_going >= CROWD:  # noqa: ASYNC110
+                        await asyncio.sleep(0.25)
+                    if self._under_way.get(heat) != message:
+                        return
+                    await board.add_reaction(emoji)
         except DELIVERY_ERRORS as error:
-            log.warning("race %d: reactions were not added: %s", heat, error)
-            if not (isinstance(error, discord.HTTPException) and error.code == ARCHIVED):
+            if not is_final(error):
+                log.warning("race %d: reactions were not added: %s", heat, error)
                 return
         finally:
             if self._under_way.get(heat) == message:

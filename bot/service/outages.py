@@ -54,10 +54,10 @@ async def give_up_if_hopeless(service: Service, heat_id: int) -> bool:
 
 async def retry_boards(service: Service, server: int | None = None) -> None:
     """Try the boards that are waiting now, since whatever stopped them may be over."""
-    if await deadlines.hurry_boards(service.db, service.now(), server):
+    if await deadlines.forgive_boards(service.db, service.now(), server):
         service.timer.expect(service.now())
 
 
 async def retry_sweep(service: Service, heat_id: int) -> None:
-    if await deadlines.hurry(service.db, deadlines.SWEEP, heat_id, service.now()):
+    if await deadlines.forgive(service.db, deadlines.SWEEP, heat_id, service.now()):
         service.timer.expect(service.now())

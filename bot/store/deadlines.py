@@ -84,24 +84,29 @@ async def back_off(sql: Sql, deadline: Deadline, now: int) -> None:
     )
 
 
-async def hurry(sql: Sql, kind: str, subject: int, due: int) -> bool:
+async def hurry(sql: Sql, kind: str, subject: int, due: int) -> None:
     """Bring a row forward, if there is one."""
-    update = "UPDATE deadlines SET due = ? WHERE kind = ? AND subject = ? RETURNING 1"
+    update = "UPDATE deadlines SET due = min(due, ?) WHERE kind = ? AND subject = ?"
+    await sql.run(update, due, kind, subject)
+
+
+async def forgive(sql: Sql, kind: str, subject: int, due: int) -> bool:
+    """End a row's back-off, since what made it fail is over. False if it had none."""
+    update = """UPDATE deadlines SET due = min(due, ?), tries = 0
+                WHERE kind = ? AND subject = ? AND tries > 0 RETURNING 1"""
     return bool(await sql.run(update, due, kind, subject))
 
 
-async def hurry_boards(sql: Sql, due: int, server: int | None = None, heat: int = 0) -> bool:
-    """Bring forward the boards and sweeps that are waiting: all, one server's or one heat's."""
+async def forgive_boards(sql: Sql, due: int, server: int | None) -> bool:
+    """Make the boards and sweeps that are waiting due, with no back-off: all, or one server's."""
     return bool(
         await sql.run(
-            """UPDATE deadlines SET due = ?1
-               WHERE kind IN (?2, ?5) AND due > ?1 AND ?4 IN (0, subject)
-               AND (?3 IS NULL OR (SELECT server FROM heats WHERE id = subject) = ?3)
+            """UPDATE deadlines SET due = min(due, ?1), tries = 0 WHERE kind IN (?2, ?3)
+               AND (?4 IS NULL OR (SELECT server FROM heats WHERE id = subject) = ?4)
                RETURNING 1""",
             due,
             BOARD,
-            server,
-            heat,
             SWEEP,
+            server,
         )
     )

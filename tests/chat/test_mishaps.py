@@ -151,7 +151,7 @@ async def test_an_old_board_that_would_not_go_is_deleted_later(world):
     world.env.inject_error("DELETE", "/channels/*/messages/*", status=503)
     await world.slash(world.ann, "race board")
     assert len(world.boards()) == 2
-    await world.slash(world.ann, "race board")
+    await world.wait(20)
     assert len(world.boards()) == 1
 
 
@@ -169,3 +169,14 @@ async def test_someone_who_vanished_from_a_race_with_no_clock_can_be_removed(wor
     await world.wait(8 * DAY)
     await kick()
     assert f"{waiting.name} wins" in world.result().content
+
+
+async def test_a_long_outage_leaves_no_back_off_behind(world):
+    await world.start_race(world.ann)
+    await world.deny("send_messages")
+    await world.wait(5 * HOUR)
+    world.env.inject_error("POST", "/channels/*/messages", status=503)
+    await world.deny()
+    old = world.board()
+    await world.wait(20)
+    assert world.board().id != old.id

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot.chat.calls import has_left
-from bot.chat.post import DELIVERY_ERRORS, Post, own_messages
+from bot.chat.post import DELIVERY_ERRORS, EDITABLE_FOR, Post, own_messages
 from bot.chat.series import browsing
 from bot.chat.series.notices import notice_post
 from bot.chat.text import link
 from bot.service import series_flow as flow
 from bot.service.refusal import Refusal
 from bot.service.series import edit, withdraw
-from bot.service.turns import MINUTE, RACE_LIFE
+from bot.service.turns import RACE_LIFE
 from bot.store import deadlines, settings
 from bot.store import series as store
 from bot.store.grand_prix import Series, Stage
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from bot.chat.client import RacetrackClient
 
 log = logging.getLogger(__name__)
-
-EDITABLE_FOR = 55 * MINUTE  # Discord rations edits to messages over an hour old
 
 
 async def serve(bot: "RacetrackClient", series_id: int) -> None:

@@ -1,9 +1,10 @@
 """Ending a series, removing a driver, running a race again: ask, count, tell the channel."""
 
-from bot.chat.actions import BLUE, RED, action, button, cancel
+from bot.chat.actions import action
+from bot.chat.ballot import question, tally_post
 from bot.chat.post import Post
 from bot.chat.reply import Reply
-from bot.chat.text import count, listed, name
+from bot.chat.text import name
 from bot.service import series_motions
 from bot.service.series_motions import Motion
 from bot.store.grand_prix import Series
@@ -12,8 +13,7 @@ from bot.store.grand_prix import Series
 async def propose(reply: Reply, series: Series, motion: Motion, subject: int = 0) -> None:
     target = series_motions.check_motion(series, reply.person, motion, subject)
     deed = _deed(motion, target.name if target else None)[0]
-    choices = [button("Yes", back(series.id, motion, subject), RED), button("No", cancel())]
-    await reply.say(Post(f"Really {deed}? It cannot be undone.", rows=[choices]))
+    await reply.say(question(deed, back(series.id, motion, subject)))
 
 
 @action("gp-vote")
@@ -33,12 +33,7 @@ async def agree(reply: Reply, series_id: int, motion: Motion, subject: int) -> N
 async def _vote(reply: Reply, series_id: int, motion: Motion, subject: int) -> Post:
     tally = await series_motions.vote(reply.service, series_id, reply.person, motion, subject)
     deed, done = _deed(motion, tally.target)
-    who = listed([name(backer) for backer in tally.backers])
-    if tally.carried:
-        return Post(f"{who} {done}.")
-    missing = count(tally.needed - len(tally.backers), "more driver")
-    row = [button("Agree", agree(series_id, motion, subject), BLUE)]
-    return Post(f"{who} would like to {deed}. That needs {missing}.", rows=[row])
+    return tally_post(tally, deed, done, agree(series_id, motion, subject))
 
 
 def _deed(motion: Motion, target: str | None) -> tuple[str, str]:
