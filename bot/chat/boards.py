@@ -94,9 +94,8 @@ class Boards:
             if await calls.drop_departed(self._bot, heat):
                 heat = replace(await self._service.heat(heat.id), board=heat.board)
             post = await self.post_for(heat)
-            with self._seeding.giving_way():
-                if (behind and self._wants_fresh(heat)) or not await self._edit(heat, post, reply):
-                    await self._send(heat, post, reply)
+            if (behind and self._wants_fresh(heat)) or not await self._edit(heat, post, reply):
+                await self._send(heat, post, reply)
         await self._record(heat, changed=heat.board != before)
         if heat.board.posts > before.posts:  # any sweep was waiting for this board
             await outages.retry_sweep(self._service, heat.id)

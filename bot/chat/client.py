@@ -11,9 +11,11 @@ from discord import app_commands
 from bot.chat import actions
 from bot.chat.boards import Boards
 from bot.chat.chatter import Chatter
+from bot.chat.pace import Pace
 from bot.chat.post import DELIVERY_ERRORS
 from bot.chat.reactions import Reactions
 from bot.chat.results import post_replay
+from bot.chat.warm_up import warm_up
 from bot.service import outages
 from bot.service.service import Service
 from bot.service.tasks import Tasks
@@ -28,12 +30,14 @@ LONGEST_RATE_LIMIT = 30  # a request that would wait longer fails, and does not 
 
 class RacetrackClient(discord.AutoShardedClient):
     def __init__(self, service: Service, shard_count: int | None) -> None:
+        self.pace = Pace()
         super().__init__(
             intents=discord.Intents(guilds=True, guild_reactions=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             max_ratelimit_timeout=LONGEST_RATE_LIMIT,
             shard_count=shard_count,
+            http_trace=self.pace.trace,
         )
         self.service = service
         self.tasks = Tasks()
@@ -53,6 +57,7 @@ class RacetrackClient(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await self.service.db.open()
+        self.tasks.spawn(warm_up(self))
         try:
             await self.tree.sync()
         except DELIVERY_ERRORS as error:

@@ -70,10 +70,9 @@ class Reactions:
 
     async def _take_off(self, heat: Heat, event: discord.RawReactionActionEvent) -> None:
         """Remove the reaction, so that it can be added again; failing that, retire the board."""
-        channel = self._bot.get_channel(heat.channel)
-        if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and (
-            channel.permissions_for(channel.guild.me).manage_messages
-        ):
+        server = self._bot.get_guild(heat.server)  # the client's get_channel tries every server
+        channel = server and server.get_channel_or_thread(heat.channel)
+        if channel and channel.permissions_for(channel.guild.me).manage_messages:
             message = self._bot.get_partial_messageable(heat.channel).get_partial_message(
                 event.message_id
             )

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from bot.chat.pad import EMOJI, reactions_wanted
@@ -17,9 +17,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-# A channel takes four reactions a second, so this keeps them to half the bot's 50 requests.
-BOARDS_AT_ONCE = 6
-CROWD = 12  # this many boards on their way out means that requests are running short
+# A channel takes four reactions a second, so this many can use every request that is spare.
+BOARDS_AT_ONCE = 12
 
 
 class Seeding:
@@ -28,16 +27,7 @@ class Seeding:
     ) -> None:
         self._bot, self._done = bot, done
         self._slots = asyncio.Semaphore(BOARDS_AT_ONCE)
-        self._boards_going = 0
         self._under_way: dict[int, int] = {}  # heat: message
-
-    @contextmanager
-    def giving_way(self) -> Iterator[None]:
-        self._boards_going += 1
-        try:
-            yield
-        finally:
-            self._boards_going -= 1
 
     def start(self, heat: Heat) -> bool:
         """See that the heat's board gets the reactions it lacks. False if it lacks none."""
@@ -55,8 +45,7 @@ class Seeding:
         try:
             async with self._slots:
                 for emoji in EMOJI[have:wanted]:
-                    while self._boards_going >= CROWD:  # noqa: ASYNC110
-                        await asyncio.sleep(0.25)
+                    await self._bot.pace.lull()
                     if self._under_way.get(heat) != message:
                         return
                     await board.add_reaction(emoji)

@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection, wait
 from typing import TypeVar
@@ -75,6 +75,11 @@ class Workers:
     def __init__(self) -> None:
         self.quick = Worker(niceness=0)
         self.slow = Worker(niceness=10)
+        self._easel = ThreadPoolExecutor(1, "boards")
+
+    async def draw(self, job: Callable[..., T], *arguments: object) -> T:
+        """Boards queue for one thread. More would only take the GIL from the loop and the store."""
+        return await asyncio.get_running_loop().run_in_executor(self._easel, job, *arguments)
 
     def close(self) -> None:
         self.quick.close()

@@ -162,6 +162,17 @@ async def shown_as(sql: Sql, messages: list[int]) -> list[int]:
     )
 
 
+async def lately_played(sql: Sql, since: int, limit: int) -> list[int]:
+    """Of the heats with the newest boards, those that are running and have seen a move."""
+    return await _ids(
+        sql,
+        """SELECT id FROM (SELECT heat FROM boards ORDER BY message DESC LIMIT ?)
+           CROSS JOIN heats ON id = heat WHERE phase = 'running' AND active_at > ?""",
+        limit,
+        since,
+    )
+
+
 async def running_on(sql: Sql, server: int) -> list[int]:
     return await _ids(sql, "SELECT id FROM heats WHERE server = ? AND phase = 'running'", server)
 

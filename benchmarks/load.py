@@ -1,0 +1,250 @@
+"""The real bot under load, against the loopback stand-in for Discord. Linux only.
+
+uv run python -m benchmarks.load busy|overload|reactions|scale|size
+"""
+
+import asyncio
+import os
+import re
+import tempfile
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import numpy as np
+import typer
+from discord import Permissions
+from PIL import Image
+
+from benchmarks import stock
+from benchmarks.crowd import Crowd, Move, stored
+from benchmarks.stock import Stock
+from tests.tracks.drawings.maker import as_phone_jpeg, make
+from tests.wire.api import ANSWER_SECONDS
+from tests.wire.process import Bot
+from tests.wire.standin import Discord, until
+
+SERVERS, STORED, BUSY = 1000, 10_000, 200
+MOVES, REPOSTS = 50, 2  # a second
+
+app = typer.Typer(help=__doc__)
+
+
+@asynccontextmanager
+async def staged(servers: int = SERVERS) -> AsyncIterator[tuple[Discord, Bot]]:
+    with tempfile.TemporaryDirectory() as folder:
+        async with Discord() as discord, Bot(discord, folder) as bot:
+            for _ in range(servers):
+                discord.server()
+            yield discord, bot
+    for line in [*discord.front.complaints, *re.findall(".* ERROR .*", bot.log)][:10]:
+        print("WRONG:", line)
+
+
+def megabytes(pid: int, field: str = "VmRSS") -> float:
+    return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def requests(discord: Discord) -> Counter[str]:
+    """Those that count towards the global limit, by kind."""
+    counts = Counter[str]()
+    for (method, path, status, _), count in discord.front.answers.items():
+        if path.startswith("/channels"):
+            kind = "429" if status == 429 else "seeding" if method == "PUT" else "other"
+            counts[kind] += count
+    return counts
+
+
+def spread(seconds: Sequence[float]) -> str:
+    median, p99, most = np.percentile(seconds or [np.nan], (50, 99, 100)) * 1000
+    return f"median {median:.0f} ms, p99 {p99:.0f} ms, most {most:.0f} ms"
+
+
+async def start(bot: Bot) -> float:
+    """Seconds until the health check would pass. No time is skipped."""
+    os.sync()  # or it would share the disk with the writing of its own database
+    began = time.monotonic()
+    await bot.launch()
+    await until(lambda: bot.online, "the bot")
+    return time.monotonic() - began
+
+
+async def report(title: str, bot: Bot, moves: Sequence[Move]) -> None:
+    shown = [move.shown - move.due for move in moves if move.shown]
+    print(
+        f"{title}: {len(moves)} moves, {await stored(bot.database, moves)} stored, "
+        f"{len(shown)} shown ({sum(move.reposted for move in moves)} by a new message)\n"
+        f"  to the board: {spread(shown)}"
+    )
+    if presses := [(move.attempt.press, move.due) for move in moves if move.attempt.press]:
+        waits = [press.answered_at - due for press, due in presses if press.answered_at]
+        late = len(presses) - sum(wait <= ANSWER_SECONDS for wait in waits)
+        refused = sum(any(reply.private for reply in press.replies) for press, _ in presses)
+        print(f"  to the first answer: {spread(waits)}; {late} late, {refused} refused", flush=True)
+
+
+def photo() -> bytes:
+    drawing = make("outlines pencil squared", 3).image.resize((4000, 3000))
+    grain = np.random.default_rng(0).integers(-2, 3, (3000, 4000, 1), np.int16)
+    return as_phone_jpeg(Image.fromarray((drawing + grain).clip(0, 255).astype(np.uint8)), 92)
+
+
+async def upload(discord: Discord, picture: bytes) -> float:
+    """Seconds from sending a photo with /track add to its preview."""
+    await asyncio.sleep(1)
+    user, channel = discord.user("Artist"), discord.channel(next(iter(discord.servers)))
+    form = discord.command(user, channel, "track add")
+    await until(lambda: form.data, "the form")
+    sent = discord.submit(form, ("photo.jpg", picture), None)
+    await until(lambda: sent.replies and sent.replies[-1].components, "the preview", 120)
+    return time.monotonic() - sent.sent_at
+
+
+async def _busy(minutes: int, seconds: int) -> None:
+    picture = photo()
+    async with staged() as (discord, bot):
+        async with Stock(discord, bot.database) as races:
+            live = await races.tables(BUSY + 60 * minutes)
+            by_post = await races.tables(REPOSTS * seconds * minutes, watching=False)
+        stock.pad_out(bot.database, STORED)
+        pressing, pinging = Crowd(discord, live, BUSY), Crowd(discord, by_post, len(by_post))
+        await start(bot)
+        pid, runs = bot.process.pid, []
+        for minute in range(minutes):
+            cpu, began = cpu_seconds(pid), time.monotonic()
+            moves, pings, traced = await asyncio.gather(
+                pressing.drive(MOVES, seconds),
+                pinging.drive(REPOSTS, seconds),
+                upload(discord, picture),
+            )
+            runs.append(moves + pings)
+            workers = sum(megabytes(other) for other in bot.family() if other != pid)
+            print(
+                f"minute {minute + 1}: {megabytes(pid):.0f} MB and {workers:.0f} MB in workers, "
+                f"{(cpu_seconds(pid) - cpu) / (time.monotonic() - began):.2f} of a core, "
+                f"photo in {traced:.1f} s",
+                flush=True,
+            )
+        print(f"peak {megabytes(pid, 'VmHWM'):.0f} MB, requests {dict(requests(discord))}")
+        print(f"{pressing.unsent + pinging.unsent} moves found no free table")
+        await report("first minute, cold", bot, runs[0])
+        if warm := [move for run in runs[1:] for move in run]:
+            await report("the rest, warm", bot, warm)
+
+
+async def _overload(rates: Sequence[int], seconds: int) -> None:
+    async with staged() as (discord, bot):
+        async with Stock(discord, bot.database) as races:
+            tables = await races.tables(max(rates) * seconds)
+        stock.pad_out(bot.database, STORED)
+        crowd = Crowd(discord, tables, len(tables))
+        await start(bot)
+        await crowd.drive(MOVES, 5)
+        for rate in rates:
+            moves = await crowd.drive(rate, seconds)
+            took = max(move.shown or 0 for move in moves) - moves[0].due
+            await report(f"{rate} a second offered, {len(moves) / took:.0f} shown", bot, moves)
+        print(f"peak {megabytes(bot.process.pid, 'VmHWM'):.0f} MB, {dict(requests(discord))}")
+
+
+async def _by_channel(title: str, rate: float, seconds: int, **how: object) -> None:
+    """Moves whose boards must go through the channel, and so count towards the global limit."""
+    async with staged() as (discord, bot):
+        async with Stock(discord, bot.database) as races:
+            warm_up = Crowd(discord, await races.tables(stock.TRACKS * 3), stock.TRACKS * 3)
+            tables = await races.tables(round(rate * seconds), **how)
+        crowd = Crowd(discord, tables, len(tables), by_reaction="denied" in how)
+        await start(bot)
+        await warm_up.drive(30, 2)
+        moves = await crowd.drive(rate, seconds)
+        took = max(move.shown or 0 for move in moves) - moves[0].due
+        made = requests(discord)
+        await report(f"{title}, {rate} a second offered", bot, moves)
+        rates = ", ".join(f"{count / took:.1f} {kind}" for kind, count in sorted(made.items()))
+        print(f"  a second: {len(moves) / took:.1f} moves; requests: {rates}", flush=True)
+
+
+async def _scale(races_stored: int) -> None:
+    async with staged() as (discord, bot):
+        async with Stock(discord, bot.database) as races:
+            tables = await races.tables(BUSY)
+        stock.pad_out(bot.database, races_stored)
+        took, pid = await start(bot), bot.process.pid
+        await asyncio.sleep(3)
+        print(
+            f"{races_stored} races in {bot.database.stat().st_size / 2**20:.0f} MB: online in "
+            f"{took:.1f} s, {cpu_seconds(pid):.2f} s of CPU, {megabytes(pid):.0f} MB, "
+            f"{requests(discord).total()} requests to channels"
+        )
+        crowd = Crowd(discord, tables, BUSY)
+        await crowd.drive(30, 2)
+        await report("  idle", bot, await crowd.drive(10, 10))
+
+
+async def _size() -> None:
+    async with staged(10) as (discord, bot):
+        over, sizes = [stock.driven(number, 99) for number in range(60)], []
+        for _ in range(2):  # the first lot pays for the tracks
+            async with Stock(discord, bot.database) as races:
+                await races.finished(over * 3)
+            sizes.append(bot.database.stat().st_size)
+        events = np.mean([heat.started.played for heat in over])
+        print(f"a finished race of {events:.0f} moves: {(sizes[1] - sizes[0]) / 180_000:.0f} KB")
+    sizes = []
+    for servers in (1, 2500):
+        async with staged(servers) as (discord, bot):
+            for server in list(discord.servers) * 30:
+                discord.channel(server)
+            await start(bot)
+            sizes.append(megabytes(bot.process.pid))
+    print(
+        f"1 server of 30 channels: {sizes[0]:.0f} MB; 2,500: {sizes[1]:.0f} MB, "
+        f"or {(sizes[1] - sizes[0]) * 1024 / 2499:.0f} KB each"
+    )
+
+
+@app.command()
+def busy(minutes: int = 5, seconds: int = 60) -> None:
+    """50 moves and two reposted boards a second from a cold start, and a photo every minute."""
+    asyncio.run(_busy(minutes, seconds))
+
+
+@app.command()
+def overload(rate: list[int] = [100, 150, 200, 300], seconds: int = 10) -> None:  # noqa: B006
+    """More presses than the bot can draw boards for."""
+    asyncio.run(_overload(rate, seconds))
+
+
+@app.command()
+def reactions(seconds: int = 12) -> None:
+    """Moves by reaction, and moves that ping, below and above what the rate limits allow."""
+    blind = Permissions(manage_messages=True).value
+    for rate in (20, 40):
+        asyncio.run(_by_channel("with Manage Messages", rate, seconds, denied=0))
+    for rate in (4, 40):
+        asyncio.run(_by_channel("without Manage Messages", rate, seconds, denied=blind))
+    asyncio.run(_by_channel("presses that ping", 20, seconds, watching=False))
+
+
+@app.command()
+def scale() -> None:
+    """Start-up, and a move on an idle bot, with 10,000 open races and with 100,000."""
+    for races_stored in (STORED, 10 * STORED):
+        asyncio.run(_scale(races_stored))
+
+
+@app.command()
+def size() -> None:
+    """Disk for a finished race, and memory for a server."""
+    asyncio.run(_size())
+
+
+if __name__ == "__main__":
+    app(prog_name="python -m benchmarks.load")

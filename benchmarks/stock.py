@@ -1,0 +1,152 @@
+"""Databases full of races, for the load benchmark. The real service writes every kind of row."""
+
+import random
+import sqlite3
+from contextlib import closing
+from copy import deepcopy
+from dataclasses import replace
+from functools import cache
+from itertools import cycle, islice
+from pathlib import Path
+
+from bot.chat import cockpit, wording
+from bot.drivers.computer import Level, choose
+from bot.drivers.solver import Solution, solve
+from bot.game.play import play, start
+from bot.game.referee import to_move
+from bot.game.rules import Rules
+from bot.service import results, turns, workshop_jobs
+from bot.service.service import Service
+from bot.store import heats, layouts
+from bot.store.database import Transaction
+from bot.store.drafts import Recipe
+from bot.store.heat import Board, Heat, Phase, Seat
+from tests.wire.model import Channel
+from tests.wire.players import Table
+from tests.wire.standin import Discord
+from tracks.library import library
+from tracks.track import Track
+
+TRACKS, MODELS, CARS = 20, 200, 4
+RULES = Rules(crash="respawn")
+NAMES = ("Alice", "Bartholomew", "Дмитрий", "Zoë")
+
+
+@cache
+def solved_tracks() -> list[tuple[Track, Solution]]:
+    tracks = list(library().values())
+    tracks += [workshop_jobs.generate(Recipe(seed)).track for seed in range(TRACKS - len(tracks))]
+    return [(track, solve(track, RULES.solo)) for track in tracks]
+
+
+def driven(number: int, share: float) -> Heat:
+    """A race with up to two computers, `share` of par in, and waiting on a person or over."""
+    track, solution = solved_tracks()[number % TRACKS]
+    people = CARS - number % 3
+    seats = [Seat(n + 1, NAMES[n], None) for n in range(people)]
+    seats += [Seat(None, NAMES[n], Level.CLUB) for n in range(people, CARS)]
+    heat = Heat(0, 0, 0, track, RULES, solution.par, turns.DEFAULT_CLOCK, number, seats, 0)
+    heat.race, heat.phase = start(track, RULES, track.starts[:CARS]), Phase.RUNNING
+    while heat.live:
+        [seat] = to_move(race := heat.started)
+        if race.round > share * heat.par and seats[seat].user:
+            break
+        heat.record(play(race, seat, choose(race, seat, solution, Level.CLUB, number)))
+    return heat
+
+
+@cache
+def models() -> list[Heat]:
+    """Races at every stage, so that some finish during a run, as they would."""
+    dice = random.Random(1)
+    return [driven(number, dice.uniform(0, 0.9)) for number in range(MODELS)]
+
+
+class Stock:
+    """Races in a database, and their boards in the stand-in, before the bot starts."""
+
+    def __init__(self, discord: Discord, database: Path) -> None:
+        self._discord, self._service = discord, Service(database, discord.clock.now)
+        self._servers = cycle(discord.servers)
+
+    async def __aenter__(self) -> "Stock":
+        await self._service.db.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._service.close()
+
+    async def tables(self, count: int, *, watching: bool = True, denied: int = 0) -> list[Table]:
+        """Drivers who are not `watching` are pinged, so a move there reposts the board."""
+        async with self._service.db.transaction() as transaction:
+            tables = []
+            for model in islice(cycle(models()), count):
+                channel = self._discord.channel(next(self._servers))
+                channel.denied = denied
+                heat = await self._save(transaction, model, channel, watching)
+                await self._post_board(transaction, heat, channel)
+                users = [self._discord.users[seat.user] for seat in heat.humans]
+                tables.append(Table(self._discord, channel, users, random.Random(heat.id)))
+        return tables
+
+    async def finished(self, models: list[Heat]) -> None:
+        async with self._service.db.transaction() as transaction:
+            for model in models:
+                channel = self._discord.channel(next(self._servers))
+                heat = await self._save(transaction, model, channel, watching=True)
+                await self._post_board(transaction, heat, channel)
+                await results.keep(self._service, transaction, heat)
+
+    async def _save(
+        self, transaction: Transaction, model: Heat, channel: Channel, watching: bool
+    ) -> Heat:
+        now = self._service.now()
+        heat = replace(model, seats=deepcopy(model.seats), server=channel.server, active_at=now)
+        heat.channel = channel.id
+        for seat in heat.humans:
+            seat.user, seat.seen_at = self._discord.user(seat.name).id, (now + turns.DAY) * watching
+        turns.open_turns(heat, now)
+        for number in heat.awaited:
+            heat.seats[number].turn.ping_at = None  # it has been given
+        heat.revision = 1
+        await layouts.save(transaction, heat.track)
+        await self._service.save(transaction, heat, changed=False)
+        return heat
+
+    async def _post_board(self, transaction: Transaction, heat: Heat, channel: Channel) -> None:
+        """Only as much of a board as a player needs for one move. The bot draws the next."""
+        race, now = heat.started, self._service.now()
+        ids = cockpit.press(heat.id, race.round, race.played, 0), cockpit.my_car(heat.id)
+        buttons = [{"type": 2, "style": 1, "custom_id": custom_id} for custom_id in ids]
+        body = {
+            "content": "".join(f"<@{heat.seats[n].user}> **to move" for n in heat.awaited),
+            "components": [{"type": 1, "components": buttons}],
+            "attachments": [
+                {"id": 0, "description": wording.alt_text(race, heat.names, heat.awaited)}
+            ],
+        }
+        message = self._discord.post(channel, body, {"files[0]": ("board.png", 1)})
+        board = Board(message.id, 1, race.round, race.played, 1, now, now, reactions=9)
+        await heats.save_board(transaction, heat.id, board)
+
+
+def pad_out(database: Path, total: int) -> None:
+    """Copy the stored races, with other channels and drivers, until there are so many."""
+    with closing(sqlite3.connect(database)) as sql, sql:
+        [(have,)] = sql.execute("SELECT count(*) FROM heats")
+        for copy, first in enumerate(range(have, total, have), 1):
+            for table, heat in _RACE_TABLES.items():
+                # Below a snowflake's timestamp there is room to tell the copies apart.
+                moved = {name: f"{name} + {copy << 13}" for name in ("channel", "user", "message")}
+                moved |= {"id": "NULL", heat: f"{heat} + {first}"}
+                names = (column[1] for column in sql.execute(f"PRAGMA table_info({table})"))
+                columns = ", ".join(moved.get(name, name) for name in names)
+                sql.execute(
+                    f"INSERT INTO {table} SELECT {columns} FROM {table} WHERE {heat} <= ?",
+                    [min(have, total - first)],
+                )
+
+
+_RACE_TABLES = {"heats": "id", "deadlines": "subject"} | dict.fromkeys(
+    ("seats", "events", "boards"), "heat"
+)

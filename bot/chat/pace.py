@@ -1,0 +1,41 @@
+"""Staying under Discord's global limit of 50 requests a second.
+
+discord.py only backs off once it has been refused, and 10,000 refusals in ten minutes get the
+host's address banned.
+"""
+
+import asyncio
+
+import aiohttp
+from discord.http import Route
+
+BURST = 4
+GAP = 1 / (49 - BURST)  # seconds between requests
+
+
+class Pace:
+    def __init__(self) -> None:
+        self._clear_at = 0.0  # when the requests so far will have had their share of time
+        self._background = asyncio.Lock()
+        self.trace = aiohttp.TraceConfig()  # the one hook that discord.py has on every request
+        self.trace.on_request_start.append(self._starting)
+
+    async def turn(self) -> None:
+        """Wait until a request may go. First come, first served."""
+        now = asyncio.get_running_loop().time()
+        self._clear_at = max(self._clear_at, now) + GAP
+        if (wait := self._clear_at - BURST * GAP - now) > 0:
+            await asyncio.sleep(wait)
+
+    async def lull(self) -> None:
+        """Wait until a request would hold up no other."""
+        async with self._background:
+            while (wait := self._clear_at - asyncio.get_running_loop().time()) > 0:  # noqa: ASYNC110
+                await asyncio.sleep(wait)
+
+    async def _starting(
+        self, _: object, __: object, request: aiohttp.TraceRequestStartParams
+    ) -> None:
+        url, answers = str(request.url), (f"{Route.BASE}/interactions/", f"{Route.BASE}/webhooks/")
+        if url.startswith(Route.BASE) and not url.startswith(answers):
+            await self.turn()
