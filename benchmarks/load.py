@@ -52,6 +52,11 @@ def cpu_seconds(pid: int) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+def stolen_seconds() -> float:
+    """How long the cores have been kept waiting by other virtual machines."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
 def requests(discord: Discord) -> Counter[str]:
     """Those that count towards the global limit, by kind."""
     counts = Counter[str]()
@@ -118,7 +123,7 @@ async def _busy(minutes: int, seconds: int) -> None:
         await start(bot)
         pid, runs = bot.process.pid, []
         for minute in range(minutes):
-            cpu, began = cpu_seconds(pid), time.monotonic()
+            cpu, stolen, began = cpu_seconds(pid), stolen_seconds(), time.monotonic()
             moves, pings, traced = await asyncio.gather(
                 pressing.drive(MOVES, seconds),
                 pinging.drive(REPOSTS, seconds),
@@ -129,14 +134,13 @@ async def _busy(minutes: int, seconds: int) -> None:
             print(
                 f"minute {minute + 1}: {megabytes(pid):.0f} MB and {workers:.0f} MB in workers, "
                 f"{(cpu_seconds(pid) - cpu) / (time.monotonic() - began):.2f} of a core, "
-                f"photo in {traced:.1f} s",
+                f"photo in {traced:.1f} s, {stolen_seconds() - stolen:.1f} s of CPU stolen",
                 flush=True,
             )
         print(f"peak {megabytes(pid, 'VmHWM'):.0f} MB, requests {dict(requests(discord))}")
         print(f"{pressing.unsent + pinging.unsent} moves found no free table")
-        await report("first minute, cold", bot, runs[0])
-        if warm := [move for run in runs[1:] for move in run]:
-            await report("the rest, warm", bot, warm)
+        for minute, moves in enumerate(runs, 1):
+            await report(f"minute {minute}", bot, moves)
 
 
 async def _overload(rates: Sequence[int], seconds: int) -> None:
@@ -185,7 +189,7 @@ async def _scale(races_stored: int) -> None:
         )
         crowd = Crowd(discord, tables, BUSY)
         await crowd.drive(30, 2)
-        await report("  idle", bot, await crowd.drive(10, 10))
+        await report("  idle", bot, await crowd.drive(10, 6))
 
 
 async def _size() -> None:
@@ -211,19 +215,19 @@ async def _size() -> None:
 
 
 @app.command()
-def busy(minutes: int = 5, seconds: int = 60) -> None:
+def busy(minutes: int = 2, seconds: int = 60) -> None:
     """50 moves and two reposted boards a second from a cold start, and a photo every minute."""
     asyncio.run(_busy(minutes, seconds))
 
 
 @app.command()
-def overload(rate: list[int] = [100, 150, 200, 300], seconds: int = 10) -> None:  # noqa: B006
+def overload(rate: list[int] = [75, 100, 200], seconds: int = 5) -> None:  # noqa: B006
     """More presses than the bot can draw boards for."""
     asyncio.run(_overload(rate, seconds))
 
 
 @app.command()
-def reactions(seconds: int = 12) -> None:
+def reactions(seconds: int = 6) -> None:
     """Moves by reaction, and moves that ping, below and above what the rate limits allow."""
     blind = Permissions(manage_messages=True).value
     for rate in (20, 40):

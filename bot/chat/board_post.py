@@ -1,5 +1,6 @@
 """The board of a race that is under way."""
 
+import asyncio
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,13 +14,22 @@ from bot.game.race import Event, Status
 from bot.game.referee import rulings
 from bot.game.result import running_order, winners
 from bot.service.automatic import MAX_TIMEOUTS
+from bot.service.service import Service
 from bot.store.heat import Call, Controls, Heat
-from renderers.board import draw
 
 _STANDING = {Status.FINISHED: " 🏁", Status.OUT: " 💥", Status.RETIRED: " (retired)"}
 
 
-def board_post(heat: Heat, events: Sequence[Event]) -> Post:
+async def board_post(service: Service, heat: Heat) -> Post:
+    events = await service.recent_events(heat)
+    # In a thread, as a track's first scene floods it to find the running order.
+    scene = await asyncio.to_thread(
+        scenes.board_scene, heat.started, heat.names, events, heat.awaited
+    )
+    return _post(heat, events, await service.workers.draw(scene))
+
+
+def _post(heat: Heat, events: Sequence[Event], picture: bytes) -> Post:
     race, awaited = heat.started, heat.awaited
     lap = max(car.progress.laps for car in race.cars) + 1
     laps = f" · lap {min(lap, race.rules.laps)} of {race.rules.laps}" * (race.rules.laps > 1)
@@ -35,7 +45,6 @@ def board_post(heat: Heat, events: Sequence[Event]) -> Post:
         f"-# **{plain(heat.track.name)}** · round {race.round}{laps} · {order}",
         *_hints(heat),
     ]
-    picture = draw(scenes.board_scene(race, heat.names, events, awaited))
     upload = Upload("board.png", picture, wording.alt_text(race, heat.names, awaited))
     return Post("\n".join(lines), upload, _controls(heat))
 

@@ -1,5 +1,6 @@
 """The one routine that brings a channel up to date with its heat."""
 
+import asyncio
 import logging
 from contextlib import suppress
 from dataclasses import replace
@@ -119,11 +120,10 @@ class Boards:
             case Phase.LOBBY:
                 return await lobby_post(self._service, heat)
             case Phase.RUNNING:
-                events = await self._service.recent_events(heat)
-                return await self._service.workers.draw(board_post, heat, events)
+                return await board_post(self._service, heat)
             case Phase.FINISHED:
                 events = await heats.events(self._db, heat)
-                return await self._service.workers.draw(result_post, heat, events)
+                return await asyncio.to_thread(result_post, heat, events)
         return closed_post(heat)
 
     def _wants_fresh(self, heat: Heat) -> bool:

@@ -1,5 +1,6 @@
 """Driving by button: the pad, the question before a crash, and the private view with plans."""
 
+import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
@@ -105,7 +106,7 @@ async def _open(reply: Reply, heat: Heat, note: str = "") -> None:
         await reply.panel(note or "Your race is run. The board shows how it went.")
         return
     events = await reply.service.recent_events(heat)
-    await reply.panel(await reply.service.workers.draw(_cockpit_post, heat, events, number, note))
+    await reply.panel(await asyncio.to_thread(_cockpit_post, heat, events, number, note))
 
 
 def _cockpit_post(heat: Heat, events: list[Event], number: int, note: str) -> Post:

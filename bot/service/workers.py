@@ -1,4 +1,4 @@
-"""Searches, tracing and GIFs run in other processes, so that the event loop never waits."""
+"""Boards, searches, tracing and GIFs run in other processes, so that the event loop never waits."""
 
 import asyncio
 import multiprocessing
@@ -6,12 +6,14 @@ import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection, wait
 from typing import TypeVar
 
 from bot.service.refusal import Refusal
+from renderers import board
+from renderers.scene import Scene
 
 T = TypeVar("T")
 
@@ -70,17 +72,21 @@ class Worker:
 
 
 class Workers:
-    """Two lanes, so that a long job never holds up a race that needs a short one."""
+    """Separate lanes, so that a long job never holds up a race that needs a short one."""
 
     def __init__(self) -> None:
         self.quick = Worker(niceness=0)
         self.slow = Worker(niceness=10)
-        self._easel = ThreadPoolExecutor(1, "boards")
+        self._easel = Worker(niceness=0)
 
-    async def draw(self, job: Callable[..., T], *arguments: object) -> T:
-        """Boards queue for one thread. More would only take the GIL from the loop and the store."""
-        return await asyncio.get_running_loop().run_in_executor(self._easel, job, *arguments)
+    async def draw(self, scene: Scene) -> bytes:
+        """For the pictures that every move needs. In a thread they hold the GIL for too long."""
+        try:
+            return await self._easel.run(board.draw, scene)
+        except Refusal:  # its process died, and the move that this shows is already stored
+            return await asyncio.to_thread(board.draw, scene)
 
     def close(self) -> None:
+        self._easel.close()
         self.quick.close()
         self.slow.close()

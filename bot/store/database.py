@@ -7,11 +7,13 @@ from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
 from importlib.resources import files
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import aiosqlite
 
 Row = sqlite3.Row
+_Batch = tuple[str, list[Sequence[object]]]  # a statement, and each set of values for it
+_WRITES = ("BEGIN", "INSERT", "REPLACE", "UPDATE", "DELETE")
 
 APPLICATION_ID = 0x52414345  # "RACE"
 BUSY_SECONDS = 2
@@ -47,16 +49,37 @@ def _noting_writes(connection: aiosqlite.Connection) -> Iterator[None]:
 
 
 class Transaction:
+    """Holds back writes that return nothing, until the next statement that does or the commit.
+
+    Every race waits in line for the connection, and a trip to its thread costs more than the SQL.
+    """
+
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
+        self._held: list[_Batch] = []
 
     async def run(self, statement: str, *values: object) -> list[Row]:
-        with _storage_errors():
-            return list(await self._connection.execute_fetchall(statement, values))
+        if statement.startswith(_WRITES) and "RETURNING" not in statement:
+            self._held.append((statement, [values]))
+            return []
+        return await self.run_now(statement, *values)
 
     async def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        self._held.append((statement, list(rows)))
+
+    async def run_now(self, statement: str, *values: object) -> list[Row]:
+        held, self._held = self._held, []
+
+        def in_one_trip(connection: sqlite3.Connection) -> list[Row]:
+            for earlier, rows in held:
+                for row in rows:
+                    connection.execute(earlier, row)
+            return connection.execute(statement, values).fetchall()
+
+        # aiosqlite has no public way to run several statements and stop at the first that fails.
+        inside: Any = self._connection
         with _storage_errors():
-            await self._connection.executemany(statement, rows)
+            return list(await inside._execute(in_one_trip, inside._conn))
 
 
 class Database:
@@ -92,7 +115,7 @@ class Database:
         async with self._lock:
             connection = self._open_connection()
             with _noting_writes(connection):
-                return await Transaction(connection).run(statement, *values)
+                return await Transaction(connection).run_now(statement, *values)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
