@@ -1,0 +1,77 @@
+"""Plays the real bot to make a release's fixture, with something in every table.
+
+    uv run python -m tests.store.make_release tests/store/releases/VERSION.db
+
+A committed fixture is never made again: it stands for what that release's users have on disk.
+"""
+
+import asyncio
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import simcord
+
+from tests.chat import grand_prix as gp
+from tests.chat import paddock, workshop_kit
+from tests.chat.grand_prix import CRASH, INTERVAL, WAIT, WIN
+from tests.chat.paddock import IN
+from tests.chat.world import KEEP, RIGHT, World, answer
+
+
+async def live(world):
+    ann, bob, cat = world.ann, world.bob, world.cat
+    owner = world.member("Owner", manage_guild=True, manage_messages=True)
+    await world.slash(owner, "settings server", controls="buttons")
+    await world.slash(cat, "race notify", by="dm")
+    await gp.start(world, ann, bob)
+    for _ in range(3):
+        await gp.race(world, (ann, WIN), (bob, CRASH))
+        await world.wait(INTERVAL)
+
+    await paddock.add_dash(world, ann)
+    await paddock.race(world, {ann: IN[3], bob: IN[4]})
+    await paddock.race(world, {ann: IN[4], bob: IN[3]})
+    await press_first(world, owner, "settings strike")
+    await press_first(world, owner, "settings bar", player=world.member("Dan"))
+
+    await world.slash(ann, "gp new", track="Hop")
+    await world.press(bob, "Join")
+    await gp.set_option(world, ann, "calendar", "1")
+    await world.press(ann, "Start")
+    await gp.race(world, (ann, WAIT), (bob, WIN))
+
+    racing = world.guild.create_text_channel("by-post")
+    await world.start_race(
+        ann, bob, channel=racing, computers=1, preset="Kids", rules={"order": "open"}
+    )
+    view = answer(await world.press(ann, "My car", world.board(racing)))
+    for arrow in (RIGHT, KEEP, KEEP):
+        await world.press(ann, arrow, view)
+    await world.slash(ann, "race pause", racing)
+    await world.slash(cat, "race new", world.guild.create_text_channel("waiting"), track="eight")
+    await workshop_kit.add(world, bob)
+
+
+async def press_first(world, who, command, **given):
+    question = answer(await world.slash(who, command, **given))
+    await world.press(who, question.components[0]["components"][0]["label"], question)
+
+
+async def main(target):
+    with tempfile.TemporaryDirectory() as folder:
+        world = World(Path(folder, "races.db"), None)
+        try:
+            async with simcord.run(world.new_bot(), settle_timeout=12) as env:
+                await world.enter(env)
+                await live(world)
+        finally:
+            await world.bot.close()
+        with closing(sqlite3.connect(world.database)) as made:
+            made.execute("VACUUM INTO ?", (target,))
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1]))

@@ -1,0 +1,88 @@
+"""What users stored with a release opens, whole, in every later one."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.game.play import rewind
+from bot.game.race import Hand, Status
+from bot.game.record import read_record, referee_record, write_record
+from bot.service import driving
+from bot.service.refusal import Person
+from bot.service.service import Service
+from bot.store import collection, drafts, heats, ratings, records, results, series, settings
+from bot.store.grand_prix import Stage
+
+RELEASES = Path(__file__).with_name("releases")
+MADE_AT = 1_767_225_600 + 600
+
+
+@pytest.fixture
+async def service(tmp_path):
+    opened = Service(Path(shutil.copy(RELEASES / "1.0.0.db", tmp_path)), lambda: MADE_AT)
+    await opened.db.open()
+    yield opened
+    await opened.close()
+
+
+async def test_no_row_is_lost_or_orphaned(service):
+    with closing(
+        sqlite3.connect(f"{(RELEASES / '1.0.0.db').as_uri()}?immutable=1", uri=True)
+    ) as old:
+        for (table,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'"):
+            count = f"SELECT count(*) FROM {table}"
+            assert tuple((await service.db.run(count))[0]) == old.execute(count).fetchone()
+    assert await service.db.run("PRAGMA foreign_key_check") == []
+
+
+async def test_every_race_is_whole(service):
+    stored = [await service.heat(number) for number in range(1, 9)]
+    assert [heat.phase for heat in stored] == ["finished"] * 6 + ["running", "lobby"]
+    for heat in stored[:-1]:
+        events = await heats.events(service.db, heat)
+        again, _ = referee_record(read_record(write_record(heat.race, heat.names, events)))
+        assert again == heat.race
+        assert {car.position for car in rewind(heat.race, events).cars} <= set(heat.track.starts)
+    dash = stored[3]
+    cars = {
+        name: (car.status, car.moves) for name, car in zip(dash.names, dash.race.cars, strict=True)
+    }
+    assert cars["Ann"] == (Status.FINISHED, 3)
+    assert (stored[-1].names, len(stored[-1].track.checkpoints)) == (["Cat"], 5)
+
+
+async def test_a_race_under_way_goes_on_with_its_plan_and_its_computer(service):
+    heat = await service.heat(7)
+    ann, bob = (heat.seats[heat.names.index(name)] for name in ("Ann", "Bob"))
+    assert len(ann.plan) == 2 and ann.votes["pause"].days == 3
+    assert bob.turn.deadline and heat.board.message and heat.rules.speed_cap == 2
+    sight = driving.Sight(heat.race.round, heat.race.played)
+    heat = await driving.move(service, heat.id, Person(bob.user, "Bob"), sight, 4)
+    hands = {event.hand for event in await heats.events(service.db, heat) if event.round == 2}
+    assert hands == {Hand.PLAN, Hand.COMPUTER}
+
+
+async def test_a_servers_racing_life_is_whole(service):
+    db, first = service.db, await service.heat(1)
+    server, ann = first.server, first.seats[first.names.index("Ann")].user
+    assert (await settings.of_server(db, server)).controls == "buttons"
+    assert (await service.heat(8)).seats[0].notify == "dm"
+    assert len(await db.run("SELECT * FROM bars")) == 1
+
+    won, picking = await series.load(db, 1), await series.load(db, 2)
+    assert [champion.name for champion in won.champions] == ["Ann"]
+    assert (picking.stage, len(picking.results)) == (Stage.PICKING, 1)
+    assert await results.is_struck(db, 5)
+    table = await ratings.standings(db, server, 0, 10)
+    assert [(row.name, row.races) for row in table] == [("Ann", 5), ("Bob", 5)]
+    assert (await results.career(db, server, ann)).wins == 4
+
+    saved = {entry.name: entry for entry in await collection.of_server(db, server)}
+    dash = await collection.load(db, saved["Dash"])
+    assert (dash.author, dash.width, saved["Dash"].par) == ("Ann", 9, 3)
+    [record] = await records.on_track(db, server, dash.digest)
+    assert (record.rounds, list(record.holders)) == (3, ["Ann"])
+    assert (await drafts.load(db, server, 1)).proof.track.name == "Ring"
