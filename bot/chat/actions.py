@@ -12,12 +12,16 @@ import discord
 from bot.chat.post import Control
 from bot.chat.reply import Reply
 from bot.service.refusal import Refusal
+from bot.store.owners import Table
 
 P = ParamSpec("P")
 
 GREY, BLUE = discord.ButtonStyle.secondary, discord.ButtonStyle.primary
 GREEN, RED = discord.ButtonStyle.success, discord.ButtonStyle.danger
 MAX_OPTIONS = 25
+
+# What a handler's first argument names, where that belongs to one server.
+_TABLES: dict[str, Table] = {"heat_id": "heats", "series_id": "series"}
 
 _ACTIONS: dict[str, "Action[...]"] = {}
 
@@ -29,6 +33,7 @@ class Action(Generic[P]):
         self.key, self.handler = key, handler
         parameters = list(inspect.signature(handler).parameters.values())[1:]
         self.types = [parameter.annotation for parameter in parameters]
+        self.table = _TABLES.get(parameters[0].name) if parameters else None
 
     def __call__(self, *arguments: P.args, **_: P.kwargs) -> str:
         return ":".join((self.key, *map(str, arguments)))
@@ -49,10 +54,18 @@ async def dispatch(interaction: discord.Interaction, custom_id: str) -> None:
     key, *arguments = custom_id.split(":")
     async with Reply(interaction) as reply:
         found = _ACTIONS.get(key)
-        if found is None or len(arguments) != len(found.types):
+        if found is None or not await _is_current(reply, found, arguments):
             raise Refusal("That button no longer works. `/race board` posts a fresh board.")
         typed = (kind(text) for kind, text in zip(found.types, arguments, strict=True))
         await found.handler(reply, *typed)
+
+
+async def _is_current(reply: Reply, found: Action[...], arguments: list[str]) -> bool:
+    if len(arguments) != len(found.types):
+        return False
+    # If the host starts a new database, an old button's number may by now be another server's.
+    owner = found.table and await reply.service.owners.of(found.table, int(arguments[0]))
+    return owner in (None, reply.server)
 
 
 def button(

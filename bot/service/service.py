@@ -15,6 +15,7 @@ from bot.service.workers import Workers
 from bot.store import deadlines, heats
 from bot.store.database import Database, Transaction
 from bot.store.heat import Heat
+from bot.store.owners import Owners
 
 # Whoever presses shows the result. The timer steps in only if they have not after this long.
 SHOW_GRACE = 60
@@ -30,6 +31,7 @@ class Service:
     def __init__(self, database: Path, clock: Clock, workers: Workers | None = None) -> None:
         """`workers` that are passed in stay their owner's to close."""
         self.db = Database(database)
+        self.owners = Owners(self.db)
         self.timer = Timer(self.db, clock)
         self.workers = workers or Workers()
         self.solutions = Solutions(self.workers)

@@ -180,3 +180,14 @@ async def test_a_long_outage_leaves_no_back_off_behind(world):
     old = world.board()
     await world.wait(20)
     assert world.board().id != old.id
+
+
+async def test_a_button_from_a_lost_database_never_reaches_another_servers_race(world):
+    await world.slash(world.ann, "race new")
+    world.database = world.database.with_name("new.db")
+    await world.restart()
+    other = world.env.create_guild("Other")
+    channel = other.create_text_channel("racing")
+    await world.slash(world.member("Dan", other), "race new", channel)
+    assert "no longer works" in answer(await world.press(world.bob, "Join")).content
+    assert (await world.heat(channel)).names == ["Dan"]
