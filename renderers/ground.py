@@ -160,7 +160,8 @@ def _walled(paper: Canvas, ruled: np.ndarray, road: Pixels, samples: int, rim: i
     ink = palette.blends(palette.INK)
     grass = np.where(ruled, np.uint8(INDEX[palette.GRASS_RULE]), np.uint8(INDEX[palette.GRASS]))
     inner, outer = ink.take(stencil(255 - road) + paper.pixels), ink.take(stencil(inked) + grass)
-    return np.where(road > 0, inner, outer)
+    walled: Pixels = np.where(road > 0, inner, outer)
+    return walled
 
 
 def _spread(pixels: Pixels) -> Pixels:

@@ -5,8 +5,10 @@ later ones. Within one, a node is 2 * move + behind: the car that has just made 
 """
 
 from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bot.drivers.gains import Gain, Gains
 from bot.drivers.graph import Graph, Numbers
@@ -94,7 +96,7 @@ class Search:
         return np.ascontiguousarray(table.reshape(-1, 2)[:, : self.flags])
 
 
-def _distinct(nodes: Numbers) -> Numbers:
+def _distinct(nodes: NDArray[np.signedinteger[Any]]) -> Numbers:
     nodes.sort()
     first = np.ones(len(nodes), np.bool_)
     np.not_equal(nodes[1:], nodes[:-1], out=first[1:])

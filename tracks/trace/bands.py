@@ -22,7 +22,7 @@ def drawings(marks: Pixels) -> list[Drawing]:
     # Each mark goes to the nearest patch, so strokes that enclose nothing vanish.
     _, patches = cv2.distanceTransformWithLabels(np.pad(marks[1:-1, 1:-1], 1), cv2.DIST_L2, 3)
     holes = []
-    for patch in np.argsort(-np.bincount(patches[::3, ::3].ravel()))[:4]:
+    for patch in np.argsort(-np.bincount(patches[::3, ::3].ravel().astype(np.intp)))[:4]:
         contours, tree = cv2.findContours(
             mask(patches == patch), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE
         )
@@ -56,7 +56,7 @@ def solid(marks: Pixels, found: list[Drawing]) -> Iterator[Pixels]:
     """The marks themselves as the road: a filled band, or a single line."""
     for area, _ in found:
         _, pieces = cv2.connectedComponents(marks)
-        rim = pieces[area > cv2.erode(area, box(3))]
+        rim = pieces[area > cv2.erode(area, box(3))].astype(np.intp)
         piece = mask(pieces == np.bincount(rim[rim > 0], minlength=1).argmax())
         whole = _filled(max(outlines(piece), key=cv2.contourArea), piece)
         if infields := _infields(whole, whole - piece):

@@ -95,7 +95,8 @@ def _ribbon(ink: Ink) -> bool:
     """Whether the largest filled area is bold, long and even, as a shadow is not."""
     marks = ink.marks
     _, pieces = cv2.connectedComponents(marks)
-    largest = marks & mask(pieces == np.bincount(pieces[marks > 0], minlength=1).argmax())
+    sizes = np.bincount(pieces[marks > 0].astype(np.intp), minlength=1)
+    largest = marks & mask(pieces == sizes.argmax())
     widest = 2 * depth(largest).max()
     return bool(ink.level > 20 and widest > STROKE and largest.sum() > 8 * widest**2)
 
@@ -114,7 +115,8 @@ def _has_offshoot(circuit: Circuit, ink: Ink) -> bool:
     )
     marks = ink.marks if ink.filled else bridge(without_specks(ink.marks, LONGEST_DASH / 2))
     count, pieces = cv2.connectedComponents(marks)
-    joined = chosen(pieces, np.bincount(pieces[circuit.band > 0], minlength=count) > 0) & marks
+    on_road = np.bincount(pieces[circuit.band > 0].astype(np.intp), minlength=count)
+    joined = chosen(pieces, on_road > 0) & marks
     return bool(thin(mask(joined > whole), keep_ends=True).sum() > 0.5 * STEP * len(circuit.centre))
 
 
