@@ -1,7 +1,6 @@
 """`racetrack backup` and `racetrack restore`."""
 
 import asyncio
-from itertools import count
 from pathlib import Path
 
 from bot.cli import files
@@ -28,13 +27,12 @@ def back_up(database: Path, file: Path) -> None:
 
 def restore(database: Path, file: Path) -> None:
     files.check_distinct([file], database)
-    names = (Path(f"{database}.replaced-{number}") for number in count(1))
     try:
         with pulse.claim(database), files.replacing(database) as draft:
             backup.copy(file, draft)
             asyncio.run(_try_out(draft))
-            aside = next(name for name in names if not name.exists())
-            backup.set_aside(database, aside)
+            backup.take_over(draft, database)
+            aside = backup.set_aside(database)
     except StorageError as error:
         raise BadInput(f"Cannot restore {file}: {error}.") from None
     say(f"Restored {database} from {file}.")

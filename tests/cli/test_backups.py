@@ -41,7 +41,46 @@ def test_a_restore_ignores_the_log_of_a_killed_bot_and_loses_nothing(racetrack, 
     monkeypatch.setenv("RACETRACK_DATABASE", "killed.db")
     assert racetrack("restore", "copy.db").status == 0
     assert notes("killed.db") == ["early"]
+    assert [path.name for path in Path().glob("*replaced*")] == ["killed.db.replaced-1"]
     assert notes("killed.db.replaced-1") == ["early", "late"]
+
+
+def test_a_name_whose_log_was_left_behind_is_not_used_again(racetrack, live):
+    racetrack("backup", "copy.db")
+    shutil.copy("races.db-wal", "races.db.replaced-1-wal")
+    live.execute("INSERT INTO notes VALUES ('late')")
+    live.close()
+    assert "races.db.replaced-2" in racetrack("restore", "copy.db").out
+    assert notes("races.db.replaced-2") == ["early", "late"]
+
+
+def test_a_ruined_database_is_replaced_and_kept(racetrack, live):
+    racetrack("backup", "copy.db")
+    live.close()
+    Path("races.db").write_text("ruined\n" * 100)
+    assert racetrack("restore", "copy.db").status == 0
+    assert notes("races.db") == ["early"]
+    assert Path("races.db.replaced-1").read_text() == "ruined\n" * 100
+
+
+def test_ids_carry_on_from_the_higher_of_the_two_databases(racetrack, live):
+    def new_id(connection):
+        [(made,)] = connection.execute(
+            "INSERT INTO drafts VALUES (NULL, 1, 1, 0, '', '', '') RETURNING id"
+        )
+        return made
+
+    racetrack("backup", "none.db")
+    assert new_id(live) == 1
+    racetrack("backup", "one.db")
+    assert new_id(live) == 2
+    racetrack("backup", "two.db")
+    live.execute("UPDATE sqlite_sequence SET seq = 1")
+    live.close()
+    for name, expected in ("two.db", 3), ("one.db", 4), ("none.db", 5):
+        racetrack("restore", name)
+        with closing(sqlite3.connect("races.db", isolation_level=None)) as restored:
+            assert new_id(restored) == expected
 
 
 def test_a_restore_needs_no_database_to_be_there(racetrack, live, monkeypatch):
