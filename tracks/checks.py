@@ -98,7 +98,7 @@ def _shortcut(track: Track) -> _Shortcut | None:
         beside = beside[road[beside[:, 1], beside[:, 0]]]
         shore = pieces[beside[:, 1], beside[:, 0]]
         # Half of the girth, not of the shore, which dead-end inlets can make any length.
-        nearest, *_, halfway = np.sort(detours.extra[np.unique(shore)])[: girth // 2]
+        nearest, halfway = np.sort(detours.extra[np.unique(shore)])[: girth // 2][[0, -1]]
         # Crossing the road to the island and back is not what makes its far side longer.
         saving = 2 * (halfway - min(nearest, 2 * width))
         if saving > max(min(lap * _OF_LAP, girth * _OF_GIRTH), 3 * width):

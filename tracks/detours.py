@@ -12,10 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracks.geometry import Point
-from tracks.track import Line, Track
+from tracks.track import Line, Track, TrackError
 
 Ints = NDArray[np.int32]
 FAR = 10**6
+# The largest sheet has 40,000 squares, and a smooth maze that fills it 600,000 samples of edge.
+MAX_PIECES, MAX_EDGE = 60_000, 750_000
 
 Links = Sequence[Sequence[int]]  # by state: twice a piece's number, plus one for a car behind
 
@@ -36,7 +38,7 @@ class Detours:
         to_go = _in_stages(backward, finishes, areas[::-1])[::-1]
         through = (driven + to_go).reshape(len(driven), -1, 2).min(axis=2)
         self.lap = int(through.min())
-        # By piece. Piece 0 is the wall.
+        # By piece. Piece 0 is the wall, and any road that is cut off from the line.
         self.reached: NDArray[np.bool_] = driven[0].reshape(-1, 2).min(axis=1) < FAR
         self.extra: Ints = through.min(axis=0) - self.lap
         self.stage = through.argmin(axis=0)  # the checkpoints taken by then, on that lap
@@ -57,9 +59,16 @@ def _cut(track: Track, line: Line) -> tuple[Ints, set[tuple[int, int]]]:
     cuts[axis] |= {edge} - {0, road.size[axis]}
     xs, ys = (np.array(sorted(cut), dtype=np.intp) for cut in cuts)
 
-    apart = np.insert(np.insert(np.asarray(road.image()), xs, 0, axis=1), ys, 0, axis=0)
-    labels = np.asarray(cv2.connectedComponents(apart, connectivity=4)[1], dtype=np.int32)
-    labels = np.delete(labels, ys + np.arange(len(ys)), axis=0)
+    joined = _joined(track, line)
+    apart = np.insert(np.insert(joined, xs, 0, axis=1), ys, 0, axis=0)
+    count, found = cv2.connectedComponents(apart, connectivity=4)
+    edge_length = sum(np.count_nonzero(np.diff(joined, axis=along)) for along in (0, 1))
+    if count > MAX_PIECES or edge_length > MAX_EDGE:
+        raise TrackError(
+            "The road is too speckled or ragged to check for shortcuts. "
+            "Draw it again with solid road and solid walls."
+        )
+    labels = np.delete(np.asarray(found, dtype=np.int32), ys + np.arange(len(ys)), axis=0)
     pieces = np.delete(labels, xs + np.arange(len(xs)), axis=1)
 
     one = np.concatenate([pieces[:, xs - 1].T.ravel(), pieces[ys - 1].ravel()])
@@ -67,6 +76,13 @@ def _cut(track: Track, line: Line) -> tuple[Ints, set[tuple[int, int]]]:
     new = (np.diff(one, prepend=0) != 0) | (np.diff(other, prepend=0) != 0)
     keep = new & (one > 0) & (other > 0)
     return pieces, set(zip(one[keep].tolist(), other[keep].tolist(), strict=True))
+
+
+def _joined(track: Track, line: Line) -> NDArray[np.uint8]:
+    """1 for each sample of road that is joined to the line, and 0 for the rest."""
+    labels = cv2.connectedComponents(np.asarray(track.road.image()), connectivity=4)[1]
+    x, y = track.road.centre(line.points[0])
+    return np.asarray(labels == labels[y, x], dtype=np.uint8)
 
 
 def _crossings(track: Track, line: Line, pieces: Ints) -> set[tuple[int, int]]:

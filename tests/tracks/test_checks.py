@@ -1,13 +1,15 @@
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 
 from tests.tracks.circuits import EIGHT_ISLANDS, drawn, laid_out, windings
 from tracks import edit
 from tracks.checks import check, narrow, secure
+from tracks.detours import Detours
 from tracks.geometry import Road
 from tracks.library import library
 from tracks.marks import marked, remarked
@@ -170,6 +172,41 @@ def test_a_slit_between_grid_points_is_a_shortcut_too():
     ImageDraw.Draw(image).rectangle((x + 4, 60, x + 10, 300), fill=255)
     with pytest.raises(TrackError, match="shortcut"):
         check(build_track(track.rows, Road.from_image(image, track.road.samples)))
+
+
+def smooth_ring(side, paint):
+    """A square ring of road three wide, after `paint` has been at its samples."""
+    samples = np.full((side * 15, side * 15), 255, np.uint8)
+    samples[45:-45, 45:-45] = 0
+    paint(samples)
+    rows = marked(["." * side] * side, {(side // 2, y): ">" for y in range(3)})
+    return build_track(rows, Road.from_image(Image.fromarray(samples), 15))
+
+
+def test_a_speck_of_wall_inside_one_square_is_no_shortcut():
+    check(smooth_ring(10, lambda samples: samples[17, 17:18].fill(0)))
+
+
+def test_road_that_is_cut_off_from_the_line_is_not_cut_into_pieces():
+    bare = smooth_ring(60, lambda _: None)
+    dithered = smooth_ring(60, lambda samples: samples[50:-50:2, 50:-50:2].fill(255))
+    assert np.array_equal(*(Detours(track, track.line).pieces for track in (bare, dithered)))
+    check(dithered)
+
+
+def threads(samples):
+    samples[40:-50, 50:-50:3] = 255
+
+
+def pinholes(samples):
+    samples[48:-48, 48:-48] = samples[40:50, 100:105] = 255
+    samples[50:-50:3, 50:-50:3] = 0
+
+
+@pytest.mark.parametrize(("paint", "side"), [(threads, 125), (pinholes, 100)])
+def test_a_road_in_shreds_is_refused(paint, side):
+    with pytest.raises(TrackError, match="too speckled"):
+        check(smooth_ring(side, paint))
 
 
 def test_an_arena_with_only_a_bollard_cannot_be_secured():
