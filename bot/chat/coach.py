@@ -10,9 +10,9 @@ from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
 from bot.chat.text import count
 from bot.drivers import analysis
-from bot.drivers.analysis import Analysis, Cause, Crash, Loss
+from bot.drivers.analysis import Analysis, Cause, Crash, Loss, ShortFinish
 from bot.drivers.solver import Solution
-from bot.game.race import Event, Status
+from bot.game.race import Event, Hand, Status
 from bot.service.refusal import Refusal
 from bot.store import heats
 from bot.store.heat import Heat
@@ -47,6 +47,7 @@ def _analysis_post(heat: Heat, events: list[Event], seat: int, solution: Solutio
         _verdict(heat, seat, found),
         *(_loss(heat, loss, moves.get(loss.round)) for loss in losses if loss in worst),
         len(losses) > len(worst) and f"…and {len(losses) - len(worst)} more.",
+        found.short_finish and _short_finish(heat, found.short_finish),
         *(_crash(crash) for crash in found.crashes[:MAX_CRASHES]),
     ]
     costs: Counter[Point] = Counter()
@@ -62,7 +63,7 @@ def _verdict(heat: Heat, seat: int, found: Analysis) -> str:
     car = heat.started.cars[seat]
     best = f"The best from your start point is {count(found.best_moves or 0, 'move')}."
     if car.status is Status.FINISHED:
-        praise = " A perfect drive!" * (not found.losses)
+        praise = " A perfect drive!" * (not found.losses and not found.short_finish)
         return f"**You finished in round {car.round}.** {best}{praise}"
     praise = " You had lost no time." * (not found.losses and car.moves > 0)
     return f"**Your race ended in round {car.round}.** {best}{praise}"
@@ -77,6 +78,17 @@ def _loss(heat: Heat, loss: Loss, move: Event | None) -> str:
         return f"- Round {loss.round} {cost}: {_EXCUSES.get(loss.cause, 'you had no safe move')}."
     better = f" {emoji_of(heat.track, move.before, loss.better)} was best." if loss.better else ""
     return f"- Round {loss.round}: {emoji_of(heat.track, move.before, loss.pick)} {cost}.{better}"
+
+
+def _short_finish(heat: Heat, short: ShortFinish) -> str:
+    move = short.move
+    who = "the autopilot's last move" if move.hand is Hand.AUTOPILOT else "your last move"
+    cost = "cost you a place" if short.lost_place else "left you sharing your place"
+    return (
+        f"- Round {move.round}: {who} {cost}. Cars that finish in the same round rank by how far "
+        f"past the finish they get, and {emoji_of(heat.track, move.before, short.better)} "
+        "went further."
+    )
 
 
 def _crash(crash: Crash) -> str:

@@ -37,11 +37,21 @@ class Crash:
 
 
 @dataclass(frozen=True)
+class ShortFinish:
+    """A last move that gave away a place, or a share of one, on overshoot."""
+
+    move: Event
+    better: Pick
+    lost_place: bool  # if not, it shares a place that it could have had to itself
+
+
+@dataclass(frozen=True)
 class Analysis:
     best: tuple[Point, ...]  # the start point, then each landing point
     best_moves: int | None
     losses: tuple[Loss, ...]
     crashes: tuple[Crash, ...]
+    short_finish: ShortFinish | None
 
 
 def analyse(race: Race, events: Sequence[Event], seat: int, solution: Solution) -> Analysis:
@@ -53,7 +63,7 @@ def analyse(race: Race, events: Sequence[Event], seat: int, solution: Solution) 
     losses: list[Loss] = []
     crashes: list[Crash] = []
     fatal: Loss | None = None  # the move since which there has been no way to the finish
-    was_due = 0
+    was_due, short_finish = 0, None
     for then, event in _story(race, events, seat):
         before, after = _finish_round(event.before, solution), _finish_round(event.after, solution)
         certain_after = fatal.round if fatal else None
@@ -68,11 +78,13 @@ def analyse(race: Race, events: Sequence[Event], seat: int, solution: Solution) 
             crashes.append(Crash(event.round, event.before.position, certain_after, cause))
         if fatal and after is not None:
             losses[-1], fatal = replace(fatal, cost=after - was_due), None
+        if event.outcome is Outcome.FINISHED:
+            short_finish = _short_finish(then, event, race, solution)
 
     car = rewind(race, events).cars[seat]
     line = [ruling.landing for ruling in best_line(race, car, solution)]
     best = (car.position, *line) if line else ()
-    return Analysis(best, solution.moves_to_go(car), tuple(losses), tuple(crashes))
+    return Analysis(best, solution.moves_to_go(car), tuple(losses), tuple(crashes), short_finish)
 
 
 def _story(race: Race, events: Sequence[Event], seat: int) -> Iterator[tuple[Race, Event]]:
@@ -82,6 +94,21 @@ def _story(race: Race, events: Sequence[Event], seat: int) -> Iterator[tuple[Rac
         if event.seat == seat and (event.pick or event.crash):
             yield replace(race, round=event.round), event
         race = race.with_car(event.seat, event.after)
+
+
+def _short_finish(then: Race, move: Event, end: Race, solution: Solution) -> ShortFinish | None:
+    best = max(options(then, move.seat, solution), key=lambda option: option.after.overshoot)
+    made, offered = move.after.overshoot, best.after.overshoot
+    within_reach = [
+        rival.overshoot
+        for seat, rival in enumerate(end.cars)
+        if seat != move.seat
+        and (rival.status, rival.round) == (Status.FINISHED, move.round)
+        and made <= rival.overshoot <= offered
+    ]
+    if made == offered or not within_reach:
+        return None
+    return ShortFinish(move, best.pick, lost_place=max(within_reach) > made)
 
 
 def _finish_round(car: Car, solution: Solution) -> int | None:

@@ -64,6 +64,30 @@ def test_a_penalty_is_part_of_what_a_crash_costs():
     assert analysis.losses == (Loss(1, (0, 0), UP, GO, 3, Cause.MISTAKE),)
 
 
+@pytest.mark.parametrize(
+    ("mine", "theirs", "lost_place"),
+    [
+        (COAST, GO, True),
+        (COAST, UP, True),
+        (COAST, COAST, False),
+        (UP, UP, None),
+        (COAST, BRAKE, None),
+    ],
+)
+def test_a_short_finish_counts_only_if_it_changed_the_result(mine, theirs, lost_place):
+    analysis = analysed("S......F ######## S......F", [*[GO] * 6, mine, theirs])
+    assert analysis.losses == ()
+    short = analysis.short_finish
+    expected = None if lost_place is None else (4, UP, lost_place)
+    assert (short and (short.move.round, short.better, short.lost_place)) == expected
+
+
+def test_a_short_finish_costs_nothing_against_a_car_from_another_round():
+    lanes = "S......F ######## S....F## ######## S......F"
+    analysis = analysed(lanes, [*[GO] * 9, COAST, BRAKE])
+    assert analysis.short_finish is None
+
+
 def test_being_hit():
     analysis = analysed("SS....F", [GO], Rules(contact="both"), seat=1)
     assert analysis.crashes == (Crash(1, (1, 0), None, Cause.HIT),)
