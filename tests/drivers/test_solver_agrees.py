@@ -52,12 +52,14 @@ def random_race(seed):
 
 
 def random_lap(seed):
-    """Few random circuits can be lapped, so insist."""
+    """Few random circuits can be lapped, so insist. The solver has no say in which."""
     dice = Random(seed)
     while True:
         track, rules = random_race(dice.random())
-        if track.line and len(track.line.points) <= 3 and solve(track, rules).par:
-            return track, rules
+        if track.line and len(track.line.points) <= 3:
+            to_go = plain.moves_to_go(track, rules)
+            if any(to_go[Car(point)] for point in track.front_row):
+                return track, rules
 
 
 def check(track, rules):
