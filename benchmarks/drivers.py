@@ -91,6 +91,16 @@ def report(preset: str, seeds: int) -> None:
                     ratios.append(race.round / solution.par)
         print(f"{name:12}{mean(ratios):10.2f}{mean(crashed):9.0%}")
 
+    print("\nfield of champions  cars  crashed")
+    for size in (4, 8):
+        fields = [
+            run(track, rules, solution, ["champion"] * size, seed)[1]
+            for track, solution in solved
+            for seed in range(seeds)
+        ]
+        cars = sum(len({event.seat for event in events if event.crash}) for events in fields)
+        print(f"{size:<18}{size * len(fields):6}{cars:9}")
+
     print("\nhead to head            first wins  second wins  second crashed")
     for pair in combinations(DRIVERS, 2):
         tally: Counter[str] = Counter()

@@ -35,7 +35,10 @@ def _champion(cockpit: Cockpit, dice: Random) -> Pick:
         gained = max(-20, min(20, here - cockpit.route_left(option.after)))
         return option.to_go - 0.3 * cockpit.hindrance(option) - gained / 100 + dice.random() / 200
 
-    return cockpit.best(cost, caution=8)
+    if not cockpit.in_a_pack:  # against one rival, more care only loses races
+        return cockpit.best(cost, caution=8)
+    caution = 30 if cockpit.race.rules.crash == "eliminate" else 8
+    return cockpit.best(cost, caution, foresight=3)
 
 
 def _club(cockpit: Cockpit, dice: Random) -> Pick:

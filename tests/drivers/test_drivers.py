@@ -104,6 +104,12 @@ def test_the_champion_takes_the_point_that_a_rival_needs():
     assert chances
 
 
+def test_champions_in_a_pack_seldom_crash_out():
+    slugs = ["sandwich", "boomerang", "bus-stop"]
+    races = [run(*solved(slug, Rules()), ["champion"] * 8, seed=0)[0] for slug in slugs]
+    assert sum(car.status is Status.OUT for race in races for car in race.cars) <= 1
+
+
 def quickest(found):
     least = min((option.to_go for option in found), default=0)
     return {option.after.position for option in found if option.to_go == least}
