@@ -38,7 +38,7 @@ def _champion(cockpit: Cockpit, dice: Random) -> Pick:
     if not cockpit.in_a_pack:  # against one rival, more care only loses races
         return cockpit.best(cost, caution=8)
     caution = 30 if cockpit.race.rules.crash == "eliminate" else 8
-    return cockpit.best(cost, caution, foresight=3)
+    return cockpit.best(cost, caution, foresight=2)
 
 
 def _club(cockpit: Cockpit, dice: Random) -> Pick:
