@@ -7,7 +7,7 @@ from renderers.canvas import Canvas, Spot
 from renderers.closeup import draw_closeup, draw_grid
 from renderers.layout import GAP, WIDTH, arrange
 from renderers.palette import INK
-from renderers.scene import Scene, Stroke
+from renderers.scene import Scene
 from renderers.view import View
 
 
