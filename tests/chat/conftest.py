@@ -1,4 +1,5 @@
 import logging
+import random
 
 import pytest
 import simcord
@@ -16,8 +17,9 @@ def workers():
 
 
 @pytest.fixture
-async def world(tmp_path, workers, caplog):
+async def world(tmp_path, workers, caplog, request):
     """The real bot on a real file, in a simulated Discord. Any logged error fails the test."""
+    random.seed(request.node.name)  # seats, starts and calendars go by lot
     world = World(tmp_path / "races.db", workers)
     # Shorter than the bot's shortest wait, or simcord would sit through that in real time.
     env = simcord.Env(world.new_bot(), settle_timeout=12)
