@@ -77,18 +77,16 @@ def track_scene(
     track: Track,
     *,
     caption: str = "",
-    cars: Mapping[int, Point] = MappingProxyType({}),
     start_labels: Mapping[Point, str] = MappingProxyType({}),
     line: Sequence[Point] = (),
     narrow: Sequence[Point] = (),
 ) -> Scene:
-    """A track by itself, with `cars` by seat, lettered start points, a best line and warnings."""
+    """A track by itself, with lettered start points, a best line and warnings."""
     return Scene(
         track,
         track.name,
         caption,
-        tuple(Token(seat, point) for seat, point in cars.items()),
-        (Trail(tuple(line), Stroke.BEST),) if line else (),
+        trails=(Trail(tuple(line), Stroke.BEST),) if line else (),
         starts=tuple(start_labels.items()),
         narrow=tuple(narrow),
     )

@@ -9,7 +9,6 @@ from renderers.layout import GAP, HEADER, ROW
 from renderers.palette import CAR_COLOURS, INK, MIST, SLATE, WHITE
 from renderers.scene import Fate, Scene, Standing, Stroke
 from renderers.text import measure, write
-from tracks.track import HILLS, OIL
 
 KEY = 44  # the height of the key
 MEDALS = {1: palette.GOLD, 2: palette.SILVER, 3: palette.BRONZE}
@@ -79,10 +78,9 @@ def key_entries(scene: Scene) -> list[Entry]:
         entries.append(("next checkpoint", _swatch(palette.NEXT)))
     elif scene.track.checkpoints:
         entries.append(("checkpoint", _swatch(palette.GATE)))
-    squares = "".join(scene.track.rows)
-    if OIL in squares:
+    if scene.track.has_oil:
         entries.append(("oil", _swatch(palette.OIL, shapes.WAVE, palette.OIL_SHEEN)))
-    if any(hill in squares for hill in HILLS):
+    if scene.track.has_hill:
         entries.append(("uphill", _swatch(palette.HILL, shapes.CHEVRON, palette.HILL_INK)))
     return entries
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tracks.checks import check, secure
 from tracks.geometry import Point
-from tracks.hazards import add_hill, add_oil, has_hill, has_oil, remove_hill, remove_oil
+from tracks.hazards import add_hill, add_oil, remove_hill, remove_oil
 from tracks.layout import Place, line_places
 from tracks.marks import checkpoint_marks, line_marks, remarked, starting_area
 from tracks.route import route
@@ -28,8 +28,6 @@ from tracks.track import (
 __all__ = [
     "add_hill",
     "add_oil",
-    "has_hill",
-    "has_oil",
     "move_start",
     "remove_hill",
     "remove_oil",

@@ -16,14 +16,6 @@ _LONGEST_HILL = 8
 _SHORTEST_HILL = 3
 
 
-def has_oil(track: Track) -> bool:
-    return any(OIL in row for row in track.rows)
-
-
-def has_hill(track: Track) -> bool:
-    return any(hill in row for row in track.rows for hill in HILLS)
-
-
 def remove_oil(track: Track) -> Track:
     return remarked(track, {}, without=OIL)
 

@@ -76,6 +76,14 @@ class Track:
         return self.road.samples > 1
 
     @property
+    def has_oil(self) -> bool:
+        return any(OIL in row for row in self.rows)
+
+    @property
+    def has_hill(self) -> bool:
+        return any(hill in row for row in self.rows for hill in HILLS)
+
+    @property
     def front_row(self) -> tuple[Point, ...]:
         """The start points that par is measured from."""
         return self.line.points if self.line else self.starts

@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from bot.chat import calls
 from bot.chat.board_post import board_post
 from bot.chat.lobby_post import lobby_post
+from bot.chat.permissions import granted_in
 from bot.chat.post import ARCHIVED, DELIVERY_ERRORS, EDITABLE_FOR, Post, own_messages
 from bot.chat.reply import Reply
 from bot.chat.results import closed_post, result_post
@@ -194,10 +195,8 @@ class Boards:
 
     def _is_blind(self, heat: Heat) -> bool:
         """Without Read Message History, Discord does not refuse: it says that there is nothing."""
-        channel = self._bot.get_channel(heat.channel)
-        return isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not (
-            channel.permissions_for(channel.guild.me).read_message_history
-        )
+        granted = granted_in(self._bot, heat)
+        return granted is not None and not granted.read_message_history
 
     async def _owe_sweep(self, heat: Heat) -> None:
         due = self._service.now() + deadlines.FIRST_RETRY

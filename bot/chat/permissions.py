@@ -6,7 +6,7 @@ from bot.chat.reply import Reply
 from bot.chat.text import listed
 from bot.service.refusal import Refusal
 from bot.store import settings
-from bot.store.heat import Controls
+from bot.store.heat import Controls, Heat
 
 _NAMES = {
     "view_channel": "View Channel",
@@ -47,3 +47,10 @@ async def check_permissions(reply: Reply, *, new_thread: bool = False) -> None:
             f"I need {listed(missing)} here to run a race. "
             "Ask someone who manages this channel to allow that, then try again."
         )
+
+
+def granted_in(bot: discord.Client, heat: Heat) -> discord.Permissions | None:
+    """What the bot may do in a heat's channel, or None if that is not known."""
+    server = bot.get_guild(heat.server)  # the client's get_channel tries every server
+    channel = server and server.get_channel_or_thread(heat.channel)
+    return channel.permissions_for(channel.guild.me) if channel else None

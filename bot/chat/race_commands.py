@@ -13,7 +13,7 @@ from bot.chat.past import finished_race, past_races
 from bot.chat.post import MAX_CONTENT, Post, Upload
 from bot.chat.reply import Reply
 from bot.chat.results import replay_post
-from bot.chat.text import link, plain, when
+from bot.chat.text import link, plain, when, within
 from bot.game.record import write_record
 from bot.service import outages, players
 from bot.service.motions import MAX_PAUSE_DAYS, Motion, driver_key
@@ -136,14 +136,8 @@ async def notify(interaction: discord.Interaction, by: str) -> None:
 async def mine(interaction: discord.Interaction) -> None:
     async with Reply(interaction) as reply:
         found = await players.races_of(reply.service, reply.person.id)
-        text = "" if found else "You are in no race. Start one with `/race new`."
-        for number, heat in enumerate(found):
-            line = _listing(heat, reply.person.id)
-            if len(text + line) > MAX_CONTENT - 40:
-                text += f"…and {len(found) - number} more."
-                break
-            text += line
-        await reply.say(text)
+        text = within([_listing(heat, reply.person.id) for heat in found], MAX_CONTENT - 40)
+        await reply.say(text or "You are in no race. Start one with `/race new`.")
 
 
 def _listing(heat: Heat, user: int) -> str:
@@ -157,7 +151,7 @@ def _listing(heat: Heat, user: int) -> str:
     else:
         state = "🚦 In the lobby"
     where = link(heat.server, heat.channel, heat.board.message)
-    return f"{state} · {plain(heat.track.name)} · {where}\n"
+    return f"{state} · {plain(heat.track.name)} · {where}"
 
 
 @race.command(description="Watch a finished race again")

@@ -10,6 +10,7 @@ from cachetools import TTLCache
 
 from bot.chat.cockpit import crash_question
 from bot.chat.pad import button_of
+from bot.chat.permissions import granted_in
 from bot.chat.post import DELIVERY_ERRORS, Post
 from bot.chat.reply import NOT_SAVED
 from bot.service import driving
@@ -70,9 +71,8 @@ class Reactions:
 
     async def _take_off(self, heat: Heat, event: discord.RawReactionActionEvent) -> None:
         """Remove the reaction, so that it can be added again; failing that, retire the board."""
-        server = self._bot.get_guild(heat.server)  # the client's get_channel tries every server
-        channel = server and server.get_channel_or_thread(heat.channel)
-        if channel and channel.permissions_for(channel.guild.me).manage_messages:
+        granted = granted_in(self._bot, heat)
+        if granted is not None and granted.manage_messages:
             message = self._bot.get_partial_messageable(heat.channel).get_partial_message(
                 event.message_id
             )

@@ -28,6 +28,16 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
+def within(lines: Sequence[str], length: int) -> str:
+    """As many whole lines as fit, and how many did not."""
+    text = ""
+    for number, line in enumerate(lines):
+        if len(text) + len(line) > length:
+            return f"{text}…and {len(lines) - number} more."
+        text += f"{line}\n"
+    return text.rstrip()
+
+
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 

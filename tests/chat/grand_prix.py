@@ -48,10 +48,6 @@ async def race(world, *plans):
             await world.press(driver, controls(asked)[0]["label"], asked)
 
 
-async def said(world, who, command, channel=None, **given):
-    return answer(await world.slash(who, command, channel, **given)).content
-
-
 async def confirm(world, who, command, label="Yes", **given):
     return await world.press(who, label, answer(await world.slash(who, command, **given)))
 

@@ -38,10 +38,6 @@ async def press_on(world, arrows):
         await world.press(driver, pressed.pop(0))
 
 
-async def said(world, who, command, **given):
-    return answer(await world.slash(who, command, **given)).content
-
-
 async def confirm(world, who, command, label, **given):
     """Give a command, and press a button on its answer."""
     question = answer(await world.slash(who, command, **given))

@@ -12,11 +12,10 @@ from tests.chat.paddock import (
     press_on,
     query,
     ratings,
-    said,
     seated,
     store,
 )
-from tests.chat.world import answer
+from tests.chat.world import answer, said
 
 
 @pytest.fixture

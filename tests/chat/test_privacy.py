@@ -14,13 +14,12 @@ from tests.chat.paddock import (
     press_on,
     query,
     ratings,
-    said,
     seated,
     store,
     tables,
     tables_holding,
 )
-from tests.chat.world import DAY, HOUR, answer
+from tests.chat.world import DAY, HOUR, answer, said
 
 
 @pytest.fixture

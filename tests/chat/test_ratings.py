@@ -15,11 +15,10 @@ from tests.chat.paddock import (
     driven,
     race,
     ratings,
-    said,
     seated,
     store,
 )
-from tests.chat.world import answer, control
+from tests.chat.world import answer, control, said
 
 NAMES = (
     "W" * 32,

@@ -15,9 +15,9 @@ from bot.store import deadlines
 from tests.chat import grand_prix as gp
 from tests.chat import paddock
 from tests.chat import workshop_kit as kit
-from tests.chat.grand_prix import INTERVAL, WIN, said
+from tests.chat.grand_prix import INTERVAL, WIN
 from tests.chat.paddock import query
-from tests.chat.world import HOUR, answer, controls
+from tests.chat.world import HOUR, answer, controls, said
 
 
 async def override(world, who, **permissions):

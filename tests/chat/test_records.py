@@ -9,11 +9,10 @@ from tests.chat.paddock import (
     press_on,
     query,
     race,
-    said,
     seated,
     store,
 )
-from tests.chat.world import DAY, MINUTE, RIGHT
+from tests.chat.world import DAY, MINUTE, RIGHT, said
 from tracks.text import read_track
 
 GO, HOLD, BACK, DOWN = (1, 0), (0, 0), (-1, 0), (0, 1)

@@ -4,8 +4,8 @@ from bot.game.series import LONG
 from bot.service.series import awaiting_pick
 from bot.store import series as store
 from tests.chat import grand_prix as gp
-from tests.chat.grand_prix import CRASH, INTERVAL, WAIT, WIN, notice, rows, said, saying
-from tests.chat.world import DAY, answer, control
+from tests.chat.grand_prix import CRASH, INTERVAL, WAIT, WIN, notice, rows, saying
+from tests.chat.world import DAY, answer, control, said
 
 
 async def test_three_races_with_picks_in_turn_and_restarts(world):

@@ -9,9 +9,9 @@ from bot.store import layouts
 from bot.store import series as store
 from bot.store.grand_prix import Stage
 from tests.chat import grand_prix as gp
-from tests.chat.grand_prix import INTERVAL, WAIT, WIN, notice, said, saying
+from tests.chat.grand_prix import INTERVAL, WAIT, WIN, notice, saying
 from tests.chat.workshop_kit import labels
-from tests.chat.world import DAY, HOUR, answer, controls
+from tests.chat.world import DAY, HOUR, answer, controls, said
 from tracks.library import library
 
 

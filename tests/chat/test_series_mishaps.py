@@ -5,8 +5,8 @@ import pytest
 from bot.store import series as store
 from bot.store.grand_prix import Stage
 from tests.chat import grand_prix as gp
-from tests.chat.grand_prix import INTERVAL, WAIT, WIN, notice, rows, said, saying
-from tests.chat.world import DAY, HOUR, answer
+from tests.chat.grand_prix import INTERVAL, WAIT, WIN, notice, rows, saying
+from tests.chat.world import DAY, HOUR, answer, said
 
 
 async def test_joining_late_withdrawing_and_coming_back(world):

@@ -7,7 +7,7 @@ from bot.service import catalogue
 from bot.service.workshop_limits import MAX_TRACKS
 from bot.store import collection
 from tests.chat.workshop_kit import RING, add, content, labels, save
-from tests.chat.world import answer, control
+from tests.chat.world import answer, control, said
 from tracks.library import library
 from tracks.text import read_track
 
@@ -15,10 +15,6 @@ from tracks.text import read_track
 async def suggested(world, who, command, typed="", channel=None):
     choices = await who.autocomplete(channel or world.channel, command, "track", typed)
     return {choice["name"]: choice["value"] for choice in choices}
-
-
-async def said(world, who, command, channel=None, **given):
-    return answer(await world.slash(who, command, channel, **given)).content
 
 
 async def fill(world, count):

@@ -41,6 +41,10 @@ def answer(result):
     return result.followups[-1] if result.followups else result.response
 
 
+async def said(world, who, command, channel=None, **given):
+    return answer(await world.slash(who, command, channel, **given)).content
+
+
 class World:
     def __init__(self, database, workers):
         self.database, self.workers = database, workers

@@ -64,7 +64,7 @@ def test_every_kind_of_picture_fits_a_track_of_any_shape(shape):
         board_scene(race, NAMES, events, [0]),
         board_scene(race, NAMES, events, []),
         car_scene(race, NAMES, events, 0),
-        track_scene(track, caption="W" * 300, cars={0: start}, start_labels=letters),
+        track_scene(track, caption="W" * 300, start_labels=letters),
         analysis_scene(race, NAMES, events, 0, [start, *track.finish][:2], {start: "+2"}),
     ):
         pixels = rgb(draw(scene))

@@ -95,7 +95,7 @@ def test_the_shape_and_what_lies_on_it_survive_several_presses():
     before = np.asarray(track.road.image()) > 0
     after = np.asarray(scaled.road.image().resize(track.road.size)) > 127
     assert (before != after).sum() < 0.01 * before.sum()
-    assert edit.has_oil(scaled) and edit.has_hill(scaled)
+    assert scaled.has_oil and scaled.has_hill
     assert windings(scaled, EIGHT_ISLANDS) == [-1, 1]
 
 
@@ -143,9 +143,9 @@ def test_a_hill_climbs_the_longest_straight_from_wall_to_wall():
 def test_taking_a_hazard_away_gives_the_track_back():
     track = laid_out("oval")
     both = edit.add_oil(edit.add_hill(track))
-    assert (edit.has_oil(both), edit.has_hill(both)) == (True, True)
+    assert (both.has_oil, both.has_hill) == (True, True)
     dry = edit.remove_oil(both)
-    assert (edit.has_oil(dry), edit.has_hill(dry)) == (False, True)
+    assert (dry.has_oil, dry.has_hill) == (False, True)
     assert edit.remove_hill(dry) == track
 
 

@@ -7,7 +7,6 @@ import pytest
 from bot.drivers.solver import solve
 from bot.game.rules import MAX_CARS, Rules
 from tracks.checks import check, narrow
-from tracks.edit import has_hill, has_oil
 from tracks.generate import Hazards, Length, Twist, candidates
 from tracks.text import read_track, write_track
 
@@ -34,8 +33,8 @@ def test_the_first_candidate_is_the_circuit_asked_for(seed, length, twist, hazar
     check(track)
     assert narrow(track) == ()
     assert solve(track, Rules()).par in PARS[length]
-    assert has_oil(track) == (hazards in (Hazards.OIL, Hazards.BOTH))
-    assert has_hill(track) == (hazards in (Hazards.HILL, Hazards.BOTH))
+    assert track.has_oil == (hazards in (Hazards.OIL, Hazards.BOTH))
+    assert track.has_hill == (hazards in (Hazards.HILL, Hazards.BOTH))
     assert len(track.starts) >= MAX_CARS
     assert track.height < track.width <= 64
     assert read_track(write_track(track)) == track

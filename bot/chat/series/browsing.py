@@ -10,6 +10,7 @@ from bot.chat.past import can_see
 from bot.chat.post import MAX_CONTENT, Control, Post
 from bot.chat.reply import Reply
 from bot.chat.series import table
+from bot.chat.text import within
 from bot.service.refusal import Refusal
 from bot.service.series import load
 from bot.store import series as store
@@ -46,7 +47,7 @@ async def list_running(reply: Reply) -> None:
             "No Grand Prix is running in a channel that you can see. Start one with `/gp new`."
         )
     lines = [f"`{series.id}` <#{series.channel}> · {table.progress(series)}" for series in running]
-    text = f"## 🏆 Running now\n{table.within(lines, MAX_CONTENT - 100)}"
+    text = f"## 🏆 Running now\n{within(lines, MAX_CONTENT - 100)}"
     await reply.say(Post(text, rows=[_menu([s for s in running if not s.in_lobby])]))
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable, Sequence
 
 from bot.chat.post import Post, Upload
-from bot.chat.text import count, listed, name
+from bot.chat.text import count, listed, name, within
 from bot.game.series import Points, Result, Standing, score, standings
 from bot.store.grand_prix import Entrant, Entry, Series, Stage
 from renderers.podium import draw_podium
@@ -37,16 +37,6 @@ def calendar(series: Series) -> str:
 def names(entrants: Sequence[Entrant]) -> str:
     shown = [f"**{name(entrant.name)}**" for entrant in entrants[:8]]
     return listed(shown + [f"{len(entrants) - 8} more"] * (len(entrants) > 8))
-
-
-def within(lines: Sequence[str], length: int) -> str:
-    """As many whole lines as fit, and how many did not."""
-    text = ""
-    for number, line in enumerate(lines):
-        if len(text) + len(line) > length:
-            return f"{text}…and {len(lines) - number} more."
-        text += f"{line}\n"
-    return text.rstrip()
 
 
 async def standings_post(series: Series, reader: int | None = None) -> Post:

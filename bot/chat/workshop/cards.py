@@ -14,19 +14,11 @@ from bot.service import series
 from bot.store import settings
 from renderers.board import draw
 from tracks.geometry import Point
-from tracks.track import HILLS, OIL, Track
-
-
-def has_oil(track: Track) -> bool:
-    return OIL in "".join(track.rows)
-
-
-def has_hill(track: Track) -> bool:
-    return not HILLS.keys().isdisjoint("".join(track.rows))
+from tracks.track import Track
 
 
 def facts(track: Track) -> str:
-    features = ["oil"] * has_oil(track) + ["a hill"] * has_hill(track)
+    features = ["oil"] * track.has_oil + ["a hill"] * track.has_hill
     if track.checkpoints:
         features.append(count(len(track.checkpoints), "checkpoint"))
     kind = f"A {'circuit' if track.line else 'sprint'} of {track.width}×{track.height} squares"

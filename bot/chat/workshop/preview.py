@@ -84,8 +84,8 @@ def _rows(draft: Draft, may_save: bool) -> list[list[Control]]:
     def edits(*changes: Edit) -> list[Control]:
         return [button(_LABELS[change], edit(*seen, change)) for change in changes]
 
-    oil = Edit.REMOVE_OIL if cards.has_oil(track) else Edit.ADD_OIL
-    hill = Edit.REMOVE_HILL if cards.has_hill(track) else Edit.ADD_HILL
+    oil = Edit.REMOVE_OIL if track.has_oil else Edit.ADD_OIL
+    hill = Edit.REMOVE_HILL if track.has_hill else Edit.ADD_HILL
     return [
         edits(Edit.REVERSE, *[Edit.MOVE_START] * bool(track.line)),
         [*edits(Edit.BIGGER, Edit.SMALLER), button("Name", ask_name(draft.id))],
