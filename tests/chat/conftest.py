@@ -1,17 +1,31 @@
+import asyncio
 import logging
 import random
 
 import pytest
 import simcord
 
+from bot.drivers.solver import solve
+from bot.game.rules import Rules
+from bot.scenes import track_scene
+from bot.service import workshop_jobs
 from bot.service.workers import Workers
+from bot.store.drafts import Recipe
 from tests.chat.world import World
+
+
+async def start(workers):
+    """A cold worker makes a press so slow that real timers ring in the middle of a test."""
+    proof = await workers.slow.run(workshop_jobs.generate, Recipe(0))
+    await workers.quick.run(solve, proof.track, Rules())
+    await workers.draw(track_scene(proof.track))
 
 
 @pytest.fixture(scope="session")
 def workers():
     """Real worker processes, shared because starting them is most of a short test's time."""
     shared = Workers()
+    asyncio.run(start(shared))
     yield shared
     shared.close()
 
