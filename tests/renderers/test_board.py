@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import combinations
 from math import dist
 from string import ascii_uppercase
@@ -20,7 +21,7 @@ from renderers.closeup import BAR
 from renderers.crowd import spread
 from renderers.layout import WIDTH, arrange
 from renderers.palette import CAR_COLOURS, INDEX
-from renderers.scene import Fate
+from renderers.scene import Fate, Token
 from renderers.view import View
 from tests.renderers.pictures import NAMES, STRAIGHT, painted, raced, rgb
 from tracks.geometry import Road
@@ -60,11 +61,12 @@ def test_every_kind_of_picture_fits_a_track_of_any_shape(shape):
     start = track.starts[0]
     race, events = raced(track, [start], [(0, -1)], crash="respawn")
     letters = dict(zip(track.starts, ascii_uppercase, strict=False))
+    lobby = track_scene(track, caption="W" * 300, start_labels=letters)
     for scene in (
         board_scene(race, NAMES, events, [0]),
         board_scene(race, NAMES, events, []),
         car_scene(race, NAMES, events, 0),
-        track_scene(track, caption="W" * 300, start_labels=letters),
+        replace(lobby, tokens=(Token(0, start),)),
         analysis_scene(race, NAMES, events, 0, [start, *track.finish][:2], {start: "+2"}),
     ):
         pixels = rgb(draw(scene))
