@@ -2,6 +2,9 @@
 
 import asyncio
 from collections.abc import Coroutine
+from contextvars import copy_context
+
+from bot.store.database import inside
 
 
 class Tasks:
@@ -9,7 +12,9 @@ class Tasks:
         self._running: set[asyncio.Task[None]] = set()
 
     def spawn(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
+        context = copy_context()
+        context.run(inside.set, None)  # nobody waits for it, so it can wait for their transaction
+        task = asyncio.create_task(work, context=context)
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         return task

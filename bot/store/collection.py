@@ -53,7 +53,7 @@ async def add(sql: Sql, server: int, channel: int, user: int, track: Track, par:
 
 
 async def remove(sql: Sql, saved: Saved) -> None:
-    await sql.run("DELETE FROM tracks WHERE id = ?", saved.id)
+    await sql.write("DELETE FROM tracks WHERE id = ?", saved.id)
 
 
 async def tracks_of(sql: Sql, user: int) -> list[dict[str, object]]:
@@ -71,10 +71,10 @@ async def tracks_of(sql: Sql, user: int) -> list[dict[str, object]]:
 
 async def erase_user(sql: Sql, user: int) -> None:
     """Drafts go. Saved tracks stay with their servers, without an author."""
-    await sql.run("DELETE FROM drafts WHERE user = ?", user)
-    await sql.run("UPDATE tracks SET user = NULL, author = '' WHERE user = ?", user)
+    await sql.write("DELETE FROM drafts WHERE user = ?", user)
+    await sql.write("UPDATE tracks SET user = NULL, author = '' WHERE user = ?", user)
 
 
 async def delete_server(sql: Sql, server: int) -> None:
-    await sql.run("DELETE FROM drafts WHERE server = ?", server)
-    await sql.run("DELETE FROM tracks WHERE server = ?", server)
+    await sql.write("DELETE FROM drafts WHERE server = ?", server)
+    await sql.write("DELETE FROM tracks WHERE server = ?", server)

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,14 +13,15 @@ from typing import Any, Protocol
 import aiosqlite
 
 Row = sqlite3.Row
-_Batch = tuple[str, list[Sequence[object]]]  # a statement, and each set of values for it
-_WRITES = ("BEGIN", "INSERT", "REPLACE", "UPDATE", "DELETE")
+_Write = tuple[str, Sequence[object]]  # a statement and its values
 
 APPLICATION_ID = 0x52414345  # "RACE"
 BUSY_SECONDS = 2
 
 # Whether this task has committed a change, so that a later failure is not said to have made none.
 has_written = ContextVar("has_written", default=False)
+# The transaction that this task, or the task that waits for it, has open.
+inside: ContextVar["Transaction | None"] = ContextVar("inside", default=None)
 
 
 class StorageError(Exception):
@@ -31,6 +33,8 @@ class Sql(Protocol):
 
     async def run(self, statement: str, *values: object) -> list[Row]: ...
 
+    async def write(self, statement: str, *values: object) -> None: ...
+
 
 @contextmanager
 def _storage_errors() -> Iterator[None]:
@@ -40,46 +44,38 @@ def _storage_errors() -> Iterator[None]:
         raise StorageError(str(error)) from error
 
 
-@contextmanager
-def _noting_writes(connection: aiosqlite.Connection) -> Iterator[None]:
-    before = connection.total_changes
-    yield
-    if connection.total_changes != before:
-        has_written.set(True)
+class _Connection(sqlite3.Connection):
+    """Runs the writes that were held back ahead of the next statement, in the same trip."""
+
+    def __init__(self, held: list[_Write], *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._held = held
+
+    def execute(self, statement: str, values: Any = (), /) -> sqlite3.Cursor:
+        writes, self._held[:] = self._held[:], []
+        for write in writes:
+            super().execute(*write)
+        return super().execute(statement, values)
 
 
 class Transaction:
-    """Holds back writes that return nothing, until the next statement that does or the commit.
+    """Holds back each `write` until the next `run` or the commit.
 
     Every race waits in line for the connection, and a trip to its thread costs more than the SQL.
     """
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
-        self._connection = connection
-        self._held: list[_Batch] = []
+    def __init__(self, connection: aiosqlite.Connection, held: list[_Write]) -> None:
+        self._connection, self._held = connection, held
 
     async def run(self, statement: str, *values: object) -> list[Row]:
-        if statement.startswith(_WRITES) and "RETURNING" not in statement:
-            self._held.append((statement, [values]))
-            return []
-        return await self.run_now(statement, *values)
-
-    async def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
-        self._held.append((statement, list(rows)))
-
-    async def run_now(self, statement: str, *values: object) -> list[Row]:
-        held, self._held = self._held, []
-
-        def in_one_trip(connection: sqlite3.Connection) -> list[Row]:
-            for earlier, rows in held:
-                for row in rows:
-                    connection.execute(earlier, row)
-            return connection.execute(statement, values).fetchall()
-
-        # aiosqlite has no public way to run several statements and stop at the first that fails.
-        inside: Any = self._connection
         with _storage_errors():
-            return list(await inside._execute(in_one_trip, inside._conn))
+            return list(await self._connection.execute_fetchall(statement, values))
+
+    async def write(self, statement: str, *values: object) -> None:
+        self._held.append((statement, values))
+
+    async def write_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        self._held.extend((statement, values) for values in rows)
 
 
 class Database:
@@ -88,6 +84,8 @@ class Database:
         self._connection: aiosqlite.Connection | None = None
         # Reads take it too, or they would see another task's uncommitted rows.
         self._lock = asyncio.Lock()
+        self._held: list[_Write] = []
+        self._current: Transaction | None = None
 
     async def open(self) -> None:
         """Create or migrate the file, unless it is open already."""
@@ -96,7 +94,10 @@ class Database:
         with _storage_errors():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = await aiosqlite.connect(
-                self.path, isolation_level=None, timeout=BUSY_SECONDS
+                self.path,
+                isolation_level=None,
+                timeout=BUSY_SECONDS,
+                factory=partial(_Connection, self._held),
             )
             self._connection.row_factory = Row
             try:
@@ -112,30 +113,39 @@ class Database:
                 await connection.close()
 
     async def run(self, statement: str, *values: object) -> list[Row]:
-        async with self._lock:
-            connection = self._open_connection()
-            with _noting_writes(connection):
-                return await Transaction(connection).run_now(statement, *values)
+        async with self._turn() as alone:
+            return await alone.run(statement, *values)
+
+    async def write(self, statement: str, *values: object) -> None:
+        await self.run(statement, *values)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
+        async with self._turn() as transaction:
+            await transaction.write("BEGIN IMMEDIATE")
+            yield transaction
+            await transaction.run("COMMIT")
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[Transaction]:
+        if self._current and inside.get() is self._current:
+            raise RuntimeError("use the open transaction: the database would wait for it for ever")
         async with self._lock:
-            connection = self._open_connection()
-            transaction = Transaction(connection)
+            if (connection := self._connection) is None:
+                raise StorageError("the database is closed")
+            changes, self._current = connection.total_changes, Transaction(connection, self._held)
+            inside.set(self._current)
             try:
-                with _noting_writes(connection):
-                    await transaction.run("BEGIN IMMEDIATE")
-                    yield transaction
-                    await transaction.run("COMMIT")
+                yield self._current
             except BaseException:
                 with _storage_errors():
                     await connection.rollback()
                 raise
-
-    def _open_connection(self) -> aiosqlite.Connection:
-        if self._connection is None:
-            raise StorageError("the database is closed")
-        return self._connection
+            finally:
+                self._held.clear()
+                self._current = None
+            if connection.total_changes != changes:
+                has_written.set(True)
 
     async def _migrate(self, connection: aiosqlite.Connection) -> None:
         scripts = {int(f.name[:3]): f for f in files("bot.store").joinpath("migrations").iterdir()}

@@ -22,7 +22,7 @@ class Deadline(NamedTuple):
 
 async def put(sql: Sql, kind: str, subject: int, due: int) -> None:
     # A board that keeps failing keeps backing off, however often its race moves on.
-    await sql.run(
+    await sql.write(
         """REPLACE INTO deadlines (kind, subject, due, tries)
            SELECT ?1, ?2, max(?3, coalesce(max(due), 0)), coalesce(max(tries), 0) FROM deadlines
            WHERE kind = ?1 AND subject = ?2 AND kind = ?4 AND tries > 0""",
@@ -34,7 +34,7 @@ async def put(sql: Sql, kind: str, subject: int, due: int) -> None:
 
 
 async def clear(sql: Sql, kind: str, subject: int) -> None:
-    await sql.run("DELETE FROM deadlines WHERE kind = ? AND subject = ?", kind, subject)
+    await sql.write("DELETE FROM deadlines WHERE kind = ? AND subject = ?", kind, subject)
 
 
 async def tries(sql: Sql, kind: str, subject: int) -> int:
@@ -74,7 +74,7 @@ async def next_after(sql: Sql, now: int) -> int | None:
 
 async def back_off(sql: Sql, deadline: Deadline, now: int) -> None:
     """Put off a row that is still there, for twice as long each time."""
-    await sql.run(
+    await sql.write(
         "UPDATE deadlines SET due = ? + min(? << min(tries, 20), ?), tries = tries + 1"
         " WHERE id = ?",
         now,
@@ -87,7 +87,7 @@ async def back_off(sql: Sql, deadline: Deadline, now: int) -> None:
 async def hurry(sql: Sql, kind: str, subject: int, due: int) -> None:
     """Bring a row forward, if there is one."""
     update = "UPDATE deadlines SET due = min(due, ?) WHERE kind = ? AND subject = ?"
-    await sql.run(update, due, kind, subject)
+    await sql.write(update, due, kind, subject)
 
 
 async def forgive(sql: Sql, kind: str, subject: int, due: int) -> bool:

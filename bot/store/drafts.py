@@ -46,7 +46,7 @@ async def add(sql: Sql, server: int, user: int, content: tuple[str, str, str], k
     [(draft_id,)] = await sql.run(
         "INSERT INTO drafts VALUES (NULL, ?, ?, 0, ?, ?, ?) RETURNING id", server, user, *content
     )
-    await sql.run(
+    await sql.write(
         """DELETE FROM drafts WHERE id IN
            (SELECT id FROM drafts WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
         user,

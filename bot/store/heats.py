@@ -62,7 +62,7 @@ async def save(transaction: Transaction, heat: Heat) -> None:
     race = heat.race
     if heat.phase is Phase.LOBBY:
         await layouts.save(transaction, heat.track)
-        await transaction.run("DELETE FROM seats WHERE heat = ?", heat.id)
+        await transaction.write("DELETE FROM seats WHERE heat = ?", heat.id)
     state = race and _RaceState(race.cars, race.round, race.played, race.over)
     columns = {
         "server": heat.server,
@@ -85,12 +85,12 @@ async def save(transaction: Transaction, heat: Heat) -> None:
     names, marks = ", ".join(columns), ", ".join("?" * len(columns))
     if heat.id:
         update = f"UPDATE heats SET ({names}) = ({marks}) WHERE id = ?"
-        await transaction.run(update, *columns.values(), heat.id)
+        await transaction.write(update, *columns.values(), heat.id)
     else:
         insert = f"INSERT INTO heats ({names}) VALUES ({marks}) RETURNING id"
         [(heat.id,)] = await transaction.run(insert, *columns.values())
     elsewhere = {"user", "name", "notify", "away_until"}
-    await transaction.run_many(
+    await transaction.write_many(
         "REPLACE INTO seats VALUES (?, ?, ?, ?, ?)",
         [
             (heat.id, n, seat.user, seat.name, _SEAT.dump_json(seat, exclude=elsewhere).decode())
@@ -98,7 +98,7 @@ async def save(transaction: Transaction, heat: Heat) -> None:
         ],
     )
     if race and heat.unsaved:
-        await transaction.run_many(
+        await transaction.write_many(
             "INSERT INTO events VALUES (?, ?, ?, ?)",
             [
                 (heat.id, n, event.crash, _EVENT.dump_json(event, exclude_defaults=True).decode())
@@ -109,7 +109,7 @@ async def save(transaction: Transaction, heat: Heat) -> None:
 
 
 async def save_board(sql: Sql, heat: int, board: Board) -> None:
-    await sql.run(
+    await sql.write(
         "REPLACE INTO boards SELECT id, ?, ? FROM heats WHERE id = ?",
         board.message,
         _BOARD.dump_json(board).decode(),

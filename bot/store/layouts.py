@@ -20,7 +20,7 @@ async def save(sql: Sql, track: Track) -> None:
     """Call this in the transaction that stores its use, or it may have gone again by then."""
     if not await sql.run("SELECT 1 FROM layouts WHERE digest = ?", track.digest):
         text = await asyncio.to_thread(write_track, replace(track, name="", author=""))
-        await sql.run("INSERT OR IGNORE INTO layouts VALUES (?, ?)", track.digest, text)
+        await sql.write("INSERT OR IGNORE INTO layouts VALUES (?, ?)", track.digest, text)
 
 
 async def load(sql: Sql, digest: str) -> Track:

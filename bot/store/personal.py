@@ -42,10 +42,10 @@ async def read(sql: Sql, user: int) -> dict[str, object]:
 
 async def erase(transaction: Transaction, user: int) -> None:
     """For someone who is in no live heat. Results stay, as they only ever named seats."""
-    await transaction.run(
+    await transaction.write(
         "UPDATE seats SET user = NULL, name = ?, state = '{}' WHERE user = ?", NOBODY, user
     )
-    await transaction.run("DELETE FROM ratings WHERE user = ?", user)
+    await transaction.write("DELETE FROM ratings WHERE user = ?", user)
     await settings.erase_user(transaction, user)
     await series.erase_user(transaction, user, NOBODY)
     await collection.erase_user(transaction, user)

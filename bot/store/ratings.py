@@ -64,18 +64,18 @@ async def load(sql: Sql, server: int, users: Iterable[int]) -> dict[int, Rating]
 async def save(
     transaction: Transaction, server: int, ratings: Mapping[int, Rating], rivals: Iterable[Rival]
 ) -> None:
-    await transaction.run_many(
+    await transaction.write_many(
         "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)",
         [(user, server, *rating) for user, rating in ratings.items()],
     )
-    await transaction.run_many(
+    await transaction.write_many(
         "UPDATE results SET mu = ?, sigma = ? WHERE heat = ? AND seat = ?",
         [(rival.mu, rival.sigma, rival.heat, rival.seat) for rival in rivals],
     )
 
 
 async def clear(sql: Sql, server: int) -> None:
-    await sql.run("DELETE FROM ratings WHERE server = ?", server)
+    await sql.write("DELETE FROM ratings WHERE server = ?", server)
 
 
 async def recount_at(sql: Sql, server: int) -> int | None:
@@ -85,11 +85,11 @@ async def recount_at(sql: Sql, server: int) -> int | None:
 
 
 async def move_recount(sql: Sql, server: int, finish: int) -> None:
-    await sql.run("REPLACE INTO recounts VALUES (?, ?)", server, finish)
+    await sql.write("REPLACE INTO recounts VALUES (?, ?)", server, finish)
 
 
 async def end_recount(sql: Sql, server: int) -> None:
-    await sql.run("DELETE FROM recounts WHERE server = ?", server)
+    await sql.write("DELETE FROM recounts WHERE server = ?", server)
 
 
 async def count(sql: Sql, server: int) -> int:

@@ -59,7 +59,7 @@ class Best(NamedTuple):
 
 async def add(sql: Sql, heat: Heat, finish: int, result: Result, rules: RuleClass) -> None:
     row = heat.id, result.seat, heat.server, heat.track.digest, rules.key, result.rounds
-    await sql.run("INSERT INTO times VALUES (?,?,?,?,?,?,?,?)", *row, finish, result.place)
+    await sql.write("INSERT INTO times VALUES (?,?,?,?,?,?,?,?)", *row, finish, result.place)
 
 
 async def best(sql: Sql, server: int, layout: str, key: str, but: int = 0) -> Record | None:
@@ -137,4 +137,4 @@ async def bests_of(sql: Sql, server: int, user: int, limit: int) -> list[Best]:
 
 
 async def strike(sql: Sql, heat: int, place: int) -> None:
-    await sql.run("DELETE FROM times WHERE heat = ? AND place = ?", heat, place)
+    await sql.write("DELETE FROM times WHERE heat = ? AND place = ?", heat, place)

@@ -57,7 +57,7 @@ async def release(sql: Sql, server: int, now: int) -> None:
     """Call off a server's deletion, and bring forward what has been waiting for it."""
     await deadlines.clear(sql, DEADLINE, server)
     for kind, table in POSTING.items():
-        await sql.run(
+        await sql.write(
             f"""UPDATE deadlines SET due = ?, tries = 0 WHERE kind = ? AND tries
                 AND (SELECT server FROM {table} WHERE id = subject) = ?""",
             now,
@@ -76,7 +76,7 @@ async def delete_some(sql: Sql, server: int) -> bool:
         RACES_AT_ONCE,
     )
     for kind in (deadlines.RACE, *(kind for kind, table in POSTING.items() if table == "heats")):
-        await sql.run(
+        await sql.write(
             "DELETE FROM deadlines WHERE kind = ? AND subject IN (SELECT value FROM json_each(?))",
             kind,
             json.dumps([heat for (heat,) in rows]),

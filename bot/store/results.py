@@ -34,7 +34,7 @@ async def save(transaction: Transaction, server: int, heat: int, results: Sequen
         server,
         sum(result.human for result in results),
     )
-    await transaction.run_many(
+    await transaction.write_many(
         f"INSERT INTO results (heat, {', '.join(Result._fields)}) VALUES (?,?,?,?,?,?,?,?,?)",
         [(heat, *result) for result in results],
     )
@@ -63,6 +63,6 @@ async def is_struck(sql: Sql, heat: int) -> bool:
 
 async def strike(sql: Sql, heat: int) -> bool:
     """Returns whether the race was a rated one."""
-    await sql.run("INSERT INTO struck (heat) VALUES (?)", heat)
-    await sql.run("DELETE FROM times WHERE heat = ?", heat)
+    await sql.write("INSERT INTO struck (heat) VALUES (?)", heat)
+    await sql.write("DELETE FROM times WHERE heat = ?", heat)
     return bool(await sql.run("SELECT 1 FROM finishes WHERE heat = ? AND humans > 1", heat))

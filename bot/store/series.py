@@ -58,23 +58,23 @@ async def save(transaction: Transaction, series: Series) -> None:
         series.stage,
         _SERIES.dump_json(series, exclude=elsewhere).decode(),
     )
-    await transaction.run("DELETE FROM entrants WHERE series = ?", series.id)
-    await transaction.run_many(
+    await transaction.write("DELETE FROM entrants WHERE series = ?", series.id)
+    await transaction.write_many(
         "INSERT INTO entrants VALUES (?, ?, ?, ?, ?, ?)",
         [(series.id, e.number, e.user, e.name, e.level, e.entry) for e in series.entrants],
     )
     # The old rows go last, since a layout goes with the last row that names it.
-    await transaction.run(
+    await transaction.write(
         "UPDATE series_races SET number = -1 - number, heat = NULL WHERE series = ?", series.id
     )
-    await transaction.run_many(
+    await transaction.write_many(
         "INSERT INTO series_races VALUES (?, ?, ?, ?, ?, ?, ?)",
         [
             (series.id, n, f.layout, f.track_name, f.heat, *map(json.dumps, (f.seats, f.places)))
             for n, f in enumerate(series.calendar)
         ],
     )
-    await transaction.run("DELETE FROM series_races WHERE series = ? AND number < 0", series.id)
+    await transaction.write("DELETE FROM series_races WHERE series = ? AND number < 0", series.id)
 
 
 async def enrol(transaction: Transaction, series_id: int, heat: Heat) -> None:
@@ -91,7 +91,7 @@ async def enrol(transaction: Transaction, series_id: int, heat: Heat) -> None:
 
 
 async def delete(sql: Sql, series_id: int) -> None:
-    await sql.run("DELETE FROM series WHERE id = ?", series_id)
+    await sql.write("DELETE FROM series WHERE id = ?", series_id)
     await deadlines.clear(sql, DEADLINE, series_id)
 
 
@@ -175,7 +175,7 @@ async def entries_of(sql: Sql, user: int) -> list[dict[str, object]]:
 
 async def erase_user(sql: Sql, user: int, name: str) -> None:
     """Leave `name` where a player stood in every table. They start no further race."""
-    await sql.run(
+    await sql.write(
         f"""UPDATE entrants SET user = NULL, name = ?, entry = iif(entry != 'removed' AND
                 (SELECT {LIVE} FROM series WHERE id = entrants.series), 'withdrawn', entry)
             WHERE user = ?""",
@@ -185,10 +185,10 @@ async def erase_user(sql: Sql, user: int, name: str) -> None:
 
 
 async def delete_server(sql: Sql, server: int) -> None:
-    await sql.run(
+    await sql.write(
         "DELETE FROM deadlines WHERE kind = ? AND subject IN"
         " (SELECT id FROM series WHERE server = ?)",
         DEADLINE,
         server,
     )
-    await sql.run("DELETE FROM series WHERE server = ?", server)
+    await sql.write("DELETE FROM series WHERE server = ?", server)

@@ -27,7 +27,7 @@ async def of_server(sql: Sql, server: int) -> ServerSettings:
 
 
 async def save_server(sql: Sql, server: int, settings: ServerSettings) -> None:
-    await sql.run("REPLACE INTO servers VALUES (?, ?, ?, ?)", server, *astuple(settings))
+    await sql.write("REPLACE INTO servers VALUES (?, ?, ?, ?)", server, *astuple(settings))
 
 
 async def of_player(sql: Sql, user: int) -> PlayerSettings:
@@ -37,7 +37,7 @@ async def of_player(sql: Sql, user: int) -> PlayerSettings:
 
 
 async def save_player(sql: Sql, user: int, settings: PlayerSettings) -> None:
-    await sql.run("REPLACE INTO players VALUES (?, ?, ?)", user, *astuple(settings))
+    await sql.write("REPLACE INTO players VALUES (?, ?, ?)", user, *astuple(settings))
 
 
 def fingerprint(user: int) -> int:
@@ -61,7 +61,7 @@ async def barred_in(sql: Sql, server: int) -> list[int]:
 
 async def bar(sql: Sql, server: int, user: int) -> None:
     if not await is_barred(sql, server, user):
-        await sql.run("INSERT INTO bars VALUES (?, ?)", server, user)
+        await sql.write("INSERT INTO bars VALUES (?, ?)", server, user)
 
 
 async def unbar(sql: Sql, server: int, user: int) -> bool:
@@ -70,10 +70,10 @@ async def unbar(sql: Sql, server: int, user: int) -> bool:
 
 
 async def erase_user(sql: Sql, user: int) -> None:
-    await sql.run("DELETE FROM players WHERE user = ?", user)
-    await sql.run("UPDATE bars SET user = ? WHERE user = ?", fingerprint(user), user)
+    await sql.write("DELETE FROM players WHERE user = ?", user)
+    await sql.write("UPDATE bars SET user = ? WHERE user = ?", fingerprint(user), user)
 
 
 async def delete_server(sql: Sql, server: int) -> None:
-    await sql.run("DELETE FROM servers WHERE id = ?", server)
-    await sql.run("DELETE FROM bars WHERE server = ?", server)
+    await sql.write("DELETE FROM servers WHERE id = ?", server)
+    await sql.write("DELETE FROM bars WHERE server = ?", server)

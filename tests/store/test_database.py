@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from bot.service.tasks import Tasks
 from bot.store.database import APPLICATION_ID, Database, StorageError
 
 
@@ -43,11 +44,31 @@ async def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
 async def test_a_failed_transaction_is_never_seen_by_another_task(database):
     async def fail():
         async with database.transaction() as transaction:
-            await transaction.run("INSERT INTO bars VALUES (1, 2)")
-            await transaction.run("INSERT INTO bars VALUES (1, 2)")
+            await transaction.write("INSERT INTO bars VALUES (1, 2)")
+            await transaction.write("INSERT INTO bars VALUES (1, 2)")
 
     failure, seen = await asyncio.gather(
         fail(), database.run("SELECT * FROM bars"), return_exceptions=True
     )
     assert isinstance(failure, StorageError) and seen == []
     await database.run("INSERT INTO bars VALUES (1, 2)")
+
+
+async def test_a_read_beside_an_open_transaction_raises_and_does_not_wait(database):
+    async with database.transaction() as transaction:
+        await transaction.write("INSERT INTO bars VALUES (1, 2)")
+        with pytest.raises(RuntimeError, match="use the open transaction"):
+            await database.run("SELECT 1")
+        with pytest.raises(RuntimeError, match="use the open transaction"):
+            await asyncio.gather(database.run("SELECT 1"))
+        background = Tasks().spawn(database.run("SELECT count(*) FROM bars"))
+        assert len(await transaction.run("SELECT * FROM bars")) == 1
+    assert (await background)[0][0] == 1
+
+
+async def test_writes_held_by_an_abandoned_transaction_never_run(database):
+    with pytest.raises(KeyError):
+        async with database.transaction() as transaction:
+            await transaction.write("INSERT INTO bars VALUES (1, 2)")
+            raise KeyError
+    assert await database.run("SELECT * FROM bars") == []
