@@ -13,18 +13,19 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from bot.core.refusal import Person
+from bot.core.service import Service
+from bot.core.workers import Workers
 from bot.drivers.options import options
 from bot.drivers.solver import Solution
 from bot.game.race import Race
 from bot.game.referee import picks, rulings
 from bot.game.rules import Rules
-from bot.service import driving, lobby
-from bot.service.estimate import time_by_post
-from bot.service.refusal import Person
-from bot.service.service import Service
-from bot.service.turns import DAY, HOUR
-from bot.service.workers import Workers
-from bot.store.heat import Heat
+from bot.races.model import Heat
+from bot.races.service import lobby
+from bot.races.service import moves as driving
+from bot.races.service.estimate import time_by_post
+from bot.races.service.turns import DAY, HOUR
 from tracks.library import library
 
 TRACK, RACES, LOOKS = "jellybean", 20, 5

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.game.race import Hand
 from bot.game.referee import picks
-from bot.store import heats
+from bot.races import store as heats
 from tests.wire.audit import opened
 from tests.wire.model import Message
 from tests.wire.players import Attempt, Table, awaited, sight

@@ -9,18 +9,22 @@ from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 
-from bot.chat import cockpit, wording
+from bot.catalogue.store import layouts
+from bot.core.database import Transaction
+from bot.core.service import Service
 from bot.drivers.computer import Level, choose
 from bot.drivers.solver import Solution, solve
+from bot.driving.chat import words as wording
 from bot.game.play import play, start
 from bot.game.referee import to_move
 from bot.game.rules import Rules
-from bot.service import results, turns, workshop_jobs
-from bot.service.service import Service
-from bot.store import heats, layouts
-from bot.store.database import Transaction
-from bot.store.drafts import Recipe
-from bot.store.heat import Board, Heat, Phase, Seat
+from bot.races import store as heats
+from bot.races.chat import my_car as cockpit
+from bot.races.model import Board, Heat, Phase, Seat
+from bot.races.service import turns
+from bot.records.service import results
+from bot.workshop.service import work as workshop_jobs
+from bot.workshop.store import Recipe
 from tests.wire.model import Channel
 from tests.wire.players import Table
 from tests.wire.standin import Discord

@@ -4,12 +4,16 @@ from pathlib import Path
 
 import discord
 
-from bot.chat import race_commands, records, series, settings, workshop
 from bot.chat.client import RacetrackClient
-from bot.chat.help import help_command
-from bot.service.service import Service
-from bot.service.timer import Clock
-from bot.service.workers import Workers
+from bot.core.service import Service
+from bot.core.timer import Clock
+from bot.core.workers import Workers
+from bot.driving.chat.help import help_command
+from bot.grand_prix import feature as series
+from bot.races.chat import commands as race_commands
+from bot.records import feature as records
+from bot.servers import chat as settings
+from bot.workshop import feature as workshop
 
 
 def create_client(

@@ -18,12 +18,12 @@ from simcord.preview import Preview
 
 from bot.app import create_client
 from bot.chat.client import RacetrackClient
+from bot.core.refusal import Person
+from bot.core.timer import Timer
 from bot.drivers.computer import Level
 from bot.game.rules import PRESETS
 from bot.host.signals import run_until_stopped
-from bot.service import lobby
-from bot.service.refusal import Person
-from bot.service.timer import Timer
+from bot.races.service import lobby
 from tracks import library
 
 PATIENCE = 25  # seconds that a press may take, which must stay under a note's life of 30

@@ -1,1 +1,1 @@
-"""Commands, buttons, reactions and wording. No other package speaks Discord."""
+"""What any feature needs from Discord."""

@@ -11,8 +11,8 @@ import discord
 
 from bot.chat.post import Control
 from bot.chat.reply import Reply
-from bot.service.refusal import Refusal
-from bot.store.owners import Table
+from bot.core.owners import Table
+from bot.core.refusal import Refusal
 
 P = ParamSpec("P")
 

@@ -4,7 +4,7 @@ from collections import deque
 
 from cachetools import LRUCache
 
-from bot.service.timer import Clock
+from bot.core.timer import Clock
 
 BUSY_MESSAGES, BUSY_SECONDS = 15, 300
 

@@ -9,18 +9,19 @@ import discord
 from discord import app_commands
 
 from bot.chat import actions
-from bot.chat.boards import Boards
 from bot.chat.chatter import Chatter
 from bot.chat.pace import Pace
 from bot.chat.post import DELIVERY_ERRORS
-from bot.chat.reactions import Reactions
-from bot.chat.results import post_replay
-from bot.chat.warm_up import warm_up
-from bot.service import outages
-from bot.service.service import Service
-from bot.service.tasks import Tasks
-from bot.store import deadlines, heats
-from bot.store.database import StorageError
+from bot.core import deadlines
+from bot.core.database import StorageError
+from bot.core.service import Service
+from bot.core.tasks import Tasks
+from bot.races import store as heats
+from bot.races.chat.board.keeper import Boards
+from bot.races.chat.board.warm_up import warm_up
+from bot.races.chat.reactions import Reactions
+from bot.races.chat.results import post_replay
+from bot.races.service import outages
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ import discord
 from discord.ui import Label
 
 from bot.chat.reply import Reply
-from bot.service.refusal import Refusal
+from bot.core.refusal import Refusal
 
 
 async def open_form(reply: Reply, title: str, custom_id: str, *fields: Label[Any]) -> None:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, cast
 import discord
 from discord.app_commands import Choice
 
+from bot.catalogue.service import listings as catalogue
 from bot.chat.actions import MAX_OPTIONS
 from bot.chat.text import clip
+from bot.core.service import Service
 from bot.game.rules import PRESETS
-from bot.service import catalogue
-from bot.service.service import Service
 
 if TYPE_CHECKING:
     from bot.chat.client import RacetrackClient

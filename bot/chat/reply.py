@@ -10,8 +10,8 @@ import discord
 
 from bot.chat.post import CONNECTION_ERRORS, DELIVERY_ERRORS, Post
 from bot.chat.text import plain
-from bot.service.refusal import Person, Refusal
-from bot.store.database import StorageError, has_written
+from bot.core.database import StorageError, has_written
+from bot.core.refusal import Person, Refusal
 from tracks.track import TrackError
 
 if TYPE_CHECKING:

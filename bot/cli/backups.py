@@ -3,11 +3,11 @@
 import asyncio
 from pathlib import Path
 
+from bot.admin.store import backups as backup
 from bot.cli import files
 from bot.cli.terminal import BadInput, say
+from bot.core.database import Database, StorageError
 from bot.host import logins, pulse
-from bot.store import backup
-from bot.store.database import Database, StorageError
 
 
 def back_up(database: Path, file: Path) -> None:

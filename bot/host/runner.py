@@ -10,12 +10,12 @@ import discord
 
 from bot.app import create_client
 from bot.chat.client import RacetrackClient
-from bot.chat.permissions import invite_link
+from bot.core.database import StorageError
 from bot.host import SetupError, logs, pulse
 from bot.host.logins import Logins
 from bot.host.settings import HOW_TO_GET_A_TOKEN, Settings
 from bot.host.signals import run_until_stopped
-from bot.store.database import StorageError
+from bot.races.chat.permissions import invite_link
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.core.database import Database
 from bot.host import pulse
-from bot.store.database import Database
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import sys
 import aiohttp
 
 from bot.demo import demo
-from tests.chat.world import KEEP, control
+from tests.support.world import KEEP, control
 
 
 async def test_one_press_races_a_computer_in_place_and_nothing_is_kept(caplog):

@@ -14,11 +14,11 @@ from pathlib import Path
 
 import simcord
 
-from tests.chat import grand_prix as gp
-from tests.chat import paddock, workshop_kit
-from tests.chat.grand_prix import CRASH, INTERVAL, WAIT, WIN
-from tests.chat.paddock import IN
-from tests.chat.world import KEEP, RIGHT, World, answer
+from tests.support import grand_prix as gp
+from tests.support import paddock, workshop_kit
+from tests.support.grand_prix import CRASH, INTERVAL, WAIT, WIN
+from tests.support.paddock import IN
+from tests.support.world import KEEP, RIGHT, World, answer
 
 
 async def live(world):

@@ -7,14 +7,20 @@ from pathlib import Path
 
 import pytest
 
+from bot.catalogue.store import collection
+from bot.core.refusal import Person
+from bot.core.service import Service
 from bot.game.play import rewind
 from bot.game.race import Hand, Status
 from bot.game.record import read_record, referee_record, write_record
-from bot.service import driving
-from bot.service.refusal import Person
-from bot.service.service import Service
-from bot.store import collection, drafts, heats, ratings, records, results, series, settings
-from bot.store.grand_prix import Stage
+from bot.grand_prix import store as series
+from bot.grand_prix.model.series import Stage
+from bot.races import store as heats
+from bot.races.service import moves as driving
+from bot.records.store import ratings, results
+from bot.records.store import times as records
+from bot.servers import store as settings
+from bot.workshop import store as drafts
 
 RELEASES = Path(__file__).with_name("releases")
 MADE_AT = 1_767_225_600 + 600

@@ -5,17 +5,17 @@ import time
 from collections import Counter, defaultdict
 from contextlib import asynccontextmanager
 
-from bot.chat import wording
 from bot.chat.reply import NOT_SAVED
+from bot.core.database import Database
+from bot.driving.chat import words as wording
 from bot.game.play import rewind
 from bot.game.race import Hand
 from bot.game.record import IllegalRecord, read_record, referee_record, write_record
 from bot.game.referee import picks, to_move
-from bot.game.series import score, scoring_places
-from bot.store import heats
-from bot.store import series as series_store
-from bot.store.database import Database
-from bot.store.heat import Phase
+from bot.grand_prix import store as series_store
+from bot.grand_prix.model.scoring import score, scoring_places
+from bot.races import store as heats
+from bot.races.model import Phase
 from tests.wire.players import awaited, boards, results, sight
 
 _TABLE = re.compile(r"Grand Prix: \D*(\d+)")

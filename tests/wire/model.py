@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from discord import Permissions
 
-from bot.chat.permissions import INVITE
+from bot.races.chat.permissions import INVITE
 
 BOT = 1000  # the application's id, and its user's
 EPHEMERAL, LOADING = 64, 128

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.chat.pad import EMOJI, WORDS
+from bot.driving.chat.pad import EMOJI, WORDS
 from tests.wire.model import Interaction, User
 
 _TO_MOVE = re.compile(r"<@(\d+)> \*\*to move")

@@ -11,8 +11,8 @@ from tests.wire.standin import Discord, until
 from tests.wire.storm import Storm
 
 FAULTY = """
-from bot.service import driving
-from bot.store.database import StorageError, has_written
+from bot.races.service import moves as driving
+from bot.core.database import StorageError, has_written
 
 async def move(service, heat, by, sight, *rest, move=driving.move, **more):
     moved = await move(service, heat, by, sight, *rest, **more)

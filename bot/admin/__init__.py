@@ -1,0 +1,1 @@
+"""Moderation, privacy, and what happens when a server removes the bot."""

@@ -1,0 +1,63 @@
+"""/privacy: what is stored, a copy of it, and erasing it."""
+
+import asyncio
+import gzip
+
+import discord
+from discord import app_commands
+
+from bot.admin.service.privacy import copy_for, erase
+from bot.admin.service.removals import KEPT_DAYS
+from bot.admin.store.personal import NOBODY
+from bot.chat.actions import BLUE, RED, action, button, cancel
+from bot.chat.post import Post, Upload
+from bot.chat.reply import Reply
+
+MAX_UPLOAD = 10 * 2**20
+
+POLICY = f"""\
+## 🔒 What I store about you
+- Your Discord id, and the name that you raced under
+- Your races and series: where and when, your moves, plans, votes, results and ratings
+- Tracks that you added or are working on, but never a picture that you uploaded
+- Your `/race notify` and `/race away` choices, and any bar from racing
+
+I store no messages. What you do in one server never shows in another. A server's data is \
+deleted {KEPT_DAYS} days after I am removed from it."""
+
+WARNING = f"""\
+Erase your data in **every server**? It cannot be undone.
+- You leave your lobbies, races and series.
+- Your ratings, settings and unsaved tracks go.
+- Your past cars and records stay under the name “{NOBODY}”, so that other people's results stay \
+whole. Tracks that you added stay, without an author.
+- A bar stays in force. It keeps a fingerprint of your id, which only serves to recognise you.
+- Messages that I have already posted stay in Discord. A moderator can delete them."""
+
+
+@app_commands.command(description="See what is stored about you, download it or erase it")
+async def privacy(interaction: discord.Interaction) -> None:
+    async with Reply(interaction) as reply:
+        choices = [button("Download", download(), BLUE), button("Erase", ask_to_erase())]
+        await reply.say(Post(POLICY, rows=[choices]))
+
+
+@action("my-data")
+async def download(reply: Reply) -> None:
+    upload = Upload("racetrack-data.json", await copy_for(reply.service, reply.person.id))
+    if len(upload.content) > MAX_UPLOAD:
+        packed = await asyncio.to_thread(gzip.compress, upload.content)
+        upload = Upload(f"{upload.filename}.gz", packed)
+    await reply.say(Post("Everything that I store about you, from every server.", upload))
+
+
+@action("erase")
+async def ask_to_erase(reply: Reply) -> None:
+    choices = [button("Erase my data", confirm_erase(), RED), button("Keep it", cancel())]
+    await reply.update(Post(WARNING, rows=[choices]))
+
+
+@action("erase-now")
+async def confirm_erase(reply: Reply) -> None:
+    await erase(reply.service, reply.person.id)
+    await reply.update("Your data is erased. If you race again, you start afresh.")

@@ -1,0 +1,79 @@
+"""Whole copies of a database, which may be in use."""
+
+import sqlite3
+from contextlib import closing, suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from bot.core import deadlines
+from bot.core.database import APPLICATION_ID, StorageError
+from bot.races.store import LIVE
+
+# Files that SQLite keeps beside a database, and would apply to any other that took its name.
+JOURNALS = ("-wal", "-shm", "-journal")
+
+
+def copy(source: Path, target: Path) -> None:
+    """Write one moment of `source` to a new file that needs no journal, and check it."""
+    if not source.is_file():
+        raise StorageError("there is no such file")
+    target.touch(0o600, exist_ok=False)  # it holds players' names
+    try:
+        with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
+            if old.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+                raise StorageError("it is not a Racetrack database")
+            old.backup(new)  # in one read transaction, which holds up no writer
+            new.execute("PRAGMA journal_mode = DELETE")
+            if new.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise StorageError("it is damaged")
+    except sqlite3.Error as error:
+        raise StorageError(str(error)) from error
+
+
+def take_over(restored: Path, replaced: Path) -> None:
+    """Ready a restored database for channels that have seen all that `replaced` did."""
+    ids = _salvage(replaced, "SELECT name, seq FROM sqlite_sequence")
+    revisions = _salvage(replaced, "SELECT id, revision FROM heats")
+    try:
+        with closing(sqlite3.connect(restored)) as new, new:
+            # An old button must never reach a new race, nor an old nonce swallow a new board.
+            ours = dict(new.execute("SELECT name, seq FROM sqlite_sequence"))
+            for table, last in ids:
+                if last > ours.get(table, 0):
+                    new.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
+                    new.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
+            new.executemany(
+                f"UPDATE heats SET revision = max(revision, ?2) WHERE id = ?1 AND {LIVE}", revisions
+            )
+            new.execute(
+                f"UPDATE heats SET revision = revision + 1, repost = revision + 1 WHERE {LIVE}"
+            )
+            # Long overdue, so served after all else, newest first: a sweep needs its board up.
+            new.executemany(
+                "REPLACE INTO deadlines (kind, subject, due)"
+                f" SELECT ?, id, ? FROM heats WHERE {LIVE}",
+                [(deadlines.BOARD, 2), (deadlines.SWEEP, 1)],
+            )
+    except sqlite3.Error as error:
+        raise StorageError(str(error)) from error
+
+
+def _salvage(database: Path, query: str) -> list[Any]:
+    """Rows from a database that may be damaged or gone. Closing it folds its journals in."""
+    with suppress(sqlite3.Error):
+        if database.is_file():
+            with closing(sqlite3.connect(database)) as old:
+                return old.execute(query).fetchall()
+    return []
+
+
+def set_aside(database: Path) -> Path:
+    """Rename a database that nothing has open, with any journals, to a name wholly unused."""
+    parts = (*JOURNALS, "")
+    names = (f"{database}.replaced-{number}" for number in count(1))
+    name = next(name for name in names if not any(Path(name + part).exists() for part in parts))
+    for part in parts:
+        if (file := Path(f"{database}{part}")).exists():
+            file.rename(name + part)
+    return Path(name)

@@ -1,0 +1,1 @@
+"""The tracks that a server can race on."""

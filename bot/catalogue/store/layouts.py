@@ -1,0 +1,32 @@
+"""Compiled tracks, stored once each under their digest. Triggers delete one that is unused."""
+
+import asyncio
+from dataclasses import replace
+
+from cachetools import LRUCache
+
+from bot.core.database import Sql
+from tracks.text import read_track, write_track
+from tracks.track import Track, TrackError
+
+CACHE_BYTES = 48 * 2**20
+
+_read: LRUCache[str, Track] = LRUCache(
+    CACHE_BYTES, getsizeof=lambda track: len(track.road.pixels) + 16 * track.width * track.height
+)
+
+
+async def save(sql: Sql, track: Track) -> None:
+    """Call this in the transaction that stores its use, or it may have gone again by then."""
+    if not await sql.run("SELECT 1 FROM layouts WHERE digest = ?", track.digest):
+        text = await asyncio.to_thread(write_track, replace(track, name="", author=""))
+        await sql.write("INSERT OR IGNORE INTO layouts VALUES (?, ?)", track.digest, text)
+
+
+async def load(sql: Sql, digest: str) -> Track:
+    """The track, without name or author."""
+    if (track := _read.get(digest)) is None:
+        if not (rows := await sql.run("SELECT text FROM layouts WHERE digest = ?", digest)):
+            raise TrackError("That track has just been removed. Pick another.")
+        track = _read[digest] = await asyncio.to_thread(read_track, rows[0]["text"])
+    return track

@@ -1,0 +1,23 @@
+"""Which server a race or a series belongs to. That never changes, and every press asks."""
+
+from typing import Literal
+
+from cachetools import LRUCache
+
+from bot.core.database import Sql
+
+Table = Literal["heats", "series"]
+
+
+class Owners:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+        self._known: LRUCache[tuple[Table, int], int] = LRUCache(4096)
+
+    async def of(self, table: Table, number: int) -> int | None:
+        if (table, number) not in self._known:
+            for (server,) in await self._sql.run(
+                f"SELECT server FROM {table} WHERE id = ?", number
+            ):
+                self._known[table, number] = server
+        return self._known.get((table, number))

@@ -1,0 +1,57 @@
+"""Solved tracks, kept in a cache bounded in bytes."""
+
+from cachetools import LRUCache
+
+from bot.core.locks import Locks
+from bot.core.refusal import Refusal
+from bot.core.workers import Worker, Workers
+from bot.drivers.solver import Solution, solve
+from bot.game.rules import MAX_PAR, Rules
+from tracks.track import Track
+
+CACHE_BYTES = 96 * 2**20
+QUICK_SQUARES = 40_000  # squares times stretches between checkpoints: under a second's work
+
+
+class Solutions:
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._solving = Locks()
+        self._solved: LRUCache[tuple[str, Rules], Solution] = LRUCache(
+            CACHE_BYTES, getsizeof=lambda solution: solution.nbytes
+        )
+
+    async def get(self, track: Track, rules: Rules) -> Solution:
+        key = track.digest, rules.solo
+        async with self._solving[key]:
+            if (solution := self._solved.get(key)) is None:
+                solution = await self._lane(track, rules).run(solve, track, rules.solo)
+                self._solved[key] = solution
+        return solution
+
+    async def par(self, track: Track, rules: Rules) -> int:
+        """Par for a race that someone is setting up, or the reason that it cannot be held."""
+        if track.line is None and rules.laps > 1:
+            raise Refusal("This track is a sprint, so it has one lap. Pick a circuit for more.")
+        if (track.digest, rules.solo) not in self._solved and self._is_long(track, rules):
+            self._workers.slow.admit()
+        par = (await self.get(track, rules)).par
+        if par is None:
+            raise Refusal(
+                "No car can finish this track under those rules without crashing. "
+                "Allow stopping, lift the speed limit or pick another track."
+            )
+        if par > MAX_PAR:
+            raise Refusal(
+                f"That race would take at least {par} moves, and the limit is {MAX_PAR}. "
+                "Choose fewer laps, a higher speed limit or a shorter track."
+            )
+        return par
+
+    def _lane(self, track: Track, rules: Rules) -> Worker:
+        return self._workers.slow if self._is_long(track, rules) else self._workers.quick
+
+    @staticmethod
+    def _is_long(track: Track, rules: Rules) -> bool:
+        stretches = rules.laps * (len(track.checkpoints) + 1)
+        return track.width * track.height * stretches > QUICK_SQUARES

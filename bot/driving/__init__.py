@@ -1,0 +1,1 @@
+"""Driving a car and showing it, with no channel and no stored race."""

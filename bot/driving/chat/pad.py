@@ -1,0 +1,65 @@
+"""The nine adjustments and three rolls, as buttons and as reactions."""
+
+from collections.abc import Callable, Sequence
+
+from bot.chat.actions import BLUE, GREEN, GREY, RED, button
+from bot.chat.post import Control
+from bot.game.race import Car, Pick
+from bot.game.referee import Ruling, Verdict, picks
+from bot.races.model import Controls, Heat, Phase
+from tracks.track import Track
+
+ARROWS = ("↖️", "⬆️", "↗️", "⬅️", "⏺️", "➡️", "↙️", "⬇️", "↘️")
+ROLLS = ("🇦", "🇧", "🇨")
+EMOJI = (*ARROWS, *ROLLS)
+WORDS = (
+    *("up-left", "up", "up-right", "left", "keep", "right", "down-left", "down", "down-right"),
+    *("roll A", "roll B", "roll C"),
+)
+
+# Discord wants the variation selector on a reaction, and may leave it off in an event.
+_BUTTONS = {emoji.removesuffix("\ufe0f"): number for number, emoji in enumerate(EMOJI)}
+
+
+def button_of(emoji: str) -> int | None:
+    return _BUTTONS.get(emoji.removesuffix("\ufe0f"))
+
+
+def emoji_of(track: Track, car: Car, pick: Pick) -> str:
+    return EMOJI[picks(track, car).index(pick)]
+
+
+def pad_size(heat: Heat) -> int:
+    """Twelve when an awaited driver may roll, else nine."""
+    race = heat.started
+    return max((len(picks(race.track, race.cars[n])) for n in heat.awaited), default=len(ARROWS))
+
+
+def reactions_wanted(heat: Heat) -> int:
+    offered = heat.phase is Phase.RUNNING and heat.controls is not Controls.BUTTONS
+    return pad_size(heat) if offered else 0
+
+
+def neutral_pad(size: int, custom_id: Callable[[int], str]) -> list[list[Control]]:
+    """A pad that several drivers share, so it says nothing about any pick."""
+    return _rows([button(None, custom_id(n), emoji=EMOJI[n]) for n in range(size)])
+
+
+def judged_pad(
+    rulings: Sequence[Ruling], custom_id: Callable[[int], str], *, crashes: bool = True
+) -> list[list[Control]]:
+    """One driver's pad: crashes red, a finish green, refused picks disabled."""
+    buttons = []
+    for number, ruling in enumerate(rulings):
+        style = {Verdict.SAFE: BLUE, Verdict.CRASH: RED, Verdict.REFUSED: GREY}[ruling.verdict]
+        if ruling.after and not ruling.after.running:
+            style = GREEN
+        allowed = ruling.safe or (crashes and ruling.verdict is Verdict.CRASH)
+        buttons.append(
+            button(None, custom_id(number), style, emoji=EMOJI[number], disabled=not allowed)
+        )
+    return _rows(buttons)
+
+
+def _rows(buttons: list[Control]) -> list[list[Control]]:
+    return [buttons[first : first + 3] for first in range(0, len(buttons), 3)]

@@ -1,0 +1,1 @@
+"""A Grand Prix: a series of races for points."""

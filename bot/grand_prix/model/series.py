@@ -1,0 +1,137 @@
+"""A series: a Grand Prix as it is held in a channel, with its entrants and calendar."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bot.game.rules import Rules
+from bot.grand_prix.model.scoring import CLASSIC, MIN_RACES, Points, Result, champions
+
+
+class Stage(StrEnum):
+    RACING = "racing"  # the first race's lobby included
+    UNDECIDED = "undecided"  # a race was ended early: run it again, or void it?
+    BETWEEN = "between"  # what comes next has yet to be worked out
+    STALLED = "stalled"  # every person left in it is sitting out
+    PICKING = "picking"
+    INTERVAL = "interval"
+    FINAL = "final"  # the last standings, before the podium
+    FINISHED = "finished"
+    ENDED = "ended"  # stopped early, with no champion
+    FORGOTTEN = "forgotten"  # nobody is left to race, or nowhere to race in
+
+
+class Entry(StrEnum):
+    RACING = "racing"
+    SITTING_OUT = "sitting out"  # retired by the clock
+    WITHDRAWN = "withdrawn"
+    REMOVED = "removed"  # and so cannot rejoin
+
+
+@dataclass
+class Entrant:
+    number: int
+    user: int | None  # None for a computer, and for someone who erased their data
+    name: str
+    level: str | None = None  # a computer's
+    entry: Entry = Entry.RACING
+
+    @property
+    def gone(self) -> bool:
+        return self.entry in (Entry.WITHDRAWN, Entry.REMOVED)
+
+
+@dataclass
+class Fixture:
+    """One race of the calendar."""
+
+    layout: str
+    track_name: str
+    heat: int | None = None
+    seats: list[int] = field(default_factory=list)  # entrants' numbers
+    places: list[int | None] = field(default_factory=list)  # by seat, once there is a result
+    struck: bool = False  # read with it, and never saved through it
+
+    @property
+    def result(self) -> Result:
+        return {} if self.struck else dict(zip(self.seats, self.places, strict=False))
+
+
+@dataclass
+class Series:
+    id: int
+    server: int
+    channel: int
+    seed: int
+    since: int  # when this stage began
+    heat: int = 0  # the latest
+    stage: Stage = Stage.RACING
+    races: int = MIN_RACES
+    points: Points = CLASSIC
+    drivers_pick: bool = False
+    rules: Rules = field(default_factory=Rules)
+    turn_clock: int | None = None
+    run: int = 0  # how many races are behind it, void ones included
+    picker: int = 0  # the entrant who is picking a track, or who last did
+    drawn: int | None = None  # the latest race whose track came by lot, for want of a fit one
+    chosen: set[int] = field(default_factory=set)  # the races whose track the host chose
+    back: list[int] = field(default_factory=list)  # who has rejoined during this race
+    votes: dict[str, dict[int, int]] = field(default_factory=dict)  # motion: entrant: when
+    # Each stage that the channel must hear of has a notice, and they are numbered.
+    notice: int = 0
+    table_notice: int = 0  # the latest that carries the standings
+    sending: int = 0
+    posted: int = 0
+    messaged: int = 0  # the latest of which its picker has had a direct message
+    message: int | None = None  # the latest posted
+    due: int | None = None  # when this stage's wait is over; set as its notice is sent
+    entrants: list[Entrant] = field(default_factory=list)  # by number, from 0
+    calendar: list[Fixture] = field(default_factory=list)  # as far as it is known
+    in_lobby: bool = False  # read with it, and never saved through it
+
+    @property
+    def live(self) -> bool:
+        return self.stage not in (Stage.FINISHED, Stage.ENDED, Stage.FORGOTTEN)
+
+    @property
+    def starters(self) -> list[Entrant]:
+        """Who is in the next race."""
+        return [entrant for entrant in self.entrants if entrant.entry is Entry.RACING]
+
+    @property
+    def humans(self) -> list[Entrant]:
+        """The people who are racing or, failing any, those who are sitting out."""
+        left = [entrant for entrant in self.entrants if entrant.user and not entrant.gone]
+        return [entrant for entrant in left if entrant.entry is Entry.RACING] or left
+
+    @property
+    def voters(self) -> list[Entrant]:
+        """The people who have started a race or, failing any, all who are left."""
+        left = [entrant for entrant in self.entrants if entrant.user and not entrant.gone]
+        started = {number for fixture in self.calendar for number in fixture.seats}
+        return [entrant for entrant in left if entrant.number in started] or left
+
+    @property
+    def results(self) -> list[Result]:
+        return [fixture.result for fixture in self.calendar[: self.run]]
+
+    @property
+    def title_results(self) -> list[Result]:
+        """The results without those who were removed, who keep their points but take no title."""
+        removed = {entrant.number for entrant in self.entrants if entrant.entry is Entry.REMOVED}
+        return [{n: result[n] for n in result.keys() - removed} for result in self.results]
+
+    @property
+    def champions(self) -> list[Entrant]:
+        numbers = champions(self.title_results, self.points) if self.stage is Stage.FINISHED else []
+        return [self.entrants[number] for number in numbers]
+
+    def entrant_of(self, user: int) -> Entrant | None:
+        return next((entrant for entrant in self.entrants if entrant.user == user), None)
+
+    def enter(self, stage: Stage, now: int, *, table: bool = False) -> None:
+        """Move to a stage. With `table`, the next notice carries the standings."""
+        self.stage, self.since, self.due = stage, now, None
+        if table:
+            self.table_notice = self.notice + 1
+        if stage not in (Stage.RACING, Stage.BETWEEN):
+            self.notice += 1

@@ -1,0 +1,230 @@
+"""What a series does by itself from race to race. Each step follows from what is stored."""
+
+import random
+from copy import deepcopy
+from dataclasses import replace
+
+from bot.catalogue.store import layouts
+from bot.core import deadlines
+from bot.core.database import Transaction
+from bot.core.service import Service
+from bot.game.rules import MAX_PAR
+from bot.grand_prix import store
+from bot.grand_prix.model.scoring import in_turn, scoring_places
+from bot.grand_prix.model.series import Entry, Fixture, Series, Stage
+from bot.grand_prix.service.entries import edit, fixture_on, rules_on, timed_out
+from bot.grand_prix.service.lobby import lot, save_with_layouts
+from bot.grand_prix.service.motions import decide_by_default
+from bot.races import store as heats
+from bot.races.model import Heat, Phase, Seat
+from bot.races.service import lobby, motions
+from bot.races.service.turns import DAY, MINUTE
+from bot.servers import store as settings
+from tracks.track import Track, TrackError
+
+INTERVAL = MINUTE
+SHORTEST_ANSWER, LONGEST_ANSWER = 10 * MINUTE, 2 * DAY
+STALL = 7 * DAY
+ASKING = Stage.UNDECIDED, Stage.PICKING, Stage.STALLED
+
+
+def wait_of(series: Series) -> int | None:
+    """How long this stage lasts, from when the channel is told of it."""
+    answer = min(max(series.turn_clock or LONGEST_ANSWER, SHORTEST_ANSWER), LONGEST_ANSWER)
+    return {
+        Stage.UNDECIDED: answer,
+        Stage.PICKING: answer,
+        Stage.STALLED: STALL,
+        Stage.INTERVAL: INTERVAL,
+        Stage.FINAL: 0,
+    }.get(series.stage)
+
+
+def is_due(series: Series, now: int) -> bool:
+    return series.posted == series.notice and series.due is not None and series.due <= now
+
+
+async def race_ended(service: Service, transaction: Transaction, heat: Heat) -> None:
+    """Note a race's places in the transaction that ends it."""
+    series = await store.load(transaction, heat.series) if heat.series else None
+    if series is None or series.stage is not Stage.RACING:
+        return
+    if heat.race is None:
+        await store.delete(transaction, series.id)
+        return
+    fixture, now = series.calendar[series.run], service.now()
+    for entrant in await timed_out(transaction, series, heat):
+        entrant.entry = Entry.SITTING_OUT
+    series.back = []
+    if heat.phase is Phase.FINISHED:
+        fixture.places = scoring_places(heat.race)
+        series.run += 1
+        series.enter(Stage.BETWEEN, now, table=True)
+    else:
+        series.enter(Stage.UNDECIDED if heat.phase is Phase.ENDED else Stage.FORGOTTEN, now)
+    await store.save(transaction, series)
+    await service.timer.put(transaction, store.DEADLINE, series.id, now)
+
+
+async def settle_race(service: Service, series: Series) -> None:
+    """Stop the race of a series that has ended, and retire the cars of people who have gone."""
+    if series.in_lobby or await heats.live_in(service.db, series.channel) != series.heat:
+        return
+    async with service.edit(series.heat) as heat:
+        if not series.live and heat.live:
+            heat.phase = Phase.ENDED
+        for seat, number in enumerate(series.calendar[series.run].seats):
+            entrant = series.entrants[number]
+            # A computer that made room for a late entrant still finishes its race.
+            if entrant.entry is Entry.REMOVED or (entrant.gone and not entrant.level):
+                motions.withdraw(heat, seat)
+
+
+async def advance(service: Service, before: Series) -> bool:
+    """Take the next step, if one is due. True if the series should be looked at again."""
+    if not before.live or before.stage is Stage.RACING:
+        return False
+    series = deepcopy(before)
+    heat = await _step(service, series)
+    if series == before:
+        return False
+    # A step may solve a track, so it is worked out first and kept only if nothing has moved.
+    async with service.db.transaction() as transaction:
+        if await store.load(transaction, series.id) == before:
+            if heat:
+                # Its own clock opens the first turns, and the first board follows from that.
+                await service.save(transaction, heat, changed=False)
+                await service.timer.put(transaction, deadlines.RACE, heat.id, service.now())
+                series.heat = series.calendar[series.run].heat = heat.id
+            await save_with_layouts(transaction, series)
+    return True
+
+
+async def rest(service: Service, series: Series) -> bool:
+    """Sleep until the stage's wait is over. False if the series has changed meanwhile."""
+    async with service.db.transaction() as transaction:
+        if await store.load(transaction, series.id) != series:
+            return False
+        if series.due is None:
+            await deadlines.clear(transaction, store.DEADLINE, series.id)
+        else:
+            await service.timer.put(transaction, store.DEADLINE, series.id, series.due)
+    return True
+
+
+async def ask_again(service: Service, transaction: Transaction, server: int) -> None:
+    """Start every wait for an answer afresh, in a server where none could be given."""
+    for series in await store.running(transaction, server):
+        if series.stage in ASKING and series.posted == series.notice:
+            series.enter(series.stage, service.now())
+            await store.save(transaction, series)
+            await service.timer.put(transaction, store.DEADLINE, series.id, service.now())
+
+
+async def give_up(service: Service, series_id: int) -> None:
+    """Close a series whose channel cannot be told anything. A title that was won stands."""
+    async with edit(service, series_id, wake=False) as series:
+        if series.live:
+            complete = series.run == series.races
+            series.enter(Stage.FINISHED if complete else Stage.FORGOTTEN, service.now())
+        series.posted = series.notice
+
+
+async def _step(service: Service, series: Series) -> Heat | None:
+    for entrant in series.entrants:
+        user = None if entrant.gone else entrant.user
+        if user and await settings.is_barred(service.db, series.server, user):
+            entrant.entry = Entry.WITHDRAWN
+    now, stage = service.now(), series.stage
+    due, manned = is_due(series, now), any(entrant.user for entrant in series.starters)
+    if stage is Stage.FINAL:
+        if due:
+            series.enter(Stage.FINISHED, now)
+    elif series.run == series.races:
+        series.enter(Stage.FINAL, now)
+    elif not series.humans:
+        series.enter(Stage.FORGOTTEN, now)
+    elif due and stage in ASKING and _fell_in_outage(service, series):
+        series.enter(stage, now)
+    elif stage is Stage.UNDECIDED:
+        if due:
+            decide_by_default(series, now)
+    elif not manned:
+        if stage is not Stage.STALLED or due:
+            series.enter(Stage.FORGOTTEN if stage is Stage.STALLED else Stage.STALLED, now)
+    elif stage is Stage.PICKING and series.entrants[series.picker] in series.starters:
+        if due:
+            await _draw_track(service, series)
+    elif stage is not Stage.INTERVAL:
+        await _find_track(service, series)
+    elif due:
+        return await _line_up(service, series)
+    return None
+
+
+def _fell_in_outage(service: Service, series: Series) -> bool:
+    """Nobody loses their say because the bot could not be reached."""
+    return (series.due or 0) <= (service.timer.running_since or 0)
+
+
+async def _find_track(service: Service, series: Series) -> None:
+    if series.run == len(series.calendar):
+        people = (entrant.number for entrant in series.humans)
+        series.picker = in_turn(people, after=series.picker)[0]
+        series.enter(Stage.PICKING, service.now())
+    elif await _par(service, series, await _track(service, series.calendar[series.run])):
+        series.enter(Stage.INTERVAL, service.now())
+    else:
+        await _draw_track(service, series)
+
+
+async def _draw_track(service: Service, series: Series) -> None:
+    for track in lot(series):
+        if await _par(service, series, track):
+            series.calendar[series.run : series.run + 1] = [fixture_on(track)]
+            series.drawn = series.run
+            series.enter(Stage.INTERVAL, service.now())
+            return
+    series.enter(Stage.FORGOTTEN, service.now())
+
+
+async def _line_up(service: Service, series: Series) -> Heat | None:
+    fixture, now = series.calendar[series.run], service.now()
+    track = await _track(service, fixture)
+    if (par := await _par(service, series, track)) is None:  # someone has joined since
+        await _draw_track(service, series)
+        return None
+    led = series.calendar[series.run - 1].seats[0] if series.run else -1
+    fixture.seats = in_turn((entrant.number for entrant in series.starters), after=led)
+    drivers = [series.entrants[number] for number in fixture.seats]
+    heat = Heat(
+        0,
+        series.server,
+        series.channel,
+        track,
+        rules_on(track, series.rules),
+        par,
+        series.turn_clock,
+        seed=random.getrandbits(62),
+        seats=[Seat(driver.user, driver.name, driver.level) for driver in drivers],
+        active_at=now,
+        series=series.id,
+    )
+    await lobby.line_up(service, heat)
+    series.enter(Stage.RACING, now)
+    return heat
+
+
+async def _track(service: Service, fixture: Fixture) -> Track:
+    return replace(await layouts.load(service.db, fixture.layout), name=fixture.track_name)
+
+
+async def _par(service: Service, series: Series, track: Track) -> int | None:
+    """Par, or None unless the whole field can race there under the series' rules."""
+    rules = rules_on(track, series.rules)
+    try:
+        par = (await service.solutions.get(track, rules)).par
+    except TrackError:  # too hard to solve
+        return None
+    room = len(await lobby.usable_starts(service, track, rules))
+    return par if par and par <= MAX_PAR and room >= len(series.starters) else None

@@ -1,0 +1,126 @@
+"""Setting up a series. Its lobby is that of its first race."""
+
+import random
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot.catalogue.store import layouts
+from bot.core import deadlines
+from bot.core.database import Transaction
+from bot.core.refusal import Person, Refusal
+from bot.core.service import SHOW_GRACE, Service
+from bot.game.rules import Rules
+from bot.grand_prix import store
+from bot.grand_prix.model.scoring import Points, PointsError, draw, read_points
+from bot.grand_prix.model.series import Series
+from bot.grand_prix.service.entries import check_track, fixture_on, load
+from bot.races.model import Heat
+from bot.races.service import lobby
+from tracks.library import library
+from tracks.track import Track
+
+
+async def open_series(
+    service: Service,
+    server: int,
+    channel: int,
+    host: Person,
+    track: Track,
+    rules: Rules,
+    races: int,
+) -> Heat:
+    heat = await lobby.new_lobby(service, server, channel, host, track, rules)
+    series = Series(0, server, channel, random.getrandbits(62), service.now(), races=races)
+    async with service.db.transaction() as transaction:
+        await lobby.check_free(transaction, channel)
+        await store.save(transaction, series)
+        heat.series = series.id
+        await service.save(transaction, heat, by=host)
+        series.heat = heat.id
+        await _save(transaction, series, heat)
+    return heat
+
+
+async def set_races(service: Service, heat_id: int, by: Person, races: int) -> None:
+    async with _editing(service, heat_id, by) as series:
+        series.races = races
+
+
+async def set_points(service: Service, heat_id: int, by: Person, typed: str) -> None:
+    async with _editing(service, heat_id, by) as series:
+        series.points = _points(typed)
+
+
+async def set_drivers_pick(service: Service, heat_id: int, by: Person, drivers_pick: bool) -> None:
+    async with _editing(service, heat_id, by) as series:
+        series.drivers_pick = drivers_pick
+
+
+async def set_fixture(service: Service, heat_id: int, by: Person, race: int, track: Track) -> None:
+    """Choose the track for a later race. Races count from 0."""
+    heat = await service.heat(heat_id)
+    lobby.check_is_host(heat, by)
+    await check_track(service, track, heat.rules, len(heat.seats))
+    async with _editing(service, heat_id, by, track) as series:
+        if race >= len(series.calendar):
+            raise Refusal("That race is no longer on the calendar. Press **Rules** again.")
+        series.calendar[race] = fixture_on(track)
+        series.chosen.add(race)
+
+
+async def set_first_track(service: Service, heat_id: int, by: Person, track: Track) -> None:
+    await lobby.set_track(service, heat_id, by, track)
+    async with _editing(service, heat_id, by):
+        pass  # the calendar is drawn again round it
+
+
+def lot(series: Series) -> list[Track]:
+    """The library in the order in which this series draws from it, unraced tracks first."""
+    tracks = {track.digest: track for track in library().values()}
+    used = {fixture.layout for fixture in series.calendar}
+    return draw(tracks, used, f"{series.seed}.{len(series.calendar)}")
+
+
+async def save_with_layouts(transaction: Transaction, series: Series) -> None:
+    """Write a series whose calendar may have gained tracks from the library."""
+    used = {fixture.layout for fixture in series.calendar}
+    for track in library().values():
+        if track.digest in used:
+            await layouts.save(transaction, track)
+    await store.save(transaction, series)
+
+
+@asynccontextmanager
+async def _editing(
+    service: Service, heat_id: int, by: Person, adding: Track | None = None
+) -> AsyncIterator[Series]:
+    async with (
+        lobby.editing(service, heat_id, by, as_host=True) as heat,
+        service.db.transaction() as transaction,
+    ):
+        series = await load(transaction, heat.series or 0)
+        yield series
+        if adding:
+            await layouts.save(transaction, adding)
+        await _save(transaction, series, heat)
+        heat.revision += 1  # the lobby shows its series, which a heat cannot see change
+        await service.timer.put(transaction, deadlines.BOARD, heat.id, service.now() + SHOW_GRACE)
+
+
+async def _save(transaction: Transaction, series: Series, heat: Heat) -> None:
+    """Write a series, with its calendar cut or drawn to length. No drawn track is a repeat."""
+    length = 1 if series.drivers_pick else series.races
+    series.calendar = [fixture_on(heat.track), *series.calendar[1:length]]
+    series.chosen &= set(range(length))
+    for race in range(1, length):
+        used = [fixture.layout for fixture in series.calendar]
+        if race == len(used) or (race not in series.chosen and used.count(used[race]) > 1):
+            series.calendar[race : race + 1] = [fixture_on(lot(series)[0])]
+    await save_with_layouts(transaction, series)
+
+
+def _points(typed: str) -> Points:
+    try:
+        return read_points(typed)
+    except PointsError as error:
+        raise Refusal(str(error)) from None

@@ -1,0 +1,194 @@
+"""Reading and writing series."""
+
+import json
+
+from pydantic import TypeAdapter
+
+from bot.core import deadlines
+from bot.core.database import Sql, Transaction
+from bot.grand_prix.model.scoring import standings
+from bot.grand_prix.model.series import Entrant, Entry, Fixture, Series
+from bot.races.model import Heat
+
+DEADLINE = "series"  # a series that has something to post or to do
+LIVE = "stage NOT IN ('finished', 'ended', 'forgotten')"
+
+_SERIES = TypeAdapter(Series)
+_COLUMNS = {"id", "server", "channel", "stage"}
+
+# One statement, so that it sees one moment even outside a transaction.
+_LOAD = """
+    SELECT series.*,
+        (SELECT phase = 'lobby' FROM heats WHERE id = state ->> 'heat') AS in_lobby,
+        (SELECT json_group_array(json_array(number, user, name, level, entry))
+         FROM entrants WHERE series = series.id) AS entrants,
+        (SELECT json_group_array(json_array(number, layout, track_name, heat, json(seats),
+                                            json(places), heat IN (SELECT heat FROM struck)))
+         FROM series_races WHERE series = series.id) AS calendar
+    FROM series WHERE id = ?
+"""
+
+
+async def load(sql: Sql, series_id: int) -> Series | None:
+    for row in await sql.run(_LOAD, series_id):
+        columns = {column: row[column] for column in _COLUMNS}
+        series = _SERIES.validate_python(json.loads(row["state"]) | columns)
+        series.in_lobby = bool(row["in_lobby"])
+        series.entrants = [
+            Entrant(number, user, name, level, Entry(entry))
+            for number, user, name, level, entry in sorted(json.loads(row["entrants"]))
+        ]
+        series.calendar = [
+            Fixture(layout, name, heat, seats, places, bool(struck))
+            for _, layout, name, heat, seats, places, struck in sorted(json.loads(row["calendar"]))
+        ]
+        return series
+    return None
+
+
+async def save(transaction: Transaction, series: Series) -> None:
+    """Write a series that was read in this transaction. One with id 0 gets its id here."""
+    elsewhere = _COLUMNS | {"entrants", "calendar", "in_lobby"}
+    [(series.id,)] = await transaction.run(
+        """INSERT INTO series VALUES (?1, ?2, ?3, ?4, ?5)
+           ON CONFLICT (id) DO UPDATE SET stage = ?4, state = ?5 RETURNING id""",
+        series.id or None,
+        series.server,
+        series.channel,
+        series.stage,
+        _SERIES.dump_json(series, exclude=elsewhere).decode(),
+    )
+    await transaction.write("DELETE FROM entrants WHERE series = ?", series.id)
+    await transaction.write_many(
+        "INSERT INTO entrants VALUES (?, ?, ?, ?, ?, ?)",
+        [(series.id, e.number, e.user, e.name, e.level, e.entry) for e in series.entrants],
+    )
+    # The old rows go last, since a layout goes with the last row that names it.
+    await transaction.write(
+        "UPDATE series_races SET number = -1 - number, heat = NULL WHERE series = ?", series.id
+    )
+    await transaction.write_many(
+        "INSERT INTO series_races VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [
+            (series.id, n, f.layout, f.track_name, f.heat, *map(json.dumps, (f.seats, f.places)))
+            for n, f in enumerate(series.calendar)
+        ],
+    )
+    await transaction.write("DELETE FROM series_races WHERE series = ? AND number < 0", series.id)
+
+
+async def enrol(transaction: Transaction, series_id: int, heat: Heat) -> None:
+    """Take a series' entrants and rules from its first race, as that lines up."""
+    series = await load(transaction, series_id)
+    assert series
+    series.entrants = [Entrant(n, s.user, s.name, s.level) for n, s in enumerate(heat.seats)]
+    series.calendar[0] = Fixture(
+        heat.track.digest, heat.track.name, heat.id, list(range(len(heat.seats)))
+    )
+    series.rules, series.turn_clock = heat.rules, heat.turn_clock
+    series.picker = next(number for number, seat in enumerate(heat.seats) if seat.host)
+    await save(transaction, series)
+
+
+async def delete(sql: Sql, series_id: int) -> None:
+    await sql.write("DELETE FROM series WHERE id = ?", series_id)
+    await deadlines.clear(sql, DEADLINE, series_id)
+
+
+async def _select(sql: Sql, statement: str, *values: object) -> list[Series]:
+    found = [await load(sql, row[0]) for row in await sql.run(statement, *values)]
+    return [series for series in found if series]
+
+
+async def live_in(sql: Sql, channel: int) -> Series | None:
+    found = await _select(sql, f"SELECT id FROM series WHERE channel = ? AND {LIVE}", channel)
+    return found[0] if found else None
+
+
+async def latest_in(sql: Sql, server: int, channel: int) -> Series | None:
+    found = await _select(
+        sql, "SELECT max(id) FROM series WHERE server = ? AND channel = ?", server, channel
+    )
+    return found[0] if found else None
+
+
+async def running(sql: Sql, server: int) -> list[Series]:
+    return await _select(
+        sql, f"SELECT id FROM series WHERE server = ? AND {LIVE} ORDER BY id DESC", server
+    )
+
+
+async def finished(sql: Sql, server: int, limit: int, skip: int = 0) -> list[Series]:
+    """Newest first."""
+    return await _select(
+        sql,
+        """SELECT id FROM series WHERE server = ? AND stage = 'finished'
+           ORDER BY id DESC LIMIT ? OFFSET ?""",
+        server,
+        limit,
+        skip,
+    )
+
+
+async def entered_by(sql: Sql, user: int, server: int | None, *, live: bool) -> list[Series]:
+    """A player's live series, or all of them, in one server or with None in any."""
+    return await _select(
+        sql,
+        f"""SELECT id FROM entrants JOIN series ON id = series
+            WHERE user = ?1 AND (?2 IS NULL OR server = ?2) AND (NOT ?3 OR {LIVE}) ORDER BY id""",
+        user,
+        server,
+        live,
+    )
+
+
+async def titles(sql: Sql, server: int, user: int) -> int:
+    """How many series a player has won here, shared or not."""
+    entered = await entered_by(sql, user, server, live=False)
+    return sum(champion.user == user for series in entered for champion in series.champions)
+
+
+async def entries_of(sql: Sql, user: int) -> list[dict[str, object]]:
+    """What is stored about a player's series, as plain data that names nobody else."""
+    entries: list[dict[str, object]] = []
+    for series in await entered_by(sql, user, None, live=False):
+        entrant = series.entrant_of(user)
+        if entrant is None:
+            continue  # erased meanwhile
+        table = standings(series.results, series.points)
+        standing = next((row for row in table if row.driver == entrant.number), None)
+        entries.append(
+            {
+                "series": series.id,
+                "server": series.server,
+                "channel": series.channel,
+                "stage": series.stage.value,
+                "name": entrant.name,
+                "entry": entrant.entry.value,
+                "races": [f.heat for f in series.calendar if entrant.number in f.seats],
+                "place": standing and standing.place,
+                "points": standing.points if standing else 0,
+            }
+        )
+    return entries
+
+
+async def erase_user(sql: Sql, user: int, name: str) -> None:
+    """Leave `name` where a player stood in every table. They start no further race."""
+    await sql.write(
+        f"""UPDATE entrants SET user = NULL, name = ?, entry = iif(entry != 'removed' AND
+                (SELECT {LIVE} FROM series WHERE id = entrants.series), 'withdrawn', entry)
+            WHERE user = ?""",
+        name,
+        user,
+    )
+
+
+async def delete_server(sql: Sql, server: int) -> None:
+    await sql.write(
+        "DELETE FROM deadlines WHERE kind = ? AND subject IN"
+        " (SELECT id FROM series WHERE server = ?)",
+        DEADLINE,
+        server,
+    )
+    await sql.write("DELETE FROM series WHERE server = ?", server)

@@ -1,0 +1,98 @@
+"""The board of a race that is under way."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from bot import scenes
+from bot.chat.actions import button
+from bot.chat.post import Control, Post, Upload
+from bot.chat.text import listed, plain, when
+from bot.core.service import Service
+from bot.driving.chat import words as wording
+from bot.driving.chat.pad import judged_pad, neutral_pad, pad_size
+from bot.game.race import Event, Status
+from bot.game.referee import rulings
+from bot.game.result import running_order, winners
+from bot.races.chat import my_car as cockpit
+from bot.races.chat.board import commentary
+from bot.races.model import Call, Controls, Heat
+from bot.races.service.automatic import MAX_TIMEOUTS
+
+_STANDING = {Status.FINISHED: " 🏁", Status.OUT: " 💥", Status.RETIRED: " (retired)"}
+
+
+async def board_post(service: Service, heat: Heat) -> Post:
+    events = await service.recent_events(heat)
+    # In a thread, as a track's first scene floods it to find the running order.
+    scene = await asyncio.to_thread(
+        scenes.board_scene, heat.started, heat.names, events, heat.awaited
+    )
+    return _post(heat, events, await service.workers.draw(scene))
+
+
+def _post(heat: Heat, events: Sequence[Event], picture: bytes) -> Post:
+    race, awaited = heat.started, heat.awaited
+    lap = max(car.progress.laps for car in race.cars) + 1
+    laps = f" · lap {min(lap, race.rules.laps)} of {race.rules.laps}" * (race.rules.laps > 1)
+    order = " · ".join(
+        wording.car(heat, seat) + _STANDING.get(race.cars[seat].status, "")
+        for seat in running_order(race)
+    )
+    # The first line is what a phone's notification shows.
+    lines = [
+        *_who_moves(heat),
+        *_winners(heat),
+        *commentary.news(heat, events),
+        f"-# **{plain(heat.track.name)}** · round {race.round}{laps} · {order}",
+        *_hints(heat),
+    ]
+    upload = Upload("board.png", picture, wording.alt_text(race, heat.names, awaited))
+    return Post("\n".join(lines), upload, _controls(heat))
+
+
+def _who_moves(heat: Heat) -> list[str]:
+    if heat.paused_until:
+        return [f"⏸️ **Paused.** It resumes {when(heat.paused_until)}, or with `/race resume`."]
+    lines = []
+    for number, seat in enumerate(heat.seats):
+        if turn := seat.turn:
+            velocity = wording.speed(heat.started.cars[number].velocity)
+            notes = [
+                f"{wording.badge(number)} <@{seat.user}> **to move**, {velocity}",
+                turn.deadline and f"time runs out {when(turn.deadline)}",
+                seat.timeouts == MAX_TIMEOUTS - 1 and "**miss this one and you are retired**",
+                turn.call is Call.REMINDER and "⏰ reminder",
+                turn.call is Call.AFRESH and "clock restarted",
+                seat.plan_dropped and "plan dropped, see **My car**",
+            ]
+            lines.append(" · ".join(note for note in notes if note))
+    return lines
+
+
+def _winners(heat: Heat) -> list[str]:
+    won = [wording.car(heat, seat) for seat in winners(heat.started)]
+    verb = "wins" if len(won) == 1 else "share the win"
+    return [f"🏆 **{listed(won)} {verb}!** The rest race on for places."] if won else []
+
+
+def _hints(heat: Heat) -> list[str]:
+    race, awaited = heat.started, heat.awaited
+    if len(awaited) == 1:
+        return commentary.advice(race, awaited[0])
+    early = any(race.cars[seat].moves < commentary.HINT_MOVES for seat in awaited)
+    return [f"-# {commentary.FIRST_HINT}"] * early
+
+
+def _controls(heat: Heat) -> list[list[Control]]:
+    race, awaited = heat.started, heat.awaited
+    custom_id = partial(cockpit.press, heat.id, race.round, race.played)
+    pad: list[list[Control]] = []
+    if awaited and heat.controls is not Controls.REACTIONS:
+        shared = race.rules.order == "open" and len(awaited) > 1
+        pad = (
+            neutral_pad(pad_size(heat), custom_id)
+            if shared
+            else judged_pad(rulings(race, awaited[0]), custom_id)
+        )
+    return [*pad, [button("My car", cockpit.my_car(heat.id), emoji="🏎️")]]

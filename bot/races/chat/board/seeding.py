@@ -1,0 +1,60 @@
+"""Putting the pad's reactions on a board, in the background and after everything else."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from bot.chat.post import DELIVERY_ERRORS, is_final
+from bot.core.database import StorageError
+from bot.core.refusal import Refusal
+from bot.driving.chat.pad import EMOJI, reactions_wanted
+from bot.races.model import Heat
+
+if TYPE_CHECKING:
+    from bot.chat.client import RacetrackClient
+
+log = logging.getLogger(__name__)
+
+# A channel takes four reactions a second, so this many can use every request that is spare.
+BOARDS_AT_ONCE = 12
+
+
+class Seeding:
+    def __init__(
+        self, bot: "RacetrackClient", done: Callable[[int, int, int], Awaitable[None]]
+    ) -> None:
+        self._bot, self._done = bot, done
+        self._slots = asyncio.Semaphore(BOARDS_AT_ONCE)
+        self._under_way: dict[int, int] = {}  # heat: message
+
+    def start(self, heat: Heat) -> bool:
+        """See that the heat's board gets the reactions it lacks. False if it lacks none."""
+        message, have, wanted = heat.board.message, heat.board.reactions, reactions_wanted(heat)
+        if message is None or have >= wanted:
+            self._under_way.pop(heat.id, None)
+            return False
+        if self._under_way.get(heat.id) != message:
+            self._under_way[heat.id] = message
+            self._bot.tasks.spawn(self._seed(heat.id, heat.channel, message, have, wanted))
+        return True
+
+    async def _seed(self, heat: int, channel: int, message: int, have: int, wanted: int) -> None:
+        board = self._bot.get_partial_messageable(channel).get_partial_message(message)
+        try:
+            async with self._slots:
+                for emoji in EMOJI[have:wanted]:
+                    await self._bot.pace.lull()
+                    if self._under_way.get(heat) != message:
+                        return
+                    await board.add_reaction(emoji)
+        except DELIVERY_ERRORS as error:
+            if not is_final(error):
+                log.warning("race %d: reactions were not added: %s", heat, error)
+                return
+        finally:
+            if self._under_way.get(heat) == message:
+                del self._under_way[heat]
+        with suppress(StorageError, Refusal):
+            await self._done(heat, message, wanted)

@@ -1,0 +1,80 @@
+"""The lobby's buttons and menus."""
+
+from collections.abc import Awaitable, Callable
+from string import ascii_uppercase
+
+from bot.chat.actions import MAX_OPTIONS, action
+from bot.chat.reply import Reply
+from bot.drivers.computer import Level
+from bot.races.chat.board.calls import has_left
+from bot.races.chat.permissions import check_permissions
+from bot.races.model import Heat, Phase
+from bot.races.service import lobby, motions
+from bot.races.service.lobby import NotHost
+from tracks.geometry import Point
+
+BY_LOT = "lot"
+
+
+def start_points(heat: Heat) -> dict[str, Point]:
+    """The points that a driver can choose, by the letters that the picture gives them."""
+    return dict(zip(ascii_uppercase[: MAX_OPTIONS - 1], heat.track.starts, strict=False))
+
+
+async def as_host(reply: Reply, heat_id: int, change: Callable[[], Awaitable[None]]) -> None:
+    """Do what only the host may. A host who has left the server passes the role on first."""
+    try:
+        await change()
+    except NotHost as refusal:
+        if not (refusal.host and await has_left(reply.bot, reply.server, refusal.host)):
+            raise
+        await motions.remove_absent(reply.service, heat_id, refusal.host)
+        await change()
+
+
+async def _host_press(
+    reply: Reply, heat_id: int, change: Callable[..., Awaitable[None]], *values: object
+) -> None:
+    await as_host(reply, heat_id, lambda: change(reply.service, heat_id, reply.person, *values))
+    await reply.show(heat_id)
+
+
+@action("join")
+async def join(reply: Reply, heat_id: int) -> None:
+    await lobby.join(reply.service, heat_id, reply.person)
+    await reply.show(heat_id)
+
+
+@action("unjoin")
+async def leave(reply: Reply, heat_id: int) -> None:
+    await motions.leave(reply.service, heat_id, reply.person, Phase.LOBBY)
+    await reply.show(heat_id)
+
+
+@action("computer")
+async def add_computer(reply: Reply, heat_id: int) -> None:
+    await _host_press(reply, heat_id, lobby.add_computer)
+
+
+@action("level")
+async def change_computer(reply: Reply, heat_id: int) -> None:
+    name, _, level = reply.chosen.partition(" ")
+    await _host_press(reply, heat_id, lobby.change_computer, name, Level(level) if level else None)
+
+
+@action("preset")
+async def choose_preset(reply: Reply, heat_id: int) -> None:
+    await _host_press(reply, heat_id, lobby.set_preset, reply.chosen)
+
+
+@action("grid")
+async def choose_start(reply: Reply, heat_id: int) -> None:
+    point = start_points(await reply.service.heat(heat_id)).get(reply.chosen)
+    await lobby.choose_start(reply.service, heat_id, reply.person, point)
+    await reply.show(heat_id)
+
+
+@action("start")
+async def start(reply: Reply, heat_id: int) -> None:
+    await check_permissions(reply)
+    await _host_press(reply, heat_id, lobby.start)

@@ -1,0 +1,97 @@
+"""Opening a lobby, here or in a new thread."""
+
+from collections.abc import Awaitable, Callable
+from typing import ParamSpec
+
+import discord
+
+from bot.catalogue.service import listings as catalogue
+from bot.chat.actions import BLUE, Action, action, button
+from bot.chat.post import Post
+from bot.chat.reply import Reply
+from bot.chat.text import clip
+from bot.core.refusal import Person, Refusal
+from bot.core.service import Service
+from bot.game.rules import PRESETS, Rules
+from bot.races.chat.permissions import check_permissions
+from bot.races.model import Heat
+from bot.races.service import lobby
+from bot.races.service.lobby import ChannelTaken
+from tracks.track import Track
+
+P = ParamSpec("P")
+
+# Opens a lobby in a server's channel, for a race or for a series.
+Opener = Callable[[Service, int, int, Person, Track, Rules], Awaitable[Heat]]
+
+THREAD_NAME_LENGTH = 100
+
+
+async def new_race(reply: Reply, track: str, preset: str) -> None:
+    key = await catalogue.key_of(reply.service, reply.server, track)
+    await offer(reply, here, in_thread, key, preset)
+
+
+async def offer(
+    reply: Reply, here: Action[P], in_thread: Action[P], *setup: P.args, **named: P.kwargs
+) -> None:
+    """Open a lobby or, where the channel is taken or full of talk, offer a thread."""
+    thread = button("Race in a thread", in_thread(*setup, **named), BLUE, emoji="🧵")
+    can_thread = _may_open_thread(reply)
+    try:
+        await lobby.check_free(reply.service.db, reply.channel)
+        if can_thread and reply.bot.chatter.is_busy(reply.channel):
+            text = "This channel is busy, and a board would soon scroll away."
+            await reply.say(Post(text, rows=[[thread, button("Race here", here(*setup, **named))]]))
+        else:
+            await here.handler(reply, *setup, **named)
+    except ChannelTaken as taken:
+        await reply.say(Post(str(taken), rows=[[thread] * can_thread]))
+
+
+@action("here")
+async def here(reply: Reply, key: str, preset: str) -> None:
+    await open_here(reply, key, preset, lobby.open_lobby)
+
+
+@action("thread")
+async def in_thread(reply: Reply, key: str, preset: str) -> None:
+    await open_in_thread(reply, key, preset, lobby.open_lobby)
+
+
+async def open_here(reply: Reply, key: str, preset: str, opener: Opener) -> None:
+    await check_permissions(reply)
+    track = await catalogue.find(reply.service, reply.server, key, reply.person.id)
+    heat = await opener(
+        reply.service, reply.server, reply.channel, reply.person, track, PRESETS[preset]
+    )
+    if reply.is_private:
+        await reply.update("Your lobby is open.")
+    await reply.show(heat.id)
+
+
+async def open_in_thread(
+    reply: Reply, key: str, preset: str, opener: Opener, title: str | None = None
+) -> None:
+    service, channel, rules = reply.service, reply.interaction.channel, PRESETS[preset]
+    if not (isinstance(channel, discord.TextChannel) and _may_open_thread(reply)):
+        raise Refusal("You may not open threads here. Try `/race new` in another channel.")
+    await check_permissions(reply, new_thread=True)
+    track = await catalogue.find(service, reply.server, key, reply.person.id)
+    # Whatever would refuse the lobby must do so before an empty thread is left behind.
+    await lobby.check_host(service, reply.server, reply.person)
+    await service.solutions.par(track, rules)
+    thread = await channel.create_thread(
+        name=clip(title or f"🏁 {track.name}", THREAD_NAME_LENGTH),
+        type=discord.ChannelType.public_thread,
+    )
+    heat = await opener(service, reply.server, thread.id, reply.person, track, rules)
+    await reply.update(f"Your lobby is open in {thread.mention}.")
+    await reply.show(heat.id)
+
+
+def _may_open_thread(reply: Reply) -> bool:
+    """The bot opens a thread only for someone who could have opened it themselves."""
+    may = reply.interaction.permissions
+    in_channel = isinstance(reply.interaction.channel, discord.TextChannel)
+    return in_channel and may.create_public_threads and may.send_messages_in_threads

@@ -1,0 +1,69 @@
+"""The moves that nobody has to press for: plans, forced moves, computers and the autopilot."""
+
+import asyncio
+
+from bot.core.solutions import Solutions
+from bot.drivers.autopilot import autopilot
+from bot.drivers.computer import Level, choose
+from bot.game.play import Played, forced_pick, play, retire
+from bot.game.race import Hand, Pick, Race
+from bot.game.referee import Reason, judge, to_move
+from bot.races.model import Heat, Phase, Seat
+
+MAX_TIMEOUTS = 3
+OFF_COURSE = "off_course"
+
+
+async def play_on(heat: Heat, solutions: Solutions, now: int) -> None:
+    """Make automatic moves until the race waits on a person or is over."""
+    while heat.phase is Phase.RUNNING and not heat.paused_until:
+        race = heat.started
+        # The first place in the queue rotates, since in open order it takes the best point.
+        for number in sorted(to_move(race), key=lambda n: (n - race.round + 1) % len(race.cars)):
+            if played := await _move(heat, number, solutions, now):
+                heat.record(played)
+                break
+        else:
+            return
+        await asyncio.sleep(0)  # a race of computers must not hold up the others
+
+
+async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Played | None:
+    race, seat = heat.started, heat.seats[number]
+    if pick := _planned(race, number, seat):
+        seat.timeouts = 0
+        return play(race, number, pick, Hand.PLAN)
+    if pick := forced_pick(race, number):
+        return play(race, number, pick, Hand.FORCED)
+    if seat.level:
+        solution = await solutions.get(race.track, race.rules)
+        pick = choose(race, number, solution, Level(seat.level), heat.seed)
+        return play(race, number, pick, Hand.COMPUTER)
+
+    # With everyone away nobody is being kept waiting, so the race waits for them.
+    away = seat.away_until > now and any(other.away_until <= now for other in heat.drivers)
+    timed_out = seat.turn is not None and seat.turn.expired and seat.turn.round == race.round
+    if not (away or timed_out):
+        return None
+    seat.plan_dropped = None
+    if not away:
+        seat.timeouts += 1
+        if seat.timeouts >= MAX_TIMEOUTS:
+            return retire(race, number, Hand.AUTOPILOT)
+    solution = await solutions.get(race.track, race.rules)
+    return play(race, number, autopilot(race, number, solution), Hand.AUTOPILOT)
+
+
+def _planned(race: Race, number: int, seat: Seat) -> Pick | None:
+    """Take the plan's next pick, or drop a plan that no longer holds."""
+    if not seat.plan:
+        return None
+    step, car = seat.plan.pop(0), race.cars[number]
+    if (car.position, car.velocity) != (step.before.position, step.before.velocity):
+        seat.plan_dropped = OFF_COURSE
+    elif (ruling := judge(race, number, step.pick)).safe:
+        return step.pick
+    else:
+        seat.plan_dropped = ruling.reason or Reason.CAR
+    seat.plan = []
+    return None

@@ -1,0 +1,253 @@
+"""Gathering drivers, settling the rules and starting."""
+
+import random
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from bot.core.database import Sql
+from bot.core.refusal import Person, Refusal
+from bot.core.service import Service
+from bot.drivers.computer import Level
+from bot.game import play
+from bot.game.race import Car
+from bot.game.rules import PRESETS, Rules, with_option
+from bot.grand_prix import store as series
+from bot.races import store as heats
+from bot.races.model import Heat, Phase, Seat
+from bot.races.service.turns import DEFAULT_CLOCK
+from bot.servers import store as settings
+from tracks.geometry import Point
+from tracks.progress import at_start
+from tracks.track import Track
+
+MAX_LOBBIES = 3
+COMPUTER_NAMES = ("Axle", "Bolt", "Cog", "Dash", "Ember", "Flint", "Gasket", "Hub")
+
+
+class ChannelTaken(Refusal):
+    def __init__(self, heat: int, reason: str) -> None:
+        super().__init__(reason)
+        self.heat = heat
+
+
+class NotHost(Refusal):
+    def __init__(self, host: int | None) -> None:
+        super().__init__(
+            "Only the host can do that. Ask them: the role passes on if they stay away for a day."
+        )
+        self.host = host
+
+
+async def open_lobby(
+    service: Service,
+    server: int,
+    channel: int,
+    host: Person,
+    track: Track,
+    rules: Rules,
+    turn_clock: int | None = DEFAULT_CLOCK,
+    computers: Sequence[Level] = (),
+) -> Heat:
+    heat = await new_lobby(service, server, channel, host, track, rules)
+    heat.turn_clock = turn_clock
+    for level in computers:
+        _seat_computer(heat, level)
+    async with service.db.transaction() as transaction:
+        await check_free(transaction, channel)
+        await service.save(transaction, heat, by=host)
+    return heat
+
+
+async def new_lobby(
+    service: Service, server: int, channel: int, host: Person, track: Track, rules: Rules
+) -> Heat:
+    """A lobby that may be opened, and is not yet stored."""
+    await check_free(service.db, channel)
+    seat = await check_host(service, server, host)
+    par = await service.solutions.par(track, rules)
+    seed = random.getrandbits(62)
+    return Heat(0, server, channel, track, rules, par, DEFAULT_CLOCK, seed, [seat], service.now())
+
+
+async def check_free(sql: Sql, channel: int) -> None:
+    if (heat := await heats.live_in(sql, channel)) is not None:
+        raise ChannelTaken(
+            heat, "This channel already has a race. `/race board` brings it to the bottom."
+        )
+    if held := await series.live_in(sql, channel):
+        raise ChannelTaken(
+            held.heat, "A Grand Prix is between races here. `/gp join` enters you for the next."
+        )
+
+
+async def check_host(service: Service, server: int, host: Person) -> Seat:
+    """The seat of someone who may open a lobby."""
+    if await heats.lobbies_hosted(service.db, server, host.id) >= MAX_LOBBIES:
+        raise Refusal(
+            f"You already host {MAX_LOBBIES} lobbies here. Start or leave one first: "
+            "`/race mine` lists them."
+        )
+    return replace(await new_seat(service, server, host), host=True)
+
+
+async def new_seat(service: Service, server: int, person: Person) -> Seat:
+    """The seat of someone who may race."""
+    if await settings.is_barred(service.db, server, person.id):
+        raise Refusal("A moderator has barred you from racing in this server. Ask them about it.")
+    if (await settings.of_player(service.db, person.id)).away_until > service.now():
+        raise Refusal(
+            "You are marked as away, so the autopilot would drive your car. "
+            "Come back first with `/race away days:0`."
+        )
+    newcomer = not await heats.has_raced(service.db, person.id)
+    return Seat(person.id, person.name, newcomer=newcomer, seen_at=service.now())
+
+
+@asynccontextmanager
+async def editing(
+    service: Service, heat_id: int, by: Person, *, as_host: bool = False
+) -> AsyncIterator[Heat]:
+    async with service.edit(heat_id, by) as heat:
+        if heat.phase is Phase.RUNNING:
+            raise Refusal("That race has started. Catch the next one, or race in another channel.")
+        if heat.phase is not Phase.LOBBY:
+            raise Refusal("That lobby has closed. Open another with `/race new`.")
+        if as_host:
+            check_is_host(heat, by)
+        yield heat
+
+
+def check_is_host(heat: Heat, person: Person) -> None:
+    host = next((seat.user for seat in heat.seats if seat.host), None)
+    if person.id != host and not person.moderator:
+        raise NotHost(host)
+
+
+async def join(service: Service, heat_id: int, person: Person) -> None:
+    async with editing(service, heat_id, person) as heat:
+        if heat.seat_of(person.id) is not None:
+            raise Refusal("You are already in. The race begins when the host presses **Start**.")
+        seat = await new_seat(service, heat.server, person)
+        computers = [other for other in heat.seats if other.level]
+        if len(heat.seats) >= heat.room and computers:
+            heat.seats.remove(computers[-1])  # a person matters more
+        _check_room(heat)
+        heat.seats.append(seat)
+
+
+def unseat(heat: Heat, number: int) -> None:
+    """Take a driver out of a lobby. The host's role passes on, and an empty lobby closes."""
+    if heat.humans == [heat.seats[number]]:
+        heat.phase = Phase.ENDED
+    elif heat.seats.pop(number).host:
+        heat.humans[0].host = True
+
+
+async def add_computer(service: Service, heat_id: int, by: Person) -> None:
+    async with editing(service, heat_id, by, as_host=True) as heat:
+        _seat_computer(heat, Level.ROOKIE if any(s.newcomer for s in heat.seats) else Level.CLUB)
+
+
+async def change_computer(
+    service: Service, heat_id: int, by: Person, name: str, level: Level | None
+) -> None:
+    """Set a computer driver's level, or with None remove it."""
+    async with editing(service, heat_id, by, as_host=True) as heat:
+        seat = next((seat for seat in heat.seats if seat.level and seat.name == name), None)
+        if seat is None:
+            raise Refusal("That computer has left the lobby. **Add computer** brings another.")
+        if level:
+            seat.level = level
+        else:
+            heat.seats.remove(seat)
+
+
+async def choose_start(service: Service, heat_id: int, by: Person, point: Point | None) -> None:
+    async with editing(service, heat_id, by) as heat:
+        if (number := heat.seat_of(by.id)) is None:
+            raise Refusal("Press **Join** first, then choose where to start.")
+        if point and point not in await usable_starts(service, heat.track, heat.rules):
+            raise Refusal("No car can finish from there. Choose another start point.")
+        if point and any(seat.start == point and seat.user != by.id for seat in heat.seats):
+            raise Refusal("Someone has taken that start point. Choose another.")
+        heat.seats[number].start = point
+
+
+async def set_preset(service: Service, heat_id: int, by: Person, preset: str) -> None:
+    async with editing(service, heat_id, by, as_host=True) as heat:
+        await _set_up(service, heat, heat.track, replace(PRESETS[preset], laps=heat.rules.laps))
+
+
+async def set_rule(service: Service, heat_id: int, by: Person, option: str, value: str) -> None:
+    async with editing(service, heat_id, by, as_host=True) as heat:
+        await _set_up(service, heat, heat.track, with_option(heat.rules, option, value))
+
+
+async def set_track(service: Service, heat_id: int, by: Person, track: Track) -> None:
+    async with editing(service, heat_id, by, as_host=True) as heat:
+        if len(track.starts) < len(heat.seats):
+            raise Refusal(f"That track has room for {len(track.starts)} cars. Pick another.")
+        await _set_up(
+            service, heat, track, heat.rules if track.line else replace(heat.rules, laps=1)
+        )
+        for seat in heat.seats:
+            seat.start = None
+
+
+async def set_clock(service: Service, heat_id: int, by: Person, seconds: int | None) -> None:
+    async with editing(service, heat_id, by, as_host=True) as heat:
+        heat.turn_clock = seconds
+
+
+async def start(service: Service, heat_id: int, by: Person) -> None:
+    async with editing(service, heat_id, by, as_host=True) as heat:
+        random.Random(heat.seed).shuffle(heat.seats)
+        await line_up(service, heat)
+        if heat.series:
+            # Should the heat then fail to commit, it is still a lobby and enrols afresh.
+            async with service.db.transaction() as transaction:
+                await series.enrol(transaction, heat.series, heat)
+
+
+async def line_up(service: Service, heat: Heat) -> None:
+    """Start the race in the present seat order. Unchosen points go by lot, the front row first."""
+    lot, track = random.Random(heat.seed), heat.track
+    usable = await usable_starts(service, heat.track, heat.rules)
+    if len(usable) < len(heat.seats):
+        raise Refusal(
+            f"Only {len(usable)} start points lead to the finish under these rules. "
+            "Race with fewer cars, or pick another track."
+        )
+    chosen = {n: seat.start for n, seat in enumerate(heat.seats) if seat.start in usable}
+    free = [point for point in usable if point not in chosen.values()]
+    lot.shuffle(free)
+    free.sort(key=lambda point: -track.line.past(point) if track.line else 0)
+    drawn = free[: len(heat.seats) - len(chosen)]
+    lot.shuffle(drawn)
+    starts = [chosen.get(number) or drawn.pop() for number in range(len(heat.seats))]
+    heat.race, heat.phase = play.start(track, heat.rules, starts), Phase.RUNNING
+
+
+async def usable_starts(service: Service, track: Track, rules: Rules) -> list[Point]:
+    solution = await service.solutions.get(track, rules)
+    cars = (Car(point, progress=at_start(track, point)) for point in track.starts)
+    return [car.position for car in cars if solution.moves_to_go(car) is not None]
+
+
+async def _set_up(service: Service, heat: Heat, track: Track, rules: Rules) -> None:
+    heat.par = await service.solutions.par(track, rules)
+    heat.track, heat.rules = track, rules
+
+
+def _seat_computer(heat: Heat, level: Level) -> None:
+    _check_room(heat)
+    name = next(name for name in COMPUTER_NAMES if name not in heat.names)
+    heat.seats.append(Seat(None, name, level))
+
+
+def _check_room(heat: Heat) -> None:
+    if len(heat.seats) >= heat.room:
+        raise Refusal(
+            f"The start is full at {heat.room} cars. Open another race in a thread or channel."
+        )

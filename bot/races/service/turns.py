@@ -1,0 +1,118 @@
+"""Whom a heat is waiting on, and when they are pinged, reminded and timed out."""
+
+from dataclasses import replace
+
+from bot.game.referee import to_move
+from bot.races.model import Call, Heat, Phase, Seat, Turn
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+TURN_CLOCKS = (MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
+DEFAULT_CLOCK = DAY
+WATCHING = 3 * MINUTE  # how long after a press a driver is taken to be looking
+HOST_ABSENCE = DAY
+LOBBY_LIFE = 2 * DAY
+RACE_LIFE = 30 * DAY
+
+
+def open_turns(heat: Heat, now: int) -> None:
+    """Give a turn to each person who can move and has none, and to nobody else."""
+    race = heat.race
+    waiting = (
+        to_move(race) if race and heat.phase is Phase.RUNNING and not heat.paused_until else []
+    )
+    for number, seat in enumerate(heat.seats):
+        if not race or number not in waiting or seat.user is None:
+            seat.turn = None
+        elif seat.turn is None or seat.turn.round != race.round:
+            seat.turn = _new_turn(heat, seat, now)
+
+
+def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
+    """Act on every time that has come. A turn marked expired is the autopilot's to make."""
+    if heat.paused_until and heat.paused_until <= now:
+        heat.paused_until, heat.active_at = None, now
+    if (expiry := _expiry(heat)) <= now:
+        if heat.phase is Phase.RUNNING and expiry <= online_since:
+            heat.active_at = now
+        else:
+            heat.phase = Phase.FORGOTTEN
+            return
+    if (handover := _handover(heat)) and handover <= now:
+        heir = max((seat for seat in heat.humans if not seat.host), key=lambda seat: seat.seen_at)
+        for seat in heat.seats:
+            seat.host = seat is heir
+        heir.seen_at = now
+    for seat in heat.seats:
+        if (turn := seat.turn) is None:
+            continue
+        if turn.deadline and turn.deadline <= now:
+            _run_out(heat, seat, turn, turn.deadline, now, online_since)
+        elif turn.remind_at and turn.remind_at <= now:
+            turn.remind_at = None
+            # A late reminder still leaves the whole of the notice.
+            turn.deadline = turn.deadline and max(turn.deadline, now + _notice(heat))
+            _call(heat, turn, Call.REMINDER)
+        elif turn.ping_at and turn.ping_at <= now:
+            _call(heat, turn, Call.TURN)
+
+
+def next_time(heat: Heat, now: int) -> int:
+    """When `serve_clocks` next has something to do for a live heat."""
+    turns = [seat.turn for seat in heat.seats if seat.turn]
+    times = [time for turn in turns for time in (turn.ping_at, turn.remind_at, turn.deadline)]
+    returns = [seat.away_until for seat in heat.seats if seat.away_until > now]
+    return min(filter(None, (*times, *returns, heat.paused_until, _handover(heat), _expiry(heat))))
+
+
+def _new_turn(heat: Heat, seat: Seat, now: int) -> Turn:
+    begins, clock = max(now, seat.away_until), heat.turn_clock
+    turn = Turn(
+        heat.started.round,
+        revision=heat.revision + 1,
+        ping_at=begins + min(MINUTE, (clock or DAY) // 3),
+        remind_at=begins + (clock - _notice(heat) if clock else DAY),
+        deadline=clock and begins + clock,
+    )
+    if begins == now and now - seat.seen_at > WATCHING:
+        _call(heat, turn, Call.TURN)
+    return turn
+
+
+def _run_out(heat: Heat, seat: Seat, turn: Turn, deadline: int, now: int, online: int) -> None:
+    # Nobody times out unless they were warned in time and then had a fair while to reach the bot.
+    board, leeway = heat.board, _notice(heat) // 2
+    warned = board.revision >= max(turn.revision, turn.called)
+    if deadline <= online or not warned or board.called_at + leeway > deadline:
+        seat.turn = replace(_new_turn(heat, seat, now), called=turn.called)
+        _call(heat, seat.turn, Call.AFRESH)
+    elif now < (fair := online + min(HOUR, leeway)):
+        turn.deadline = fair
+    else:
+        turn.expired = True
+
+
+def _call(heat: Heat, turn: Turn, call: Call) -> None:
+    turn.call, turn.ping_at = call, None
+    if turn.called <= heat.board.revision:  # one ping that is still owed is enough
+        turn.called = heat.revision + 1
+
+
+def _handover(heat: Heat) -> int | None:
+    """When a lobby's host will have kept someone waiting for so long that the role passes on."""
+    waiting = [seat.seen_at for seat in heat.humans if not seat.host]
+    if heat.phase is not Phase.LOBBY or not waiting:
+        return None
+    return max([min(waiting), *(seat.seen_at for seat in heat.seats if seat.host)]) + HOST_ABSENCE
+
+
+def _notice(heat: Heat) -> int:
+    """How long before the deadline the reminder comes."""
+    return min(DAY, max(20, (heat.turn_clock or 0) // 4))
+
+
+def _expiry(heat: Heat) -> int:
+    if heat.phase is Phase.LOBBY:
+        return heat.active_at + LOBBY_LIFE
+    excused = (seat.away_until for seat in heat.seats if seat.turn)
+    return max(heat.active_at, heat.paused_until or 0, *excused) + RACE_LIFE

@@ -1,0 +1,213 @@
+"""Reading and writing heats."""
+
+import json
+from dataclasses import dataclass, replace
+
+from pydantic import TypeAdapter
+
+from bot.catalogue.store import layouts
+from bot.core.database import Sql, Transaction
+from bot.game.race import Car, Event, Race
+from bot.game.rules import Rules
+from bot.races.model import Board, Controls, Heat, Phase, Seat
+
+LIVE = "phase IN ('lobby', 'running')"
+
+
+@dataclass
+class _RaceState:
+    cars: tuple[Car, ...]
+    round: int
+    played: int
+    over: bool
+
+
+_RULES, _STATE = TypeAdapter(Rules), TypeAdapter(_RaceState)
+_SEAT, _BOARD, _EVENT = TypeAdapter(Seat), TypeAdapter(Board), TypeAdapter(Event)
+
+_LOAD = """
+    SELECT heats.*, servers.controls, boards.state AS board, (
+        SELECT json_group_array(json_array(number, json_patch(state, json_object(
+            'name', name, 'notify', notify, 'away_until', away_until)), user))
+        FROM seats LEFT JOIN players USING (user) WHERE heat = heats.id) AS seats
+    FROM heats LEFT JOIN servers ON servers.id = server LEFT JOIN boards ON heat = heats.id
+    WHERE heats.id = ?
+"""
+
+
+async def load(sql: Sql, heat: int) -> Heat | None:
+    rows = await sql.run(_LOAD, heat)
+    if not rows:
+        return None
+    [row] = rows
+    track = replace(await layouts.load(sql, row["layout"]), name=row["track_name"])
+    rules = _RULES.validate_json(row["rules"])
+    seats = sorted(json.loads(row["seats"]))
+    plain = "id server channel par turn_clock seed series revision repost paused_until active_at"
+    return Heat(
+        **{column: row[column] for column in plain.split()},
+        track=track,
+        rules=rules,
+        asks=json.loads(row["asks"]),
+        phase=Phase(row["phase"]),
+        race=row["race"] and Race(track, rules, **vars(_STATE.validate_json(row["race"]))),
+        seats=[_SEAT.validate_python(state | {"user": user}) for _, state, user in seats],
+        board=_BOARD.validate_json(row["board"] or "{}"),
+        controls=Controls(row["controls"] or Controls.BOTH),
+    )
+
+
+async def save(transaction: Transaction, heat: Heat) -> None:
+    """Write a heat and its unsaved events. One with id 0 is new, and gets its id here."""
+    race = heat.race
+    if heat.phase is Phase.LOBBY:
+        await layouts.save(transaction, heat.track)
+        await transaction.write("DELETE FROM seats WHERE heat = ?", heat.id)
+    state = race and _RaceState(race.cars, race.round, race.played, race.over)
+    columns = {
+        "server": heat.server,
+        "channel": heat.channel,
+        "phase": heat.phase,
+        "layout": heat.track.digest,
+        "track_name": heat.track.name,
+        "rules": _RULES.dump_json(heat.rules).decode(),
+        "par": heat.par,
+        "turn_clock": heat.turn_clock,
+        "seed": heat.seed,
+        "series": heat.series,
+        "race": state and _STATE.dump_json(state).decode(),
+        "revision": heat.revision,
+        "repost": heat.repost,
+        "asks": json.dumps(heat.asks),
+        "paused_until": heat.paused_until,
+        "active_at": heat.active_at,
+    }
+    names, marks = ", ".join(columns), ", ".join("?" * len(columns))
+    if heat.id:
+        update = f"UPDATE heats SET ({names}) = ({marks}) WHERE id = ?"
+        await transaction.write(update, *columns.values(), heat.id)
+    else:
+        insert = f"INSERT INTO heats ({names}) VALUES ({marks}) RETURNING id"
+        [(heat.id,)] = await transaction.run(insert, *columns.values())
+    elsewhere = {"user", "name", "notify", "away_until"}
+    await transaction.write_many(
+        "REPLACE INTO seats VALUES (?, ?, ?, ?, ?)",
+        [
+            (heat.id, n, seat.user, seat.name, _SEAT.dump_json(seat, exclude=elsewhere).decode())
+            for n, seat in enumerate(heat.seats)
+        ],
+    )
+    if race and heat.unsaved:
+        await transaction.write_many(
+            "INSERT INTO events VALUES (?, ?, ?, ?)",
+            [
+                (heat.id, n, event.crash, _EVENT.dump_json(event, exclude_defaults=True).decode())
+                for n, event in enumerate(heat.unsaved, race.played - len(heat.unsaved))
+            ],
+        )
+        heat.unsaved = []
+
+
+async def save_board(sql: Sql, heat: int, board: Board) -> None:
+    await sql.write(
+        "REPLACE INTO boards SELECT id, ?, ? FROM heats WHERE id = ?",
+        board.message,
+        _BOARD.dump_json(board).decode(),
+        heat,
+    )
+
+
+async def events(sql: Sql, heat: Heat, since: int = 0, *, crashes: bool = False) -> list[Event]:
+    """A heat's events from number `since`, after every earlier crash if asked."""
+    rows = await sql.run(
+        """SELECT number, event FROM events INDEXED BY crashes
+           WHERE ?4 AND heat = ?1 AND crash AND number < ?2
+           UNION ALL
+           SELECT number, event FROM events WHERE heat = ?1 AND number >= ?2 AND number < ?3
+           ORDER BY number""",
+        heat.id,
+        since,
+        heat.started.played,
+        crashes,
+    )
+    return [_EVENT.validate_json(row["event"]) for row in rows]
+
+
+async def _ids(sql: Sql, statement: str, *values: object) -> list[int]:
+    return [row[0] for row in await sql.run(statement, *values)]
+
+
+async def live_in(sql: Sql, channel: int) -> int | None:
+    found = await _ids(sql, f"SELECT id FROM heats WHERE channel = ? AND {LIVE}", channel)
+    return found[0] if found else None
+
+
+async def latest_in(sql: Sql, server: int, channel: int) -> int | None:
+    """The last race to finish in a channel."""
+    [(heat,)] = await sql.run(
+        "SELECT max(id) FROM heats WHERE server = ? AND phase = 'finished' AND channel = ?",
+        server,
+        channel,
+    )
+    return int(heat) if heat else None
+
+
+async def shown_as(sql: Sql, messages: list[int]) -> list[int]:
+    """The live heats whose boards are among these messages."""
+    return await _ids(
+        sql,
+        f"""SELECT id FROM boards JOIN heats ON id = heat
+            WHERE message IN (SELECT value FROM json_each(?)) AND {LIVE}""",
+        json.dumps(messages),
+    )
+
+
+async def lately_played(sql: Sql, since: int, limit: int) -> list[int]:
+    """Of the heats with the newest boards, those that are running and have seen a move."""
+    return await _ids(
+        sql,
+        """SELECT id FROM (SELECT heat FROM boards ORDER BY message DESC LIMIT ?)
+           CROSS JOIN heats ON id = heat WHERE phase = 'running' AND active_at > ?""",
+        limit,
+        since,
+    )
+
+
+async def running_on(sql: Sql, server: int) -> list[int]:
+    return await _ids(sql, "SELECT id FROM heats WHERE server = ? AND phase = 'running'", server)
+
+
+async def live_of(sql: Sql, user: int) -> list[int]:
+    return await _ids(
+        sql, f"SELECT id FROM seats JOIN heats ON id = heat WHERE user = ? AND {LIVE}", user
+    )
+
+
+async def has_raced(sql: Sql, user: int) -> bool:
+    return bool(
+        await sql.run(
+            "SELECT 1 FROM seats JOIN heats ON id = heat WHERE user = ? AND race NOT NULL LIMIT 1",
+            user,
+        )
+    )
+
+
+async def lobbies_hosted(sql: Sql, server: int, user: int) -> int:
+    [(count,)] = await sql.run(
+        """SELECT count(*) FROM heats JOIN seats ON heat = id
+           WHERE server = ? AND phase = 'lobby' AND user = ? AND state ->> 'host'""",
+        server,
+        user,
+    )
+    return int(count)
+
+
+async def past(sql: Sql, server: int, limit: int) -> list[tuple[int, int, str, int]]:
+    """A server's finished races, newest first: id, channel, track name and when it ended."""
+    rows = await sql.run(
+        """SELECT id, channel, track_name, active_at FROM heats
+           WHERE server = ? AND phase = 'finished' ORDER BY id DESC LIMIT ?""",
+        server,
+        limit,
+    )
+    return [tuple(row) for row in rows]

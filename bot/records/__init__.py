@@ -1,0 +1,1 @@
+"""What finished races leave behind: results, ratings and track records."""

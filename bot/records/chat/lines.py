@@ -1,0 +1,53 @@
+"""Track records in words."""
+
+from bot.chat.text import count, listed, name
+from bot.core.service import Service
+from bot.driving.chat import words as wording
+from bot.game.rules import PRESETS
+from bot.records.store import times as records
+from bot.records.store.times import Record, RuleClass
+from tracks.track import Track
+
+MAX_LINES = 5
+MAX_HOLDERS = 2
+
+
+async def record_lines(service: Service, server: int, track: Track) -> list[str]:
+    """A line for each of a track's records in this server, the plainest rules first."""
+    found = await records.on_track(service.db, server, track.digest)
+    found.sort(key=lambda record: (record.rules.laps, len(rules_of(record.rules))))
+    lines = [
+        f"⏱️ **{time_of(record)}** by {holders(record)} · {rules_of(record.rules)}"
+        for record in found[:MAX_LINES]
+    ]
+    hidden = len(found) - MAX_LINES
+    return lines + [f"…and {count(hidden, 'more record')} under other rules."] * (hidden > 0)
+
+
+def holders(record: Record) -> str:
+    first, *others = record.holders
+    if len(record.holders) > MAX_HOLDERS:
+        return f"{name(first)} and {len(others)} others"
+    return listed([name(holder) for holder in record.holders])
+
+
+def time_of(record: Record) -> str:
+    return f"{count(record.rounds, 'move')} ({wording.against_par(record.rounds, record.par)})"
+
+
+def rules_of(rules: RuleClass) -> str:
+    """The first preset that is in the class or, failing one, what sets it apart."""
+    parts = [
+        preset
+        for preset, its in PRESETS.items()
+        if RuleClass.under(its) == RuleClass(rules.speed_cap, rules.stopping, 1, rules.brake)
+    ][:1] or [
+        words.lower()
+        for words in (
+            rules.speed_cap and wording.rule("speed_cap", rules.speed_cap),
+            rules.stopping and "stopping allowed",
+            rules.brake is not None and f"a crash costs {count(rules.brake, 'turn')}",
+        )
+        if words
+    ]
+    return ", ".join(parts + [count(rules.laps, "lap")] * (rules.laps > 1))

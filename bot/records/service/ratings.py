@@ -1,0 +1,67 @@
+"""Ratings: each server's races between two or more people, taken in the order they finished."""
+
+from collections.abc import Sequence
+
+from openskill.models import PlackettLuce
+
+from bot.core import deadlines
+from bot.core.database import Transaction
+from bot.core.service import Service
+from bot.records.store import ratings
+from bot.records.store.ratings import Rating, Rival
+
+RECOUNT = "recount"  # a deadline: a server whose ratings are being worked out again
+BATCH = 200  # races to a transaction, so that moves get their turn between them
+FIRST_POINTS, POINTS_PER_SKILL = 1000, 40
+
+_MODEL = PlackettLuce()
+
+
+async def rate_finish(transaction: Transaction, server: int, finish: int) -> None:
+    if await ratings.recount_at(transaction, server) is None:  # or the recount will get to it
+        races = await ratings.races_after(transaction, server, finish - 1, 1)
+        await _rate(transaction, server, races)
+
+
+async def start_recount(service: Service, transaction: Transaction, server: int) -> None:
+    await ratings.clear(transaction, server)
+    await ratings.move_recount(transaction, server, 0)
+    await service.timer.put(transaction, RECOUNT, server, service.now())
+
+
+async def recount(service: Service, server: int) -> None:
+    """Nothing is carried between batches, so a restart, a strike or an erasure may come between."""
+    while True:
+        async with service.db.transaction() as transaction:
+            at = await ratings.recount_at(transaction, server)
+            races = [] if at is None else await ratings.races_after(transaction, server, at, BATCH)
+            if not races:
+                await ratings.end_recount(transaction, server)
+                await deadlines.clear(transaction, RECOUNT, server)
+                return
+            await _rate(transaction, server, races)
+            await ratings.move_recount(transaction, server, races[-1][0].finish)
+
+
+async def _rate(transaction: Transaction, server: int, races: Sequence[Sequence[Rival]]) -> None:
+    users = {rival.user for race in races for rival in race if rival.user}
+    rated, brought = await ratings.load(transaction, server, users), []
+    for race in races:
+        teams = [[_MODEL.rating(*_skill(rival, rated))] for rival in race]
+        for rival, [skill] in zip(race, teams, strict=True):
+            if (rival.mu, rival.sigma) != (skill.mu, skill.sigma):
+                brought.append(rival._replace(mu=skill.mu, sigma=skill.sigma))
+        after = _MODEL.rate(teams, ranks=[rival.place for rival in race])
+        for rival, [skill] in zip(race, after, strict=True):
+            if rival.user:
+                so_far = rated[rival.user].races if rival.user in rated else 0
+                points = round(FIRST_POINTS + POINTS_PER_SKILL * skill.ordinal())
+                rated[rival.user] = Rating(skill.mu, skill.sigma, so_far + 1, points)
+    await ratings.save(transaction, server, rated, brought)
+
+
+def _skill(rival: Rival, rated: dict[int, Rating]) -> tuple[float | None, float | None]:
+    """None is a newcomer's. Someone erased stays as they were, so their rivals' ratings hold."""
+    if rival.user is None:
+        return rival.mu, rival.sigma
+    return rated[rival.user][:2] if rival.user in rated else (None, None)

@@ -1,0 +1,129 @@
+"""Each server's ratings, and the races that they come from."""
+
+import json
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from bot.core.database import Sql, Transaction
+from bot.records.store.results import STANDS
+
+
+class Rating(NamedTuple):
+    mu: float
+    sigma: float
+    races: int
+    points: int
+
+
+class Rival(NamedTuple):
+    """A person's part in a rated race, with the skill that they brought to it once known."""
+
+    finish: int
+    heat: int
+    seat: int
+    user: int | None
+    place: int
+    mu: float | None
+    sigma: float | None
+
+
+class Standing(NamedTuple):
+    rank: int
+    user: int
+    name: str
+    races: int
+    points: int
+
+
+async def races_after(sql: Sql, server: int, finish: int, limit: int) -> list[list[Rival]]:
+    rows = await sql.run(
+        f"""SELECT id, heat, seat, user, place, mu, sigma FROM (
+                SELECT id, heat FROM finishes
+                WHERE server = ? AND humans > 1 AND id > ? AND {STANDS} ORDER BY id LIMIT ?)
+            CROSS JOIN results USING (heat) CROSS JOIN seats USING (heat)
+            WHERE human AND number = seat ORDER BY id, seat""",
+        server,
+        finish,
+        limit,
+    )
+    rivals = (Rival(*row) for row in rows)
+    return [list(race) for _, race in groupby(rivals, lambda rival: rival.finish)]
+
+
+async def load(sql: Sql, server: int, users: Iterable[int]) -> dict[int, Rating]:
+    rows = await sql.run(
+        """SELECT user, mu, sigma, races, points
+           FROM json_each(?) CROSS JOIN ratings ON user = value AND server = ?""",
+        json.dumps(list(users)),
+        server,
+    )
+    return {user: Rating(*rating) for user, *rating in rows}
+
+
+async def save(
+    transaction: Transaction, server: int, ratings: Mapping[int, Rating], rivals: Iterable[Rival]
+) -> None:
+    await transaction.write_many(
+        "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)",
+        [(user, server, *rating) for user, rating in ratings.items()],
+    )
+    await transaction.write_many(
+        "UPDATE results SET mu = ?, sigma = ? WHERE heat = ? AND seat = ?",
+        [(rival.mu, rival.sigma, rival.heat, rival.seat) for rival in rivals],
+    )
+
+
+async def clear(sql: Sql, server: int) -> None:
+    await sql.write("DELETE FROM ratings WHERE server = ?", server)
+
+
+async def recount_at(sql: Sql, server: int) -> int | None:
+    """The last finish that a recount has taken in, if one is under way."""
+    rows = await sql.run("SELECT finish FROM recounts WHERE server = ?", server)
+    return rows[0][0] if rows else None
+
+
+async def move_recount(sql: Sql, server: int, finish: int) -> None:
+    await sql.write("REPLACE INTO recounts VALUES (?, ?)", server, finish)
+
+
+async def end_recount(sql: Sql, server: int) -> None:
+    await sql.write("DELETE FROM recounts WHERE server = ?", server)
+
+
+async def count(sql: Sql, server: int) -> int:
+    [(players,)] = await sql.run("SELECT count(*) FROM ratings WHERE server = ?", server)
+    return int(players)
+
+
+# Level drivers share a rank. A name is the one last raced under in this server.
+_STANDINGS = """
+    SELECT 1 + (SELECT count(*) FROM ratings WHERE server = ?1 AND points > listed.points), user,
+        (SELECT name FROM seats CROSS JOIN heats ON id = heat
+         WHERE user = listed.user AND server = ?1 ORDER BY heat DESC LIMIT 1),
+        races, points
+    FROM (SELECT * FROM ratings WHERE server = ?1 {}) AS listed
+"""
+_ORDER = "ORDER BY points DESC, races DESC, user"
+
+
+async def standings(sql: Sql, server: int, skip: int, limit: int) -> list[Standing]:
+    statement = _STANDINGS.format(f"{_ORDER} LIMIT ?2 OFFSET ?3") + _ORDER
+    return [Standing(*row) for row in await sql.run(statement, server, limit, skip)]
+
+
+async def standing_of(sql: Sql, server: int, user: int) -> Standing | None:
+    rows = await sql.run(_STANDINGS.format("AND user = ?2"), server, user)
+    return Standing(*rows[0]) if rows else None
+
+
+async def listed_before(sql: Sql, server: int, standing: Standing) -> int:
+    [(before,)] = await sql.run(
+        "SELECT count(*) FROM ratings WHERE server = ? AND (points, races, -user) > (?, ?, ?)",
+        server,
+        standing.points,
+        standing.races,
+        -standing.user,
+    )
+    return int(before)

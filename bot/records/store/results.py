@@ -1,0 +1,68 @@
+"""How each car did in a finished race."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.core import deadlines
+from bot.core.database import Sql, Transaction
+
+STANDS = "heat NOT IN (SELECT heat FROM struck)"
+
+
+class Result(NamedTuple):
+    seat: int
+    human: bool
+    place: int
+    win: bool
+    crashes: int
+    rounds: int | None
+    best_lap: int | None
+    autopilot: bool
+
+
+class Career(NamedTuple):
+    races: int
+    wins: int
+    crashes: int
+
+
+async def save(transaction: Transaction, server: int, heat: int, results: Sequence[Result]) -> int:
+    """Returns the race's number in the order of finishing."""
+    [(finish,)] = await transaction.run(
+        "INSERT INTO finishes (heat, server, humans) VALUES (?, ?, ?) RETURNING id",
+        heat,
+        server,
+        sum(result.human for result in results),
+    )
+    await transaction.write_many(
+        f"INSERT INTO results (heat, {', '.join(Result._fields)}) VALUES (?,?,?,?,?,?,?,?,?)",
+        [(heat, *result) for result in results],
+    )
+    return int(finish)
+
+
+async def career(sql: Sql, server: int, user: int) -> Career:
+    [row] = await sql.run(
+        f"""SELECT count(*), coalesce(sum(win), 0), coalesce(sum(crashes), 0)
+            FROM seats CROSS JOIN finishes USING (heat) CROSS JOIN results USING (heat)
+            WHERE user = ? AND server = ? AND seat = number AND {STANDS}""",
+        user,
+        server,
+    )
+    return Career(*row)
+
+
+async def is_unshown(sql: Sql, heat: int) -> bool:
+    find = "SELECT 1 FROM deadlines WHERE kind = ? AND subject = ?"
+    return bool(await sql.run(find, deadlines.BOARD, heat))
+
+
+async def is_struck(sql: Sql, heat: int) -> bool:
+    return bool(await sql.run("SELECT 1 FROM struck WHERE heat = ?", heat))
+
+
+async def strike(sql: Sql, heat: int) -> bool:
+    """Returns whether the race was a rated one."""
+    await sql.write("INSERT INTO struck (heat) VALUES (?)", heat)
+    await sql.write("DELETE FROM times WHERE heat = ?", heat)
+    return bool(await sql.run("SELECT 1 FROM finishes WHERE heat = ? AND humans > 1", heat))

@@ -1,0 +1,140 @@
+"""Finishing times. A record is not stored: it is the best time that is left in its class."""
+
+import json
+from dataclasses import astuple, dataclass
+from typing import NamedTuple
+
+from bot.core.database import Sql
+from bot.game.rules import MAX_CARS, Rules
+from bot.races.model import Heat
+from bot.records.store.results import Result
+
+DEADLINE = "record"  # a heat whose new record is still to be announced
+MAX_FOUND = 25
+FAIR_PENALTY = 2  # under this, a wall is a better brake than braking
+
+
+@dataclass(frozen=True)
+class RuleClass:
+    """Rules under which times can be compared."""
+
+    speed_cap: int | None
+    stopping: bool
+    laps: int
+    brake: int | None  # the penalty, where it makes a wall worth using as a brake
+
+    @property
+    def key(self) -> str:
+        return json.dumps(astuple(self), separators=(",", ":"))
+
+    @classmethod
+    def under(cls, rules: Rules) -> "RuleClass":
+        """Other cars only get in the way, so contact and the order of play make no difference."""
+        brakes = rules.crash == "respawn" and rules.penalty < FAIR_PENALTY
+        return cls(rules.speed_cap, rules.stopping, rules.laps, rules.penalty if brakes else None)
+
+    @classmethod
+    def of(cls, key: str) -> "RuleClass":
+        return cls(*json.loads(key))
+
+
+class Record(NamedTuple):
+    heat: int
+    channel: int
+    place: int
+    track: str
+    rules: RuleClass
+    rounds: int
+    par: int
+    holders: list[str]  # more than one after a dead heat
+
+
+class Best(NamedTuple):
+    track: str
+    rules: RuleClass
+    rounds: int
+    par: int
+    best_lap: int
+
+
+async def add(sql: Sql, heat: Heat, finish: int, result: Result, rules: RuleClass) -> None:
+    row = heat.id, result.seat, heat.server, heat.track.digest, rules.key, result.rounds
+    await sql.write("INSERT INTO times VALUES (?,?,?,?,?,?,?,?)", *row, finish, result.place)
+
+
+async def best(sql: Sql, server: int, layout: str, key: str, but: int = 0) -> Record | None:
+    """The record in one class, leaving out heat `but`. Of equal times the earlier holds it."""
+    rows = await sql.run(
+        """SELECT heat, channel, place, track_name, rounds, par, name FROM (
+               SELECT * FROM times WHERE server = ? AND layout = ? AND class = ? AND heat != ?
+               ORDER BY rounds, finish, place LIMIT ?)
+           CROSS JOIN seats USING (heat) CROSS JOIN heats ON id = heat
+           WHERE number = seat ORDER BY rounds, finish, place, seat""",
+        server,
+        layout,
+        key,
+        but,
+        MAX_CARS,
+    )
+    if not rows:
+        return None
+    heat, channel, place, track, rounds, par, _ = rows[0]
+    holders = [row["name"] for row in rows if (row["heat"], row["place"]) == (heat, place)]
+    return Record(heat, channel, place, track, RuleClass.of(key), rounds, par, holders)
+
+
+async def on_track(sql: Sql, server: int, layout: str) -> list[Record]:
+    # From class to class along the index, however many times each holds.
+    keys = await sql.run(
+        """WITH RECURSIVE classes (key) AS (
+               SELECT '' UNION ALL SELECT (
+                   SELECT min(class) FROM times WHERE server = ? AND layout = ? AND class > key)
+               FROM classes WHERE key NOT NULL)
+           SELECT key FROM classes WHERE key > ''""",
+        server,
+        layout,
+    )
+    return [record for (key,) in keys if (record := await best(sql, server, layout, key))]
+
+
+async def in_server(sql: Sql, server: int, typed: str) -> list[Record]:
+    """Some of the records on tracks whose name holds `typed`, the newest first."""
+    rows = await sql.run(
+        """WITH RECURSIVE timed (digest) AS (
+               SELECT '' UNION ALL
+               SELECT (SELECT min(layout) FROM times WHERE server = ?1 AND layout > digest)
+               FROM timed WHERE digest NOT NULL)
+           SELECT digest, track_name FROM timed CROSS JOIN heats
+           ON id = (SELECT heat FROM times WHERE server = ?1 AND layout = digest LIMIT 1)
+           ORDER BY id DESC""",
+        server,
+    )
+    wanted = typed.strip().casefold()
+    layouts = [digest for digest, name in rows if wanted in name.casefold()][:MAX_FOUND]
+    return [record for layout in layouts for record in await on_track(sql, server, layout)]
+
+
+async def held_by(sql: Sql, heat: Heat) -> list[Record]:
+    """The records that were set in a race and still stand."""
+    keys = await sql.run("SELECT DISTINCT class FROM times WHERE heat = ?", heat.id)
+    found = [await best(sql, heat.server, heat.track.digest, key) for (key,) in keys]
+    return [record for record in found if record and record.heat == heat.id]
+
+
+async def bests_of(sql: Sql, server: int, user: int, limit: int) -> list[Best]:
+    """A driver's best in each class on each track, the nearest to par first."""
+    rows = await sql.run(
+        """SELECT track_name, class, min(times.rounds) AS best, par, min(best_lap)
+           FROM seats CROSS JOIN times ON times.heat = seats.heat AND times.seat = number
+           CROSS JOIN results USING (heat, seat) CROSS JOIN heats ON id = times.heat
+           WHERE user = ? AND times.server = ? GROUP BY times.layout, class
+           ORDER BY best - par, par DESC LIMIT ?""",
+        user,
+        server,
+        limit,
+    )
+    return [Best(track, RuleClass.of(key), *figures) for track, key, *figures in rows]
+
+
+async def strike(sql: Sql, heat: int, place: int) -> None:
+    await sql.write("DELETE FROM times WHERE heat = ? AND place = ?", heat, place)

@@ -1,0 +1,1 @@
+"""What a server and its players have chosen, and who is barred."""

@@ -1,1 +1,0 @@
-"""What people can do: lock, check, commit. Knows nothing of Discord."""

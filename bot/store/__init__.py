@@ -1,1 +1,0 @@
-"""What is kept in SQLite. No other package speaks SQL."""

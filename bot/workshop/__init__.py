@@ -1,0 +1,1 @@
+"""Making tracks, and browsing them."""

@@ -1,0 +1,71 @@
+"""What the workshop runs in a worker process. Only there are OpenCV and pillow-heif loaded."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum, auto
+from functools import cache, partial
+
+from bot import scenes
+from bot.drivers.proving import Proof, first_proven, prove
+from bot.drivers.solver import solve
+from bot.game.rules import Rules
+from bot.workshop.store import Recipe
+from renderers.board import draw
+from tracks.generate import candidates
+from tracks.library import library
+from tracks.text import read_track
+from tracks.trace import TraceError, trace
+from tracks.trace.limits import is_picture
+from tracks.track import Track, TrackError
+
+GROWTH = 1.25
+
+
+class Edit(StrEnum):
+    REVERSE = auto()
+    MOVE_START = auto()
+    BIGGER = auto()
+    SMALLER = auto()
+    ADD_OIL = auto()
+    REMOVE_OIL = auto()
+    ADD_HILL = auto()
+    REMOVE_HILL = auto()
+
+
+def read(content: bytes, name: str) -> Proof:
+    """A picture or a text file. `name` serves for text alone: a camera's file name says nothing."""
+    if is_picture(content):
+        return first_proven(trace(content))
+    track = read_track(content, name)
+    try:
+        return prove(track)
+    except TrackError as fault:
+        if fault.square is None:
+            raise
+        scene = replace(scenes.track_scene(track), remarks=((fault.square, "here"),))
+        raise TraceError(str(fault), draw(scene)) from None
+
+
+def generate(recipe: Recipe) -> Proof:
+    return first_proven(candidates(*recipe))
+
+
+def apply(track: Track, change: Edit) -> Proof:
+    from tracks import edit
+
+    edits: dict[Edit, Callable[[Track], Track]] = {
+        Edit.REVERSE: edit.reverse,
+        Edit.MOVE_START: edit.move_start,
+        Edit.BIGGER: partial(edit.rescale, factor=GROWTH),
+        Edit.SMALLER: partial(edit.rescale, factor=1 / GROWTH),
+        Edit.ADD_OIL: edit.add_oil,
+        Edit.REMOVE_OIL: edit.remove_oil,
+        Edit.ADD_HILL: edit.add_hill,
+        Edit.REMOVE_HILL: edit.remove_hill,
+    }
+    return prove(edits[change](track))
+
+
+@cache
+def library_pars() -> dict[str, int | None]:
+    return {key: solve(track, Rules()).par for key, track in library().items()}

@@ -1,0 +1,74 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.core.database import APPLICATION_ID, Database, StorageError
+from bot.core.tasks import Tasks
+
+
+@pytest.fixture
+async def database(tmp_path):
+    made = Database(tmp_path / "new folder" / "races.db")
+    await made.open()
+    yield made
+    await made.close()
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        (f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = 999;", "newer release"),
+        ("", "another program"),
+    ],
+)
+async def test_a_file_that_is_not_ours_to_change_is_refused_untouched(tmp_path, script, cause):
+    path = tmp_path / "races.db"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(f"CREATE TABLE future (x); {script}")
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match=cause):
+        await Database(path).open()
+    assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]
+
+
+async def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
+    path = tmp_path / "notes.txt"
+    path.write_text("shopping list\n" * 100)
+    with pytest.raises(StorageError, match="not a database"):
+        await Database(path).open()
+    assert path.read_text() == "shopping list\n" * 100
+
+
+async def test_a_failed_transaction_is_never_seen_by_another_task(database):
+    async def fail():
+        async with database.transaction() as transaction:
+            await transaction.write("INSERT INTO bars VALUES (1, 2)")
+            await transaction.write("INSERT INTO bars VALUES (1, 2)")
+
+    failure, seen = await asyncio.gather(
+        fail(), database.run("SELECT * FROM bars"), return_exceptions=True
+    )
+    assert isinstance(failure, StorageError) and seen == []
+    await database.run("INSERT INTO bars VALUES (1, 2)")
+
+
+async def test_a_read_beside_an_open_transaction_raises_and_does_not_wait(database):
+    async with database.transaction() as transaction:
+        await transaction.write("INSERT INTO bars VALUES (1, 2)")
+        with pytest.raises(RuntimeError, match="use the open transaction"):
+            await database.run("SELECT 1")
+        with pytest.raises(RuntimeError, match="use the open transaction"):
+            await asyncio.gather(database.run("SELECT 1"))
+        background = Tasks().spawn(database.run("SELECT count(*) FROM bars"))
+        assert len(await transaction.run("SELECT * FROM bars")) == 1
+    assert (await background)[0][0] == 1
+
+
+async def test_writes_held_by_an_abandoned_transaction_never_run(database):
+    with pytest.raises(KeyError):
+        async with database.transaction() as transaction:
+            await transaction.write("INSERT INTO bars VALUES (1, 2)")
+            raise KeyError
+    assert await database.run("SELECT * FROM bars") == []

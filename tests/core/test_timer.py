@@ -1,0 +1,32 @@
+import asyncio
+import time
+
+from bot.core import deadlines
+from bot.core.database import Database
+from bot.core.timer import PACE, Timer
+
+
+async def test_a_backlog_is_served_newest_first_in_batches_with_a_rest_between(tmp_path):
+    database = Database(tmp_path / "races.db")
+    await database.open()
+    timer, served, done = Timer(database, time.time), {}, asyncio.Event()
+    backlog = range(PACE + 5)
+
+    async def serve(subject):
+        served[subject] = time.monotonic()
+        await deadlines.clear(database, "overdue", subject)
+        if len(served) == len(backlog):
+            done.set()
+
+    timer.handlers["overdue"] = serve
+    for subject in backlog:
+        await timer.put(database, "overdue", subject, due=subject + 1)
+    began = time.monotonic()
+    try:
+        timer.start(timer.now())
+        await asyncio.wait_for(done.wait(), 60)
+    finally:
+        await timer.close()
+        await database.close()
+    assert list(served) == list(reversed(backlog))
+    assert all(served[subject] - began > 0.9 for subject in range(5))

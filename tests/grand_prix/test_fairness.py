@@ -1,0 +1,129 @@
+"""Who has a say in a Grand Prix, who takes its title, and what must not hold it up."""
+
+from simcord.backend.serializers import guild_create_payload
+
+from benchmarks.solver import open_road
+from bot.catalogue.store import layouts
+from bot.game.rules import Rules
+from bot.grand_prix import store
+from bot.grand_prix.model.series import Stage
+from bot.grand_prix.service.entries import fixture_on
+from tests.support import grand_prix as gp
+from tests.support.grand_prix import INTERVAL, WAIT, WIN, notice, saying
+from tests.support.workshop_kit import labels
+from tests.support.world import DAY, HOUR, answer, controls, said
+from tracks.library import library
+
+
+async def test_a_track_too_hard_to_solve_is_replaced(world):
+    await gp.start(world, world.ann)
+    track = open_road(200, 200, 9, lap=True)
+    async with world.bot.service.db.transaction() as transaction:
+        series = await store.load(transaction, 1)
+        series.calendar[1], series.rules = fixture_on(track), Rules(laps=5)
+        await layouts.save(transaction, track)
+        await store.save(transaction, series)
+    await gp.race(world, (world.ann, WIN))
+    assert "drawn by lot as the planned track does not suit" in notice(world).content
+
+
+async def test_those_who_have_not_raced_have_no_vote_and_block_none(world):
+    await gp.start(world, world.ann, computers=1)
+    await world.slash(world.bob, "gp join")
+    assert "who have raced" in await said(world, world.bob, "gp end")
+    await gp.confirm(world, world.ann, "gp end")
+    assert (await gp.stored(world)).stage is Stage.ENDED
+
+
+async def test_a_driver_retired_by_the_clock_blocks_no_majority(world):
+    ann, bob, cat, dan = world.ann, world.bob, world.cat, world.member("Dan")
+    await gp.start(world, ann, bob, cat, dan, first="Oval", clock="60")
+    while (heat := await world.heat()).race.cars[heat.seat_of(dan.id)].running:
+        while due := await world.to_move(ann, bob, cat):
+            await world.press(due[0], WAIT)
+        await world.wait(60)
+    await gp.confirm(world, ann, "gp end")
+    assert saying(world, "That needs 1 more driver")
+
+
+async def test_a_removed_driver_takes_no_title(world):
+    await gp.start(world, world.ann, world.bob)
+    for _ in range(2):
+        await gp.race(world, (world.ann, WIN), (world.bob, WAIT))
+        await world.wait(INTERVAL)
+    await gp.confirm(world, world.member("Mod", manage_messages=True), "gp kick", driver="ann")
+    assert "**Bob** wins the Grand Prix!\n5 points and 1 win." in notice(world).content
+    assert "Ann *(removed)*" in await said(world, world.bob, "gp standings")
+
+
+async def test_a_title_takes_a_point(world):
+    await gp.start(world, world.ann)
+    for _ in range(3):
+        await gp.confirm(world, world.ann, "race leave", "Retire my car")
+        await world.wait(INTERVAL)
+    assert "Nobody who is left in it scored" in notice(world).content
+    assert "0 titles" in await said(world, world.ann, "profile")
+
+
+async def test_the_picker_has_one_direct_message_however_often_the_notice_fails(world):
+    await gp.start(world, world.ann, world.bob, calendar="1")
+    await world.slash(world.ann, "race notify", by="dm")
+    await gp.race(world, (world.ann, WIN), (world.bob, WAIT))
+    await world.deny("send_messages")
+    await gp.confirm(world, world.bob, "gp leave", "Withdraw")
+    for _ in range(3):
+        await world.wait(HOUR)
+    assert sum("next track" in m.content for m in world.ann.user.dm_channel.history()) == 1
+
+
+async def test_a_pick_is_for_this_channels_series(world):
+    ann, elsewhere = world.ann, world.guild.create_text_channel("elsewhere")
+    await gp.start(world, ann, calendar="1")
+    await gp.race(world, (ann, WIN))
+    first, world.channel = world.channel, world.guild.create_text_channel("second")
+    await world.slash(ann, "gp new", track="Hop")
+    await gp.set_option(world, ann, "calendar", "1")
+    await world.press(ann, "Start")
+    await gp.race(world, (ann, WIN))
+
+    card = answer(await world.slash(ann, "track show", elsewhere, track="oval"))
+    assert labels(card) == ["Race it"]
+    for channel, meant in (world.channel, world.channel), (elsewhere, first):
+        card = answer(await world.slash(ann, "track show", channel, track="oval"))
+        picked = answer(await world.press(ann, "Race it next in the Grand Prix", card))
+        assert f"<#{meant.id}>" in picked.content
+
+
+async def test_a_vote_is_asked_again_when_the_bot_is_added_back(world):
+    await gp.start(world, world.ann, world.bob)
+    await gp.confirm(world, world.member("Mod", manage_messages=True), "race end")
+    backend = world.env.backend
+    backend.emit("GUILD_DELETE", {"id": str(world.guild.id)})
+    await world.env.settle()
+    await world.wait(3 * DAY)
+    backend.emit("GUILD_CREATE", guild_create_payload(backend, backend.guilds[world.guild.id]))
+    await world.env.settle()
+    await world.wait(HOUR)
+    assert (await gp.stored(world)).stage is Stage.UNDECIDED
+    assert len(saying(world, "Run it again, or void it")) == 2
+
+
+async def test_a_notice_loses_its_controls_only_while_it_may_be_edited(world):
+    await gp.start(world, world.ann, calendar="1")
+    await gp.race(world, (world.ann, WIN))
+    await world.wait(2 * HOUR)
+    await world.slash(world.ann, "gp pick", track="Hop")
+    await world.wait(INTERVAL)
+    await gp.race(world, (world.ann, WIN))
+    [old], [recent] = saying(world, "after 1 of 3"), saying(world, "Next is race 2")
+    assert controls(old) and not controls(recent)
+
+
+async def test_a_drawn_track_gives_way_to_the_hosts_choice_of_it(world):
+    await world.slash(world.ann, "gp new")
+    keys = {track.digest: key for key, track in library().items()}
+    for option, race in ("track", 1), ("fixture2", 2):
+        wanted = (await gp.stored(world)).calendar[race].layout
+        await gp.set_option(world, world.ann, option, keys[wanted])
+        calendar = [fixture.layout for fixture in (await gp.stored(world)).calendar]
+        assert calendar[race - 1] == wanted and len(set(calendar)) == 3

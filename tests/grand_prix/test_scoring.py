@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.game import play
+from bot.game.race import Pick
+from bot.game.rules import Rules
+from bot.grand_prix.model.scoring import (
+    CLASSIC,
+    PointsError,
+    champions,
+    draw,
+    in_turn,
+    read_points,
+    scoring_places,
+    standings,
+    suggested_points,
+)
+from tracks.text import read_track
+
+
+def table(*results, points=CLASSIC):
+    return [(row.place, row.driver, row.points, row.wins) for row in standings(results, points)]
+
+
+def raced(*adjustments):
+    """Cars side by side, a square from the finish, with a wall behind them."""
+    track = read_track("####\n" + "#SF#\n" * len(adjustments) + "####\n")
+    race = play.start(track, Rules(), track.starts)
+    for seat, adjust in enumerate(adjustments):
+        if not race.over:
+            race, _ = play.play(race, seat, Pick((adjust, 0)))
+    return race
+
+
+def test_finishers_and_survivors_have_a_place_and_wrecks_have_none():
+    assert scoring_places(raced(1, 1, -1)) == [1, 1, None]
+    assert scoring_places(raced(-1, -1, 0)) == [None, None, 1]
+
+
+def test_a_shared_place_gives_each_car_that_places_points():
+    assert table({0: 1, 1: 1, 2: 3}) == [(1, 0, 3, 1), (1, 1, 3, 1), (3, 2, 0, 0)]
+
+
+def test_wins_break_a_tie_on_points():
+    results = [{0: 2, 1: 1, 2: 3}, {0: 2, 1: None, 2: 1}, {0: 2, 1: 3, 2: 1}]
+    assert table(*results) == [(1, 2, 6, 2), (2, 1, 3, 1), (3, 0, 3, 0)]
+
+
+def test_drivers_level_on_points_and_wins_share_the_title():
+    assert champions([{0: 1, 1: 2, 2: 3}, {}, {0: 2, 1: 1}], CLASSIC) == [0, 1]
+
+
+def test_void_races_make_no_champion():
+    assert champions([{}, {}, {}], CLASSIC) == []
+
+
+def test_the_hosts_table_reaches_further_down():
+    assert table({0: 3, 1: 4}, points=(10, 6, 3)) == [(1, 0, 3, 0), (2, 1, 0, 0)]
+
+
+@given(st.sets(st.integers(0, 30), min_size=1, max_size=8), st.integers(-1, 30))
+def test_everyone_leads_once_in_as_many_races_as_there_are_drivers(drivers, led):
+    leaders = []
+    for _ in drivers:
+        order = in_turn(drivers, after=led)
+        assert sorted(order) == sorted(drivers)
+        leaders.append(led := order[0])
+    assert sorted(leaders) == sorted(drivers)
+
+
+def test_the_rotation_carries_on_past_a_driver_who_has_gone():
+    assert in_turn([0, 2, 3], after=1) == [2, 3, 0]
+
+
+def test_a_draw_repeats_a_track_only_when_the_rest_are_used():
+    tracks = {key: key.upper() for key in "abcde"}
+    orders = [draw(tracks, {"a", "d"}, str(seed)) for seed in range(20)]
+    assert all(sorted(order[3:]) == ["A", "D"] for order in orders)
+    assert {order[0] for order in orders} == {"B", "C", "E"}
+
+
+def test_a_big_field_is_offered_a_longer_table():
+    assert [len(suggested_points(field)) for field in (2, 4, 5, 6, 8)] == [2, 2, 5, 5, 8]
+
+
+@pytest.mark.parametrize("typed", ["10 6 3", "10-6-3-0", " 10, 6,3 ", "10 – 6 – 3", "１０ ６ ３"])
+def test_a_table_is_read_as_people_type_it(typed):
+    assert read_points(typed) == (10, 6, 3)
+
+
+@pytest.mark.parametrize("typed", ["", "lots", "1 3", "0", "-3", "100", "2.5 1", "²", "1 " * 9])
+def test_a_table_that_makes_no_sense_is_refused_with_an_example(typed):
+    with pytest.raises(PointsError, match="10 6 3 1"):
+        read_points(typed)

@@ -1,0 +1,30 @@
+from bot.drivers.options import options
+from bot.drivers.solver import best_line, solve
+from bot.driving.chat.pad import EMOJI
+from bot.game.referee import picks
+from tests.support.world import answer
+
+
+async def test_a_drive_that_lost_on_overshoot_is_not_called_perfect(world):
+    await world.start_race(world.ann, world.bob, track="jellybean", rules={"contact": "ghost"})
+    race = (await world.heat()).started
+    solution, lines, further = solve(race.track, race.rules), {}, None
+    while heat := await world.heat():
+        driver, _ = await world.to_move(world.ann, world.bob)
+        race, seat = heat.started, heat.seat_of(driver.id)
+        arrows = dict(zip(picks(race.track, race.cars[seat]), EMOJI, strict=False))
+        lines[seat] = lines.get(seat) or best_line(race, race.cars[seat], solution)
+        pick = lines[seat].pop(0).pick
+        if driver is world.ann and not lines[seat]:
+            finishes = [option for option in options(race, seat, solution) if not option.to_go]
+            further = arrows[max(finishes, key=lambda option: option.after.overshoot).pick]
+            pick = min(finishes, key=lambda option: option.after.overshoot).pick
+        await world.press(driver, arrows[pick])
+
+    ann, bob = [
+        answer(await world.press(driver, "Analyse", world.result())).content
+        for driver in (world.ann, world.bob)
+    ]
+    assert "your last move cost you a place" in ann and f"{further} went further" in ann
+    assert "perfect" not in ann
+    assert "A perfect drive!" in bob
