@@ -13,19 +13,20 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from bot.app import FEATURES
 from bot.core.refusal import Person
 from bot.core.service import Service
+from bot.core.times import DAY, HOUR
 from bot.core.workers import Workers
 from bot.drivers.options import options
 from bot.drivers.solver import Solution
 from bot.game.race import Race
 from bot.game.referee import picks, rulings
 from bot.game.rules import Rules
-from bot.races.model import Heat
-from bot.races.service import lobby
-from bot.races.service import moves as driving
+from bot.races import store as heats
+from bot.races.model.heat import Heat
+from bot.races.service import lobby, moves
 from bot.races.service.estimate import time_by_post
-from bot.races.service.turns import DAY, HOUR
 from tracks.library import library
 
 TRACK, RACES, LOOKS = "jellybean", 20, 5
@@ -59,19 +60,19 @@ async def visit(service: Service, heat: Heat, person: Person, ahead: int) -> Hea
     """Move for as long as it is this driver's turn, then top up the plan."""
     seat, solution = heat.seat_of(person.id), await service.solutions.get(heat.track, heat.rules)
     assert seat is not None
-    while heat.live and heat.started.cars[seat].running:
-        race, tip = heat.started, driving.plan_tip(heat, seat)
+    while heat.live and heat.the_race.cars[seat].running:
+        race, tip = heat.the_race, moves.plan_tip(heat, seat)
         if seat in heat.awaited:
             button = best_button(race, seat, solution)
             if button is None:  # boxed in, with a crash to come
                 button = next(n for n, ruling in enumerate(rulings(race, seat)) if ruling.safe)
-            sight = driving.Sight(race.round, race.played)
-            heat = await driving.move(service, heat.id, person, sight, button)
+            sight = moves.Sight(race.round, race.played)
+            heat = await moves.move(service, heat.id, person, sight, button)
         elif len(heat.seats[seat].plan) < ahead and tip.running:
             if (button := best_button(race.alone(tip), 0, solution)) is None:
                 break
-            mark = driving.plan_mark(heat, seat)
-            heat = await driving.extend_plan(service, heat.id, person, mark, button)
+            mark = moves.plan_mark(heat, seat)
+            heat = await moves.extend_plan(service, heat.id, person, mark, button)
         else:
             break
     return heat
@@ -83,21 +84,21 @@ async def one_race(
     """Days taken, each driver's visits with something to do, rounds, and the lobby's estimate."""
     random.seed(seed)
     now = 0.0
-    service = Service(folder / "races.db", lambda: EPOCH + now, workers)
+    service = Service(folder / "races.db", FEATURES, lambda: EPOCH + now, workers)
     await service.db.open()
     people = [Person(number, f"Driver {number}") for number in range(1, drivers + 1)]
     heat = await lobby.open_lobby(service, 1, 1, people[0], library()[TRACK], rules, None)
     for person in people[1:]:
         await lobby.join(service, heat.id, person)
     await lobby.start(service, heat.id, people[0])
-    heat, visits = await service.heat(heat.id), 0
+    heat, visits = await heats.load(service.db, heat.id), 0
     for now, person in looks(people, random.Random(seed)):  # noqa: B007 - the clock reads it
         before, heat = heat, await visit(service, heat, person, ahead)
         visits += heat is not before
         if not heat.live:
             break
     await service.close()
-    return now / DAY, visits / drivers, heat.started.round, time_by_post(heat) / DAY
+    return now / DAY, visits / drivers, heat.the_race.round, time_by_post(heat) / DAY
 
 
 async def main(drivers: int) -> None:

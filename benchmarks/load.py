@@ -199,7 +199,7 @@ async def _size() -> None:
             async with Stock(discord, bot.database) as races:
                 await races.finished(over * 3)
             sizes.append(bot.database.stat().st_size)
-        events = np.mean([heat.started.played for heat in over])
+        events = np.mean([heat.the_race.played for heat in over])
         print(f"a finished race of {events:.0f} moves: {(sizes[1] - sizes[0]) / 180_000:.0f} KB")
     sizes = []
     for servers in (1, 2500):

@@ -9,22 +9,24 @@ from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 
+from bot.app import FEATURES
+from bot.catalogue.model import Recipe
+from bot.catalogue.service.work import generate_track
 from bot.catalogue.store import layouts
 from bot.core.database import Transaction
 from bot.core.service import Service
 from bot.drivers.computer import Level, choose
 from bot.drivers.solver import Solution, solve
-from bot.driving.chat import words as wording
+from bot.driving.chat import words
 from bot.game.play import play, start
 from bot.game.referee import to_move
 from bot.game.rules import Rules
 from bot.races import store as heats
-from bot.races.chat import my_car as cockpit
-from bot.races.model import Board, Heat, Phase, Seat
+from bot.races.chat import my_car
+from bot.races.model.heat import Board, Heat, Phase, Seat
 from bot.races.service import turns
+from bot.races.service.editing import save_heat
 from bot.records.service import results
-from bot.workshop.service import work as workshop_jobs
-from bot.workshop.store import Recipe
 from tests.wire.model import Channel
 from tests.wire.players import Table
 from tests.wire.standin import Discord
@@ -39,7 +41,7 @@ NAMES = ("Alice", "Bartholomew", "Дмитрий", "Zoë")
 @cache
 def solved_tracks() -> list[tuple[Track, Solution]]:
     tracks = list(library().values())
-    tracks += [workshop_jobs.generate(Recipe(seed)).track for seed in range(TRACKS - len(tracks))]
+    tracks += [generate_track(Recipe(seed)).track for seed in range(TRACKS - len(tracks))]
     return [(track, solve(track, RULES.solo)) for track in tracks]
 
 
@@ -52,7 +54,7 @@ def driven(number: int, share: float) -> Heat:
     heat = Heat(0, 0, 0, track, RULES, solution.par, turns.DEFAULT_CLOCK, number, seats, 0)
     heat.race, heat.phase = start(track, RULES, track.starts[:CARS]), Phase.RUNNING
     while heat.live:
-        [seat] = to_move(race := heat.started)
+        [seat] = to_move(race := heat.the_race)
         if race.round > share * heat.par and seats[seat].user:
             break
         heat.record(play(race, seat, choose(race, seat, solution, Level.CLUB, number)))
@@ -70,7 +72,7 @@ class Stock:
     """Races in a database, and their boards in the stand-in, before the bot starts."""
 
     def __init__(self, discord: Discord, database: Path) -> None:
-        self._discord, self._service = discord, Service(database, discord.clock.now)
+        self._discord, self._service = discord, Service(database, FEATURES, discord.clock.now)
         self._servers = cycle(discord.servers)
 
     async def __aenter__(self) -> "Stock":
@@ -114,19 +116,19 @@ class Stock:
             heat.seats[number].turn.ping_at = None  # it has been given
         heat.revision = 1
         await layouts.save(transaction, heat.track)
-        await self._service.save(transaction, heat, changed=False)
+        await save_heat(self._service, transaction, heat, changed=False)
         return heat
 
     async def _post_board(self, transaction: Transaction, heat: Heat, channel: Channel) -> None:
         """Only as much of a board as a player needs for one move. The bot draws the next."""
-        race, now = heat.started, self._service.now()
-        ids = cockpit.press(heat.id, race.round, race.played, 0), cockpit.my_car(heat.id)
+        race, now = heat.the_race, self._service.now()
+        ids = my_car.press(heat.id, race.round, race.played, 0), my_car.open_view(heat.id)
         buttons = [{"type": 2, "style": 1, "custom_id": custom_id} for custom_id in ids]
         body = {
             "content": "".join(f"<@{heat.seats[n].user}> **to move" for n in heat.awaited),
             "components": [{"type": 1, "components": buttons}],
             "attachments": [
-                {"id": 0, "description": wording.alt_text(race, heat.names, heat.awaited)}
+                {"id": 0, "description": words.alt_text(race, heat.names, heat.awaited)}
             ],
         }
         message = self._discord.post(channel, body, {"files[0]": ("board.png", 1)})

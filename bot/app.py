@@ -1,19 +1,34 @@
-"""Wires the bot together."""
+"""The list of features, and the bot that is made of them."""
 
 from pathlib import Path
 
 import discord
 
+import bot.admin.feature
+import bot.catalogue.feature
+import bot.chat.feature
+import bot.driving.feature
+import bot.grand_prix.feature
+import bot.races.feature
+import bot.records.feature
+import bot.servers.feature
+import bot.workshop.feature
 from bot.chat.client import RacetrackClient
 from bot.core.service import Service
 from bot.core.timer import Clock
 from bot.core.workers import Workers
-from bot.driving.chat.help import help_command
-from bot.grand_prix import feature as series
-from bot.races.chat import commands as race_commands
-from bot.records import feature as records
-from bot.servers import chat as settings
-from bot.workshop import feature as workshop
+
+FEATURES = (
+    bot.chat.feature.FEATURE,
+    bot.servers.feature.FEATURE,
+    bot.catalogue.feature.FEATURE,
+    bot.driving.feature.FEATURE,
+    bot.races.feature.FEATURE,
+    bot.records.feature.FEATURE,
+    bot.workshop.feature.FEATURE,
+    bot.grand_prix.feature.FEATURE,
+    bot.admin.feature.FEATURE,
+)
 
 
 def create_client(
@@ -27,10 +42,4 @@ def create_client(
 
     With `shard_count=None`, Discord chooses. Several bots in one process can share `workers`.
     """
-    client = RacetrackClient(Service(Path(database), clock, workers), shard_count)
-    for group in (race_commands.race, settings.group):
-        client.tree.add_command(group)
-    client.tree.add_command(help_command)
-    for feature in (series, records, workshop):
-        feature.install(client)
-    return client
+    return RacetrackClient(Service(Path(database), FEATURES, clock, workers), FEATURES, shard_count)

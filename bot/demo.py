@@ -21,8 +21,9 @@ from bot.chat.client import RacetrackClient
 from bot.core.refusal import Person
 from bot.core.timer import Timer
 from bot.drivers.computer import Level
-from bot.game.rules import PRESETS
+from bot.game.rules import PRESETS, Preset
 from bot.host.signals import run_until_stopped
+from bot.races.chat.board import keeper
 from bot.races.service import lobby
 from tracks import library
 
@@ -87,10 +88,10 @@ async def _lobby(env: simcord.Env, client: RacetrackClient) -> Preview:
         channel.id,
         Person(you.id, "Player"),
         library.library()[library.FIRST],
-        PRESETS["Casual"],
+        PRESETS[Preset.CASUAL],
         computers=[Level.ROOKIE],
     )
-    await client.boards.show(heat.id)
+    await keeper.catch_up(client.chat, heat.id)
     await env.settle()
     return env.preview(channel, viewers=[you, friend], layout="channel")
 

@@ -4,15 +4,13 @@ Nothing is kept in memory, so every control works for ever, across restarts.
 """
 
 import inspect
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Concatenate, Generic, ParamSpec
 
 import discord
 
 from bot.chat.post import Control
-from bot.chat.reply import Reply
-from bot.core.owners import Table
-from bot.core.refusal import Refusal
+from bot.chat.reply import Objection, Reply
 
 P = ParamSpec("P")
 
@@ -20,8 +18,6 @@ GREY, BLUE = discord.ButtonStyle.secondary, discord.ButtonStyle.primary
 GREEN, RED = discord.ButtonStyle.success, discord.ButtonStyle.danger
 MAX_OPTIONS = 25
 
-# What a handler's first argument names, where that belongs to one server.
-_TABLES: dict[str, Table] = {"heat_id": "heats", "series_id": "series"}
 
 _ACTIONS: dict[str, "Action[...]"] = {}
 
@@ -33,7 +29,7 @@ class Action(Generic[P]):
         self.key, self.handler = key, handler
         parameters = list(inspect.signature(handler).parameters.values())[1:]
         self.types = [parameter.annotation for parameter in parameters]
-        self.table = _TABLES.get(parameters[0].name) if parameters else None
+        self.first = parameters[0].name if parameters else ""
 
     def __call__(self, *arguments: P.args, **_: P.kwargs) -> str:
         return ":".join((self.key, *map(str, arguments)))
@@ -50,21 +46,26 @@ def action(key: str) -> Callable[[Callable[Concatenate[Reply, P], Awaitable[None
     return register
 
 
-async def dispatch(interaction: discord.Interaction, custom_id: str) -> None:
+async def dispatch(
+    interaction: discord.Interaction, custom_id: str, rows: Mapping[str, str]
+) -> None:
     key, *arguments = custom_id.split(":")
     async with Reply(interaction) as reply:
         found = _ACTIONS.get(key)
-        if found is None or not await _is_current(reply, found, arguments):
-            raise Refusal("That button no longer works. `/race board` posts a fresh board.")
+        if found is None or not await _is_current(reply, found, arguments, rows):
+            raise Objection("That button no longer works. `/race board` posts a fresh board.")
         typed = (kind(text) for kind, text in zip(found.types, arguments, strict=True))
         await found.handler(reply, *typed)
 
 
-async def _is_current(reply: Reply, found: Action[...], arguments: list[str]) -> bool:
+async def _is_current(
+    reply: Reply, found: Action[...], arguments: list[str], rows: Mapping[str, str]
+) -> bool:
     if len(arguments) != len(found.types):
         return False
     # If the host starts a new database, an old button's number may by now be another server's.
-    owner = found.table and await reply.service.owners.of(found.table, int(arguments[0]))
+    table = rows.get(found.first)
+    owner = table and await reply.service.owners.of(table, int(arguments[0]))
     return owner in (None, reply.server)
 
 

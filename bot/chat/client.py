@@ -1,27 +1,22 @@
-"""The Discord client: start-up, shutdown, and the gateway events that matter."""
+"""The Discord client: start-up, shutdown, and handing events and jobs to the features."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 import discord
 from discord import app_commands
 
 from bot.chat import actions
-from bot.chat.chatter import Chatter
+from bot.chat.context import Chat
+from bot.chat.feature import HOLDS, ChatFeature
 from bot.chat.pace import Pace
 from bot.chat.post import DELIVERY_ERRORS
 from bot.core import deadlines
 from bot.core.database import StorageError
+from bot.core.deadlines import Job
 from bot.core.service import Service
-from bot.core.tasks import Tasks
-from bot.races import store as heats
-from bot.races.chat.board.keeper import Boards
-from bot.races.chat.board.warm_up import warm_up
-from bot.races.chat.reactions import Reactions
-from bot.races.chat.results import post_replay
-from bot.races.service import outages
 
 log = logging.getLogger(__name__)
 
@@ -30,35 +25,41 @@ LONGEST_RATE_LIMIT = 30  # a request that would wait longer fails, and does not 
 
 
 class RacetrackClient(discord.AutoShardedClient):
-    def __init__(self, service: Service, shard_count: int | None) -> None:
-        self.pace = Pace()
+    def __init__(
+        self, service: Service, features: Sequence[ChatFeature], shard_count: int | None
+    ) -> None:
+        pace = Pace()
         super().__init__(
             intents=discord.Intents(guilds=True, guild_reactions=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             max_ratelimit_timeout=LONGEST_RATE_LIMIT,
             shard_count=shard_count,
-            http_trace=self.pace.trace,
+            http_trace=pace.trace,
         )
         self.service = service
-        self.tasks = Tasks()
-        self.boards = Boards(self)
-        self.chatter = Chatter(service.now)
+        refusals = {reason: words for f in features for reason, words in f.refusals.items()}
+        self.chat = Chat(service, self, pace, refusals)
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        self._reactions = Reactions(self)
+        self._features = features
+        self._rows = {name: table for f in features for name, table in f.rows.items()}
         self._shards_up: set[int] = set()
         self._online_since = self._offline_since = 0
-        service.timer.handlers[deadlines.BOARD] = self.boards.show
-        service.timer.handlers[deadlines.SWEEP] = self.boards.sweep
-        service.timer.handlers[deadlines.REPLAY] = partial(post_replay, self)
+        for feature in features:
+            for command in feature.commands:
+                self.tree.add_command(command.root_parent or command, override=True)
+            for job, handler in feature.posts.items():
+                service.timer.handlers[job] = partial(self._post, job, handler)
+            for event in feature.listens:
+                setattr(self, f"on_{event}", partial(self._tell_features, event))
 
     async def setup_hook(self) -> None:
         await self.service.db.open()
-        self.tasks.spawn(warm_up(self))
+        self.chat.tasks.spawn(self._tell_features("starting"))
         try:
             await self.tree.sync()
         except DELIVERY_ERRORS as error:
@@ -67,27 +68,18 @@ class RacetrackClient(discord.AutoShardedClient):
     async def close(self) -> None:
         self.service.timer.stop()
         await super().close()
-        await self.tasks.close()
+        await self.chat.tasks.close()
         await self.service.close()
-
-    def listen(self, event: str, listener: Callable[..., Awaitable[None]]) -> None:
-        """Let a feature hear a gateway event, such as "guild_remove", that nothing else does."""
-        assert not hasattr(self, f"on_{event}")
-        setattr(self, f"on_{event}", partial(_until_stored, listener))
-
-    @property
-    def online(self) -> bool:
-        return self.service.timer.running_since is not None
 
     async def on_shard_ready(self, shard: int) -> None:
         self._shards_up.add(shard)
-        if len(self._shards_up) < (self.shard_count or 1) or self.online or self.is_closed():
+        if len(self._shards_up) < (self.shard_count or 1) or self.chat.online or self.is_closed():
             return
         now = self.service.now()
         if now - self._offline_since > BLIP:
             self._online_since = now
         self.service.timer.start(self._online_since)
-        await _until_stored(outages.retry_boards, self.service)
+        await self._tell_features("online")
 
     async def on_shard_resumed(self, shard: int) -> None:
         await self.on_shard_ready(shard)
@@ -95,47 +87,29 @@ class RacetrackClient(discord.AutoShardedClient):
     async def on_shard_disconnect(self, shard: int) -> None:
         # Clocks wait while presses cannot arrive.
         self._shards_up.discard(shard)
-        if self.online:
+        if self.chat.online:
             self._offline_since = self.service.now()
             self.service.timer.stop()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.custom_id:
-            await actions.dispatch(interaction, interaction.custom_id)
-
-    async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
-        await self._reactions.added(event)
+            await actions.dispatch(interaction, interaction.custom_id, self._rows)
 
     async def on_message(self, message: discord.Message) -> None:
         if not message.author.bot:
-            self.chatter.heard(message.channel.id)
+            self.chat.chatter.heard(message.channel.id)
 
-    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        await _until_stored(outages.boards_deleted, self.service, [event.message_id])
-
-    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        await _until_stored(outages.boards_deleted, self.service, list(event.message_ids))
-
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._channel_deleted(channel.id)
-
-    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._channel_deleted(event.thread_id)
-
-    async def _channel_deleted(self, channel: int) -> None:
-        if heat_id := await heats.live_in(self.service.db, channel):
-            await _until_stored(outages.channel_deleted, self.service, heat_id)
-
-    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        if not event.data["thread_metadata"].get("locked"):
-            await _until_stored(outages.retry_boards, self.service, event.guild_id)
-
-    async def _access_changed(
-        self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
+    async def _post(
+        self, job: Job, handler: Callable[[Chat, int], Awaitable[None]], subject: int
     ) -> None:
-        await _until_stored(outages.retry_boards, self.service, changed.guild.id)
+        if not any(
+            [await holds(self.service, job, subject) for holds in self.service.plugged(HOLDS)]
+        ):
+            await handler(self.chat, subject)
 
-    on_guild_channel_update = on_guild_role_update = on_member_update = _access_changed
+    async def _tell_features(self, event: str, *details: object) -> None:
+        listeners = [f.listens[event] for f in self._features if event in f.listens]
+        await asyncio.gather(*(_until_stored(heard, self.chat, *details) for heard in listeners))
 
 
 async def _until_stored(note: Callable[..., Awaitable[None]], *arguments: object) -> None:

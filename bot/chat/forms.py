@@ -5,13 +5,12 @@ from typing import Any, cast
 import discord
 from discord.ui import Label
 
-from bot.chat.reply import Reply
-from bot.core.refusal import Refusal
+from bot.chat.reply import Objection, Reply
 
 
 async def open_form(reply: Reply, title: str, custom_id: str, *fields: Label[Any]) -> None:
     if reply.interaction.response.is_done():  # a form can only be the first answer
-        raise Refusal("I was too slow to open the form. Try again.")
+        raise Objection("I was too slow to open the form. Try again.")
     form = discord.ui.Modal(title=title, custom_id=custom_id)
     for field in fields:
         form.add_item(field)

@@ -1,24 +1,65 @@
-"""Announcements that a channel can do without: posted once, and not tried for ever."""
+"""The one way to send a message exactly once, however often its sender is cut short.
 
+A message is known by a mark that no other in its channel has: the custom id of one of its controls,
+or the name of its file. A nonce alone would only cover a few minutes.
+"""
+
+import hashlib
 import logging
-from typing import TYPE_CHECKING
+from collections.abc import Collection
+from contextlib import suppress
 
-from bot.chat.post import DELIVERY_ERRORS, Post, is_final, send_once
+import discord
+
+from bot.chat.context import Chat
+from bot.chat.post import DELIVERY_ERRORS, Post, is_final
 from bot.core import deadlines
-
-if TYPE_CHECKING:
-    from bot.chat.client import RacetrackClient
+from bot.core.deadlines import Job
 
 log = logging.getLogger(__name__)
 
+SEARCH_DEPTH = 50
 MAX_TRIES = 30  # about a day, as the timer backs off
 
 
-async def tell(bot: "RacetrackClient", kind: str, subject: int, channel: int, post: Post) -> bool:
-    """Post what a deadline owes. False if the deadline should stay, to be tried again."""
+def marks_of(message: discord.Message) -> set[str]:
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    controls = {control.custom_id or "" for row in rows for control in row.children}
+    return controls | {file.filename for file in message.attachments}
+
+
+async def find(chat: Chat, channel: int, marks: Collection[str]) -> list[int]:
+    """The bot's messages among a channel's latest that have one of these marks, newest first."""
+    return [
+        message.id
+        async for message in chat.channel(channel).history(limit=SEARCH_DEPTH)
+        if message.author == chat.client.user and not marks_of(message).isdisjoint(marks)
+    ]
+
+
+async def arrived(chat: Chat, channel: int, marks: Collection[str], after: int = 0) -> int | None:
+    """The message from a send that was never confirmed, if it did arrive."""
+    with suppress(discord.Forbidden):  # a second message is better than none
+        return next((found for found in await find(chat, channel, marks) if found > after), None)
+    return None
+
+
+def nonce_of(identity: str) -> str:
+    return hashlib.sha256(identity.encode()).hexdigest()[:25]
+
+
+async def send(chat: Chat, channel: int, post: Post, identity: str) -> int:
+    """For a first try, or once `arrived` has found nothing."""
+    return (await chat.channel(channel).send(**post.to_send(), nonce=nonce_of(identity))).id
+
+
+async def announce(chat: Chat, job: Job, subject: int, channel: int, post: Post, mark: str) -> None:
+    """Post news that a deadline owes and a channel can do without, so not trying for ever."""
     try:
-        await send_once(bot, channel, post, f"{subject}.{kind}")
+        if not await arrived(chat, channel, [mark]):
+            await send(chat, channel, post, mark)
     except DELIVERY_ERRORS as error:
-        log.warning("%s %d was not announced: %s", kind, subject, error)
-        return is_final(error) or await deadlines.tries(bot.service.db, kind, subject) >= MAX_TRIES
-    return True
+        log.warning("%s %d was not announced: %s", job.kind, subject, error)
+        if not is_final(error) and await deadlines.tries(chat.db, job, subject) < MAX_TRIES:
+            return
+    await deadlines.clear(chat.db, job, subject)

@@ -17,8 +17,8 @@ CONNECTION_ERRORS = (aiohttp.ClientError, OSError)
 DELIVERY_ERRORS = (discord.HTTPException, discord.RateLimited, *CONNECTION_ERRORS)
 ARCHIVED = 50083  # the code with which an archived thread refuses all but a send
 
+CANNOT_EDIT = {10008, 30046, ARCHIVED}  # deleted, too old, or in a thread that sleeps
 EDITABLE_FOR = 55 * 60  # Discord rations edits to messages over an hour old
-SEARCH_DEPTH = 50
 
 MAX_CONTENT, MAX_ALT_TEXT = 2000, 1024
 
@@ -68,16 +68,3 @@ class Post:
 def is_final(error: Exception) -> bool:
     """Whether trying again would not help: a locked thread, no permission, a deleted channel."""
     return isinstance(error, discord.HTTPException) and error.status in (400, 403, 404)
-
-
-async def own_messages(bot: discord.Client, channel: int) -> list[discord.Message]:
-    """The bot's among a channel's latest messages, newest first."""
-    latest = bot.get_partial_messageable(channel).history(limit=SEARCH_DEPTH)
-    return [message async for message in latest if message.author == bot.user]
-
-
-async def send_once(bot: discord.Client, channel: int, post: Post, nonce: str) -> None:
-    """Send a post unless an earlier try arrived, which a nonce only covers for a few minutes."""
-    fields = post.to_send()
-    if all(message.content != fields["content"] for message in await own_messages(bot, channel)):
-        await bot.get_partial_messageable(channel).send(**fields, nonce=nonce)

@@ -4,18 +4,17 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self, cast
 
 import discord
 
+from bot.chat import once
+from bot.chat.context import chat_of
 from bot.chat.post import CONNECTION_ERRORS, DELIVERY_ERRORS, Post
 from bot.chat.text import plain
 from bot.core.database import StorageError, has_written
 from bot.core.refusal import Person, Refusal
 from tracks.track import TrackError
-
-if TYPE_CHECKING:
-    from bot.chat.client import RacetrackClient
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +24,12 @@ PART_SAVED = "I could only save part of that. Look at how things stand, and try 
 ALREADY_ANSWERED = 40060
 
 
+class Objection(Exception):
+    """A refusal that `chat` makes by itself, and so is already a sentence."""
+
+
 class Reply:
-    """Wrap every command and press in `async with Reply(interaction) as reply`.
+    """Every command and press runs inside one of these.
 
     It defers when the answer is slow, turns an error into a private message, and leaves no
     interaction unanswered.
@@ -34,20 +37,20 @@ class Reply:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
-        self.bot = cast("RacetrackClient", interaction.client)
-        self.service = self.bot.service
+        self.chat = chat_of(interaction)
+        self.service, self.db = self.chat.service, self.chat.db
         self.server = interaction.guild_id or 0
         self.channel = interaction.channel_id or 0
         user = interaction.user
         self.person = Person(user.id, user.display_name, interaction.permissions.manage_messages)
         self._lock = asyncio.Lock()
         self._thinking = False  # a command was deferred, and its placeholder is still empty
-        self._answered_unawares = False
+        self._answered_unawares = False  # a try that seemed to fail did arrive
 
     async def __aenter__(self) -> Self:
         has_written.set(False)
         self._alarm = asyncio.get_running_loop().call_later(
-            DEFER_AFTER, lambda: self.bot.tasks.spawn(self.acknowledge())
+            DEFER_AFTER, lambda: self.chat.tasks.spawn(self.acknowledge())
         )
         return self
 
@@ -57,7 +60,7 @@ class Reply:
             return False
         try:
             if error:
-                await self._insist(self._explain(error))
+                await self._insist(self.explain(error))
             elif self.interaction.message:
                 await self.acknowledge()
             elif self._thinking or not self._answered:
@@ -122,18 +125,13 @@ class Reply:
         """Replace the private message that was pressed, or else send one."""
         await (self.update if self.is_private else self.say)(post)
 
-    async def publish(self, post: Post, nonce: str | None = None) -> int:
+    async def publish(self, post: Post, identity: str = "") -> int:
         """Send a message that the channel sees, and return its id."""
         async with self._lock:
             if not self._answered and not self.is_private:
                 answer = await self.interaction.response.send_message(**post.to_send())
                 return answer.message_id or (await self.interaction.original_response()).id
-        channel = self.bot.get_partial_messageable(self.channel)
-        return (await channel.send(**post.to_send(), nonce=nonce or str(self.interaction.id))).id
-
-    async def show(self, heat_id: int) -> None:
-        """Bring a heat's channel up to date, in this very answer where that is possible."""
-        await self.bot.boards.show(heat_id, self)
+        return await once.send(self.chat, self.channel, post, identity or str(self.interaction.id))
 
     @property
     def _answered(self) -> bool:
@@ -156,9 +154,11 @@ class Reply:
         except CONNECTION_ERRORS:  # discord.py has retried the other kinds
             await self.say(text)
 
-    def _explain(self, error: BaseException) -> str:
-        if isinstance(error, Refusal):
+    def explain(self, error: BaseException) -> str:
+        if isinstance(error, Objection):
             return str(error)
+        if isinstance(error, Refusal):
+            return self.chat.word(error)
         if isinstance(error, TrackError):
             return plain(str(error))
         if isinstance(error, StorageError):

@@ -28,6 +28,11 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
+def dotted(*parts: str | None) -> str:
+    """The parts that are there, on one line."""
+    return " · ".join(part for part in parts if part)
+
+
 def within(lines: Sequence[str], length: int) -> str:
     """As many whole lines as fit, and how many did not."""
     text = ""
@@ -38,8 +43,8 @@ def within(lines: Sequence[str], length: int) -> str:
     return text.rstrip()
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {plural or noun + 's'}"
 
 
 def duration(seconds: int) -> str:

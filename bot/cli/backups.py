@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from bot.admin.store import backups as backup
+from bot.admin.store import backups
 from bot.cli import files
 from bot.cli.terminal import BadInput, say
 from bot.core.database import Database, StorageError
@@ -11,15 +11,15 @@ from bot.host import logins, pulse
 
 
 def back_up(database: Path, file: Path) -> None:
-    own = ("", *backup.JOURNALS, pulse.LOCK, pulse.HEARTBEAT, logins.SUFFIX)
+    own = ("", *backups.JOURNALS, pulse.LOCK, pulse.HEARTBEAT, logins.SUFFIX)
     files.check_distinct([Path(f"{database}{suffix}") for suffix in own], file)
     try:
         with files.replacing(file) as draft:
-            if any(Path(f"{file.resolve()}{suffix}").exists() for suffix in backup.JOURNALS):
+            if any(Path(f"{file.resolve()}{suffix}").exists() for suffix in backups.JOURNALS):
                 raise BadInput(
                     f"{file} is open as a database, or was left so. Choose another name."
                 )
-            backup.copy(database, draft)
+            backups.copy(database, draft)
     except StorageError as error:
         raise BadInput(f"Cannot back up {database} (RACETRACK_DATABASE): {error}.") from None
     say(f"Copied {database} to {file}.")
@@ -29,10 +29,10 @@ def restore(database: Path, file: Path) -> None:
     files.check_distinct([file], database)
     try:
         with pulse.claim(database), files.replacing(database) as draft:
-            backup.copy(file, draft)
+            backups.copy(file, draft)
             asyncio.run(_try_out(draft))
-            backup.take_over(draft, database)
-            aside = backup.set_aside(database)
+            backups.take_over(draft, database)
+            aside = backups.set_aside(database)
     except StorageError as error:
         raise BadInput(f"Cannot restore {file}: {error}.") from None
     say(f"Restored {database} from {file}.")

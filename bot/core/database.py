@@ -119,6 +119,10 @@ class Database:
     async def write(self, statement: str, *values: object) -> None:
         await self.run(statement, *values)
 
+    async def scrub(self) -> None:
+        """Empty the write-ahead log, whose old pages still hold what was deleted."""
+        await self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
         async with self._turn() as transaction:

@@ -1,20 +1,16 @@
-"""Which server a race or a series belongs to. That never changes, and every press asks."""
-
-from typing import Literal
+"""Which server a row belongs to. That never changes, and every press asks."""
 
 from cachetools import LRUCache
 
 from bot.core.database import Sql
 
-Table = Literal["heats", "series"]
-
 
 class Owners:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
-        self._known: LRUCache[tuple[Table, int], int] = LRUCache(4096)
+        self._known: LRUCache[tuple[str, int], int] = LRUCache(4096)
 
-    async def of(self, table: Table, number: int) -> int | None:
+    async def of(self, table: str, number: int) -> int | None:
         if (table, number) not in self._known:
             for (server,) in await self._sql.run(
                 f"SELECT server FROM {table} WHERE id = ?", number

@@ -3,7 +3,7 @@
 from cachetools import LRUCache
 
 from bot.core.locks import Locks
-from bot.core.refusal import Refusal
+from bot.core.refusal import No, Refusal
 from bot.core.workers import Worker, Workers
 from bot.drivers.solver import Solution, solve
 from bot.game.rules import MAX_PAR, Rules
@@ -32,20 +32,14 @@ class Solutions:
     async def par(self, track: Track, rules: Rules) -> int:
         """Par for a race that someone is setting up, or the reason that it cannot be held."""
         if track.line is None and rules.laps > 1:
-            raise Refusal("This track is a sprint, so it has one lap. Pick a circuit for more.")
+            raise Refusal(No.SPRINT_HAS_ONE_LAP)
         if (track.digest, rules.solo) not in self._solved and self._is_long(track, rules):
             self._workers.slow.admit()
         par = (await self.get(track, rules)).par
         if par is None:
-            raise Refusal(
-                "No car can finish this track under those rules without crashing. "
-                "Allow stopping, lift the speed limit or pick another track."
-            )
+            raise Refusal(No.UNFINISHABLE)
         if par > MAX_PAR:
-            raise Refusal(
-                f"That race would take at least {par} moves, and the limit is {MAX_PAR}. "
-                "Choose fewer laps, a higher speed limit or a shorter track."
-            )
+            raise Refusal(No.TOO_LONG, par=par, limit=MAX_PAR)
         return par
 
     def _lane(self, track: Track, rules: Rules) -> Worker:

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 
 from bot.core import deadlines
 from bot.core.database import Database, Sql, StorageError
-from bot.core.deadlines import Deadline
-from bot.core.refusal import Refusal
+from bot.core.deadlines import Deadline, Job
+from bot.core.refusal import Gone, Refusal
 from bot.core.tasks import Tasks
 
 log = logging.getLogger(__name__)
@@ -19,17 +19,18 @@ AT_ONCE = 60
 
 
 class Timer:
-    """Calls `handlers[kind](subject)` when a row falls due.
+    """Calls `handlers[job](subject)` when a row falls due.
 
-    A handler clears or replaces its row as it acts. A row left as it was is tried again later.
+    A handler clears or replaces its row as it acts. A row left as it was is tried again later,
+    unless its subject is `Gone`.
     """
 
     def __init__(self, database: Database, clock: Clock) -> None:
-        self.handlers: dict[str, Callable[[int], Awaitable[None]]] = {}
+        self.handlers: dict[Job, Callable[[int], Awaitable[None]]] = {}
         self.running_since: int | None = None
         self._database, self._clock = database, clock
         self._tasks = Tasks()
-        self._serving: set[tuple[str, int]] = set()
+        self._serving: set[tuple[Job, int]] = set()
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at: float | None = None
         self._resting = False
@@ -37,8 +38,8 @@ class Timer:
     def now(self) -> int:
         return int(self._clock() + 0.001)  # an alarm may ring a hair early
 
-    async def put(self, sql: Sql, kind: str, subject: int, due: int) -> None:
-        await deadlines.put(sql, kind, subject, due)
+    async def put(self, sql: Sql, job: Job, subject: int, due: int) -> None:
+        await deadlines.put(sql, job, subject, due)
         self.expect(due)
 
     def start(self, since: int) -> None:
@@ -77,10 +78,10 @@ class Timer:
         except StorageError as error:
             log.warning("deadlines could not be read: %s", error)
             passed, upcoming = [], now + deadlines.FIRST_RETRY
-        waiting = [row for row in passed if (row.kind, row.subject) not in self._serving]
+        waiting = [row for row in passed if (row.job, row.subject) not in self._serving]
         batch = waiting[: min(PACE, AT_ONCE - len(self._serving))]
         for deadline in batch:
-            self._serving.add((deadline.kind, deadline.subject))
+            self._serving.add((deadline.job, deadline.subject))
             self._tasks.spawn(self._serve(deadline))
         if len(waiting) > len(batch) and not self._resting:
             self._alarm_at = None
@@ -90,16 +91,19 @@ class Timer:
             self.expect(upcoming)
 
     async def _serve(self, deadline: Deadline) -> None:
+        job, subject = deadline.job, deadline.subject
         try:
             try:
-                await self.handlers[deadline.kind](deadline.subject)
+                await self.handlers[job](subject)
+            except Gone:
+                await deadlines.clear(self._database, job, subject)
             except (StorageError, Refusal) as error:
-                log.warning("%s %d must wait: %s", deadline.kind, deadline.subject, error)
+                log.warning("%s %d must wait: %s", job.kind, subject, error)
             except Exception:
-                log.exception("%s %d failed", deadline.kind, deadline.subject)
+                log.exception("%s %d failed", job.kind, subject)
             await deadlines.back_off(self._database, deadline, self.now())
         except StorageError:
             await asyncio.sleep(deadlines.FIRST_RETRY)  # the row cannot remember to wait
         finally:
-            self._serving.discard((deadline.kind, deadline.subject))
+            self._serving.discard((job, subject))
         self.expect(self.now())

@@ -11,7 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection, wait
 from typing import TypeVar
 
-from bot.core.refusal import Refusal
+from bot.core.refusal import No, Refusal
 from renderers import board
 from renderers.scene import Scene
 
@@ -43,9 +43,9 @@ class Worker:
     def admit(self) -> None:
         """Refuse work that a person can ask for again, if the queue is full."""
         if self._queued >= MAX_QUEUE:
-            raise Refusal("The workshop is busy with other tracks. Try again in a minute.")
+            raise Refusal(No.WORKERS_BUSY)
 
-    async def run(self, job: Callable[..., T], *arguments: object) -> T:
+    async def run(self, work: Callable[..., T], *arguments: object) -> T:
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
             self._lifeline = context.Pipe(duplex=False)
@@ -55,11 +55,11 @@ class Worker:
         pool = self._pool
         self._queued += 1
         try:
-            return await asyncio.wrap_future(pool.submit(job, *arguments))
+            return await asyncio.wrap_future(pool.submit(work, *arguments))
         except BrokenProcessPool:
             if pool is self._pool:
                 self.close()
-            raise Refusal("That job was cut short, and nothing changed. Try again.") from None
+            raise Refusal(No.WORKER_DIED) from None
         finally:
             self._queued -= 1
 

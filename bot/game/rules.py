@@ -1,6 +1,7 @@
 """The options that rule books differ on, and the presets."""
 
 from dataclasses import asdict
+from enum import StrEnum
 from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, StrictBool
@@ -41,12 +42,23 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "order": ("turns", "open"),
 }
 
+
+class Preset(StrEnum):
+    """Settings and posted buttons hold these keys, so they stay whatever a preset is called."""
+
+    STANDARD = "Standard"
+    FULL_CONTACT = "Full contact"
+    CASUAL = "Casual"
+    KIDS = "Kids"
+    BY_POST = "Play-by-post"
+
+
 PRESETS = {
-    "Standard": Rules(),
-    "Full contact": Rules(contact="both"),
-    "Casual": Rules(crash="respawn", speed_cap=5, stopping=True),
-    "Kids": Rules(crash="respawn", penalty=1, contact="ghost", speed_cap=2, stopping=True),
-    "Play-by-post": Rules(order="open", crash="respawn"),
+    Preset.STANDARD: Rules(),
+    Preset.FULL_CONTACT: Rules(contact="both"),
+    Preset.CASUAL: Rules(crash="respawn", speed_cap=5, stopping=True),
+    Preset.KIDS: Rules(crash="respawn", penalty=1, contact="ghost", speed_cap=2, stopping=True),
+    Preset.BY_POST: Rules(order="open", crash="respawn"),
 }
 
 

@@ -1,18 +1,36 @@
-"""Grand Prix series in Discord."""
+from bot.chat.ballots import POLLS
+from bot.chat.feature import ChatFeature
+from bot.grand_prix import store
+from bot.grand_prix.chat import commands, picking, setup, steward, votes
+from bot.grand_prix.chat.refusals import REFUSALS
+from bot.grand_prix.model.series import POLL, STEWARD
+from bot.grand_prix.service import entries, flow, lobby
+from bot.races.chat.billing import BILLINGS
+from bot.races.chat.rules_panel import SETTINGS
+from bot.races.service.editing import HEAT_ENDED, RACE_STARTED
+from bot.races.service.lobby import CHANNEL_CLAIMS
+from bot.records.chat.profile import TITLES
+from bot.servers.service import BOT_RETURNED
+from bot.workshop.chat.cards import TRACK_USES
 
-from functools import partial
-from typing import TYPE_CHECKING
-
-from bot.grand_prix.chat.commands import gp
-from bot.grand_prix.chat.steward import serve
-from bot.grand_prix.service.flow import race_ended
-from bot.grand_prix.store import DEADLINE
-
-if TYPE_CHECKING:
-    from bot.chat.client import RacetrackClient
-
-
-def install(client: "RacetrackClient") -> None:
-    client.tree.add_command(gp)
-    client.service.on_end.append(partial(race_ended, client.service))
-    client.service.timer.handlers[DEADLINE] = partial(serve, client)
+FEATURE = ChatFeature(
+    commands=[commands.group],
+    posts={STEWARD: steward.serve},
+    plugs=[
+        RACE_STARTED.plug(lobby.enrol),
+        HEAT_ENDED.plug(flow.race_ended),
+        CHANNEL_CLAIMS.plug(entries.claim_channel),
+        BILLINGS.plug(setup.billing),
+        SETTINGS.plug(setup.panel),
+        POLLS.plug((POLL, votes.read_poll)),
+        TITLES.plug(store.titles),
+        TRACK_USES.plug(picking.offer_to_pick),
+        BOT_RETURNED.plug(flow.ask_again),
+    ],
+    refusals=REFUSALS,
+    rows={"series_id": "series"},
+    tables={"series": "server"},
+    export=entries.export,
+    withdraw=entries.withdraw_everywhere,
+    erase=store.erase_user,
+)

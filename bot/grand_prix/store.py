@@ -7,10 +7,9 @@ from pydantic import TypeAdapter
 from bot.core import deadlines
 from bot.core.database import Sql, Transaction
 from bot.grand_prix.model.scoring import standings
-from bot.grand_prix.model.series import Entrant, Entry, Fixture, Series
-from bot.races.model import Heat
+from bot.grand_prix.model.series import STEWARD, Entrant, Entry, Fixture, Series
+from bot.races.model.heat import NOBODY
 
-DEADLINE = "series"  # a series that has something to post or to do
 LIVE = "stage NOT IN ('finished', 'ended', 'forgotten')"
 
 _SERIES = TypeAdapter(Series)
@@ -77,22 +76,9 @@ async def save(transaction: Transaction, series: Series) -> None:
     await transaction.write("DELETE FROM series_races WHERE series = ? AND number < 0", series.id)
 
 
-async def enrol(transaction: Transaction, series_id: int, heat: Heat) -> None:
-    """Take a series' entrants and rules from its first race, as that lines up."""
-    series = await load(transaction, series_id)
-    assert series
-    series.entrants = [Entrant(n, s.user, s.name, s.level) for n, s in enumerate(heat.seats)]
-    series.calendar[0] = Fixture(
-        heat.track.digest, heat.track.name, heat.id, list(range(len(heat.seats)))
-    )
-    series.rules, series.turn_clock = heat.rules, heat.turn_clock
-    series.picker = next(number for number, seat in enumerate(heat.seats) if seat.host)
-    await save(transaction, series)
-
-
 async def delete(sql: Sql, series_id: int) -> None:
     await sql.write("DELETE FROM series WHERE id = ?", series_id)
-    await deadlines.clear(sql, DEADLINE, series_id)
+    await deadlines.clear(sql, STEWARD, series_id)
 
 
 async def _select(sql: Sql, statement: str, *values: object) -> list[Series]:
@@ -173,22 +159,12 @@ async def entries_of(sql: Sql, user: int) -> list[dict[str, object]]:
     return entries
 
 
-async def erase_user(sql: Sql, user: int, name: str) -> None:
-    """Leave `name` where a player stood in every table. They start no further race."""
+async def erase_user(sql: Sql, user: int) -> None:
+    """Leave a blank name where a player stood in every table. They start no further race."""
     await sql.write(
         f"""UPDATE entrants SET user = NULL, name = ?, entry = iif(entry != 'removed' AND
                 (SELECT {LIVE} FROM series WHERE id = entrants.series), 'withdrawn', entry)
             WHERE user = ?""",
-        name,
+        NOBODY,
         user,
     )
-
-
-async def delete_server(sql: Sql, server: int) -> None:
-    await sql.write(
-        "DELETE FROM deadlines WHERE kind = ? AND subject IN"
-        " (SELECT id FROM series WHERE server = ?)",
-        DEADLINE,
-        server,
-    )
-    await sql.write("DELETE FROM series WHERE server = ?", server)

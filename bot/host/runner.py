@@ -70,11 +70,11 @@ async def _prepare(client: RacetrackClient, *, first_attempt: bool) -> None:
     except (StorageError, OSError) as error:
         raise pulse.unusable(database.path, error) from None
 
-    async def count_further_shards(shard: int) -> None:
-        if shard:
+    async def on_shard_connect(shard: int) -> None:
+        if shard:  # each further shard is one more login
             logins.count(time.time())
 
-    client.listen("shard_connect", count_further_shards)
+    client.event(on_shard_connect)
 
 
 async def _serve(client: RacetrackClient, token: str) -> None:
@@ -83,7 +83,7 @@ async def _serve(client: RacetrackClient, token: str) -> None:
     assert client.application_id
     log.info("logged in as %s, with races kept in %s", client.user, database)
     print(f"Invite the bot to a server: {invite_link(client.application_id)}", flush=True)
-    heart = asyncio.create_task(pulse.beat(database, lambda: client.online))
+    heart = asyncio.create_task(pulse.beat(database, lambda: client.chat.online))
     try:
         await client.connect()
     finally:

@@ -2,15 +2,21 @@
 
 import json
 from dataclasses import dataclass, replace
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from bot.catalogue.store import layouts
 from bot.core.database import Sql, Transaction
+from bot.core.refusal import Gone
+from bot.core.service import TakingPart
 from bot.game.race import Car, Event, Race
 from bot.game.rules import Rules
-from bot.races.model import Board, Controls, Heat, Phase, Seat
+from bot.races.model.heat import BOARD, NOBODY, Board, Heat, Phase, Seat
+from bot.races.model.reasons import No
+from bot.servers.model import Controls
 
+EXPORT_BATCH = 50  # races to a query, so that moves get their turn between them
 LIVE = "phase IN ('lobby', 'running')"
 
 
@@ -35,10 +41,10 @@ _LOAD = """
 """
 
 
-async def load(sql: Sql, heat: int) -> Heat | None:
+async def load(sql: Sql, heat: int) -> Heat:
     rows = await sql.run(_LOAD, heat)
     if not rows:
-        return None
+        raise Gone(No.RACE_GONE)
     [row] = rows
     track = replace(await layouts.load(sql, row["layout"]), name=row["track_name"])
     rules = _RULES.validate_json(row["rules"])
@@ -127,7 +133,7 @@ async def events(sql: Sql, heat: Heat, since: int = 0, *, crashes: bool = False)
            ORDER BY number""",
         heat.id,
         since,
-        heat.started.played,
+        heat.the_race.played,
         crashes,
     )
     return [_EVENT.validate_json(row["event"]) for row in rows]
@@ -211,3 +217,36 @@ async def past(sql: Sql, server: int, limit: int) -> list[tuple[int, int, str, i
         limit,
     )
     return [tuple(row) for row in rows]
+
+
+async def clear_board(sql: Sql, heat: int, shown: int) -> bool:
+    """Clear a heat's board deadline, unless the heat has moved on from the revision shown."""
+    clear = """DELETE FROM deadlines WHERE kind = ?1 AND subject = ?2
+               AND NOT EXISTS (SELECT 1 FROM heats WHERE id = ?2 AND revision > ?3) RETURNING 1"""
+    return bool(await sql.run(clear, BOARD.kind, heat, shown))
+
+
+_DRIVEN = """
+    SELECT id AS race, server, channel, phase, track_name AS track, rules, active_at AS time,
+        number + 1 AS car, name, state AS seat,
+        (SELECT json_group_array(json_remove(event, '$.seat', '$.before', '$.after')) FROM events
+         WHERE heat = heats.id AND event ->> 'seat' = seats.number) AS moves
+    FROM seats CROSS JOIN heats ON id = heat WHERE user = ? AND heat > ? ORDER BY heat LIMIT ?
+"""
+
+
+async def driven_by(sql: Sql, user: int) -> list[dict[str, Any]]:
+    races: list[dict[str, Any]] = []
+    while rows := await sql.run(_DRIVEN, user, races[-1]["race"] if races else 0, EXPORT_BATCH):
+        for row in rows:
+            races.append(dict(row) | {k: json.loads(row[k]) for k in ("rules", "seat", "moves")})
+    return races
+
+
+async def erase_user(sql: Sql, user: int) -> None:
+    """Results stay, as they only ever named seats."""
+    if await live_of(sql, user):
+        raise TakingPart
+    await sql.write(
+        "UPDATE seats SET user = NULL, name = ?, state = '{}' WHERE user = ?", NOBODY, user
+    )

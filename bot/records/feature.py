@@ -1,23 +1,21 @@
-"""A server's racing life: ratings, records, moderation and privacy."""
-
-from functools import partial
-
-from bot.admin.chat import moderation, presence
-from bot.admin.chat.privacy import privacy
-from bot.chat.client import RacetrackClient
+from bot.chat.feature import ChatFeature
+from bot.races.service.editing import HEAT_ENDED
+from bot.races.service.players import RACE_FACTS
 from bot.records.chat.announcement import announce
 from bot.records.chat.leaderboard import leaderboard
 from bot.records.chat.profile import profile
-from bot.records.service import ratings, results
-from bot.records.store import times as records
+from bot.records.model import ANNOUNCEMENT, RECOUNT
+from bot.records.service import ratings
+from bot.records.service.results import keep
+from bot.records.store.ratings import erase_user
+from bot.records.store.results import of_driver
 
-
-def install(client: RacetrackClient) -> None:
-    service = client.service
-    service.on_end.append(partial(results.keep, service))
-    service.timer.handlers[ratings.RECOUNT] = partial(ratings.recount, service)
-    service.timer.handlers[records.DEADLINE] = partial(announce, client)
-    presence.install(client)
-    client.tree.add_command(leaderboard)
-    client.tree.add_command(profile)
-    client.tree.add_command(privacy)
+FEATURE = ChatFeature(
+    commands=[leaderboard, profile],
+    jobs={RECOUNT: ratings.recount},
+    posts={ANNOUNCEMENT: announce},
+    plugs=[HEAT_ENDED.plug(keep), RACE_FACTS.plug(of_driver)],
+    tables={"ratings": "server", "recounts": "server"},
+    export=ratings.export,
+    erase=erase_user,
+)

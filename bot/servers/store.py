@@ -1,28 +1,16 @@
-"""What servers and players have chosen."""
+"""Reading and writing settings and bars."""
 
 import hashlib
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 
 from bot.core.database import Sql
-from bot.races.model import Controls, Notify
-
-
-@dataclass(frozen=True)
-class ServerSettings:
-    preset: str = "Standard"
-    controls: Controls = Controls.BOTH
-    track_role: int | None = None
-
-
-@dataclass(frozen=True)
-class PlayerSettings:
-    notify: Notify = Notify.MENTION
-    away_until: int = 0
+from bot.game.rules import Preset
+from bot.servers.model import Controls, Notify, PlayerSettings, ServerSettings
 
 
 async def of_server(sql: Sql, server: int) -> ServerSettings:
     for row in await sql.run("SELECT * FROM servers WHERE id = ?", server):
-        return ServerSettings(row["preset"], Controls(row["controls"]), row["track_role"])
+        return ServerSettings(Preset(row["preset"]), Controls(row["controls"]), row["track_role"])
     return ServerSettings()
 
 
@@ -72,8 +60,3 @@ async def unbar(sql: Sql, server: int, user: int) -> bool:
 async def erase_user(sql: Sql, user: int) -> None:
     await sql.write("DELETE FROM players WHERE user = ?", user)
     await sql.write("UPDATE bars SET user = ? WHERE user = ?", fingerprint(user), user)
-
-
-async def delete_server(sql: Sql, server: int) -> None:
-    await sql.write("DELETE FROM servers WHERE id = ?", server)
-    await sql.write("DELETE FROM bars WHERE server = ?", server)

@@ -1,14 +1,18 @@
-"""The /track commands: looking at tracks, and making them."""
-
-from functools import partial
-
-from bot.chat.client import RacetrackClient
+from bot.catalogue.service.listings import UNLISTED
+from bot.chat.feature import ChatFeature
+from bot.workshop import store
 from bot.workshop.chat import browsing, commands
-from bot.workshop.service import drafts as workshop
+from bot.workshop.chat.refusals import REFUSALS
+from bot.workshop.model import EXPIRY, NEW_TRACK
+from bot.workshop.service import drafts
 
-
-def install(client: RacetrackClient) -> None:
-    client.tree.add_command(commands.group)
-    handlers = client.service.timer.handlers
-    handlers[workshop.DRAFT] = partial(workshop.expire, client.service)
-    handlers[workshop.NEW_TRACK] = partial(browsing.announce, client)
+FEATURE = ChatFeature(
+    commands=[commands.group],
+    jobs={EXPIRY: drafts.expire},
+    posts={NEW_TRACK: browsing.announce},
+    plugs=[UNLISTED.plug((drafts.KEYS, drafts.track_of))],
+    refusals=REFUSALS,
+    tables={"drafts": "server"},
+    export=drafts.export,
+    erase=store.erase_user,
+)

@@ -2,34 +2,15 @@
 
 import asyncio
 import json
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
+from bot.catalogue.model import Recipe
 from bot.core.database import Sql
 from bot.drivers.proving import Proof
-from tracks.generate import Hazards, Length, Twist
+from bot.workshop.model import Draft
 from tracks.geometry import Point
 from tracks.text import read_track, write_track
-
-
-class Recipe(NamedTuple):
-    seed: int
-    length: Length = Length.MEDIUM
-    twist: Twist = Twist.TWISTY
-    hazards: Hazards = Hazards.NONE
-
-
-@dataclass(frozen=True)
-class Draft:
-    id: int
-    server: int
-    user: int
-    revision: int  # a button counts only for the revision that it was shown with
-    proof: Proof
-    recipe: Recipe | None  # if it was generated
-
 
 _RECIPE: TypeAdapter[Recipe | None] = TypeAdapter(Recipe | None)
 _FINDINGS = TypeAdapter(tuple[int, tuple[Point, ...], tuple[Point, ...]])
@@ -73,3 +54,12 @@ async def load(sql: Sql, server: int, draft_id: int) -> Draft | None:
 
 async def delete(sql: Sql, draft_id: int) -> bool:
     return bool(await sql.run("DELETE FROM drafts WHERE id = ? RETURNING 1", draft_id))
+
+
+async def made_by(sql: Sql, user: int) -> list[dict[str, object]]:
+    find = "SELECT 'draft' AS state, server, text FROM drafts WHERE user = ? ORDER BY id"
+    return [dict(row) for row in await sql.run(find, user)]
+
+
+async def erase_user(sql: Sql, user: int) -> None:
+    await sql.write("DELETE FROM drafts WHERE user = ?", user)

@@ -49,7 +49,7 @@ async def test_a_bar_withdraws_cars_in_that_server_until_it_is_lifted(world, mod
 
     await confirm(world, mod, "settings bar", "Bar them", player=world.bob)
     heat = await world.heat()
-    assert heat.started.cars[heat.seat_of(world.bob.id)].status == "retired"
+    assert heat.the_race.cars[heat.seat_of(world.bob.id)].status == "retired"
     assert (await world.heat(lobby)).names == ["Ann"]
     assert (await world.heat(there)).names == ["Bob"]
     assert any(f"Mod barred <@{world.bob.id}>" in post.content for post in world.posts())

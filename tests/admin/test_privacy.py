@@ -139,7 +139,7 @@ async def gateway(world, **payload):
 
 async def test_a_server_costs_nothing_once_it_removes_the_bot_and_goes_in_30_days(world, zed):
     server = world.guild.id
-    await store(world, [(seated(world.ann), dash_in(3))] * 2 * removals.RACES_AT_ONCE)
+    await store(world, [(seated(world.ann), dash_in(3))] * 2 * removals.ROWS_AT_ONCE)
     await world.bot.service.db.run("INSERT INTO recounts VALUES (?, 0)", server)
     assert tables(world, "server") | {"servers"} <= tables_holding(world, server)
     theirs = query(world, "SELECT * FROM heats WHERE server = ?", world.other.id)
@@ -198,7 +198,7 @@ async def test_adding_the_bot_again_calls_it_off_and_the_race_goes_on(world):
     await world.start_race(world.ann, world.bob, track="Dash")
     await gateway(world)
     await world.wait(3 * DAY)
-    assert (await world.heat()).started.played == 0
+    assert (await world.heat()).the_race.played == 0
     backend, before = world.env.backend, world.board().id
     backend.emit("GUILD_CREATE", guild_create_payload(backend, backend.guilds[world.guild.id]))
     await world.env.settle()

@@ -11,8 +11,9 @@ from bot.admin.service import privacy
 from bot.chat.once import MAX_TRIES
 from bot.core import deadlines
 from bot.core.refusal import Person
-from bot.workshop.service import drafts as workshop
-from bot.workshop.service.limits import Maker
+from bot.records.model import ANNOUNCEMENT
+from bot.workshop.model import Maker
+from bot.workshop.service import drafts
 from tests.support import grand_prix as gp
 from tests.support import paddock
 from tests.support import workshop_kit as kit
@@ -90,7 +91,7 @@ async def test_erasing_takes_a_track_that_was_being_read(world):
         return kit.RING.encode()
 
     maker = Maker(world.guild.id, Person(ann.id, "Ann"), frozenset(), moderator=False)
-    await workshop.add(service, maker, "", fetch)
+    await drafts.add(service, maker, "", fetch)
     await erasures[0]
     assert paddock.tables_holding(world, ann.id) == set()
 
@@ -100,7 +101,7 @@ async def test_an_announcement_that_keeps_failing_is_dropped(world, status, retr
     await paddock.store(world, [(paddock.seated(world.ann), paddock.dash_in(3))])
     world.env.inject_error("POST", "/channels/*/messages", status=status, times=None)
     waiting = "SELECT 1 FROM deadlines WHERE kind = 'record'"
-    await deadlines.put(world.bot.service.db, "record", 1, 0)
+    await deadlines.put(world.bot.service.db, ANNOUNCEMENT, 1, 0)
     await world.restart()
     await world.wait(20)
     assert bool(query(world, waiting)) == retried

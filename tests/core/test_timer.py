@@ -3,7 +3,10 @@ import time
 
 from bot.core import deadlines
 from bot.core.database import Database
+from bot.core.deadlines import Job
 from bot.core.timer import PACE, Timer
+
+OVERDUE = Job("overdue")
 
 
 async def test_a_backlog_is_served_newest_first_in_batches_with_a_rest_between(tmp_path):
@@ -14,13 +17,13 @@ async def test_a_backlog_is_served_newest_first_in_batches_with_a_rest_between(t
 
     async def serve(subject):
         served[subject] = time.monotonic()
-        await deadlines.clear(database, "overdue", subject)
+        await deadlines.clear(database, OVERDUE, subject)
         if len(served) == len(backlog):
             done.set()
 
-    timer.handlers["overdue"] = serve
+    timer.handlers[OVERDUE] = serve
     for subject in backlog:
-        await timer.put(database, "overdue", subject, due=subject + 1)
+        await timer.put(database, OVERDUE, subject, due=subject + 1)
     began = time.monotonic()
     try:
         timer.start(timer.now())

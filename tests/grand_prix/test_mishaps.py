@@ -143,11 +143,13 @@ async def test_those_barred_departed_or_erased_are_not_seated(world):
     world.guild.remove_member(cat)
     [entry] = await store.entries_of(service.db, dan.id)
     assert (entry["name"], entry["races"], entry["points"]) == ("Dan", [1], 3)
-    await store.erase_user(service.db, dan.id, "Someone")
+    await store.erase_user(service.db, dan.id)
     await world.wait(INTERVAL)
     assert await gp.seated(world) == ["Ann"]
     assert "barred" in await said(world, bob, "gp join")
-    assert "`1.` **3 pts** `3` Someone *(withdrawn)*" in await said(world, ann, "gp standings")
+    assert "`1.` **3 pts** `3` Former driver *(withdrawn)*" in await said(
+        world, ann, "gp standings"
+    )
 
     mod = world.member("Mod", manage_messages=True)
     await gp.confirm(world, mod, "settings bar", "Bar them", player=ann)

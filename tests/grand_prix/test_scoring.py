@@ -2,12 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.core.refusal import Refusal
 from bot.game import play
 from bot.game.race import Pick
 from bot.game.rules import Rules
+from bot.grand_prix.chat.refusals import REFUSALS
 from bot.grand_prix.model.scoring import (
     CLASSIC,
-    PointsError,
     champions,
     draw,
     in_turn,
@@ -91,5 +92,6 @@ def test_a_table_is_read_as_people_type_it(typed):
 
 @pytest.mark.parametrize("typed", ["", "lots", "1 3", "0", "-3", "100", "2.5 1", "²", "1 " * 9])
 def test_a_table_that_makes_no_sense_is_refused_with_an_example(typed):
-    with pytest.raises(PointsError, match="10 6 3 1"):
+    with pytest.raises(Refusal) as refused:
         read_points(typed)
+    assert "10 6 3 1" in REFUSALS[refused.value.reason]

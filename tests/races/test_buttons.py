@@ -56,7 +56,7 @@ async def test_a_live_move_costs_one_request_with_the_computers_moves_in_it(worl
         await world.drive(world.ann, moves=1)
         assert [r.path.split("/")[-1] for r in world.env.http_requests[before:]] == ["callback"]
         assert await world.board().attachments[0].read() != await board.attachments[0].read()
-    assert all(car.moves >= 3 for car in (await world.heat()).started.cars)
+    assert all(car.moves >= 3 for car in (await world.heat()).the_race.cars)
 
 
 async def test_a_double_tap_moves_once(world):
@@ -72,7 +72,7 @@ async def test_bystanders_and_drivers_out_of_turn_change_nothing(world):
     first, second = await world.in_seat_order(world.ann, world.bob)
     assert "not in this race" in answer(await world.press(world.cat, RIGHT)).content
     assert "not your turn" in answer(await world.press(second, RIGHT)).content
-    assert (await world.heat()).started.played == 0
+    assert (await world.heat()).the_race.played == 0
     await world.press(first, RIGHT)
     refusal = answer(await world.press(first, KEEP))
     assert refusal.ephemeral and "already moved" in refusal.content
@@ -102,7 +102,7 @@ async def test_a_refused_pick_is_disabled_and_a_crash_asks_first(world):
 async def test_a_casual_crash_costs_turns_and_the_board_says_so(world):
     await start_low(world, preset="Casual")
     await drive_up_to_the_wall(world, world.ann)
-    crashed_in = (await world.heat()).started.round
+    crashed_in = (await world.heat()).the_race.round
     await world.press(world.ann, "Crash anyway", answer(await world.press(world.ann, KEEP)))
     assert f"hit the wall and is back in round {crashed_in + 3}" in world.board().content
 
@@ -152,7 +152,7 @@ async def test_a_race_with_no_humans_left_plays_out_and_can_be_run_again(world):
 async def test_a_slide_on_oil_is_played_at_once(world):
     await world.start_race(world.ann, track="black-gold", preset="Kids")
     while "oil" not in world.board().content:
-        race = (await world.heat()).started
+        race = (await world.heat()).the_race
         assert not on_oil(race.track, race.cars[0])
         oily = [
             arrow
@@ -169,14 +169,16 @@ async def test_a_roll_can_be_reached_by_button_and_by_reaction(world):
     await world.start_race(world.ann, track="camelback")
     while len(controls(world.board())) == 10:
         await world.drive(world.ann, moves=1)
-    race = (await world.heat()).started
+    race = (await world.heat()).the_race
     assert roll_step(race.track, race.cars[0])
     assert [r.emoji for r in world.board().reactions] == list(EMOJI)
     rolls = zip(EMOJI[9:], rulings(race, 0)[9:], strict=True)
     letter, ruling = next((letter, ruling) for letter, ruling in rolls if ruling.safe)
     assert not control(world.board(), letter)["disabled"]
     await world.ann.react(world.board(), letter)
-    [event] = await heats.events(world.bot.service.db, await world.bot.service.heat(1), race.played)
+    [event] = await heats.events(
+        world.bot.service.db, await heats.load(world.bot.service.db, 1), race.played
+    )
     assert event.pick.roll and event.landing == ruling.landing
 
 

@@ -170,7 +170,7 @@ async def test_someone_who_left_is_not_waiting_for_those_who_are_away(world):
     )
     for driver in (world.ann, world.bob):
         await world.slash(driver, "race away", days=3)
-    assert (await world.heat()).started.round <= 2
+    assert (await world.heat()).the_race.round <= 2
 
 
 async def test_a_pause_lasts_as_long_as_all_its_backers_want(world):

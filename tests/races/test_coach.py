@@ -7,11 +7,11 @@ from tests.support.world import answer
 
 async def test_a_drive_that_lost_on_overshoot_is_not_called_perfect(world):
     await world.start_race(world.ann, world.bob, track="jellybean", rules={"contact": "ghost"})
-    race = (await world.heat()).started
+    race = (await world.heat()).the_race
     solution, lines, further = solve(race.track, race.rules), {}, None
     while heat := await world.heat():
         driver, _ = await world.to_move(world.ann, world.bob)
-        race, seat = heat.started, heat.seat_of(driver.id)
+        race, seat = heat.the_race, heat.seat_of(driver.id)
         arrows = dict(zip(picks(race.track, race.cars[seat]), EMOJI, strict=False))
         lines[seat] = lines.get(seat) or best_line(race, race.cars[seat], solution)
         pick = lines[seat].pop(0).pick

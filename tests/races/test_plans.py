@@ -1,3 +1,4 @@
+from bot.races.service.editing import recent_events
 from tests.support.world import (
     DOWN,
     DOWN_RIGHT,
@@ -37,7 +38,7 @@ async def test_the_shared_pad_is_neutral_and_simultaneous_presses_all_count(worl
     assert world.ann.mention in board.content and world.bob.mention in board.content
     assert {(c["style"], c["disabled"]) for c in controls(board)} == {(2, False)}
     await world.taps((world.ann, RIGHT, board), (world.bob, RIGHT, board))
-    assert (await world.heat()).started.round == 2
+    assert (await world.heat()).the_race.round == 2
     await world.press(world.ann, KEEP)
     assert world.ann.mention not in world.board().content
 
@@ -50,7 +51,7 @@ async def test_a_pick_that_another_car_has_changed_never_becomes_a_crash(world):
     assert view.ephemeral and "Pick again" in view.content and view.attachments
     assert (await world.car(world.bob)).moves == 0
     await world.press(world.bob, UP_RIGHT, view)
-    assert (await world.heat()).started.round == 2
+    assert (await world.heat()).the_race.round == 2
 
 
 async def test_a_plan_is_secret_survives_a_restart_and_plays_when_due(world):
@@ -106,7 +107,7 @@ async def test_automatic_moves_rotate_through_the_seats(world):
     for driver in (world.ann, world.bob):
         await my_car(world, driver, KEEP, KEEP, KEEP)
     await world.slash(world.member("Mod", manage_messages=True), "race resume")
-    events = await world.bot.service.recent_events(await world.heat())
+    events = await recent_events(world.bot.service.db, await world.heat())
     assert [event.seat for event in events] == [0, 1, 1, 0, 0, 1]
 
 

@@ -52,7 +52,7 @@ async def test_unusable_reactions_make_one_short_lived_note_at_most(world):
         await second.react(world.board(), arrow)
     assert ["not your turn" in post.content for post in world.posts()] == [False, True]
     await world.wait(40)
-    assert len(world.posts()) == 1 and (await world.heat()).started.played == 0
+    assert len(world.posts()) == 1 and (await world.heat()).the_race.played == 0
 
 
 async def test_a_crashing_reaction_only_offers_the_confirmation(world):
@@ -89,4 +89,4 @@ async def test_the_next_driver_cannot_react_before_seeing_their_board(world):
     for driver in await world.in_seat_order(world.ann, world.bob):
         world.env.backend.add_reaction(world.channel.id, world.board().id, RIGHT, driver.id)
     await world.env.settle()
-    assert [car.moves for car in (await world.heat()).started.cars] == [1, 0]
+    assert [car.moves for car in (await world.heat()).the_race.cars] == [1, 0]

@@ -1,4 +1,5 @@
 from bot.game.rules import PRESETS, Rules
+from bot.races.chat.board.keeper import Boards
 from bot.records.chat.lines import record_lines
 from tests.support.paddock import (
     DASH,
@@ -50,7 +51,7 @@ async def test_a_record_waits_for_its_result_to_be_shown(world):
     await world.start_race(world.ann, track="Dash")
     await world.press(world.ann, RIGHT)
     await world.press(world.ann, RIGHT)
-    world.bot.boards.soil(world.board().id)  # so that the result needs a send
+    world.bot.chat.part(Boards).soil(world.board().id)  # so that the result needs a send
     for method in ("POST", "GET"):  # the send fails, and then the search for it
         world.env.inject_error(method, "/channels/*/messages", status=503, times=1)
     await world.press(world.ann, RIGHT)

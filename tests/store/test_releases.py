@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.app import FEATURES
 from bot.catalogue.store import collection
 from bot.core.refusal import Person
 from bot.core.service import Service
@@ -16,9 +17,8 @@ from bot.game.record import read_record, referee_record, write_record
 from bot.grand_prix import store as series
 from bot.grand_prix.model.series import Stage
 from bot.races import store as heats
-from bot.races.service import moves as driving
-from bot.records.store import ratings, results
-from bot.records.store import times as records
+from bot.races.service import moves
+from bot.records.store import ratings, results, times
 from bot.servers import store as settings
 from bot.workshop import store as drafts
 
@@ -28,7 +28,7 @@ MADE_AT = 1_767_225_600 + 600
 
 @pytest.fixture
 async def service(tmp_path):
-    opened = Service(Path(shutil.copy(RELEASES / "1.0.0.db", tmp_path)), lambda: MADE_AT)
+    opened = Service(Path(shutil.copy(RELEASES / "1.0.0.db", tmp_path)), FEATURES, lambda: MADE_AT)
     await opened.db.open()
     yield opened
     await opened.close()
@@ -45,7 +45,7 @@ async def test_no_row_is_lost_or_orphaned(service):
 
 
 async def test_every_race_is_whole(service):
-    stored = [await service.heat(number) for number in range(1, 9)]
+    stored = [await heats.load(service.db, number) for number in range(1, 9)]
     assert [heat.phase for heat in stored] == ["finished"] * 6 + ["running", "lobby"]
     for heat in stored[:-1]:
         events = await heats.events(service.db, heat)
@@ -61,34 +61,34 @@ async def test_every_race_is_whole(service):
 
 
 async def test_a_race_under_way_goes_on_with_its_plan_and_its_computer(service):
-    heat = await service.heat(7)
+    heat = await heats.load(service.db, 7)
     ann, bob = (heat.seats[heat.names.index(name)] for name in ("Ann", "Bob"))
     assert len(ann.plan) == 2 and ann.votes["pause"].days == 3
     assert bob.turn.deadline and heat.board.message and heat.rules.speed_cap == 2
-    sight = driving.Sight(heat.race.round, heat.race.played)
-    heat = await driving.move(service, heat.id, Person(bob.user, "Bob"), sight, 4)
+    sight = moves.Sight(heat.race.round, heat.race.played)
+    heat = await moves.move(service, heat.id, Person(bob.user, "Bob"), sight, 4)
     hands = {event.hand for event in await heats.events(service.db, heat) if event.round == 2}
     assert hands == {Hand.PLAN, Hand.COMPUTER}
 
 
 async def test_a_servers_racing_life_is_whole(service):
-    db, first = service.db, await service.heat(1)
+    db, first = service.db, await heats.load(service.db, 1)
     server, ann = first.server, first.seats[first.names.index("Ann")].user
     assert (await settings.of_server(db, server)).controls == "buttons"
-    assert (await service.heat(8)).seats[0].notify == "dm"
+    assert (await heats.load(service.db, 8)).seats[0].notify == "dm"
     assert len(await db.run("SELECT * FROM bars")) == 1
 
     won, picking = await series.load(db, 1), await series.load(db, 2)
     assert [champion.name for champion in won.champions] == ["Ann"]
     assert (picking.stage, len(picking.results)) == (Stage.PICKING, 1)
     assert await results.is_struck(db, 5)
-    table = await ratings.standings(db, server, 0, 10)
+    table = await ratings.rankings(db, server, 0, 10)
     assert [(row.name, row.races) for row in table] == [("Ann", 5), ("Bob", 5)]
     assert (await results.career(db, server, ann)).wins == 4
 
     saved = {entry.name: entry for entry in await collection.of_server(db, server)}
     dash = await collection.load(db, saved["Dash"])
     assert (dash.author, dash.width, saved["Dash"].par) == ("Ann", 9, 3)
-    [record] = await records.on_track(db, server, dash.digest)
+    [record] = await times.on_track(db, server, dash.digest)
     assert (record.rounds, list(record.holders)) == (3, ["Ann"])
     assert (await drafts.load(db, server, 1)).proof.track.name == "Ring"

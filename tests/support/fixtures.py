@@ -5,18 +5,18 @@ import random
 import pytest
 import simcord
 
+from bot.catalogue.model import Recipe
+from bot.catalogue.service.work import generate_track
 from bot.core.workers import Workers
 from bot.drivers.solver import solve
 from bot.game.rules import Rules
 from bot.scenes import track_scene
-from bot.workshop.service import work as workshop_jobs
-from bot.workshop.store import Recipe
 from tests.support.world import World
 
 
 async def start(workers):
     """A cold worker makes a press so slow that real timers ring in the middle of a test."""
-    proof = await workers.slow.run(workshop_jobs.generate, Recipe(0))
+    proof = await workers.slow.run(generate_track, Recipe(0))
     await workers.quick.run(solve, proof.track, Rules())
     await workers.draw(track_scene(proof.track))
 

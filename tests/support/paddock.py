@@ -10,7 +10,9 @@ from bot.game import play
 from bot.game.race import Pick
 from bot.game.referee import to_move
 from bot.game.rules import Rules
-from bot.races.model import Heat, Phase, Seat
+from bot.races.model.heat import Heat, Phase, Seat
+from bot.races.service.editing import HEAT_ENDED, save_heat
+from bot.records.model import ANNOUNCEMENT
 from tests.support.world import KEEP, RIGHT, answer
 from tracks.text import read_track
 
@@ -75,10 +77,10 @@ async def store(world, races, par=PAR):
             heat.record((state, events))
             assert heat.phase is Phase.FINISHED
             await layouts.save(transaction, state.track)
-            await service.save(transaction, heat, changed=False)
-            for hook in service.on_end:
-                await hook(transaction, heat)
-            await deadlines.clear(transaction, "record", heat.id)
+            await save_heat(service, transaction, heat, changed=False)
+            for hook in service.plugged(HEAT_ENDED):
+                await hook(service, transaction, heat)
+            await deadlines.clear(transaction, ANNOUNCEMENT, heat.id)
 
 
 def seated(*members):

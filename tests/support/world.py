@@ -153,7 +153,7 @@ class World:
     async def heat(self, channel=None):
         """The channel's live heat as it is stored, or None."""
         heat_id = await heats.live_in(self.bot.service.db, (channel or self.channel).id)
-        return heat_id and await self.bot.service.heat(heat_id)
+        return heat_id and await heats.load(self.bot.service.db, heat_id)
 
     # Whole steps.
 
@@ -175,14 +175,14 @@ class World:
 
     async def car(self, driver, channel=None):
         heat = await self.heat(channel)
-        return heat.started.cars[heat.seat_of(driver.id)]
+        return heat.the_race.cars[heat.seat_of(driver.id)]
 
     async def to_move(self, *drivers, channel=None):
         """The first of `drivers` who is awaited and their best arrow, or None."""
         heat = await self.heat(channel)
         for driver in drivers if heat else ():
             if (seat := heat.seat_of(driver.id)) in heat.awaited:
-                return driver, best_arrow(heat.started, seat)
+                return driver, best_arrow(heat.the_race, seat)
         return None
 
     async def drive(self, *drivers, channel=None, moves=1000, react=False):

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 from bot.chat.reply import NOT_SAVED
 from bot.core.database import Database
-from bot.driving.chat import words as wording
+from bot.driving.chat import words
 from bot.game.play import rewind
 from bot.game.race import Hand
 from bot.game.record import IllegalRecord, read_record, referee_record, write_record
@@ -15,7 +15,7 @@ from bot.game.referee import picks, to_move
 from bot.grand_prix import store as series_store
 from bot.grand_prix.model.scoring import score, scoring_places
 from bot.races import store as heats
-from bot.races.model import Phase
+from bot.races.model.heat import Phase
 from tests.wire.players import awaited, boards, results, sight
 
 _TABLE = re.compile(r"Grand Prix: \D*(\d+)")
@@ -114,9 +114,7 @@ class Audit:
         for round, played, alt_text in set(self._shown[heat.id]):
             self.counts["boards checked"] += 1
             then = rewind(heat.race, events[played:])
-            if played > len(events) or alt_text != wording.alt_text(
-                then, heat.names, to_move(then)
-            ):
+            if played > len(events) or alt_text != words.alt_text(then, heat.names, to_move(then)):
                 yield f"race {heat.id} does not hold what its board showed in round {round}"
 
     def _moves(self, heat, events, counted):

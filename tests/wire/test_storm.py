@@ -11,10 +11,10 @@ from tests.wire.standin import Discord, until
 from tests.wire.storm import Storm
 
 FAULTY = """
-from bot.races.service import moves as driving
+from bot.races.service import moves
 from bot.core.database import StorageError, has_written
 
-async def move(service, heat, by, sight, *rest, move=driving.move, **more):
+async def move(service, heat, by, sight, *rest, move=moves.move, **more):
     moved = await move(service, heat, by, sight, *rest, **more)
     if (heat, sight.round) == (2, 1):
         has_written.set(False)
@@ -25,7 +25,7 @@ async def keep(message):
     pass
 
 import discord
-driving.move, discord.PartialMessage.delete = move, keep
+moves.move, discord.PartialMessage.delete = move, keep
 """
 
 

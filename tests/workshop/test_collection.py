@@ -3,8 +3,10 @@
 import json
 from dataclasses import replace
 
-from bot.catalogue.service import listings as catalogue
+from bot.admin.service import privacy, removals
+from bot.catalogue.service import listings
 from bot.catalogue.store import collection
+from bot.workshop.service import drafts
 from bot.workshop.service.limits import MAX_TRACKS
 from tests.support.workshop_kit import RING, add, content, labels, save
 from tests.support.world import answer, control, said
@@ -131,8 +133,8 @@ async def test_a_fresh_track_is_new_each_time_but_its_key_is_not(world):
     await world.choose(world.ann, "Now:", "fresh", panel)
     assert len({first.digest, (await world.heat()).track.digest, library()["oval"].digest}) == 3
 
-    key = await catalogue.key_of(service, server, "fresh")
-    one, other = [await catalogue.find(service, server, key, world.bob.id) for _ in range(2)]
+    key = await listings.key_of(service, server, "fresh")
+    one, other = [await listings.find(service, server, key, world.bob.id) for _ in range(2)]
     assert one == other
 
 
@@ -152,18 +154,18 @@ async def test_a_channel_that_cannot_be_told_is_tried_only_once(world):
 
 
 async def test_erasing_takes_drafts_and_authorship_and_leaves_the_track(world):
-    db = world.bot.service.db
+    service = world.bot.service
     await save(world, world.ann)
     draft = await add(world, world.ann)
-    download = json.loads(json.dumps(await collection.tracks_of(db, world.ann.id)))
+    download = json.loads(json.dumps(await drafts.export(service, world.ann.id)))["tracks"]
     assert [item["state"] for item in download] == ["saved", "draft"]
 
-    await collection.erase_user(db, world.ann.id)
-    assert not await collection.tracks_of(db, world.ann.id)
+    await privacy.erase(service, world.ann.id)
+    assert not (await drafts.export(service, world.ann.id))["tracks"]
     assert "or dropped" in answer(await world.press(world.ann, "Reverse", draft)).content
     shown = await said(world, world.bob, "track show", track="Ring")
     assert "**Ring**" in shown and "Ann" not in shown and str(world.ann.id) not in shown
 
     await add(world, world.bob)
-    await collection.delete_server(db, world.guild.id)
-    assert not await db.run("SELECT id FROM tracks UNION SELECT id FROM drafts")
+    await removals.purge(service, world.guild.id, lambda _: False)
+    assert not await service.db.run("SELECT id FROM tracks UNION SELECT id FROM drafts")

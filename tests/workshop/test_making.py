@@ -8,10 +8,11 @@ import sys
 import pytest
 from PIL import Image, ImageDraw
 
+from bot.catalogue.service import cooldown
 from bot.core.refusal import Person, Refusal
 from bot.grand_prix.service import lobby as series_lobby
-from bot.workshop.service import drafts as workshop
-from bot.workshop.service import limits as workshop_limits
+from bot.workshop.chat.refusals import REFUSALS
+from bot.workshop.service import drafts, limits
 from tests.support.workshop_kit import RING, add, content, labels, save, submit
 from tests.support.world import DAY, answer
 from tracks.text import read_track
@@ -177,7 +178,7 @@ async def test_a_seed_gives_the_same_track_and_another_keeps_the_choices(world):
 async def test_drafts_are_few_and_expire(world):
     oldest = await add(world, world.ann)
     await world.wait(60)
-    kept = [await add(world, world.ann) for _ in range(workshop.MAX_DRAFTS)]
+    kept = [await add(world, world.ann) for _ in range(drafts.MAX_DRAFTS)]
     assert "or dropped" in answer(await world.press(world.ann, "Save", oldest)).content
     await world.wait(DAY - 60)
     await world.press(world.ann, "Reverse", kept[0])
@@ -204,14 +205,15 @@ async def test_a_file_over_the_limit_is_refused_from_its_size(world, name, size,
 
 
 def test_a_picture_over_the_limit_is_refused_from_its_dimensions():
-    workshop_limits.check_upload(25 * 2**20, 0, "", "IMG_1.HEIC")
-    workshop_limits.check_upload(25 * 2**20, 50_000_000, "image/png", "photo")
-    with pytest.raises(Refusal, match="50 megapixels"):
-        workshop_limits.check_upload(1000, 50_000_001, "image/png", "photo")
+    limits.check_upload(25 * 2**20, 0, "", "IMG_1.HEIC")
+    limits.check_upload(25 * 2**20, 50_000_000, "image/png", "photo")
+    with pytest.raises(Refusal) as refused:
+        limits.check_upload(1000, 50_000_001, "image/png", "photo")
+    assert "50 megapixels" in REFUSALS[refused.value.reason].format(**refused.value.facts)
 
 
 async def test_the_cooldown_allows_a_burst_and_is_personal(world):
-    for _ in range(workshop_limits.BURST):
+    for _ in range(cooldown.BURST):
         assert "⚠️" in (await add(world, world.ann, "?")).content
     for command, given in ("add", {}), ("generate", {}), ("show", {"track": "fresh"}):
         refusal = answer(await world.slash(world.ann, f"track {command}", **given))
@@ -223,7 +225,7 @@ async def test_the_cooldown_allows_a_burst_and_is_personal(world):
     panel = answer(await world.press(world.ann, "Rules"))
     assert "Try again <t:" in answer(await world.choose(world.ann, "Now:", "fresh", panel)).content
     assert "Save" in labels(await add(world, world.bob))
-    await world.wait(workshop_limits.COOLDOWN)
+    await world.wait(cooldown.COOLDOWN)
     assert "Save" in labels(await add(world, world.ann))
     assert "Try again <t:" in (await add(world, world.ann)).content
 
@@ -231,8 +233,8 @@ async def test_the_cooldown_allows_a_burst_and_is_personal(world):
 _WITHOUT_OPENCV = """
 import asyncio, pathlib, sys, simcord
 from bot.core.workers import Workers
-from tests.chat.workshop_kit import add
-from tests.chat.world import World
+from tests.support.workshop_kit import add
+from tests.support.world import World
 
 async def main(folder):
     world = World(folder / "races.db", workers := Workers())

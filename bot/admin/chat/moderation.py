@@ -5,27 +5,28 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.admin.service import moderation
-from bot.chat.access import moderates_server
+from bot.chat.access import can_see, moderates_server
 from bot.chat.actions import RED, action, button, cancel
-from bot.chat.options import service_of, suggest
+from bot.chat.commands import slash, suggest
+from bot.chat.context import chat_of
 from bot.chat.post import Control, Post
-from bot.chat.reply import Reply
+from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, listed, name, plain
-from bot.core.refusal import Refusal
-from bot.races.chat.past import can_see, finished_race, past_races
-from bot.races.model import Heat
+from bot.races import store as heats
+from bot.races.chat.past import finished_race, past_races
+from bot.races.model.heat import Heat
 from bot.records.chat.lines import holders, rules_of, time_of
-from bot.records.store import times as records
-from bot.records.store.times import Record
+from bot.records.model import Record
+from bot.records.store import times
 from bot.servers import store as settings
-from bot.servers.chat import group
+from bot.servers.chat.commands import group
 
 MAX_LISTED = 60  # mentions that fit in a message
 
 
 def _check_moderator(reply: Reply) -> None:
     if not moderates_server(reply.interaction):
-        raise Refusal(
+        raise Objection(
             "That takes a role with **Manage Messages** or **Manage Server**. Ask a moderator."
         )
 
@@ -34,113 +35,115 @@ async def _ask(reply: Reply, question: str, yes: Control) -> None:
     await reply.say(Post(question, rows=[[yes, button("Cancel", cancel())]]))
 
 
-async def _tell_channel(reply: Reply, deed: str) -> None:
+async def _tell_channel(reply: Reply, sentence: str) -> None:
     await reply.update("Done.")
-    await reply.publish(Post(f"{name(reply.person.name)} {deed}."))
+    await reply.publish(Post(sentence))
 
 
-@group.command(description="Moderators: bar someone from racing in this server")
-@app_commands.describe(player="Whom to bar")
-async def bar(interaction: discord.Interaction, player: discord.User) -> None:
-    async with Reply(interaction) as reply:
-        _check_moderator(reply)
-        await _ask(
-            reply,
-            f"Bar {player.mention} from racing in this server? They leave every lobby, race and "
-            "series here for good. Their results stay, and `/settings unbar` lets them race again.",
-            button("Bar them", confirm_bar(player.id), RED),
-        )
+@slash(group, "Moderators: bar someone from racing in this server", player="Whom to bar")
+async def bar(reply: Reply, player: discord.User) -> None:
+    _check_moderator(reply)
+    await _ask(
+        reply,
+        f"Bar {player.mention} from racing in this server? They leave every lobby, race and "
+        "series here for good. Their results stay, and `/settings unbar` lets them race again.",
+        button("Bar them", confirm_bar(player.id), RED),
+    )
 
 
 @action("bar")
 async def confirm_bar(reply: Reply, user: int) -> None:
     _check_moderator(reply)
     await moderation.bar(reply.service, reply.server, user)
-    await _tell_channel(reply, f"barred <@{user}> from racing in this server")
+    await _tell_channel(
+        reply, f"{name(reply.person.name)} barred <@{user}> from racing in this server."
+    )
 
 
-@group.command(description="Moderators: let someone race again, or see who is barred")
-@app_commands.describe(player="Whom to let back; leave it out to see who is barred")
-async def unbar(interaction: discord.Interaction, player: discord.User | None = None) -> None:
-    async with Reply(interaction) as reply:
-        _check_moderator(reply)
-        if player:
-            await moderation.unbar(reply.service, reply.server, player.id)
-            await reply.say(f"{player.mention} may race here again.")
-            return
-        barred = await settings.barred_in(reply.service.db, reply.server)
-        names = [f"<@{user}>" for user in barred if user > 0][:MAX_LISTED]
-        if unnamed := len(barred) - len(names):
-            names.append(f"{count(unnamed, 'player')} not named here")
-        await reply.say(f"Barred: {listed(names)}." if names else "Nobody is barred here.")
+@slash(
+    group,
+    "Moderators: let someone race again, or see who is barred",
+    player="Whom to let back; leave it out to see who is barred",
+)
+async def unbar(reply: Reply, player: discord.User | None = None) -> None:
+    _check_moderator(reply)
+    if player:
+        await moderation.unbar(reply.service, reply.server, player.id)
+        await reply.say(f"{player.mention} may race here again.")
+        return
+    barred = await settings.barred_in(reply.db, reply.server)
+    names = [f"<@{user}>" for user in barred if user > 0][:MAX_LISTED]
+    if unnamed := len(barred) - len(names):
+        names.append(f"{count(unnamed, 'player')} not named here")
+    await reply.say(f"Barred: {listed(names)}." if names else "Nobody is barred here.")
 
 
 async def _records(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-    found = await records.in_server(service_of(interaction).db, interaction.guild_id or 0, typed)
+    found = await times.in_server(chat_of(interaction).db, interaction.guild_id or 0, typed)
     found = [record for record in found if can_see(interaction, record.channel)]
     labels = (f"{r.track}, {rules_of(r.rules)}: {time_of(r)}, {listed(r.holders)}" for r in found)
     return suggest("", zip(labels, (f"{r.heat}.{r.place}" for r in found), strict=True))
 
 
-@group.command(description="Moderators: strike out a race's result, or a track record")
-@app_commands.describe(
+@slash(
+    group,
+    "Moderators: strike out a race's result, or a track record",
     race="The race whose result goes; this channel's latest unless you say",
     record="The record that goes; type a track's name. Its race's result stays",
 )
 @app_commands.autocomplete(race=past_races, record=_records)
-async def strike(
-    interaction: discord.Interaction, race: str | None = None, record: str | None = None
-) -> None:
-    async with Reply(interaction) as reply:
-        _check_moderator(reply)
-        if race and record:
-            raise Refusal("Strike one thing at a time: give `race` or `record`.")
-        if record:
-            chosen = await _record(reply, record)
-            await _ask(
-                reply,
-                f"Strike out {_the_record(chosen)}? The next best time takes its place. "
-                "It cannot be undone.",
-                button("Strike it", confirm_record(chosen.heat, chosen.place), RED),
-            )
-        else:
-            heat = await finished_race(reply, race)
-            await _ask(
-                reply,
-                f"Strike out {_the_result(heat)}, raced by {listed([*map(name, heat.names)])}? It "
-                "will count for no rating, profile, record or series. It cannot be undone.",
-                button("Strike it", confirm_result(heat.id), RED),
-            )
+async def strike(reply: Reply, race: str | None = None, record: str | None = None) -> None:
+    _check_moderator(reply)
+    if race and record:
+        raise Objection("Strike one thing at a time: give `race` or `record`.")
+    if record:
+        chosen = await _record(reply, record)
+        await _ask(
+            reply,
+            f"Strike out {_the_record(chosen)}? The next best time takes its place. "
+            "It cannot be undone.",
+            button("Strike it", confirm_record(chosen.heat, chosen.place), RED),
+        )
+    else:
+        heat = await finished_race(reply, race)
+        await _ask(
+            reply,
+            f"Strike out {_the_result(heat)}, raced by {listed([*map(name, heat.names)])}? It "
+            "will count for no rating, profile, record or series. It cannot be undone.",
+            button("Strike it", confirm_result(heat.id), RED),
+        )
 
 
 async def _record(reply: Reply, typed: str) -> Record:
     """The record picked from the list, or the only one on the track that was named."""
     heat_id, _, place = typed.partition(".")
     if heat_id.isdecimal() and len(heat_id) < 18 and place:
-        heat = await reply.service.heat(int(heat_id))
-        held = await records.held_by(reply.service.db, heat) if heat.server == reply.server else []
+        heat = await heats.load(reply.db, int(heat_id))
+        held = await times.held_by(reply.db, heat) if heat.server == reply.server else []
         found = [record for record in held if str(record.place) == place]
     else:
-        found = await records.in_server(reply.service.db, reply.server, typed)
+        found = await times.in_server(reply.db, reply.server, typed)
     found = [record for record in found if can_see(reply.interaction, record.channel)]
     if len(found) != 1:
-        raise Refusal("I cannot tell which record you mean. Pick one from the list.")
+        raise Objection("I cannot tell which record you mean. Pick one from the list.")
     return found[0]
 
 
 @action("strike")
 async def confirm_result(reply: Reply, heat_id: int) -> None:
     _check_moderator(reply)
-    heat = await reply.service.heat(heat_id)
+    heat = await heats.load(reply.db, heat_id)
     await moderation.strike_result(reply.service, heat)
-    await _tell_channel(reply, f"struck out {_the_result(heat)}")
+    await _tell_channel(reply, f"{name(reply.person.name)} struck out {_the_result(heat)}.")
 
 
 @action("strike-record")
 async def confirm_record(reply: Reply, heat_id: int, place: int) -> None:
     _check_moderator(reply)
-    record = await moderation.strike_record(reply.service, await reply.service.heat(heat_id), place)
-    await _tell_channel(reply, f"struck out {_the_record(record)}")
+    record = await moderation.strike_record(
+        reply.service, await heats.load(reply.db, heat_id), place
+    )
+    await _tell_channel(reply, f"{name(reply.person.name)} struck out {_the_record(record)}.")
 
 
 def _the_result(heat: Heat) -> str:

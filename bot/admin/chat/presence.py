@@ -5,31 +5,25 @@ from functools import partial
 import discord
 
 from bot.admin.service import removals
-from bot.admin.store.removals import DEADLINE, POSTING
-from bot.chat.client import RacetrackClient
+from bot.chat.context import Chat
 
 
-def install(client: RacetrackClient) -> None:
-    """Call this once every feature that posts from a deadline has its handler."""
-    service, handlers = client.service, client.service.timer.handlers
+async def roll_call(chat: Chat) -> None:
+    await removals.roll_call(chat.service, partial(_is_in, chat))
 
-    def present(server: int) -> bool:
-        return client.get_guild(server) is not None
 
-    async def joined(guild: discord.Guild) -> None:
-        await removals.note_return(service, guild.id)
+async def joined(chat: Chat, guild: discord.Guild) -> None:
+    await removals.note_return(chat.service, guild.id)
 
-    async def left(guild: discord.Guild) -> None:
-        await removals.note_removal(service, guild.id)
 
-    async def purge(server: int) -> None:
-        if client.is_ready():  # until every shard is, a server that is missing may yet turn up
-            await removals.purge(service, server, present)
+async def left(chat: Chat, guild: discord.Guild) -> None:
+    await removals.note_removal(chat.service, guild.id)
 
-    client.listen("ready", partial(removals.roll_call, service, present))
-    client.listen("guild_join", joined)
-    client.listen("guild_available", joined)
-    client.listen("guild_remove", left)
-    handlers[DEADLINE] = purge
-    for kind in POSTING:
-        handlers[kind] = partial(removals.unless_removed, service, kind, handlers[kind])
+
+async def purge(chat: Chat, server: int) -> None:
+    if chat.client.is_ready():  # until every shard is, a server that is missing may yet turn up
+        await removals.purge(chat.service, server, partial(_is_in, chat))
+
+
+def _is_in(chat: Chat, server: int) -> bool:
+    return chat.client.get_guild(server) is not None

@@ -3,15 +3,13 @@
 import asyncio
 import gzip
 
-import discord
-from discord import app_commands
-
 from bot.admin.service.privacy import copy_for, erase
 from bot.admin.service.removals import KEPT_DAYS
-from bot.admin.store.personal import NOBODY
 from bot.chat.actions import BLUE, RED, action, button, cancel
+from bot.chat.commands import slash
 from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
+from bot.races.model.heat import NOBODY
 
 MAX_UPLOAD = 10 * 2**20
 
@@ -35,11 +33,10 @@ whole. Tracks that you added stay, without an author.
 - Messages that I have already posted stay in Discord. A moderator can delete them."""
 
 
-@app_commands.command(description="See what is stored about you, download it or erase it")
-async def privacy(interaction: discord.Interaction) -> None:
-    async with Reply(interaction) as reply:
-        choices = [button("Download", download(), BLUE), button("Erase", ask_to_erase())]
-        await reply.say(Post(POLICY, rows=[choices]))
+@slash(None, "See what is stored about you, download it or erase it")
+async def privacy(reply: Reply) -> None:
+    choices = [button("Download", download(), BLUE), button("Erase", ask_to_erase())]
+    await reply.say(Post(POLICY, rows=[choices]))
 
 
 @action("my-data")

@@ -2,18 +2,16 @@
 
 import asyncio
 import json
+from contextlib import suppress
 
-from bot.admin.store import personal
-from bot.core.service import Service
-from bot.grand_prix.service import entries as series
-from bot.races import store as heats
-from bot.races.model import Seat
-from bot.races.service import motions
-from bot.workshop.service import drafts as workshop
+from bot.core.service import Service, TakingPart
 
 
 async def copy_for(service: Service, user: int) -> bytes:
-    stored = await personal.read(service.db, user)
+    stored: dict[str, object] = {"user": user}
+    for feature in service.features:
+        if feature.export:
+            stored |= await feature.export(service, user)
     return await asyncio.to_thread(
         lambda: json.dumps(stored, ensure_ascii=False, indent=1).encode()
     )
@@ -21,16 +19,14 @@ async def copy_for(service: Service, user: int) -> bytes:
 
 async def erase(service: Service, user: int) -> None:
     while True:
-        await series.withdraw_everywhere(service, user)
-        for heat_id in await heats.live_of(service.db, user):
-            await motions.remove_absent(service, heat_id, user)
-            # Under the heat's lock, or a move in flight would write the old seat back.
-            async with service.edit(heat_id) as heat:
-                if (number := heat.seat_of(user)) is not None:
-                    heat.seats[number] = Seat(None, personal.NOBODY)
-        # After any track that they are making, which would otherwise be stored under their id.
-        async with workshop.benches[user], service.db.transaction() as transaction:
-            if not await heats.live_of(transaction, user):  # unless they joined one meanwhile
-                await personal.erase(transaction, user)
-                break
-    await personal.scrub(service.db)
+        for feature in service.features:
+            if feature.withdraw:
+                await feature.withdraw(service, user, None)
+        with suppress(TakingPart):
+            # After any track that they are making, which would otherwise be stored under their id.
+            async with service.locks["person", user], service.db.transaction() as transaction:
+                for feature in service.features:
+                    if feature.erase:
+                        await feature.erase(transaction, user)
+            break
+    await service.db.scrub()

@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from bot.core import deadlines
 from bot.core.database import APPLICATION_ID, StorageError
+from bot.races.model.heat import BOARD, SWEEP
 from bot.races.store import LIVE
 
 # Files that SQLite keeps beside a database, and would apply to any other that took its name.
@@ -53,7 +53,7 @@ def take_over(restored: Path, replaced: Path) -> None:
             new.executemany(
                 "REPLACE INTO deadlines (kind, subject, due)"
                 f" SELECT ?, id, ? FROM heats WHERE {LIVE}",
-                [(deadlines.BOARD, 2), (deadlines.SWEEP, 1)],
+                [(BOARD.kind, 2), (SWEEP.kind, 1)],
             )
     except sqlite3.Error as error:
         raise StorageError(str(error)) from error

@@ -1,22 +1,11 @@
 """A server's own tracks."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
+from bot.catalogue.model import Saved
 from bot.catalogue.store import layouts
 from bot.core.database import Sql
 from tracks.track import Track
-
-
-class Saved(NamedTuple):
-    id: int
-    channel: int
-    layout: str
-    name: str
-    par: int
-    user: int | None
-    author: str
-
 
 _SAVED = f"SELECT {', '.join(Saved._fields)} FROM tracks"
 
@@ -56,25 +45,15 @@ async def remove(sql: Sql, saved: Saved) -> None:
     await sql.write("DELETE FROM tracks WHERE id = ?", saved.id)
 
 
-async def tracks_of(sql: Sql, user: int) -> list[dict[str, object]]:
-    """Every track and draft of one person, as plain data for them to download."""
-    saved = await sql.run(
+async def added_by(sql: Sql, user: int) -> list[dict[str, object]]:
+    rows = await sql.run(
         """SELECT 'saved' AS state, server, name, author, par, text
            FROM tracks JOIN layouts ON digest = layout WHERE user = ? ORDER BY id""",
         user,
     )
-    drafts = await sql.run(
-        "SELECT 'draft' AS state, server, text FROM drafts WHERE user = ? ORDER BY id", user
-    )
-    return [dict(row) for row in (*saved, *drafts)]
+    return [dict(row) for row in rows]
 
 
 async def erase_user(sql: Sql, user: int) -> None:
-    """Drafts go. Saved tracks stay with their servers, without an author."""
-    await sql.write("DELETE FROM drafts WHERE user = ?", user)
+    """Saved tracks stay with their servers, without an author."""
     await sql.write("UPDATE tracks SET user = NULL, author = '' WHERE user = ?", user)
-
-
-async def delete_server(sql: Sql, server: int) -> None:
-    await sql.write("DELETE FROM drafts WHERE server = ?", server)
-    await sql.write("DELETE FROM tracks WHERE server = ?", server)

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from cachetools import LRUCache
 
+from bot.catalogue.model import No
 from bot.core.database import Sql
+from bot.core.refusal import Refusal
 from tracks.text import read_track, write_track
-from tracks.track import Track, TrackError
+from tracks.track import Track
 
 CACHE_BYTES = 48 * 2**20
 
@@ -27,6 +29,6 @@ async def load(sql: Sql, digest: str) -> Track:
     """The track, without name or author."""
     if (track := _read.get(digest)) is None:
         if not (rows := await sql.run("SELECT text FROM layouts WHERE digest = ?", digest)):
-            raise TrackError("That track has just been removed. Pick another.")
+            raise Refusal(No.TRACK_REMOVED)
         track = _read[digest] = await asyncio.to_thread(read_track, rows[0]["text"])
     return track

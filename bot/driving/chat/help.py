@@ -3,9 +3,7 @@
 import asyncio
 from functools import cache
 
-import discord
-from discord import app_commands
-
+from bot.chat.commands import slash
 from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
 from renderers.lesson import draw_lesson
@@ -32,8 +30,7 @@ ALT_TEXT = (
 _lesson = cache(draw_lesson)
 
 
-@app_commands.command(name="help", description="Learn Racetrack in one picture")
-async def help_command(interaction: discord.Interaction) -> None:
-    async with Reply(interaction) as reply:
-        picture = await asyncio.to_thread(_lesson)
-        await reply.say(Post(TEXT, Upload("how-to-play.png", picture, ALT_TEXT)))
+@slash(None, "Learn Racetrack in one picture", name="help")
+async def help_command(reply: Reply) -> None:
+    picture = await asyncio.to_thread(_lesson)
+    await reply.say(Post(TEXT, Upload("how-to-play.png", picture, ALT_TEXT)))

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 
 from bot.chat.actions import BLUE, GREEN, GREY, RED, button
 from bot.chat.post import Control
-from bot.game.race import Car, Pick
+from bot.game.race import Car, Pick, Race
 from bot.game.referee import Ruling, Verdict, picks
-from bot.races.model import Controls, Heat, Phase
 from tracks.track import Track
 
 ARROWS = ("↖️", "⬆️", "↗️", "⬅️", "⏺️", "➡️", "↙️", "⬇️", "↘️")
@@ -29,15 +28,9 @@ def emoji_of(track: Track, car: Car, pick: Pick) -> str:
     return EMOJI[picks(track, car).index(pick)]
 
 
-def pad_size(heat: Heat) -> int:
-    """Twelve when an awaited driver may roll, else nine."""
-    race = heat.started
-    return max((len(picks(race.track, race.cars[n])) for n in heat.awaited), default=len(ARROWS))
-
-
-def reactions_wanted(heat: Heat) -> int:
-    offered = heat.phase is Phase.RUNNING and heat.controls is not Controls.BUTTONS
-    return pad_size(heat) if offered else 0
+def pad_size(race: Race, seats: Sequence[int]) -> int:
+    """Twelve when one of these cars may roll, else nine."""
+    return max((len(picks(race.track, race.cars[seat])) for seat in seats), default=len(ARROWS))
 
 
 def neutral_pad(size: int, custom_id: Callable[[int], str]) -> list[list[Control]]:

@@ -1,85 +1,25 @@
-"""Cars, moves and rules in plain words."""
+"""Cars and moves in plain words."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from bot.chat.text import clip, count, duration, name
+from bot.chat.text import clip, name
 from bot.driving.chat.pad import WORDS
 from bot.game.braking import braking
-from bot.game.race import Race
-from bot.game.referee import Reason, Ruling, Verdict, rulings
+from bot.game.race import Event, Outcome, Race
+from bot.game.referee import Reason, Ruling, Verdict, is_stuck, on_oil, rulings
 from bot.game.result import to_go
-from bot.game.rules import PRESETS, Rules
-from bot.races.model import Heat
 from renderers.palette import CAR_EMOJI
 from tracks.geometry import STILL, Vector
 
 CAR_NUMBERS = "①②③④⑤⑥⑦⑧"  # ringed like the picture's, since a bare digit reads as a place
 
-PRESET_BLURBS = {
-    "Standard": "A wall puts you out, and a car blocks its point",
-    "Full contact": "Run into a car and you both crash",
-    "Casual": "A crash only costs two turns. Best for a first race",
-    "Kids": "Slow cars that drive through each other",
-    "Play-by-post": "Everyone moves when they can. Quickest for slow games",
-}
 
-RULE_NAMES = {
-    "crash": "Crashing",
-    "penalty": "Turns missed after a crash",
-    "contact": "Other cars",
-    "speed_cap": "Speed limit",
-    "stopping": "Stopping",
-    "laps": "Laps",
-    "order": "Order of play",
-}
-
-_RULE_WORDS = {
-    "eliminate": "A crash puts you out",
-    "respawn": "A crash only costs time",
-    "block": "You cannot land on another car",
-    "both": "Hit a car and you both crash",
-    "mover": "Hit a car and you crash",
-    "ghost": "Cars pass through each other",
-    "turns": "Drivers take turns",
-    "open": "Each round, move in any order",
-}
-
-REFUSALS: dict[Reason | None, str] = {
+WHY_REFUSED: dict[Reason | None, str] = {
     Reason.OIL: "no steering on oil",
     Reason.SPEED_CAP: "over the speed limit",
     Reason.STOPPING: "stopping dead",
     Reason.BLOCKED: "taken by a car",
 }
-
-
-def rule(option: str, value: Any) -> str:
-    match option:
-        case "penalty":
-            return f"Miss {count(value, 'turn')}"
-        case "speed_cap":
-            return f"Top speed {value}" if value else "No speed limit"
-        case "stopping":
-            return "You may stop" if value else "No stopping dead"
-        case "laps":
-            return count(value, "lap")
-    return _RULE_WORDS[value]
-
-
-def rules_in_words(rules: Rules) -> str:
-    crash = rule("crash", rules.crash)
-    if rules.crash == "respawn":
-        crash = f"A crash stops you and costs {count(rules.penalty, 'turn')}"
-    rest = (rule(o, getattr(rules, o)) for o in ("contact", "speed_cap", "stopping", "order"))
-    return ". ".join((crash, *rest)) + "."
-
-
-def preset_of(rules: Rules) -> str | None:
-    return next((n for n, p in PRESETS.items() if vars(p) == vars(rules) | {"laps": 1}), None)
-
-
-def turn_clock(seconds: int | None) -> str:
-    return f"{duration(seconds)} for each move" if seconds else "No time limit"
 
 
 def against_par(rounds: int, par: int) -> str:
@@ -90,8 +30,8 @@ def badge(seat: int) -> str:
     return f"{CAR_EMOJI[seat]}{CAR_NUMBERS[seat]}"
 
 
-def car(heat: Heat, seat: int) -> str:
-    return f"{badge(seat)} {name(heat.seats[seat].name)}"
+def car(names: Sequence[str], seat: int) -> str:
+    return f"{badge(seat)} {name(names[seat])}"
 
 
 def speed(velocity: Vector) -> str:
@@ -122,7 +62,7 @@ def _prospect(race: Race, seat: int, ruling: Ruling) -> str:
     if ruling.verdict is Verdict.CRASH:
         return "crash"
     if ruling.after is None:
-        return f"refused, {REFUSALS[ruling.reason]}"
+        return f"refused, {WHY_REFUSED[ruling.reason]}"
     if not ruling.after.running:
         return "finishes"
     gain = to_go(race, race.cars[seat]) - to_go(race, ruling.after)
@@ -146,3 +86,15 @@ def _spoken(velocity: Vector) -> str:
         y and f"{abs(y)} {('up', 'down')[y > 0]}",
     )
     return "at rest" if velocity == STILL else "moving " + " ".join(p for p in parts if p)
+
+
+def crash_cause(race: Race, event: Event) -> str:
+    """What a car did, or had done to it, in a crash."""
+    if event.outcome is Outcome.HIT:
+        return "was hit by another car"
+    if event.outcome is Outcome.CRASHED:
+        return "hit the wall" if event.other is None else f"hit car {event.other + 1}"
+    by_wall = is_stuck(race.alone(event.before), 0)
+    if on_oil(race.track, event.before):
+        return f"slid on the oil into {'the wall' if by_wall else 'another car'}"
+    return "was too fast to miss the wall" if by_wall else "was boxed in by other cars"

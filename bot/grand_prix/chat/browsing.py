@@ -5,25 +5,27 @@ from dataclasses import replace
 
 from discord import SelectOption
 
+from bot.chat.access import can_see
 from bot.chat.actions import MAX_OPTIONS, action, button, menu
 from bot.chat.post import MAX_CONTENT, Control, Post
-from bot.chat.reply import Reply
+from bot.chat.reply import Objection, Reply
 from bot.chat.text import within
-from bot.core.refusal import Refusal
 from bot.grand_prix import store
 from bot.grand_prix.chat import table
 from bot.grand_prix.model.series import Series
 from bot.grand_prix.service.entries import load
-from bot.races.chat.past import can_see
+from bot.races import store as heats
 
 PAGE = 10
 
 
 async def show_standings(reply: Reply, series: Series) -> None:
     if not _is_open_to(reply, series):
-        raise Refusal("That Grand Prix is in a channel that you cannot see. `/gp list` has yours.")
+        raise Objection(
+            "That Grand Prix is in a channel that you cannot see. `/gp list` has yours."
+        )
     if series.in_lobby:
-        raise Refusal("That Grand Prix has not started. `/race board` there shows its lobby.")
+        raise Objection("That Grand Prix has not started. `/race board` there shows its lobby.")
     post = await table.standings_post(series, reply.person.id)
     await reply.say(replace(post, text=f"{post.text}\n-# {table.calendar(series)}"))
 
@@ -31,19 +33,25 @@ async def show_standings(reply: Reply, series: Series) -> None:
 @action("gp-table")
 async def standings(reply: Reply, series_id: int, _notice: int) -> None:
     """Every notice has this button, with its own number, by which it can be found again."""
-    await show_standings(reply, await load(reply.service.db, series_id))
+    await show_standings(reply, await load(reply.db, series_id))
+
+
+@action("gp-race")
+async def standings_of_race(reply: Reply, heat_id: int) -> None:
+    heat = await heats.load(reply.db, heat_id)
+    await show_standings(reply, await load(reply.db, heat.series or 0))
 
 
 @action("gp-show")
 async def choose_series(reply: Reply) -> None:
-    await show_standings(reply, await load(reply.service.db, int(reply.chosen)))
+    await show_standings(reply, await load(reply.db, int(reply.chosen)))
 
 
 async def list_running(reply: Reply) -> None:
-    running = await store.running(reply.service.db, reply.server)
+    running = await store.running(reply.db, reply.server)
     running = [series for series in running if _is_open_to(reply, series)]
     if not running:
-        raise Refusal(
+        raise Objection(
             "No Grand Prix is running in a channel that you can see. Start one with `/gp new`."
         )
     lines = [f"`{series.id}` <#{series.channel}> · {table.progress(series)}" for series in running]
@@ -53,9 +61,9 @@ async def list_running(reply: Reply) -> None:
 
 @action("gp-history")
 async def history(reply: Reply, skip: int) -> None:
-    found = await store.finished(reply.service.db, reply.server, PAGE + 1, skip)
+    found = await store.finished(reply.db, reply.server, PAGE + 1, skip)
     if not found:
-        raise Refusal("No Grand Prix has finished in this server yet. Start one with `/gp new`.")
+        raise Objection("No Grand Prix has finished in this server yet. Start one with `/gp new`.")
     text, shown = "## 🏆 Champions", 0
     for series in found[:PAGE]:
         won = table.names(series.champions) or "no champion"
@@ -63,7 +71,7 @@ async def history(reply: Reply, skip: int) -> None:
         if len(text + line) > MAX_CONTENT:
             break
         text, shown = text + line, shown + 1
-    older = [button("Older", history(skip + shown))] * (shown < len(found))
+    older = [button("Older", history(skip + shown))] if shown < len(found) else []
     tables = [series for series in found[:shown] if _is_open_to(reply, series)]
     await reply.say(Post(text, rows=[_menu(tables), older]))
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bot.chat.actions import BLUE, button, menu
+from bot.catalogue.chat import track_options
+from bot.chat.actions import button, menu
 from bot.chat.post import Control, Post
 from bot.chat.text import name, when
 from bot.core.service import Service
 from bot.grand_prix.chat import browsing, entries, picking, table, votes
 from bot.grand_prix.model.series import Entry, Series, Stage
-from bot.grand_prix.service.motions import Motion
 
 
 async def notice_post(service: Service, series: Series) -> Post:
@@ -54,7 +54,11 @@ def _next(series: Series) -> str:
 
 def _source(series: Series) -> str:
     if series.drawn == series.run:
-        return ", drawn by lot" + " as the planned track does not suit" * (not series.drivers_pick)
+        return (
+            ", drawn by lot"
+            if series.drivers_pick
+            else ", drawn by lot as the planned track does not suit"
+        )
     if series.drivers_pick and series.run:
         return f", picked by {name(series.entrants[series.picker].name)}"
     return ""
@@ -74,12 +78,12 @@ def _has_races_left(series: Series) -> bool:
 async def _controls(service: Service, series: Series) -> list[list[Control]]:
     ask: list[Control] = []
     if series.stage is Stage.PICKING:
-        tracks = await picking.track_options(service, series.server)
+        tracks = await track_options(service, series.server)
         ask = [menu("Pick the next track", picking.choose_track(series.id), tracks)]
     elif series.stage is Stage.UNDECIDED:
         ask = [
-            button("Run it again", votes.back(series.id, Motion.RERUN, series.heat), BLUE),
-            button("Void it", votes.back(series.id, Motion.VOID, series.heat)),
+            button(label, votes.back(series.id, answer, series.heat))
+            for answer, label in votes.ANSWERS.items()
         ]
-    join = [button("Join the series", entries.join(series.id))] * _has_races_left(series)
+    join = [button("Join the series", entries.join(series.id))] if _has_races_left(series) else []
     return [ask, [*join, button("Standings", browsing.standings(series.id, series.notice))]]

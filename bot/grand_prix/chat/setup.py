@@ -1,11 +1,18 @@
 """What a series adds to its first race's lobby and Rules panel."""
 
-import discord
-from discord import SelectOption
+from functools import partial
 
-from bot.catalogue.service import listings as catalogue
+from discord import SelectOption
+from discord.ui import Label, Modal, TextInput
+
+from bot.catalogue.service import listings
 from bot.chat import forms
+from bot.chat.actions import action, button
 from bot.chat.reply import Reply
+from bot.chat.text import plain
+from bot.core.service import Service
+from bot.grand_prix import store
+from bot.grand_prix.chat import browsing
 from bot.grand_prix.chat.table import calendar, spell_points
 from bot.grand_prix.model.scoring import (
     CLASSIC,
@@ -15,17 +22,19 @@ from bot.grand_prix.model.scoring import (
     MIN_RACES,
     suggested_points,
 )
-from bot.grand_prix.model.series import Series
 from bot.grand_prix.service import lobby as series_lobby
-from bot.races.model import Heat
+from bot.races.chat.billing import Billing
+from bot.races.chat.rules_panel import TRACK, Setting, show_change
+from bot.races.model.heat import Heat
 
 RACES, POINTS, CALENDAR, FIXTURE = "races", "points", "calendar", "fixture"
-TRACK = "track"  # the first race's, which is an option of its heat
 OWN_POINTS = "own"
 _CALENDARS = {False: "Set at the start", True: "The drivers pick in turn"}
 
 
-def lobby_lines(series: Series, heat: Heat) -> list[str]:
+async def billing(service: Service, heat: Heat) -> Billing | None:
+    if (series := await store.load(service.db, heat.series) if heat.series else None) is None:
+        return None
     series.calendar[0].track_name = heat.track.name
     lines = [
         f"## 🏆 Grand Prix of {series.races} races",
@@ -38,30 +47,19 @@ def lobby_lines(series: Series, heat: Heat) -> list[str]:
             f"💡 With {len(heat.seats)} cars, {spell_points(longer)} gives more of them something "
             "to race for: the host can pick it under **Rules**."
         )
-    return lines
+    lines.append(f"### 🏁 First: {plain(heat.track.name)}")
+    return Billing(lines, button("Standings", browsing.standings_of_race(heat.id)))
 
 
-def options(series: Series, heat: Heat) -> dict[str, tuple[str, str]]:
-    """Each option's label and present setting."""
-    return {
-        RACES: ("Number of races", f"{series.races} races"),
-        POINTS: ("Points", spell_points(series.points)),
-        CALENDAR: ("Calendar", _CALENDARS[series.drivers_pick]),
-        TRACK: ("Track for race 1", heat.track.name),
-    } | {
-        f"{FIXTURE}{number}": (f"Track for race {number}", fixture.track_name)
-        for number, fixture in enumerate(series.calendar[1:], 2)
-    }
-
-
-def values(heat: Heat, option: str) -> list[SelectOption]:
-    if option == RACES:
-        counts = range(MIN_RACES, MAX_RACES + 1)
-        return [SelectOption(label=f"{races} races", value=str(races)) for races in counts]
-    if option == CALENDAR:
-        return [SelectOption(label=label, value=str(int(on))) for on, label in _CALENDARS.items()]
+async def panel(service: Service, heat: Heat) -> dict[str, Setting]:
+    if (series := await store.load(service.db, heat.series) if heat.series else None) is None:
+        return {}
+    counts = [
+        SelectOption(label=f"{n} races", value=str(n)) for n in range(MIN_RACES, MAX_RACES + 1)
+    ]
+    calendars = [SelectOption(label=label, value=str(int(on))) for on, label in _CALENDARS.items()]
     best = suggested_points(len(heat.seats))
-    return [
+    tables = [
         SelectOption(
             label=spell_points(points),
             value=" ".join(map(str, points)),
@@ -69,31 +67,44 @@ def values(heat: Heat, option: str) -> list[SelectOption]:
         )
         for points in (CLASSIC, LONG, LONGEST)
     ] + [SelectOption(label="My own table…", value=OWN_POINTS)]
+    offered = {
+        RACES: Setting("Number of races", f"{series.races} races", counts, _set_races),
+        POINTS: Setting("Points", spell_points(series.points), tables, _set_points),
+        CALENDAR: Setting("Calendar", _CALENDARS[series.drivers_pick], calendars, _set_calendar),
+        TRACK: Setting("Track for race 1", heat.track.name, None, partial(_set_track, 0)),
+    }
+    for race, fixture in enumerate(series.calendar[1:], 1):
+        label, change = f"Track for race {race + 1}", partial(_set_track, race)
+        offered[f"{FIXTURE}{race + 1}"] = Setting(label, fixture.track_name, None, change)
+    return offered
 
 
-def is_option(option: str) -> bool:
-    return option in (RACES, POINTS, CALENDAR) or option.startswith(FIXTURE)
+async def _set_races(reply: Reply, heat_id: int, races: str) -> None:
+    await series_lobby.set_races(reply.service, heat_id, reply.person, int(races))
 
 
-async def change(reply: Reply, heat_id: int, option: str, value: str) -> None:
-    service, by = reply.service, reply.person
-    if option == RACES:
-        await series_lobby.set_races(service, heat_id, by, int(value))
-    elif option == POINTS:
-        await series_lobby.set_points(service, heat_id, by, value)
-    elif option == CALENDAR:
-        await series_lobby.set_drivers_pick(service, heat_id, by, value == "1")
+async def _set_calendar(reply: Reply, heat_id: int, drivers_pick: str) -> None:
+    await series_lobby.set_drivers_pick(reply.service, heat_id, reply.person, drivers_pick == "1")
+
+
+async def _set_track(race: int, reply: Reply, heat_id: int, key: str) -> None:
+    track = await listings.find(reply.service, reply.server, key, reply.person.id)
+    if race:
+        await series_lobby.set_fixture(reply.service, heat_id, reply.person, race, track)
     else:
-        track = await catalogue.find(service, reply.server, value, by.id)
-        race = int(option.removeprefix(FIXTURE)) - 1
-        await series_lobby.set_fixture(service, heat_id, by, race, track)
+        await series_lobby.set_first_track(reply.service, heat_id, reply.person, track)
 
 
-async def ask_for_points(reply: Reply, custom_id: str) -> None:
-    box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        custom_id=POINTS, placeholder="10 6 3 1", max_length=40
-    )
-    field = discord.ui.Label[discord.ui.Modal](
-        text="Points for first, second and so on", component=box
-    )
-    await forms.open_form(reply, "Your own points table", custom_id, field)
+async def _set_points(reply: Reply, heat_id: int, points: str) -> None:
+    if points != OWN_POINTS:
+        await series_lobby.set_points(reply.service, heat_id, reply.person, points)
+        return
+    box: TextInput[Modal] = TextInput(custom_id=POINTS, placeholder="10 6 3 1", max_length=40)
+    field: Label[Modal] = Label(text="Points for first, second and so on", component=box)
+    await forms.open_form(reply, "Your own points table", own_points(heat_id), field)
+
+
+@action("gp-points")
+async def own_points(reply: Reply, heat_id: int) -> None:
+    await series_lobby.set_points(reply.service, heat_id, reply.person, forms.typed(reply, POINTS))
+    await show_change(reply, heat_id, POINTS)

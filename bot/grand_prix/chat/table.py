@@ -5,12 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from bot.chat.post import Post, Upload
 from bot.chat.text import count, listed, name, within
-from bot.grand_prix.model.scoring import Points, Result, Standing, score, standings
+from bot.grand_prix.model.scoring import Places, Points, Standing, score, standings
 from bot.grand_prix.model.series import Entrant, Entry, Series, Stage
 from renderers.podium import draw_podium
 from renderers.table import Table, draw_table
 
 TABLE_LENGTH = 1100  # leaves room in one message for the calendar, or for what comes next
+_ENTRIES = {
+    Entry.SITTING_OUT: "sitting out",
+    Entry.WITHDRAWN: "withdrawn",
+    Entry.REMOVED: "removed",
+}
 ABSENT, VOID = "–", "×"
 
 
@@ -36,7 +41,7 @@ def calendar(series: Series) -> str:
 
 def names(entrants: Sequence[Entrant]) -> str:
     shown = [f"**{name(entrant.name)}**" for entrant in entrants[:8]]
-    return listed(shown + [f"{len(entrants) - 8} more"] * (len(entrants) > 8))
+    return listed([*shown, f"{len(entrants) - 8} more"] if len(entrants) > 8 else shown)
 
 
 async def standings_post(series: Series, reader: int | None = None) -> Post:
@@ -82,7 +87,8 @@ async def podium_post(series: Series) -> Post:
     verdict = "wins the Grand Prix" if len(won) == 1 else "share the title"
     on_wins = any(row.points == ranked[0].points for row in ranked[len(won) :])
     detail = f"{count(ranked[0].points, 'point')} and {count(ranked[0].wins, 'win')}"
-    text = f"## 🏆 {names(won)} {verdict}!\n{detail}{': level on points, ahead on wins' * on_wins}."
+    text = f"## 🏆 {names(won)} {verdict}!\n{detail}"
+    text += ": level on points, ahead on wins." if on_wins else "."
     alt_text = "The podium. " + "; ".join(f"{place}: {who}, {pts}" for place, who, pts in steps)
     picture = await asyncio.to_thread(draw_podium, "Grand Prix", steps)
     return Post(text, Upload("podium.png", picture, alt_text))
@@ -100,15 +106,15 @@ def _cells(series: Series, row: Standing) -> list[str]:
 def _line(series: Series, row: Standing, entrant: Entrant, cells: list[str]) -> str:
     # Numbers come first, so that they line up and no right-to-left name reorders them.
     width = len(str(series.points[0]))
-    races = f" `{' '.join(cell.rjust(width) for cell in cells)}`" * bool(cells)
+    races = f" `{' '.join(cell.rjust(width) for cell in cells)}`" if cells else ""
     moot = series.stage is Stage.FINISHED and entrant.entry is not Entry.REMOVED
-    note = "" if moot or entrant.entry is Entry.RACING else f" *({entrant.entry})*"
+    note = "" if moot or entrant.entry is Entry.RACING else f" *({_ENTRIES[entrant.entry]})*"
     place = f"{row.place}." if row.place else ABSENT
-    who = "🤖 " * bool(entrant.level) + name(entrant.name)
+    who = f"🤖 {name(entrant.name)}" if entrant.level else name(entrant.name)
     return f"`{place}` **{row.points} pts**{races} {who}{note}"
 
 
-def _key(points: Points, results: Sequence[Result], cells: Iterable[str]) -> str:
+def _key(points: Points, results: Sequence[Places], cells: Iterable[str]) -> str:
     notes = [f"Total, then race by race. Points go {spell_points(points)}, and wins break a tie"]
     if ABSENT in cells:
         notes.append(f"{ABSENT} did not start")

@@ -1,47 +1,77 @@
 """Ending a series, removing a driver, running a race again: ask, count, tell the channel."""
 
-from bot.chat.actions import action
-from bot.chat.ballots import question, tally_post
+from functools import partial
+
+from bot.chat import ballots
+from bot.chat.actions import BLUE, action, button
+from bot.chat.ballots import Paper
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import name
-from bot.grand_prix.model.series import Series
+from bot.core.service import Service
+from bot.grand_prix.model.series import POLL, Series, SeriesMotion
 from bot.grand_prix.service import motions as series_motions
-from bot.grand_prix.service.motions import Motion
+
+_QUESTIONS = {
+    SeriesMotion.END: "Really end the Grand Prix with no champion? It cannot be undone.",
+    SeriesMotion.REMOVE: "Really remove {target} from the Grand Prix? It cannot be undone.",
+}
+_ASKING = {
+    SeriesMotion.END: "{who} would like to end the Grand Prix with no champion.",
+    SeriesMotion.REMOVE: "{who} would like to remove {target} from the Grand Prix.",
+    SeriesMotion.RERUN: "{who} would like to run the race again.",
+    SeriesMotion.VOID: "{who} would like to void the race.",
+}
+_DONE = {
+    SeriesMotion.END: "{who} ended the Grand Prix with no champion.",
+    SeriesMotion.REMOVE: "{who} removed {target} from the Grand Prix.",
+    SeriesMotion.RERUN: "{who} chose to run the race again.",
+    SeriesMotion.VOID: "{who} voided the race.",
+}
+ANSWERS = {SeriesMotion.RERUN: "Run it again", SeriesMotion.VOID: "Void it"}
 
 
-async def propose(reply: Reply, series: Series, motion: Motion, subject: int = 0) -> None:
+async def propose(reply: Reply, series: Series, motion: SeriesMotion, subject: int = 0) -> None:
     target = series_motions.check_motion(series, reply.person, motion, subject)
-    deed = _deed(motion, target.name if target else None)[0]
-    await reply.say(question(deed, back(series.id, motion, subject)))
+    text = _QUESTIONS[motion].format(target=name(target.name) if target else "")
+    await reply.say(ballots.question(text, back(series.id, motion, subject)))
 
 
 @action("gp-vote")
-async def back(reply: Reply, series_id: int, motion: Motion, subject: int) -> None:
-    """Pressed in private, or on a notice: the count goes in a message of its own."""
-    post = await _vote(reply, series_id, motion, subject)
-    if reply.is_private:
-        await reply.update("The other drivers have been asked." if post.rows else "Done.")
-    await reply.publish(post)
+async def back(reply: Reply, series_id: int, motion: SeriesMotion, subject: int) -> None:
+    """Pressed in private, or on a notice."""
+    await ballots.cast(
+        reply, POLL, series_id, partial(_vote, reply, series_id, motion, subject), on_ballot=False
+    )
 
 
 @action("gp-agree")
-async def agree(reply: Reply, series_id: int, motion: Motion, subject: int) -> None:
-    await reply.update(await _vote(reply, series_id, motion, subject))
+async def agree(reply: Reply, series_id: int, motion: SeriesMotion, subject: int) -> None:
+    await ballots.cast(
+        reply, POLL, series_id, partial(_vote, reply, series_id, motion, subject), on_ballot=True
+    )
 
 
-async def _vote(reply: Reply, series_id: int, motion: Motion, subject: int) -> Post:
-    tally = await series_motions.vote(reply.service, series_id, reply.person, motion, subject)
-    deed, done = _deed(motion, tally.target)
-    return tally_post(tally, deed, done, agree(series_id, motion, subject))
+async def _vote(reply: Reply, series_id: int, motion: SeriesMotion, subject: int) -> Paper:
+    poll = await series_motions.vote(reply.service, series_id, reply.person, motion, subject)
+    if poll.tally.carried:
+        return ballots.carried(poll.key, poll.tally, _DONE[motion], target=name(poll.target))
+    return await read_poll(reply.service, series_id, poll.key) or Paper(
+        poll.key, Post(ballots.OVER)
+    )
 
 
-def _deed(motion: Motion, target: str | None) -> tuple[str, str]:
-    """What a motion does, before and after the fact."""
-    verb, past, thing = {
-        Motion.END: ("end", "ended", "the Grand Prix with no champion"),
-        Motion.REMOVE: ("remove", "removed", f"{name(target or '')} from the Grand Prix"),
-        Motion.RERUN: ("run", "chose to run", "the race again"),
-        Motion.VOID: ("void", "voided", "the race"),
-    }[motion]
-    return f"{verb} {thing}", f"{past} {thing}"
+async def read_poll(service: Service, series_id: int, key: str) -> Paper | None:
+    polls, papers = await series_motions.open_polls(service, series_id, key), []
+    for poll in polls:
+        label = ANSWERS[poll.motion] if len(polls) > 1 else "Agree"
+        press = [button(label, agree(series_id, poll.motion, poll.subject), BLUE)]
+        papers.append(
+            ballots.still_open(
+                key, poll.tally, _ASKING[poll.motion], press, target=name(poll.target)
+            )
+        )
+    if not papers:
+        return None
+    post = Post("\n".join(p.post.text for p in papers), rows=[p.post.rows[0] for p in papers])
+    return Paper(key, post, min(paper.lapses for paper in papers))

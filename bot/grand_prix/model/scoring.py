@@ -7,9 +7,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from bot.core.refusal import Refusal
 from bot.game.race import Race
 from bot.game.result import places
 from bot.game.rules import MAX_CARS
+from bot.grand_prix.model.reasons import No
 
 T = TypeVar("T")
 
@@ -17,15 +19,11 @@ MIN_RACES, MAX_RACES = 3, 12
 MAX_POINTS = 99
 
 Points = tuple[int, ...]  # for first place, second place and so on
-Result = Mapping[int, int | None]  # each starter's place, or None; empty for a void race
+Places = Mapping[int, int | None]  # each starter's place, or None; empty for a void race
 
 CLASSIC: Points = (3, 1)
 LONG: Points = (6, 4, 3, 2, 1)
 LONGEST: Points = (10, 8, 6, 5, 4, 3, 2, 1)
-
-
-class PointsError(ValueError):
-    """A points table that cannot be used."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ def score(place: int | None, table: Points) -> int:
     return table[place - 1] if place and place <= len(table) else 0
 
 
-def standings(results: Sequence[Result], table: Points) -> list[Standing]:
+def standings(results: Sequence[Places], table: Points) -> list[Standing]:
     """Everyone who has started a race, by points and then wins. Drivers still level share."""
     totals: dict[int, tuple[int, int]] = {}
     for result in results:
@@ -60,7 +58,7 @@ def standings(results: Sequence[Result], table: Points) -> list[Standing]:
     ]
 
 
-def champions(results: Sequence[Result], table: Points) -> list[int]:
+def champions(results: Sequence[Places], table: Points) -> list[int]:
     """Nobody, if nobody scored."""
     return [row.driver for row in standings(results, table) if row.place == 1 and row.points]
 
@@ -85,14 +83,8 @@ def read_points(typed: str) -> Points:
     """A table as people type it: "10-6-3", "10, 6, 3" or "10 6 3"."""
     words = re.split(r"\s*[-–,]\s*|\s+", typed.strip())
     if len(words) > MAX_CARS or not all(re.fullmatch(r"\d{1,2}", word) for word in words):
-        raise PointsError(
-            f"Give the points for up to {MAX_CARS} places, as whole numbers up to {MAX_POINTS}, "
-            "such as `10 6 3 1`."
-        )
+        raise Refusal(No.POINTS_UNREADABLE, places=MAX_CARS, most=MAX_POINTS)
     table = [int(word) for word in words]
     if table != sorted(table, reverse=True) or not table[0]:
-        raise PointsError(
-            "First place must score, and no place can score more than the one before. "
-            "Try something like `10 6 3 1`."
-        )
+        raise Refusal(No.POINTS_RISE)
     return tuple(points for points in table if points)

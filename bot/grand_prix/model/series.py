@@ -3,8 +3,12 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from bot.core.deadlines import Job
 from bot.game.rules import Rules
-from bot.grand_prix.model.scoring import CLASSIC, MIN_RACES, Points, Result, champions
+from bot.grand_prix.model.scoring import CLASSIC, MIN_RACES, Places, Points, champions
+
+STEWARD = Job("series", "series")  # a series that has something to post or to do
+POLL = "series"  # what its ballots are filed under
 
 
 class Stage(StrEnum):
@@ -52,7 +56,7 @@ class Fixture:
     struck: bool = False  # read with it, and never saved through it
 
     @property
-    def result(self) -> Result:
+    def result(self) -> Places:
         return {} if self.struck else dict(zip(self.seats, self.places, strict=False))
 
 
@@ -111,11 +115,11 @@ class Series:
         return [entrant for entrant in left if entrant.number in started] or left
 
     @property
-    def results(self) -> list[Result]:
+    def results(self) -> list[Places]:
         return [fixture.result for fixture in self.calendar[: self.run]]
 
     @property
-    def title_results(self) -> list[Result]:
+    def title_results(self) -> list[Places]:
         """The results without those who were removed, who keep their points but take no title."""
         removed = {entrant.number for entrant in self.entrants if entrant.entry is Entry.REMOVED}
         return [{n: result[n] for n in result.keys() - removed} for result in self.results]
@@ -135,3 +139,10 @@ class Series:
             self.table_notice = self.notice + 1
         if stage not in (Stage.RACING, Stage.BETWEEN):
             self.notice += 1
+
+
+class SeriesMotion(StrEnum):
+    END = "end"
+    REMOVE = "remove"  # its subject is an entrant's number
+    RERUN = "rerun"  # its subject is the heat that was ended early
+    VOID = "void"  # and so is this one's

@@ -5,37 +5,40 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
 from bot.catalogue.store import layouts
+from bot.core import votes
 from bot.core.database import Sql
-from bot.core.refusal import Person, Refusal
+from bot.core.refusal import Gone, Person, Refusal
 from bot.core.service import Service
 from bot.game.race import Hand, Outcome, Status
 from bot.game.rules import MAX_CARS, Rules
 from bot.grand_prix import store
-from bot.grand_prix.model.series import Entrant, Entry, Fixture, Series, Stage
+from bot.grand_prix.model.reasons import No
+from bot.grand_prix.model.series import POLL, STEWARD, Entrant, Entry, Fixture, Series, Stage
 from bot.races import store as heats
-from bot.races.model import Heat, Phase
+from bot.races.model.heat import Heat, Phase
 from bot.races.service import lobby
 from tracks.track import Track
 
 
-class SeriesGone(Refusal):
-    def __init__(self) -> None:
-        super().__init__("That Grand Prix is no longer stored. Start another with `/gp new`.")
-
-
 async def load(sql: Sql, series_id: int) -> Series:
     if (series := await store.load(sql, series_id)) is None:
-        raise SeriesGone
+        raise Gone(No.SERIES_GONE)
     return series
 
 
 async def series_in(service: Service, channel: int) -> Series:
     if (series := await store.live_in(service.db, channel)) is None:
-        raise Refusal(
-            "There is no Grand Prix in this channel. `/gp list` shows where there is one, "
-            "and `/gp new` starts one."
-        )
+        raise Refusal(No.NO_SERIES_HERE)
     return series
+
+
+async def claim_channel(sql: Sql, channel: int) -> None:
+    if series := await store.live_in(sql, channel):
+        raise lobby.ChannelTaken(No.BETWEEN_RACES, heat=series.heat)
+
+
+async def export(service: Service, user: int) -> dict[str, object]:
+    return {"series": await store.entries_of(service.db, user)}
 
 
 @asynccontextmanager
@@ -46,26 +49,29 @@ async def edit(service: Service, series_id: int, *, wake: bool = True) -> AsyncI
     """
     async with service.db.transaction() as transaction:
         series = await load(transaction, series_id)
+        voting = series.stage, [entrant.entry for entrant in series.entrants]
         yield series
+        if voting != (series.stage, [entrant.entry for entrant in series.entrants]):
+            await votes.review(service.timer, transaction, POLL, series_id)
         await store.save(transaction, series)
         if wake:
-            await service.timer.put(transaction, store.DEADLINE, series_id, service.now())
+            await service.timer.put(transaction, STEWARD, series_id, service.now())
 
 
 def check_under_way(series: Series) -> None:
     if not series.live or series.run == series.races:
-        raise Refusal("That Grand Prix is over. Start another with `/gp new`.")
+        raise Refusal(No.SERIES_OVER)
     if series.in_lobby:
-        raise Refusal("This Grand Prix has not started. Use its lobby: `/race board` shows it.")
+        raise Refusal(No.NOT_STARTED)
 
 
 async def join(service: Service, series_id: int, person: Person) -> Entrant | None:
     """Join late, or come back. Returns the computer that gave up its place, if one did."""
-    heat = await service.heat((await load(service.db, series_id)).heat)
+    heat = await heats.load(service.db, (await load(service.db, series_id)).heat)
     await lobby.new_seat(service, heat.server, person)
     # The clock may have retired them from the race still being run, before they sit out.
     seat = heat.seat_of(person.id) if heat.phase is Phase.RUNNING else None
-    retired = seat is not None and heat.started.cars[seat].status is Status.RETIRED
+    retired = seat is not None and heat.the_race.cars[seat].status is Status.RETIRED
     async with edit(service, series_id) as series:
         check_under_way(series)
         entrant = series.entrant_of(person.id)
@@ -74,20 +80,21 @@ async def join(service: Service, series_id: int, person: Person) -> Entrant | No
             and entrant.entry is Entry.RACING
             and (not retired or entrant.number in series.back)
         ):
-            raise Refusal("You are already in. You will be pinged when it is your move.")
+            raise Refusal(No.ALREADY_IN)
         if entrant and entrant.entry is Entry.REMOVED:
-            raise Refusal("You were removed from this Grand Prix. `/gp new` starts another.")
+            raise Refusal(No.REMOVED)
         if series.stage is Stage.RACING and series.run + 1 == series.races:
-            raise Refusal("The last race has started. Catch the next Grand Prix.")
+            raise Refusal(No.LAST_RACE_STARTED)
         computer = None
         if entrant not in series.starters and len(series.starters) >= MAX_CARS:
             computer = next((other for other in reversed(series.starters) if other.level), None)
             if computer is None:
-                raise Refusal(f"The field is full at {MAX_CARS}. `/gp new` starts another series.")
+                raise Refusal(No.FIELD_FULL, limit=MAX_CARS)
             computer.entry = Entry.WITHDRAWN  # a person matters more
         if entrant:
             entrant.name, entrant.entry = person.name, Entry.RACING
-            series.back += [entrant.number] * (retired and series.stage is Stage.RACING)
+            if retired and series.stage is Stage.RACING:
+                series.back.append(entrant.number)
         else:
             series.entrants.append(Entrant(len(series.entrants), person.id, person.name))
     return computer
@@ -107,7 +114,7 @@ def check_can_withdraw(series: Series, user: int) -> Entrant:
     check_under_way(series)
     entrant = series.entrant_of(user)
     if entrant is None or entrant.gone:
-        raise Refusal("You are not in this Grand Prix. `/gp join` enters you.")
+        raise Refusal(No.NOT_ENTERED)
     return entrant
 
 
@@ -117,7 +124,7 @@ async def withdraw(service: Service, series_id: int, user: int) -> None:
         check_can_withdraw(series, user).entry = Entry.WITHDRAWN
 
 
-async def withdraw_everywhere(service: Service, user: int, server: int | None = None) -> None:
+async def withdraw_everywhere(service: Service, user: int, server: int | None) -> None:
     """Withdraw a player from every series that has started. A lobby is left as any heat is."""
     for series in await store.entered_by(service.db, user, server, live=True):
         with suppress(Refusal):  # they are out of it already
@@ -135,9 +142,9 @@ async def awaiting_pick(service: Service, server: int, channel: int, user: int) 
 def check_can_pick(series: Series, user: int) -> None:
     check_under_way(series)
     if not series.drivers_pick:
-        raise Refusal("This calendar was set at the start. `/gp standings` shows it.")
+        raise Refusal(No.CALENDAR_SET)
     if not _is_picking(series, user):
-        raise Refusal("It is not your turn to pick a track. You will be pinged when it is.")
+        raise Refusal(No.NOT_YOUR_PICK)
 
 
 async def pick(service: Service, series_id: int, by: Person, track: Track) -> None:
@@ -151,7 +158,7 @@ async def pick(service: Service, series_id: int, by: Person, track: Track) -> No
         series.enter(Stage.INTERVAL, service.now())
         await layouts.save(transaction, track)
         await store.save(transaction, series)
-        await service.timer.put(transaction, store.DEADLINE, series_id, service.now())
+        await service.timer.put(transaction, STEWARD, series_id, service.now())
 
 
 async def check_track(service: Service, track: Track, rules: Rules, cars: int) -> None:
@@ -160,7 +167,7 @@ async def check_track(service: Service, track: Track, rules: Rules, cars: int) -
     await service.solutions.par(track, rules)
     room = len(await lobby.usable_starts(service, track, rules))
     if room < cars:
-        raise Refusal(f"That track has room for {room} of the {cars} cars. Pick another.")
+        raise Refusal(No.TRACK_TOO_SMALL, room=room, cars=cars)
 
 
 def rules_on(track: Track, rules: Rules) -> Rules:

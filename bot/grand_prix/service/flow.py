@@ -5,20 +5,21 @@ from copy import deepcopy
 from dataclasses import replace
 
 from bot.catalogue.store import layouts
-from bot.core import deadlines
+from bot.core import deadlines, votes
 from bot.core.database import Transaction
 from bot.core.service import Service
+from bot.core.times import DAY, MINUTE
 from bot.game.rules import MAX_PAR
 from bot.grand_prix import store
 from bot.grand_prix.model.scoring import in_turn, scoring_places
-from bot.grand_prix.model.series import Entry, Fixture, Series, Stage
+from bot.grand_prix.model.series import POLL, STEWARD, Entry, Fixture, Series, Stage
 from bot.grand_prix.service.entries import edit, fixture_on, rules_on, timed_out
 from bot.grand_prix.service.lobby import lot, save_with_layouts
 from bot.grand_prix.service.motions import decide_by_default
 from bot.races import store as heats
-from bot.races.model import Heat, Phase, Seat
+from bot.races.model.heat import CLOCKS, Heat, Phase, Seat
 from bot.races.service import lobby, motions
-from bot.races.service.turns import DAY, MINUTE
+from bot.races.service.editing import edit_heat, save_heat
 from bot.servers import store as settings
 from tracks.track import Track, TrackError
 
@@ -63,14 +64,15 @@ async def race_ended(service: Service, transaction: Transaction, heat: Heat) -> 
     else:
         series.enter(Stage.UNDECIDED if heat.phase is Phase.ENDED else Stage.FORGOTTEN, now)
     await store.save(transaction, series)
-    await service.timer.put(transaction, store.DEADLINE, series.id, now)
+    await service.timer.put(transaction, STEWARD, series.id, now)
+    await votes.review(service.timer, transaction, POLL, series.id)
 
 
 async def settle_race(service: Service, series: Series) -> None:
     """Stop the race of a series that has ended, and retire the cars of people who have gone."""
     if series.in_lobby or await heats.live_in(service.db, series.channel) != series.heat:
         return
-    async with service.edit(series.heat) as heat:
+    async with edit_heat(service, series.heat) as heat:
         if not series.live and heat.live:
             heat.phase = Phase.ENDED
         for seat, number in enumerate(series.calendar[series.run].seats):
@@ -93,10 +95,11 @@ async def advance(service: Service, before: Series) -> bool:
         if await store.load(transaction, series.id) == before:
             if heat:
                 # Its own clock opens the first turns, and the first board follows from that.
-                await service.save(transaction, heat, changed=False)
-                await service.timer.put(transaction, deadlines.RACE, heat.id, service.now())
+                await save_heat(service, transaction, heat, changed=False)
+                await service.timer.put(transaction, CLOCKS, heat.id, service.now())
                 series.heat = series.calendar[series.run].heat = heat.id
             await save_with_layouts(transaction, series)
+            await votes.review(service.timer, transaction, POLL, series.id)
     return True
 
 
@@ -106,9 +109,9 @@ async def rest(service: Service, series: Series) -> bool:
         if await store.load(transaction, series.id) != series:
             return False
         if series.due is None:
-            await deadlines.clear(transaction, store.DEADLINE, series.id)
+            await deadlines.clear(transaction, STEWARD, series.id)
         else:
-            await service.timer.put(transaction, store.DEADLINE, series.id, series.due)
+            await service.timer.put(transaction, STEWARD, series.id, series.due)
     return True
 
 
@@ -118,7 +121,7 @@ async def ask_again(service: Service, transaction: Transaction, server: int) -> 
         if series.stage in ASKING and series.posted == series.notice:
             series.enter(series.stage, service.now())
             await store.save(transaction, series)
-            await service.timer.put(transaction, store.DEADLINE, series.id, service.now())
+            await service.timer.put(transaction, STEWARD, series.id, service.now())
 
 
 async def give_up(service: Service, series_id: int) -> None:

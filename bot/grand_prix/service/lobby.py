@@ -5,17 +5,19 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot.catalogue.store import layouts
-from bot.core import deadlines
 from bot.core.database import Transaction
 from bot.core.refusal import Person, Refusal
-from bot.core.service import SHOW_GRACE, Service
+from bot.core.service import Service
 from bot.game.rules import Rules
 from bot.grand_prix import store
-from bot.grand_prix.model.scoring import Points, PointsError, draw, read_points
-from bot.grand_prix.model.series import Series
+from bot.grand_prix.model.reasons import No
+from bot.grand_prix.model.scoring import draw, read_points
+from bot.grand_prix.model.series import Entrant, Fixture, Series
 from bot.grand_prix.service.entries import check_track, fixture_on, load
-from bot.races.model import Heat
+from bot.races import store as heats
+from bot.races.model.heat import BOARD, Heat
 from bot.races.service import lobby
+from bot.races.service.editing import SHOW_GRACE, save_heat
 from tracks.library import library
 from tracks.track import Track
 
@@ -32,10 +34,10 @@ async def open_series(
     heat = await lobby.new_lobby(service, server, channel, host, track, rules)
     series = Series(0, server, channel, random.getrandbits(62), service.now(), races=races)
     async with service.db.transaction() as transaction:
-        await lobby.check_free(transaction, channel)
+        await lobby.check_free(service, transaction, channel)
         await store.save(transaction, series)
         heat.series = series.id
-        await service.save(transaction, heat, by=host)
+        await save_heat(service, transaction, heat, by=host)
         series.heat = heat.id
         await _save(transaction, series, heat)
     return heat
@@ -48,7 +50,7 @@ async def set_races(service: Service, heat_id: int, by: Person, races: int) -> N
 
 async def set_points(service: Service, heat_id: int, by: Person, typed: str) -> None:
     async with _editing(service, heat_id, by) as series:
-        series.points = _points(typed)
+        series.points = read_points(typed)
 
 
 async def set_drivers_pick(service: Service, heat_id: int, by: Person, drivers_pick: bool) -> None:
@@ -58,12 +60,12 @@ async def set_drivers_pick(service: Service, heat_id: int, by: Person, drivers_p
 
 async def set_fixture(service: Service, heat_id: int, by: Person, race: int, track: Track) -> None:
     """Choose the track for a later race. Races count from 0."""
-    heat = await service.heat(heat_id)
+    heat = await heats.load(service.db, heat_id)
     lobby.check_is_host(heat, by)
     await check_track(service, track, heat.rules, len(heat.seats))
     async with _editing(service, heat_id, by, track) as series:
         if race >= len(series.calendar):
-            raise Refusal("That race is no longer on the calendar. Press **Rules** again.")
+            raise Refusal(No.OFF_CALENDAR)
         series.calendar[race] = fixture_on(track)
         series.chosen.add(race)
 
@@ -72,6 +74,20 @@ async def set_first_track(service: Service, heat_id: int, by: Person, track: Tra
     await lobby.set_track(service, heat_id, by, track)
     async with _editing(service, heat_id, by):
         pass  # the calendar is drawn again round it
+
+
+async def enrol(_: Service, transaction: Transaction, heat: Heat) -> None:
+    """Take a series' entrants and rules from its first race, as that leaves its lobby."""
+    if heat.series is None:
+        return
+    series = await load(transaction, heat.series)
+    series.entrants = [Entrant(n, s.user, s.name, s.level) for n, s in enumerate(heat.seats)]
+    series.calendar[0] = Fixture(
+        heat.track.digest, heat.track.name, heat.id, list(range(len(heat.seats)))
+    )
+    series.rules, series.turn_clock = heat.rules, heat.turn_clock
+    series.picker = next(number for number, seat in enumerate(heat.seats) if seat.host)
+    await store.save(transaction, series)
 
 
 def lot(series: Series) -> list[Track]:
@@ -95,7 +111,7 @@ async def _editing(
     service: Service, heat_id: int, by: Person, adding: Track | None = None
 ) -> AsyncIterator[Series]:
     async with (
-        lobby.editing(service, heat_id, by, as_host=True) as heat,
+        lobby.in_lobby(service, heat_id, by, as_host=True) as heat,
         service.db.transaction() as transaction,
     ):
         series = await load(transaction, heat.series or 0)
@@ -104,7 +120,7 @@ async def _editing(
             await layouts.save(transaction, adding)
         await _save(transaction, series, heat)
         heat.revision += 1  # the lobby shows its series, which a heat cannot see change
-        await service.timer.put(transaction, deadlines.BOARD, heat.id, service.now() + SHOW_GRACE)
+        await service.timer.put(transaction, BOARD, heat.id, service.now() + SHOW_GRACE)
 
 
 async def _save(transaction: Transaction, series: Series, heat: Heat) -> None:
@@ -117,10 +133,3 @@ async def _save(transaction: Transaction, series: Series, heat: Heat) -> None:
         if race == len(used) or (race not in series.chosen and used.count(used[race]) > 1):
             series.calendar[race : race + 1] = [fixture_on(lot(series)[0])]
     await save_with_layouts(transaction, series)
-
-
-def _points(typed: str) -> Points:
-    try:
-        return read_points(typed)
-    except PointsError as error:
-        raise Refusal(str(error)) from None

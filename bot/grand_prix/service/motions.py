@@ -1,89 +1,124 @@
 """What takes a majority of a series' drivers, or a moderator."""
 
-from enum import StrEnum
+from contextlib import suppress
+from typing import NamedTuple
 
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
-from bot.grand_prix.model.series import Entrant, Entry, Series, Stage
+from bot.core.votes import Tally, Voter, count_votes, decree
+from bot.grand_prix.model.reasons import No
+from bot.grand_prix.model.series import Entrant, Entry, Series, SeriesMotion, Stage
 from bot.grand_prix.service.entries import check_under_way, edit, load, timed_out
-from bot.races.service.motions import VOTE_LIFE, Tally
+from bot.races import store as heats
+from bot.races.service.motions import has_vanished
+
+_ANSWERS = SeriesMotion.VOID, SeriesMotion.RERUN  # to one question, so they share a ballot
 
 
-class Motion(StrEnum):
-    END = "end"
-    REMOVE = "remove"  # its subject is an entrant's number
-    RERUN = "rerun"  # its subject is the heat that was ended early
-    VOID = "void"  # and so is this one's
+class SeriesPoll(NamedTuple):
+    """How a motion stands."""
+
+    key: str  # of its ballot
+    motion: SeriesMotion
+    subject: int
+    tally: Tally
+    target: str  # the name of whoever it would remove
 
 
-def check_motion(series: Series, by: Person, motion: Motion, subject: int) -> Entrant | None:
+def check_motion(series: Series, by: Person, motion: SeriesMotion, subject: int) -> Entrant | None:
     """Refuse a motion that this person cannot put. Returns whom it would remove."""
     check_under_way(series)
     if not by.moderator and all(voter.user != by.id for voter in series.voters):
-        raise Refusal(
-            "That takes drivers who have raced in this Grand Prix, or a moderator. Ask one of them."
-        )
+        raise Refusal(No.NOT_A_VOTER)
     undecided = series.stage is Stage.UNDECIDED and series.heat == subject
-    if motion in (Motion.RERUN, Motion.VOID) and not undecided:
-        raise Refusal("That has been decided. `/gp standings` shows where things stand.")
-    if motion is not Motion.REMOVE:
+    if motion in _ANSWERS and not undecided:
+        raise Refusal(No.DECIDED)
+    if motion is not SeriesMotion.REMOVE:
         return None
     if series.entrants[subject].entry is Entry.REMOVED:
-        raise Refusal("That driver has been removed already.")
+        raise Refusal(No.ALREADY_REMOVED)
     return series.entrants[subject]
 
 
-async def vote(service: Service, series_id: int, by: Person, motion: Motion, subject: int) -> Tally:
+async def vote(
+    service: Service, series_id: int, by: Person, motion: SeriesMotion, subject: int
+) -> SeriesPoll:
     """Back a motion, and carry it out if that is enough."""
-    retired = await _retired(service, await load(service.db, series_id))
+    absent = await _absent(service, await load(service.db, series_id))
     async with edit(service, series_id) as series:
         target, now = check_motion(series, by, motion, subject), service.now()
-        names, needed = [by.name], 1
-        if not by.moderator:
+        if by.moderator:
+            tally = decree(by)
+        else:
             voter = next(voter.number for voter in series.voters if voter.user == by.id)
-            if motion in (Motion.RERUN, Motion.VOID):  # one or the other: the later press counts
-                for either in (Motion.RERUN, Motion.VOID):
-                    series.votes.get(_key(either, subject), {}).pop(voter, None)
+            if motion in _ANSWERS:  # the later answer counts
+                for answer in _ANSWERS:
+                    series.votes.get(_key(answer, subject), {}).pop(voter, None)
             series.votes.setdefault(_key(motion, subject), {})[voter] = now
-            backers = _backers(series, motion, subject, now - VOTE_LIFE)
-            # Someone who ran out of time counts only by voting, so that they block nothing.
-            active = [e for e in series.starters if e.number not in retired]
-            counted = [e for e in series.voters if e in active or e in backers]
-            names, needed = [backer.name for backer in backers], len(counted) // 2 + 1
-        if carried := len(names) >= needed:
+            tally = _count(series, motion, subject, absent, now)
+        if tally.carried:
             series.votes.pop(_key(motion, subject), None)
             if target:
                 target.entry = Entry.REMOVED
-            elif motion is Motion.END:
+            elif motion is SeriesMotion.END:
                 series.enter(Stage.ENDED, now, table=True)
             else:
                 _decide(series, motion, now)
-    return Tally(names, needed, carried, target.name if target else None)
+    return _poll(series, motion, subject, tally)
+
+
+async def open_polls(service: Service, series_id: int, key: str) -> list[SeriesPoll]:
+    """The motions on a ballot that someone still backs, and that can still be carried."""
+    series, (motion, _, subject) = await load(service.db, series_id), key.partition(" ")
+    absent, polls = await _absent(service, series), []
+    for each in _ANSWERS if motion in _ANSWERS else [SeriesMotion(motion)]:
+        if (tally := _count(series, each, int(subject), absent, service.now())).backers:
+            with suppress(Refusal):
+                check_motion(series, Person(tally.backers[0].user, ""), each, int(subject))
+                polls.append(_poll(series, each, int(subject), tally))
+    return polls
 
 
 def decide_by_default(series: Series, now: int) -> None:
     """With no majority in time, a race is void unless more drivers asked to run it again."""
-    choices = Motion.VOID, Motion.RERUN
-    _decide(series, max(choices, key=lambda m: len(_backers(series, m, series.heat, 0))), now)
+    backing = {a: len(_count(series, a, series.heat, [], series.since).backers) for a in _ANSWERS}
+    _decide(series, max(_ANSWERS, key=backing.__getitem__), now)
 
 
-async def _retired(service: Service, series: Series) -> list[int]:
-    """Who will be sitting out once the race under way is over."""
-    if series.stage is not Stage.RACING or series.in_lobby:
-        return []
-    entrants = await timed_out(service.db, series, await service.heat(series.heat))
-    return [entrant.number for entrant in entrants]
+async def _absent(service: Service, series: Series) -> list[int]:
+    """The entrants who are sitting out, are about to, or have vanished from the race under way."""
+    absent = [entrant.number for entrant in series.entrants if entrant not in series.starters]
+    if series.stage is Stage.RACING and not series.in_lobby:
+        heat = await heats.load(service.db, series.heat)
+        absent += [entrant.number for entrant in await timed_out(service.db, series, heat)]
+        seated = zip(series.calendar[series.run].seats, heat.seats, strict=True)
+        absent += [number for number, seat in seated if has_vanished(heat, seat, service.now())]
+    return absent
 
 
-def _decide(series: Series, motion: Motion, now: int) -> None:
-    series.run += motion is Motion.VOID
-    series.enter(Stage.BETWEEN, now, table=motion is Motion.VOID)
+def _count(
+    series: Series, motion: SeriesMotion, subject: int, absent: list[int], now: int
+) -> Tally:
+    cast = series.votes.get(_key(motion, subject), {})
+    voters = [
+        Voter(e.user, e.name, cast.get(e.number), e.number in absent)
+        for e in series.voters
+        if e.user
+    ]
+    return count_votes(voters, now)
 
 
-def _backers(series: Series, motion: Motion, subject: int, since: int) -> list[Entrant]:
-    votes = series.votes.get(_key(motion, subject), {})
-    return [voter for voter in series.voters if votes.get(voter.number, 0) > since]
+def _poll(series: Series, motion: SeriesMotion, subject: int, tally: Tally) -> SeriesPoll:
+    key = _key(_ANSWERS[0] if motion in _ANSWERS else motion, subject)
+    target = series.entrants[subject].name if motion is SeriesMotion.REMOVE else ""
+    return SeriesPoll(key, motion, subject, tally, target)
 
 
-def _key(motion: Motion, subject: int) -> str:
+def _decide(series: Series, motion: SeriesMotion, now: int) -> None:
+    if motion is SeriesMotion.VOID:
+        series.run += 1
+    series.enter(Stage.BETWEEN, now, table=motion is SeriesMotion.VOID)
+
+
+def _key(motion: SeriesMotion, subject: int) -> str:
     return f"{motion} {subject}"

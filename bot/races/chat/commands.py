@@ -6,107 +6,113 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
-from bot.chat.options import PRESET_CHOICES, service_of, suggest, track_names
+from bot.catalogue.chat import track_names
+from bot.chat.commands import choices, slash, suggest
+from bot.chat.context import chat_of
 from bot.chat.post import MAX_CONTENT, Post, Upload
-from bot.chat.reply import Reply
+from bot.chat.reply import Objection, Reply
 from bot.chat.text import link, plain, when, within
 from bot.core.refusal import Refusal
 from bot.game.record import write_record
 from bot.races import store as heats
 from bot.races.chat import motions
+from bot.races.chat.board import keeper
 from bot.races.chat.opening import new_race
 from bot.races.chat.past import finished_race, past_races
 from bot.races.chat.results import replay_post
-from bot.races.model import Heat, Notify
+from bot.races.model.heat import Heat, Motion
 from bot.races.service import outages, players
-from bot.races.service.motions import MAX_PAUSE_DAYS, Motion, driver_key
+from bot.races.service.editing import heat_in
+from bot.races.service.motions import MAX_PAUSE_DAYS, driver_key
 from bot.races.service.players import MAX_AWAY_DAYS
-from bot.servers import store as settings
-from tracks import library
+from bot.servers.chat.rule_words import PRESET_LABELS
+from bot.servers.model import Notify
 
-race = app_commands.Group(name="race", description="Race on squared paper")
+group = app_commands.Group(name="race", description="Race on squared paper")
 
 
-@race.command(description="Open a lobby for a race in this channel")
-@app_commands.describe(track="Where to race", preset="Which rules; Casual suits a first race")
+@slash(
+    group,
+    "Open a lobby for a race in this channel",
+    track="Where to race",
+    preset="Which rules; Casual suits a first race",
+)
 @app_commands.autocomplete(track=track_names)
-@app_commands.choices(preset=PRESET_CHOICES)
-async def new(
-    interaction: discord.Interaction, track: str | None = None, preset: str | None = None
-) -> None:
-    async with Reply(interaction) as reply:
-        preset = preset or (await settings.of_server(reply.service.db, reply.server)).preset
-        await new_race(reply, track or library.FIRST, preset)
+@app_commands.choices(preset=choices(PRESET_LABELS))
+async def new(reply: Reply, track: str | None = None, preset: str | None = None) -> None:
+    await new_race(reply, track, preset)
 
 
-@race.command(description="Bring this channel's board to the bottom")
-async def board(interaction: discord.Interaction) -> None:
-    async with Reply(interaction) as reply:
-        heat = await reply.service.heat_in(reply.channel)
-        await outages.ask_for_board(reply.service, heat.id, reply.person)
-        await reply.show(heat.id)
+@slash(group, "Bring this channel's board to the bottom")
+async def board(reply: Reply) -> None:
+    heat = await heat_in(reply.db, reply.channel)
+    await outages.ask_for_board(reply.service, heat.id, reply.person)
+    await keeper.show(reply, heat.id)
 
 
-@race.command(description="Leave the lobby, or retire your car")
-async def leave(interaction: discord.Interaction) -> None:
-    async with Reply(interaction) as reply:
-        await motions.ask_to_leave(reply)
+@slash(group, "Leave the lobby, or retire your car")
+async def leave(reply: Reply) -> None:
+    await motions.ask_to_leave(reply)
 
 
 async def _drivers(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     try:
-        heat = await service_of(interaction).heat_in(interaction.channel_id or 0)
+        heat = await heat_in(chat_of(interaction).db, interaction.channel_id or 0)
     except Refusal:
         return []
     return suggest(typed, ((seat.name, str(driver_key(seat))) for seat in heat.seats))
 
 
-@race.command(description="Remove a driver: takes a majority of the drivers, or a moderator")
-@app_commands.describe(driver="Whom to remove")
+@slash(
+    group,
+    "Remove a driver: takes a majority of the drivers, or a moderator",
+    driver="Whom to remove",
+)
 @app_commands.autocomplete(driver=_drivers)
-async def kick(interaction: discord.Interaction, driver: str) -> None:
-    async with Reply(interaction) as reply:
-        heat, typed = await reply.service.heat_in(reply.channel), driver.strip("<@!> ").casefold()
-        keys = [
-            driver_key(seat)
-            for seat in heat.seats
-            if typed in (str(driver_key(seat)), seat.name.strip("<@!> ").casefold())
-        ]
-        if len(keys) != 1:
-            raise Refusal("I cannot tell which driver you mean. Pick one from the list.")
-        await motions.propose(reply, Motion.KICK, keys[0])
+async def kick(reply: Reply, driver: str) -> None:
+    heat, typed = await heat_in(reply.db, reply.channel), driver.strip("<@!> ").casefold()
+    keys = [
+        driver_key(seat)
+        for seat in heat.seats
+        if typed in (str(driver_key(seat)), seat.name.strip("<@!> ").casefold())
+    ]
+    if len(keys) != 1:
+        raise Objection("I cannot tell which driver you mean. Pick one from the list.")
+    await motions.propose(reply, Motion.KICK, keys[0])
 
 
-@race.command(description="End the race with no result: takes a majority, or a moderator")
-async def end(interaction: discord.Interaction) -> None:
-    async with Reply(interaction) as reply:
-        await motions.propose(reply, Motion.END)
+@slash(group, "End the race with no result: takes a majority, or a moderator")
+async def end(reply: Reply) -> None:
+    await motions.propose(reply, Motion.END)
 
 
-@race.command(description="Stop the clocks for a while: takes a majority, or a moderator")
-@app_commands.describe(days="When it resumes by itself; 3 unless you say")
-async def pause(interaction: discord.Interaction, days: Range[int, 1, MAX_PAUSE_DAYS] = 3) -> None:
-    async with Reply(interaction) as reply:
-        await motions.propose(reply, Motion.PAUSE, days)
+@slash(
+    group,
+    "Stop the clocks for a while: takes a majority, or a moderator",
+    days="When it resumes by itself; 3 unless you say",
+)
+async def pause(reply: Reply, days: Range[int, 1, MAX_PAUSE_DAYS] = 3) -> None:
+    await motions.propose(reply, Motion.PAUSE, days)
 
 
-@race.command(description="Carry on with a paused race")
-async def resume(interaction: discord.Interaction) -> None:
-    async with Reply(interaction) as reply:
-        await motions.propose(reply, Motion.RESUME)
+@slash(group, "Carry on with a paused race")
+async def resume(reply: Reply) -> None:
+    await motions.propose(reply, Motion.RESUME)
 
 
-@race.command(description="Going away? The autopilot drives your cars, and they are not retired")
-@app_commands.describe(days="For how many days; 0 when you are back")
-async def away(interaction: discord.Interaction, days: Range[int, 0, MAX_AWAY_DAYS]) -> None:
-    async with Reply(interaction) as reply:
-        until = await players.set_away(reply.service, reply.person.id, days)
-        await reply.say(
-            f"The autopilot drives your cars until <t:{until}:f>, slowly and carefully. "
-            "`/race away days:0` takes them back sooner."
-            if until
-            else "Welcome back. You drive your own cars again: `/race mine` lists them."
-        )
+@slash(
+    group,
+    "Going away? The autopilot drives your cars, and they are not retired",
+    days="For how many days; 0 when you are back",
+)
+async def away(reply: Reply, days: Range[int, 0, MAX_AWAY_DAYS]) -> None:
+    until = await players.set_away(reply.service, reply.person.id, days)
+    await reply.say(
+        f"The autopilot drives your cars until <t:{until}:f>, slowly and carefully. "
+        "`/race away days:0` takes them back sooner."
+        if until
+        else "Welcome back. You drive your own cars again: `/race mine` lists them."
+    )
 
 
 _NOTIFY = {
@@ -122,23 +128,18 @@ _NOTIFY = {
 }
 
 
-@race.command(description="Choose how you hear that it is your move")
-@app_commands.describe(by="How to tell you")
-@app_commands.choices(
-    by=[Choice(name=label, value=key.value) for key, (label, _) in _NOTIFY.items()]
-)
-async def notify(interaction: discord.Interaction, by: str) -> None:
-    async with Reply(interaction) as reply:
-        await players.set_notify(reply.service, reply.person.id, Notify(by))
-        await reply.say(_NOTIFY[Notify(by)][1])
+@slash(group, "Choose how you hear that it is your move", by="How to tell you")
+@app_commands.choices(by=choices({key: label for key, (label, _) in _NOTIFY.items()}))
+async def notify(reply: Reply, by: str) -> None:
+    await players.set_notify(reply.service, reply.person.id, Notify(by))
+    await reply.say(_NOTIFY[Notify(by)][1])
 
 
-@race.command(description="List your races, those waiting on you first")
-async def mine(interaction: discord.Interaction) -> None:
-    async with Reply(interaction) as reply:
-        found = await players.races_of(reply.service, reply.person.id)
-        text = within([_listing(heat, reply.person.id) for heat in found], MAX_CONTENT - 40)
-        await reply.say(text or "You are in no race. Start one with `/race new`.")
+@slash(group, "List your races, those waiting on you first")
+async def mine(reply: Reply) -> None:
+    found = await players.races_of(reply.service, reply.person.id)
+    text = within([_listing(heat, reply.person.id) for heat in found], MAX_CONTENT - 40)
+    await reply.say(text or "You are in no race. Start one with `/race new`.")
 
 
 def _listing(heat: Heat, user: int) -> str:
@@ -155,23 +156,25 @@ def _listing(heat: Heat, user: int) -> str:
     return f"{state} · {plain(heat.track.name)} · {where}"
 
 
-@race.command(description="Watch a finished race again")
-@app_commands.describe(race="Which race; this channel's latest unless you say")
+@slash(
+    group, "Watch a finished race again", race="Which race; this channel's latest unless you say"
+)
 @app_commands.autocomplete(race=past_races)
-async def replay(interaction: discord.Interaction, race: str | None = None) -> None:
-    async with Reply(interaction) as reply:
-        heat = await finished_race(reply, race)
-        reply.service.workers.slow.admit()
-        await reply.say(await replay_post(reply.service, heat))
+async def replay(reply: Reply, race: str | None = None) -> None:
+    heat = await finished_race(reply, race)
+    reply.service.workers.slow.admit()
+    await reply.say(await replay_post(reply.service, heat))
 
 
-@race.command(description="Download a finished race as a record file")
-@app_commands.describe(race="Which race; this channel's latest unless you say")
+@slash(
+    group,
+    "Download a finished race as a record file",
+    race="Which race; this channel's latest unless you say",
+)
 @app_commands.autocomplete(race=past_races)
-async def export(interaction: discord.Interaction, race: str | None = None) -> None:
-    async with Reply(interaction) as reply:
-        heat = await finished_race(reply, race)
-        events = await heats.events(reply.service.db, heat)
-        record = await asyncio.to_thread(write_record, heat.started, heat.names, events)
-        text = f"The record of race {heat.id}. `racetrack replay` reads it."
-        await reply.say(Post(text, Upload(f"race-{heat.id}.json", record.encode())))
+async def export(reply: Reply, race: str | None = None) -> None:
+    heat = await finished_race(reply, race)
+    events = await heats.events(reply.db, heat)
+    record = await asyncio.to_thread(write_record, heat.the_race, heat.names, events)
+    text = f"The record of race {heat.id}. `racetrack replay` reads it."
+    await reply.say(Post(text, Upload(f"race-{heat.id}.json", record.encode())))

@@ -3,14 +3,18 @@
 from collections.abc import Awaitable, Callable
 from string import ascii_uppercase
 
+from bot.chat.access import has_left
 from bot.chat.actions import MAX_OPTIONS, action
 from bot.chat.reply import Reply
+from bot.core.refusal import Refusal
 from bot.drivers.computer import Level
-from bot.races.chat.board.calls import has_left
+from bot.game.rules import Preset
+from bot.races import store as heats
+from bot.races.chat.board import keeper
 from bot.races.chat.permissions import check_permissions
-from bot.races.model import Heat, Phase
+from bot.races.model.heat import Heat, Phase
+from bot.races.model.reasons import No
 from bot.races.service import lobby, motions
-from bot.races.service.lobby import NotHost
 from tracks.geometry import Point
 
 BY_LOT = "lot"
@@ -25,10 +29,11 @@ async def as_host(reply: Reply, heat_id: int, change: Callable[[], Awaitable[Non
     """Do what only the host may. A host who has left the server passes the role on first."""
     try:
         await change()
-    except NotHost as refusal:
-        if not (refusal.host and await has_left(reply.bot, reply.server, refusal.host)):
+    except Refusal as refusal:
+        host = refusal.facts["host"] if refusal.reason is No.NOT_HOST else None
+        if not (host and await has_left(reply.chat, reply.server, host)):
             raise
-        await motions.remove_absent(reply.service, heat_id, refusal.host)
+        await motions.remove_absent(reply.service, heat_id, host)
         await change()
 
 
@@ -36,19 +41,19 @@ async def _host_press(
     reply: Reply, heat_id: int, change: Callable[..., Awaitable[None]], *values: object
 ) -> None:
     await as_host(reply, heat_id, lambda: change(reply.service, heat_id, reply.person, *values))
-    await reply.show(heat_id)
+    await keeper.show(reply, heat_id)
 
 
 @action("join")
 async def join(reply: Reply, heat_id: int) -> None:
     await lobby.join(reply.service, heat_id, reply.person)
-    await reply.show(heat_id)
+    await keeper.show(reply, heat_id)
 
 
 @action("unjoin")
 async def leave(reply: Reply, heat_id: int) -> None:
     await motions.leave(reply.service, heat_id, reply.person, Phase.LOBBY)
-    await reply.show(heat_id)
+    await keeper.show(reply, heat_id)
 
 
 @action("computer")
@@ -64,14 +69,14 @@ async def change_computer(reply: Reply, heat_id: int) -> None:
 
 @action("preset")
 async def choose_preset(reply: Reply, heat_id: int) -> None:
-    await _host_press(reply, heat_id, lobby.set_preset, reply.chosen)
+    await _host_press(reply, heat_id, lobby.set_preset, Preset(reply.chosen))
 
 
 @action("grid")
 async def choose_start(reply: Reply, heat_id: int) -> None:
-    point = start_points(await reply.service.heat(heat_id)).get(reply.chosen)
+    point = start_points(await heats.load(reply.db, heat_id)).get(reply.chosen)
     await lobby.choose_start(reply.service, heat_id, reply.person, point)
-    await reply.show(heat_id)
+    await keeper.show(reply, heat_id)
 
 
 @action("start")

@@ -10,30 +10,33 @@ from bot.chat.post import Control, Post, Upload
 from bot.chat.text import count, duration, name, plain
 from bot.core.service import Service
 from bot.drivers.computer import Level
-from bot.driving.chat import words as wording
-from bot.game.rules import PRESETS
-from bot.grand_prix.chat.setup import lobby_lines
-from bot.grand_prix.service.entries import load
 from bot.races.chat import lobby, rules_panel
-from bot.races.model import Heat, Seat
+from bot.races.chat.billing import billing_of
+from bot.races.model.heat import Heat, Seat
 from bot.races.service.estimate import time_by_post
+from bot.servers.chat.rule_words import (
+    PRESET_BLURBS,
+    PRESET_LABELS,
+    preset_of,
+    rules_in_words,
+    turn_clock,
+)
 from renderers.board import draw
 
 
 async def lobby_post(service: Service, heat: Heat) -> Post:
-    rules, preset = heat.rules, wording.preset_of(heat.rules)
+    rules, preset = heat.rules, preset_of(heat.rules)
     length = count(rules.laps, "lap") if heat.track.line else "sprint"
     title = [f"## 🏁 {plain(heat.track.name)}"]
-    if heat.series:
-        series = await load(service.db, heat.series)
-        title = [*lobby_lines(series, heat), f"### 🏁 First: {plain(heat.track.name)}"]
+    if billing := await billing_of(service, heat):
+        title = billing.heading
     lines = [
         *title,
         f"{length.capitalize()} · par {heat.par} (the fewest moves) · "
         f"{len(heat.seats)} of {heat.room} cars",
         *(_driver(heat, seat) for seat in heat.seats),
-        f"**{preset or 'Custom'} rules.** {wording.rules_in_words(rules)}",
-        f"-# {wording.turn_clock(heat.turn_clock)}. Minutes if you all stay; "
+        f"**{PRESET_LABELS[preset] if preset else 'Custom'} rules.** {rules_in_words(rules)}",
+        f"-# {turn_clock(heat.turn_clock)}. Minutes if you all stay; "
         f"about {duration(time_by_post(heat))} by post.",
     ]
     if rules.crash == "eliminate" and any(seat.newcomer for seat in heat.seats):
@@ -51,14 +54,15 @@ def _driver(heat: Heat, seat: Seat) -> str:
     letter = next((k for k, point in lobby.start_points(heat).items() if point == seat.start), None)
     notes = [seat.host and "host", seat.level, letter and f"starts at {letter}"]
     details = ", ".join(note for note in notes if note)
-    return f"{'🤖' if seat.level else '🏎️'} {name(seat.name)}" + f" ({details})" * bool(details)
+    driver = f"{'🤖' if seat.level else '🏎️'} {name(seat.name)}"
+    return f"{driver} ({details})" if details else driver
 
 
 def _controls(heat: Heat) -> list[list[Control]]:
-    preset = wording.preset_of(heat.rules)
+    preset = preset_of(heat.rules)
     presets = [
-        SelectOption(label=label, description=wording.PRESET_BLURBS[label], default=label == preset)
-        for label in PRESETS
+        SelectOption(label=label, value=key, description=PRESET_BLURBS[key], default=key is preset)
+        for key, label in PRESET_LABELS.items()
     ]
     taken = {seat.start for seat in heat.seats}
     starts = [

@@ -1,22 +1,44 @@
 """Leaving, ending, pausing and removing: ask first, count votes, tell the channel."""
 
-from bot.chat.actions import RED, action, button, cancel
-from bot.chat.ballots import question, tally_post
+from bot.chat import ballots
+from bot.chat.actions import BLUE, RED, action, button, cancel
+from bot.chat.ballots import Paper
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import count, name
-from bot.races.model import Phase
+from bot.core.service import Service
+from bot.races import store as heats
+from bot.races.chat.board import keeper
+from bot.races.model.heat import POLL, Motion, Phase
 from bot.races.service import motions
-from bot.races.service.motions import Motion
+from bot.races.service.editing import heat_in
+from bot.races.service.motions import Poll
+
+_QUESTIONS = {
+    Motion.KICK: "Really remove {target} from the race? It cannot be undone.",
+    Motion.END: "Really end the race with no result? It cannot be undone.",
+}
+_ASKING = {
+    Motion.PAUSE: "{who} would like to pause the race for up to {days}.",
+    Motion.RESUME: "{who} would like to resume the race.",
+    Motion.KICK: "{who} would like to remove {target} from the race.",
+    Motion.END: "{who} would like to end the race with no result.",
+}
+_DONE = {
+    Motion.PAUSE: "{who} paused the race for up to {days}.",
+    Motion.RESUME: "{who} resumed the race.",
+    Motion.KICK: "{who} removed {target} from the race.",
+    Motion.END: "{who} ended the race with no result.",
+}
 
 
 async def ask_to_leave(reply: Reply) -> None:
-    heat = await reply.service.heat_in(reply.channel)
+    heat = await heat_in(reply.db, reply.channel)
     motions.check_can_leave(heat, reply.person)
     if heat.phase is Phase.LOBBY:
         await motions.leave(reply.service, heat.id, reply.person, Phase.LOBBY)
         await reply.say("You have left the lobby.")
-        await reply.show(heat.id)
+        await keeper.show(reply, heat.id)
     else:
         choices = [button("Retire my car", retire(heat.id), RED), button("Keep racing", cancel())]
         await reply.say(Post("Leave this race? You cannot rejoin it.", rows=[choices]))
@@ -26,40 +48,37 @@ async def ask_to_leave(reply: Reply) -> None:
 async def retire(reply: Reply, heat_id: int) -> None:
     await motions.leave(reply.service, heat_id, reply.person, Phase.RUNNING)
     await reply.update("You have left the race.")
-    await reply.show(heat_id)
+    await keeper.show(reply, heat_id)
 
 
 async def propose(reply: Reply, motion: Motion, subject: int = 0) -> None:
-    heat = await reply.service.heat_in(reply.channel)
+    heat = await heat_in(reply.db, reply.channel)
     target = motions.check_motion(heat, reply.person, motion, subject)
-    if motion in (Motion.PAUSE, Motion.RESUME):
+    if motion in _QUESTIONS:
+        text = _QUESTIONS[motion].format(target="" if target is None else name(heat.names[target]))
+        await reply.say(ballots.question(text, back(heat.id, motion, subject)))
+    else:
         await back.handler(reply, heat.id, motion, subject)
-        return
-    deed = _deed(motion, subject, None if target is None else heat.seats[target].name)[0]
-    await reply.say(question(deed, back(heat.id, motion, subject)))
 
 
 @action("vote")
 async def back(reply: Reply, heat_id: int, motion: Motion, subject: int) -> None:
-    tally = await motions.vote(reply.service, heat_id, reply.person, motion, subject)
-    deed, done = _deed(motion, tally.days, tally.target)
-    post = tally_post(tally, deed, done, back(heat_id, motion, subject))
-    if reply.is_private:
-        await reply.update("Done." if tally.carried else "The other drivers have been asked.")
-        await reply.publish(post)
-    elif reply.interaction.message:
-        await reply.update(post)
-    else:
-        await reply.publish(post)
-    await reply.show(heat_id)
+    async def vote() -> Paper:
+        poll = await motions.vote(reply.service, heat_id, reply.person, motion, subject)
+        return _paper(heat_id, poll, settled=poll.tally.carried)
+
+    await ballots.cast(reply, POLL, heat_id, vote, on_ballot=not reply.is_private)
+    await keeper.show(reply, heat_id)
 
 
-def _deed(motion: Motion, days: int, target: str | None) -> tuple[str, str]:
-    """What a motion does, before and after the fact."""
-    verb, thing = {
-        Motion.PAUSE: ("pause", f"the race for up to {count(days, 'day')}"),
-        Motion.RESUME: ("resume", "the race"),
-        Motion.KICK: ("remove", f"{name(target or '')} from the race"),
-        Motion.END: ("end", "the race with no result"),
-    }[motion]
-    return f"{verb} {thing}", f"{verb.removesuffix('e')}ed {thing}"
+async def read_poll(service: Service, heat_id: int, key: str) -> Paper | None:
+    poll = motions.open_poll(await heats.load(service.db, heat_id), key, service.now())
+    return _paper(heat_id, poll, settled=False) if poll else None
+
+
+def _paper(heat_id: int, poll: Poll, *, settled: bool) -> Paper:
+    facts = {"target": name(poll.target), "days": count(poll.subject, "day")}
+    if settled:
+        return ballots.carried(poll.key, poll.tally, _DONE[poll.motion], **facts)
+    agree = [button("Agree", back(heat_id, poll.motion, poll.subject), BLUE)]
+    return ballots.still_open(poll.key, poll.tally, _ASKING[poll.motion], agree, **facts)

@@ -6,22 +6,26 @@ from contextlib import suppress
 from functools import partial
 
 from bot import scenes
-from bot.chat.actions import RED, action, button, cancel
-from bot.chat.post import DELIVERY_ERRORS, Control, Post, Upload
-from bot.chat.reply import Reply
+from bot.chat.actions import action, button, cancel
+from bot.chat.post import DELIVERY_ERRORS, Control, Post
+from bot.chat.reply import Objection, Reply
 from bot.chat.text import count
 from bot.core.database import StorageError
 from bot.core.refusal import Refusal
-from bot.driving.chat import words as wording
+from bot.core.service import Service
+from bot.driving.chat import words
 from bot.driving.chat.pad import emoji_of, judged_pad
-from bot.game.race import Event
+from bot.driving.chat.view import advice, crash_question, view_post
+from bot.driving.service import WouldCrash
 from bot.game.referee import Reason, rulings
-from bot.races.chat.board import commentary
-from bot.races.model import Heat, Phase
-from bot.races.service import moves as driving
+from bot.races import store as heats
+from bot.races.chat.board import keeper
+from bot.races.model.heat import Heat, Phase
+from bot.races.model.reasons import No
+from bot.races.service import moves
 from bot.races.service.automatic import OFF_COURSE
-from bot.races.service.moves import MAX_PLAN, Sight, VerdictChanged, WouldCrash
-from renderers.board import draw
+from bot.races.service.editing import recent_events
+from bot.races.service.moves import MAX_PLAN, Sight
 
 _DROPPED = {
     OFF_COURSE: "your car was not where it expected",
@@ -37,51 +41,45 @@ async def press(reply: Reply, heat_id: int, round: int, played: int, pick: int) 
 @action("crash")
 async def crash(reply: Reply, heat_id: int, round: int, played: int, pick: int, user: int) -> None:
     if user != reply.person.id:
-        raise Refusal("That question is for another driver. Use the board for your own move.")
+        raise Objection("That question is for another driver. Use the board for your own move.")
     await _move(reply, heat_id, Sight(round, played), pick, sure=True)
-
-
-def crash_question(heat_id: int, sight: Sight, pick: int, user: int) -> Control:
-    return button("Crash anyway", crash(heat_id, sight.round, sight.played, pick, user), RED)
 
 
 async def _move(reply: Reply, heat_id: int, sight: Sight, pick: int, *, sure: bool) -> None:
     try:
-        heat = await driving.move(reply.service, heat_id, reply.person, sight, pick, sure=sure)
+        heat = await moves.move(reply.service, heat_id, reply.person, sight, pick, sure=sure)
     except WouldCrash as warning:
-        back = my_car(heat_id) if reply.is_private else cancel()
-        choices = [crash_question(heat_id, sight, pick, reply.person.id), button("Go back", back)]
-        await reply.panel(Post(f"⚠️ {warning} Are you sure?", rows=[choices]))
-    except VerdictChanged as change:
-        await _open(reply, await reply.service.heat(heat_id), f"⚠️ {change}")
+        back = open_view(heat_id) if reply.is_private else cancel()
+        confirm = crash(heat_id, sight.round, sight.played, pick, reply.person.id)
+        await reply.panel(crash_question(reply.explain(warning), confirm, back))
     except Refusal as refusal:
-        if not reply.is_private:
+        if not reply.is_private and refusal.reason is not No.VERDICT_CHANGED:
             raise
-        await _open(reply, await reply.service.heat(heat_id), f"⚠️ {refusal}")
+        await _open(reply, await heats.load(reply.db, heat_id), f"⚠️ {reply.explain(refusal)}")
     else:
         if reply.is_private:
             await _after_change(reply, heat)
         else:
-            await reply.show(heat_id)
+            await keeper.show(reply, heat_id)
 
 
 @action("car")
-async def my_car(reply: Reply, heat_id: int) -> None:
-    heat = await reply.service.heat(heat_id)
-    driving.running_seat(heat, reply.person)
+async def open_view(reply: Reply, heat_id: int) -> None:
+    heat = await heats.load(reply.db, heat_id)
+    moves.running_seat(heat, reply.person)
     await _open(reply, heat)
 
 
 @action("plan")
 async def plan(reply: Reply, heat_id: int, mark: str, pick: int) -> None:
     await _replan(
-        reply, heat_id, driving.extend_plan(reply.service, heat_id, reply.person, mark, pick)
+        reply, heat_id, moves.extend_plan(reply.service, heat_id, reply.person, mark, pick)
     )
 
 
 @action("unplan")
 async def unplan(reply: Reply, heat_id: int, mark: str, steps: int) -> None:
-    change = driving.shorten_plan(reply.service, heat_id, reply.person, mark, steps)
+    change = moves.shorten_plan(reply.service, heat_id, reply.person, mark, steps)
     await _replan(reply, heat_id, change)
 
 
@@ -89,7 +87,7 @@ async def _replan(reply: Reply, heat_id: int, change: Awaitable[Heat]) -> None:
     try:
         heat = await change
     except Refusal as refusal:
-        await _open(reply, await reply.service.heat(heat_id), f"⚠️ {refusal}")
+        await _open(reply, await heats.load(reply.db, heat_id), f"⚠️ {reply.explain(refusal)}")
     else:
         await _after_change(reply, heat)
 
@@ -98,21 +96,20 @@ async def _after_change(reply: Reply, heat: Heat) -> None:
     # The change is stored, so nothing that fails now may report it as not made.
     with suppress(StorageError, *DELIVERY_ERRORS):
         await _open(reply, heat)
-    await reply.show(heat.id)
+    await keeper.show(reply, heat.id)
 
 
 async def _open(reply: Reply, heat: Heat, note: str = "") -> None:
     number = heat.seat_of(reply.person.id)
-    if heat.phase is not Phase.RUNNING or number is None or not heat.started.cars[number].running:
+    if heat.phase is not Phase.RUNNING or number is None or not heat.the_race.cars[number].running:
         await reply.panel(note or "Your race is run. The board shows how it went.")
         return
-    events = await reply.service.recent_events(heat)
-    await reply.panel(await asyncio.to_thread(_cockpit_post, heat, events, number, note))
+    await reply.panel(await _view(reply.service, heat, number, note))
 
 
-def _cockpit_post(heat: Heat, events: list[Event], number: int, note: str) -> Post:
-    race, seat = heat.started, heat.seats[number]
-    tip, mark = driving.plan_tip(heat, number), driving.plan_mark(heat, number)
+async def _view(service: Service, heat: Heat, number: int, note: str) -> Post:
+    race, seat = heat.the_race, heat.seats[number]
+    tip, mark = moves.plan_tip(heat, number), moves.plan_mark(heat, number)
     lines = [note] if note else []
     if seat.plan_dropped:
         why = _DROPPED.get(seat.plan_dropped, "its next move was no longer safe")
@@ -121,18 +118,18 @@ def _cockpit_post(heat: Heat, events: list[Event], number: int, note: str) -> Po
     pad: list[list[Control]] = []
     alt_text = f"Your car and its plan in round {race.round}."
     if seat.turn:
-        lines.append(f"**Your move**, {wording.speed(tip.velocity)}. After it you can plan ahead.")
+        lines.append(f"**Your move**, {words.speed(tip.velocity)}. After it you can plan ahead.")
         pad = judged_pad(rulings(race, number), partial(press, heat.id, race.round, race.played))
-        alt_text = wording.alt_text(race, heat.names, [number])
-        lines += commentary.advice(race, number)
+        alt_text = words.alt_text(race, heat.names, [number])
+        lines += advice(race, number)
     elif tip.running and len(seat.plan) < MAX_PLAN:
         lines.append(
-            f"**Plan ahead**, from {wording.speed(tip.velocity)}. Queue up to {MAX_PLAN} secret "
+            f"**Plan ahead**, from {words.speed(tip.velocity)}. Queue up to {MAX_PLAN} secret "
             "moves: each is played on your turn if it is still safe."
         )
         pad = judged_pad(rulings(race.alone(tip), 0), partial(plan, heat.id, mark), crashes=False)
-        alt_text = wording.alt_text(race.alone(tip), [seat.name], [0])
-        lines += commentary.advice(race.alone(tip), 0)
+        alt_text = words.alt_text(race.alone(tip), [seat.name], [0])
+        lines += advice(race.alone(tip), 0)
     if seat.plan:
         steps = (emoji_of(race.track, step.before, step.pick) for step in seat.plan)
         ending = "" if tip.running else " 🏁"
@@ -141,7 +138,8 @@ def _cockpit_post(heat: Heat, events: list[Event], number: int, note: str) -> Po
     tools = [
         button("Undo", unplan(heat.id, mark, 1), disabled=not seat.plan),
         button("Clear", unplan(heat.id, mark, MAX_PLAN), disabled=not seat.plan),
-        button("Refresh", my_car(heat.id)),
+        button("Refresh", open_view(heat.id)),
     ]
-    scene = scenes.car_scene(race, heat.names, events, number, [step.after for step in seat.plan])
-    return Post("\n".join(lines), Upload("my-car.png", draw(scene), alt_text), [*pad, tools])
+    events, planned = await recent_events(service.db, heat), [step.after for step in seat.plan]
+    scene = await asyncio.to_thread(scenes.car_scene, race, heat.names, events, number, planned)
+    return await view_post(service, lines, scene, alt_text, [*pad, tools])

@@ -5,18 +5,21 @@ from typing import ParamSpec
 
 import discord
 
-from bot.catalogue.service import listings as catalogue
+from bot.catalogue.service import listings
 from bot.chat.actions import BLUE, Action, action, button
 from bot.chat.post import Post
-from bot.chat.reply import Reply
+from bot.chat.reply import Objection, Reply
 from bot.chat.text import clip
-from bot.core.refusal import Person, Refusal
+from bot.core.refusal import Person
 from bot.core.service import Service
-from bot.game.rules import PRESETS, Rules
+from bot.game.rules import PRESETS, Preset, Rules
+from bot.races.chat.board import keeper
 from bot.races.chat.permissions import check_permissions
-from bot.races.model import Heat
+from bot.races.model.heat import Heat
 from bot.races.service import lobby
 from bot.races.service.lobby import ChannelTaken
+from bot.servers import store as settings
+from tracks import library
 from tracks.track import Track
 
 P = ParamSpec("P")
@@ -27,9 +30,13 @@ Opener = Callable[[Service, int, int, Person, Track, Rules], Awaitable[Heat]]
 THREAD_NAME_LENGTH = 100
 
 
-async def new_race(reply: Reply, track: str, preset: str) -> None:
-    key = await catalogue.key_of(reply.service, reply.server, track)
-    await offer(reply, here, in_thread, key, preset)
+async def new_race(reply: Reply, track: str | None, preset: str | None) -> None:
+    await offer(reply, here, in_thread, *await with_defaults(reply, track, preset))
+
+
+async def with_defaults(reply: Reply, track: str | None, preset: str | None) -> tuple[str, Preset]:
+    key = await listings.key_of(reply.service, reply.server, track or library.FIRST)
+    return key, Preset(preset or (await settings.of_server(reply.db, reply.server)).preset)
 
 
 async def offer(
@@ -39,45 +46,45 @@ async def offer(
     thread = button("Race in a thread", in_thread(*setup, **named), BLUE, emoji="🧵")
     can_thread = _may_open_thread(reply)
     try:
-        await lobby.check_free(reply.service.db, reply.channel)
-        if can_thread and reply.bot.chatter.is_busy(reply.channel):
+        await lobby.check_free(reply.service, reply.db, reply.channel)
+        if can_thread and reply.chat.chatter.is_busy(reply.channel):
             text = "This channel is busy, and a board would soon scroll away."
             await reply.say(Post(text, rows=[[thread, button("Race here", here(*setup, **named))]]))
         else:
             await here.handler(reply, *setup, **named)
     except ChannelTaken as taken:
-        await reply.say(Post(str(taken), rows=[[thread] * can_thread]))
+        await reply.say(Post(reply.explain(taken), rows=[[thread]] if can_thread else []))
 
 
 @action("here")
-async def here(reply: Reply, key: str, preset: str) -> None:
+async def here(reply: Reply, key: str, preset: Preset) -> None:
     await open_here(reply, key, preset, lobby.open_lobby)
 
 
 @action("thread")
-async def in_thread(reply: Reply, key: str, preset: str) -> None:
+async def in_thread(reply: Reply, key: str, preset: Preset) -> None:
     await open_in_thread(reply, key, preset, lobby.open_lobby)
 
 
-async def open_here(reply: Reply, key: str, preset: str, opener: Opener) -> None:
+async def open_here(reply: Reply, key: str, preset: Preset, opener: Opener) -> None:
     await check_permissions(reply)
-    track = await catalogue.find(reply.service, reply.server, key, reply.person.id)
+    track = await listings.find(reply.service, reply.server, key, reply.person.id)
     heat = await opener(
         reply.service, reply.server, reply.channel, reply.person, track, PRESETS[preset]
     )
     if reply.is_private:
         await reply.update("Your lobby is open.")
-    await reply.show(heat.id)
+    await keeper.show(reply, heat.id)
 
 
 async def open_in_thread(
-    reply: Reply, key: str, preset: str, opener: Opener, title: str | None = None
+    reply: Reply, key: str, preset: Preset, opener: Opener, title: str | None = None
 ) -> None:
     service, channel, rules = reply.service, reply.interaction.channel, PRESETS[preset]
     if not (isinstance(channel, discord.TextChannel) and _may_open_thread(reply)):
-        raise Refusal("You may not open threads here. Try `/race new` in another channel.")
+        raise Objection("You may not open threads here. Try `/race new` in another channel.")
     await check_permissions(reply, new_thread=True)
-    track = await catalogue.find(service, reply.server, key, reply.person.id)
+    track = await listings.find(service, reply.server, key, reply.person.id)
     # Whatever would refuse the lobby must do so before an empty thread is left behind.
     await lobby.check_host(service, reply.server, reply.person)
     await service.solutions.par(track, rules)
@@ -87,7 +94,7 @@ async def open_in_thread(
     )
     heat = await opener(service, reply.server, thread.id, reply.person, track, rules)
     await reply.update(f"Your lobby is open in {thread.mention}.")
-    await reply.show(heat.id)
+    await keeper.show(reply, heat.id)
 
 
 def _may_open_thread(reply: Reply) -> bool:

@@ -2,11 +2,10 @@
 
 import discord
 
-from bot.chat.reply import Reply
+from bot.chat.reply import Objection, Reply
 from bot.chat.text import listed
-from bot.core.refusal import Refusal
-from bot.races.model import Controls, Heat
 from bot.servers import store as settings
+from bot.servers.model import Controls
 
 _NAMES = {
     "view_channel": "View Channel",
@@ -30,7 +29,7 @@ def invite_link(application: int) -> str:
 async def check_permissions(reply: Reply, *, new_thread: bool = False) -> None:
     """Name whatever a race here would lack, before it starts."""
     in_thread = new_thread or isinstance(reply.interaction.channel, discord.Thread)
-    controls = (await settings.of_server(reply.service.db, reply.server)).controls
+    controls = (await settings.of_server(reply.db, reply.server)).controls
     needed = {
         "view_channel": True,
         "send_messages": not in_thread,
@@ -43,14 +42,7 @@ async def check_permissions(reply: Reply, *, new_thread: bool = False) -> None:
     granted = reply.interaction.app_permissions
     missing = [f"**{_NAMES[p]}**" for p, need in needed.items() if need and not getattr(granted, p)]
     if missing:
-        raise Refusal(
+        raise Objection(
             f"I need {listed(missing)} here to run a race. "
             "Ask someone who manages this channel to allow that, then try again."
         )
-
-
-def granted_in(bot: discord.Client, heat: Heat) -> discord.Permissions | None:
-    """What the bot may do in a heat's channel, or None if that is not known."""
-    server = bot.get_guild(heat.server)  # the client's get_channel tries every server
-    channel = server and server.get_channel_or_thread(heat.channel)
-    return channel.permissions_for(channel.guild.me) if channel else None

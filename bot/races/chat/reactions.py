@@ -3,36 +3,42 @@
 import asyncio
 import logging
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import discord
 from cachetools import TTLCache
 
+from bot.chat.access import granted_in
+from bot.chat.actions import RED, button
+from bot.chat.context import Chat
 from bot.chat.post import DELIVERY_ERRORS, Post
 from bot.chat.reply import NOT_SAVED
 from bot.core.database import StorageError
 from bot.core.refusal import Person, Refusal
 from bot.driving.chat.pad import button_of
+from bot.driving.service import WouldCrash
 from bot.races import store as heats
-from bot.races.chat.my_car import crash_question
-from bot.races.chat.permissions import granted_in
-from bot.races.model import Controls, Heat, Phase
-from bot.races.service import moves as driving
-from bot.races.service.moves import Sight, WouldCrash
-
-if TYPE_CHECKING:
-    from bot.chat.client import RacetrackClient
+from bot.races.chat import my_car
+from bot.races.chat.board.keeper import Boards
+from bot.races.model.heat import Heat, Phase
+from bot.races.service import moves
+from bot.races.service.moves import Sight
+from bot.servers.model import Controls
 
 log = logging.getLogger(__name__)
 
 NOTE_SECONDS = 30
 
 
+async def added(chat: Chat, event: discord.RawReactionActionEvent) -> None:
+    with suppress(StorageError):  # a move that had to wait might no longer be meant
+        await chat.part(Reactions).added(event)
+
+
 class Reactions:
-    def __init__(self, bot: "RacetrackClient") -> None:
-        self._bot, self._service = bot, bot.service
+    def __init__(self, chat: Chat) -> None:
+        self._chat, self._service = chat, chat.service
         self._told: TTLCache[tuple[int, ...], bool, float] = TTLCache(
-            4096, NOTE_SECONDS, bot.service.now
+            4096, NOTE_SECONDS, chat.service.now
         )
 
     async def added(self, event: discord.RawReactionActionEvent) -> None:
@@ -41,7 +47,7 @@ class Reactions:
             return
         for heat_id in await heats.shown_as(self._service.db, [event.message_id]):
             # Read on arrival: what counts is the board that Discord had acknowledged by now.
-            heat = await self._service.heat(heat_id)
+            heat = await heats.load(self._service.db, heat_id)
             if heat.phase is Phase.RUNNING and heat.controls is not Controls.BUTTONS:
                 person = Person(member.id, member.display_name)
                 await asyncio.gather(
@@ -54,33 +60,32 @@ class Reactions:
             return
         sight = Sight(board.round, board.played, board.revision if board.message == message else 0)
         try:
-            await driving.move(self._service, heat.id, person, sight, pick)
+            await moves.move(self._service, heat.id, person, sight, pick)
         except WouldCrash as warning:
-            if self._is_new(heat.id, person.id, heat.started.played, pick):
-                question = [[crash_question(heat.id, sight, pick, person.id)]]
-                text = f"⚠️ <@{person.id}> {warning} Pick another, or confirm."
+            if self._is_new(heat.id, person.id, heat.the_race.played, pick):
+                confirm = my_car.crash(heat.id, sight.round, sight.played, pick, person.id)
+                question = [[button("Crash anyway", confirm, RED)]]
+                text = f"⚠️ <@{person.id}> {self._chat.word(warning)} Pick another, or confirm."
                 await self._note(heat, Post(text, rows=question))
         except Refusal as refusal:
-            if self._is_new(heat.id, person.id, heat.started.played):
-                await self._note(heat, Post(f"<@{person.id}> {refusal}"))
+            if self._is_new(heat.id, person.id, heat.the_race.played):
+                await self._note(heat, Post(f"<@{person.id}> {self._chat.word(refusal)}"))
         except StorageError as error:
             log.warning("race %d: a move was not stored: %s", heat.id, error)
             await self._note(heat, Post(f"<@{person.id}> {NOT_SAVED}"))
         else:
-            await self._bot.boards.show(heat.id)
+            await self._chat.part(Boards).show(heat.id)
 
     async def _take_off(self, heat: Heat, event: discord.RawReactionActionEvent) -> None:
         """Remove the reaction, so that it can be added again; failing that, retire the board."""
-        granted = granted_in(self._bot, heat)
+        granted = granted_in(self._chat, heat.server, heat.channel)
         if granted is not None and granted.manage_messages:
-            message = self._bot.get_partial_messageable(heat.channel).get_partial_message(
-                event.message_id
-            )
+            message = self._chat.message(heat.channel, event.message_id)
             with suppress(*DELIVERY_ERRORS):
                 await message.remove_reaction(event.emoji, discord.Object(event.user_id))
                 return
         if heat.seat_of(event.user_id) is not None:
-            self._bot.boards.soil(event.message_id)
+            self._chat.part(Boards).soil(event.message_id)
 
     def _is_new(self, *note: int) -> bool:
         """Whether no such note is up in the channel already."""
@@ -90,5 +95,5 @@ class Reactions:
 
     async def _note(self, heat: Heat, post: Post) -> None:
         with suppress(*DELIVERY_ERRORS):
-            channel = self._bot.get_partial_messageable(heat.channel)
+            channel = self._chat.channel(heat.channel)
             await channel.send(**post.to_send(), delete_after=NOTE_SECONDS)

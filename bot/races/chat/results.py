@@ -1,42 +1,44 @@
 """The end of a race: the result, the rematch and the replay."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from bot import scenes
-from bot.chat import once as news
+from bot.chat import once
 from bot.chat.actions import BLUE, action, button
+from bot.chat.context import Chat
 from bot.chat.post import Post, Upload
-from bot.chat.reply import Reply
+from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, listed, plain
-from bot.core import deadlines
-from bot.core.service import Gone, Service
+from bot.core.service import Service
 from bot.drivers.computer import Level
-from bot.driving.chat import words as wording
+from bot.driving.chat import words
+from bot.driving.chat.coach import analysis_post
+from bot.driving.chat.words import crash_cause
 from bot.game.race import Event, Status
 from bot.game.result import places, running_order, winners
 from bot.races import store as heats
-from bot.races.chat import coach
-from bot.races.chat.board import commentary
+from bot.races.chat.billing import billing_of
+from bot.races.chat.board import keeper
 from bot.races.chat.permissions import check_permissions
-from bot.races.model import Heat, Phase
+from bot.races.model.heat import REPLAY, Heat, Phase
 from bot.races.service import lobby
 from bot.races.service.lobby import ChannelTaken
 from renderers.board import draw
 from renderers.replay import draw_replay
 
-if TYPE_CHECKING:
-    from bot.chat.client import RacetrackClient
-
-
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_CLOSED = {  # by phase, and whether it had started
+    (Phase.ENDED, True): "The race on **{track}** was ended.",
+    (Phase.ENDED, False): "The lobby on **{track}** was ended.",
+    (Phase.FORGOTTEN, True): "The race on **{track}** was closed, as nobody came back to it.",
+    (Phase.FORGOTTEN, False): "The lobby on **{track}** was closed, as nobody came back to it.",
+}
 
 
-def result_post(heat: Heat, events: Sequence[Event]) -> Post:
-    race, placed = heat.started, places(heat.started)
-    won = [wording.car(heat, seat) for seat in winners(race)]
+async def result_post(service: Service, heat: Heat) -> Post:
+    events = await heats.events(service.db, heat)
+    race, placed = heat.the_race, places(heat.the_race)
+    won = [words.car(heat.names, seat) for seat in winners(race)]
     headline = f"{listed(won)} {'wins' if len(won) == 1 else 'share the win'}!"
     lines = [
         f"## 🏁 {headline if won else 'Nobody finished'}",
@@ -47,40 +49,55 @@ def result_post(heat: Heat, events: Sequence[Event]) -> Post:
     for seat, fate in fates.items():
         car, place = race.cars[seat], placed[seat]
         medal = MEDALS.get(place) if car.classified else None
-        lines.append(f"{medal or f'`{place}.`'} {wording.car(heat, seat)}: {fate}")
+        lines.append(f"{medal or f'`{place}.`'} {words.car(heat.names, seat)}: {fate}")
     alt_text = "The whole race. " + "; ".join(
         f"{placed[seat]}: {heat.seats[seat].name}, {fate}" for seat, fate in fates.items()
     )
-    upload = Upload("result.png", draw(scenes.board_scene(race, heat.names, events, [])), alt_text)
-    buttons = [button("Analyse", coach.analyse(heat.id), emoji="🔎")]
-    if heat.series is None:
+    picture = await asyncio.to_thread(
+        lambda: draw(scenes.board_scene(race, heat.names, events, []))
+    )
+    buttons = [button("Analyse", analyse(heat.id), emoji="🔎")]
+    if not await billing_of(service, heat):
         buttons.insert(0, button("Rematch", rematch(heat.id), BLUE, emoji="🔁"))
-    return Post("\n".join(lines), upload, [buttons])
+    return Post("\n".join(lines), Upload("result.png", picture, alt_text), [buttons])
 
 
 def _fate(heat: Heat, last: Event) -> str:
     car = last.after
     if car.status is Status.FINISHED:
-        lost = f", and {car.round - car.moves} lost to crashes" * (car.round > car.moves)
-        return f"{count(car.moves, 'move')}{lost} ({wording.against_par(car.round, heat.par)})"
+        lost = f", and {car.round - car.moves} lost to crashes" if car.round > car.moves else ""
+        return f"{count(car.moves, 'move')}{lost} ({words.against_par(car.round, heat.par)})"
     if car.status is Status.SURVIVED:
         return f"the last car running, after {count(car.moves, 'move')}"
     if car.status is Status.OUT:
-        return f"{commentary.crash_cause(heat.started, last)}, out in round {car.round}"
+        return f"{crash_cause(heat.the_race, last)}, out in round {car.round}"
     return f"retired in round {car.round}"
 
 
-def closed_post(heat: Heat) -> Post:
-    what = "race" if heat.race else "lobby"
-    how = "was closed, as nobody came back to it" if heat.phase is Phase.FORGOTTEN else "was ended"
-    text = f"The {what} on **{plain(heat.track.name)}** {how}."
-    return Post(text, rows=[[button("Race again", rematch(heat.id))] * (heat.series is None)])
+async def closed_post(service: Service, heat: Heat) -> Post:
+    text = _CLOSED[heat.phase, heat.race is not None].format(track=plain(heat.track.name))
+    billing = await billing_of(service, heat)
+    return Post(
+        text, rows=[[billing.button if billing else button("Race again", rematch(heat.id))]]
+    )
+
+
+@action("analyse")
+async def analyse(reply: Reply, heat_id: int) -> None:
+    heat = await heats.load(reply.db, heat_id)
+    if (seat := heat.seat_of(reply.person.id)) is None:
+        raise Objection("The coach only talks to this race's drivers. Join the next one!")
+    events = await heats.events(reply.db, heat)
+    solution = await reply.service.solutions.get(heat.track, heat.rules)
+    await reply.say(
+        await asyncio.to_thread(analysis_post, heat.the_race, heat.names, events, seat, solution)
+    )
 
 
 @action("rematch")
 async def rematch(reply: Reply, heat_id: int) -> None:
     """Open the same race again or, if someone already has, join it."""
-    service, old = reply.service, await reply.service.heat(heat_id)
+    service, old = reply.service, await heats.load(reply.db, heat_id)
     await check_permissions(reply)
     computers = [Level(seat.level) for seat in old.seats if seat.level]
     try:
@@ -95,16 +112,16 @@ async def rematch(reply: Reply, heat_id: int) -> None:
             computers,
         )
     except ChannelTaken as taken:
-        new = await service.heat(taken.heat)
+        new = await heats.load(service.db, taken.facts["heat"])
         if new.phase is not Phase.LOBBY or new.track != old.track:
             raise
         await lobby.join(service, new.id, reply.person)
-    await reply.show(new.id)
+    await keeper.show(reply, new.id)
 
 
 async def replay_post(service: Service, heat: Heat) -> Post:
     events = await heats.events(service.db, heat)
-    scene = await asyncio.to_thread(scenes.replay_scene, heat.started, heat.names, events)
+    scene = await asyncio.to_thread(scenes.replay_scene, heat.the_race, heat.names, events)
     upload = Upload(
         f"race-{heat.id}.gif",
         await service.workers.slow.run(draw_replay, scene),
@@ -113,10 +130,8 @@ async def replay_post(service: Service, heat: Heat) -> Post:
     return Post(f"🎞️ Race {heat.id} on **{plain(heat.track.name)}**, replayed.", upload)
 
 
-async def post_replay(bot: "RacetrackClient", heat_id: int) -> None:
-    with suppress(Gone):
-        heat = await bot.service.heat(heat_id)
-        post = await replay_post(bot.service, heat)
-        if not await news.tell(bot, deadlines.REPLAY, heat_id, heat.channel, post):
-            return
-    await deadlines.clear(bot.service.db, deadlines.REPLAY, heat_id)
+async def post_replay(chat: Chat, heat_id: int) -> None:
+    heat = await heats.load(chat.db, heat_id)
+    post = await replay_post(chat.service, heat)
+    assert post.upload
+    await once.announce(chat, REPLAY, heat_id, heat.channel, post, mark=post.upload.filename)

@@ -8,7 +8,7 @@ from bot.drivers.computer import Level, choose
 from bot.game.play import Played, forced_pick, play, retire
 from bot.game.race import Hand, Pick, Race
 from bot.game.referee import Reason, judge, to_move
-from bot.races.model import Heat, Phase, Seat
+from bot.races.model.heat import Heat, Phase, Seat
 
 MAX_TIMEOUTS = 3
 OFF_COURSE = "off_course"
@@ -17,7 +17,7 @@ OFF_COURSE = "off_course"
 async def play_on(heat: Heat, solutions: Solutions, now: int) -> None:
     """Make automatic moves until the race waits on a person or is over."""
     while heat.phase is Phase.RUNNING and not heat.paused_until:
-        race = heat.started
+        race = heat.the_race
         # The first place in the queue rotates, since in open order it takes the best point.
         for number in sorted(to_move(race), key=lambda n: (n - race.round + 1) % len(race.cars)):
             if played := await _move(heat, number, solutions, now):
@@ -29,7 +29,7 @@ async def play_on(heat: Heat, solutions: Solutions, now: int) -> None:
 
 
 async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Played | None:
-    race, seat = heat.started, heat.seats[number]
+    race, seat = heat.the_race, heat.seats[number]
     if pick := _planned(race, number, seat):
         seat.timeouts = 0
         return play(race, number, pick, Hand.PLAN)

@@ -1,7 +1,7 @@
 """Roughly how long a race takes when its drivers look in five times a day."""
 
-from bot.races.model import Heat
-from bot.races.service.turns import DAY
+from bot.core.times import DAY
+from bot.races.model.heat import Heat
 
 ROUNDS_PER_PAR = 1.25
 # Fitted to `benchmarks.by_post`.

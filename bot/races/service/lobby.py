@@ -1,20 +1,21 @@
 """Gathering drivers, settling the rules and starting."""
 
 import random
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from bot.core.database import Sql
 from bot.core.refusal import Person, Refusal
-from bot.core.service import Service
+from bot.core.service import Seam, Service
 from bot.drivers.computer import Level
 from bot.game import play
 from bot.game.race import Car
-from bot.game.rules import PRESETS, Rules, with_option
-from bot.grand_prix import store as series
+from bot.game.rules import PRESETS, Preset, Rules, with_option
 from bot.races import store as heats
-from bot.races.model import Heat, Phase, Seat
+from bot.races.model.heat import Heat, Phase, Seat
+from bot.races.model.reasons import No
+from bot.races.service.editing import edit_heat, save_heat
 from bot.races.service.turns import DEFAULT_CLOCK
 from bot.servers import store as settings
 from tracks.geometry import Point
@@ -25,18 +26,12 @@ MAX_LOBBIES = 3
 COMPUTER_NAMES = ("Axle", "Bolt", "Cog", "Dash", "Ember", "Flint", "Gasket", "Hub")
 
 
+# Each raises `ChannelTaken` for a channel that it is keeping between races.
+CHANNEL_CLAIMS = Seam[Callable[[Sql, int], Awaitable[None]]]()
+
+
 class ChannelTaken(Refusal):
-    def __init__(self, heat: int, reason: str) -> None:
-        super().__init__(reason)
-        self.heat = heat
-
-
-class NotHost(Refusal):
-    def __init__(self, host: int | None) -> None:
-        super().__init__(
-            "Only the host can do that. Ask them: the role passes on if they stay away for a day."
-        )
-        self.host = host
+    """Its `heat` fact is the channel's latest."""
 
 
 async def open_lobby(
@@ -54,8 +49,8 @@ async def open_lobby(
     for level in computers:
         _seat_computer(heat, level)
     async with service.db.transaction() as transaction:
-        await check_free(transaction, channel)
-        await service.save(transaction, heat, by=host)
+        await check_free(service, transaction, channel)
+        await save_heat(service, transaction, heat, by=host)
     return heat
 
 
@@ -63,56 +58,46 @@ async def new_lobby(
     service: Service, server: int, channel: int, host: Person, track: Track, rules: Rules
 ) -> Heat:
     """A lobby that may be opened, and is not yet stored."""
-    await check_free(service.db, channel)
+    await check_free(service, service.db, channel)
     seat = await check_host(service, server, host)
     par = await service.solutions.par(track, rules)
     seed = random.getrandbits(62)
     return Heat(0, server, channel, track, rules, par, DEFAULT_CLOCK, seed, [seat], service.now())
 
 
-async def check_free(sql: Sql, channel: int) -> None:
+async def check_free(service: Service, sql: Sql, channel: int) -> None:
     if (heat := await heats.live_in(sql, channel)) is not None:
-        raise ChannelTaken(
-            heat, "This channel already has a race. `/race board` brings it to the bottom."
-        )
-    if held := await series.live_in(sql, channel):
-        raise ChannelTaken(
-            held.heat, "A Grand Prix is between races here. `/gp join` enters you for the next."
-        )
+        raise ChannelTaken(No.CHANNEL_HAS_RACE, heat=heat)
+    for check in service.plugged(CHANNEL_CLAIMS):
+        await check(sql, channel)
 
 
 async def check_host(service: Service, server: int, host: Person) -> Seat:
     """The seat of someone who may open a lobby."""
     if await heats.lobbies_hosted(service.db, server, host.id) >= MAX_LOBBIES:
-        raise Refusal(
-            f"You already host {MAX_LOBBIES} lobbies here. Start or leave one first: "
-            "`/race mine` lists them."
-        )
+        raise Refusal(No.TOO_MANY_LOBBIES, limit=MAX_LOBBIES)
     return replace(await new_seat(service, server, host), host=True)
 
 
 async def new_seat(service: Service, server: int, person: Person) -> Seat:
     """The seat of someone who may race."""
     if await settings.is_barred(service.db, server, person.id):
-        raise Refusal("A moderator has barred you from racing in this server. Ask them about it.")
+        raise Refusal(No.BARRED)
     if (await settings.of_player(service.db, person.id)).away_until > service.now():
-        raise Refusal(
-            "You are marked as away, so the autopilot would drive your car. "
-            "Come back first with `/race away days:0`."
-        )
+        raise Refusal(No.AWAY)
     newcomer = not await heats.has_raced(service.db, person.id)
     return Seat(person.id, person.name, newcomer=newcomer, seen_at=service.now())
 
 
 @asynccontextmanager
-async def editing(
+async def in_lobby(
     service: Service, heat_id: int, by: Person, *, as_host: bool = False
 ) -> AsyncIterator[Heat]:
-    async with service.edit(heat_id, by) as heat:
+    async with edit_heat(service, heat_id, by) as heat:
         if heat.phase is Phase.RUNNING:
-            raise Refusal("That race has started. Catch the next one, or race in another channel.")
+            raise Refusal(No.ALREADY_STARTED)
         if heat.phase is not Phase.LOBBY:
-            raise Refusal("That lobby has closed. Open another with `/race new`.")
+            raise Refusal(No.LOBBY_CLOSED)
         if as_host:
             check_is_host(heat, by)
         yield heat
@@ -121,13 +106,13 @@ async def editing(
 def check_is_host(heat: Heat, person: Person) -> None:
     host = next((seat.user for seat in heat.seats if seat.host), None)
     if person.id != host and not person.moderator:
-        raise NotHost(host)
+        raise Refusal(No.NOT_HOST, host=host)
 
 
 async def join(service: Service, heat_id: int, person: Person) -> None:
-    async with editing(service, heat_id, person) as heat:
+    async with in_lobby(service, heat_id, person) as heat:
         if heat.seat_of(person.id) is not None:
-            raise Refusal("You are already in. The race begins when the host presses **Start**.")
+            raise Refusal(No.ALREADY_IN)
         seat = await new_seat(service, heat.server, person)
         computers = [other for other in heat.seats if other.level]
         if len(heat.seats) >= heat.room and computers:
@@ -145,7 +130,7 @@ def unseat(heat: Heat, number: int) -> None:
 
 
 async def add_computer(service: Service, heat_id: int, by: Person) -> None:
-    async with editing(service, heat_id, by, as_host=True) as heat:
+    async with in_lobby(service, heat_id, by, as_host=True) as heat:
         _seat_computer(heat, Level.ROOKIE if any(s.newcomer for s in heat.seats) else Level.CLUB)
 
 
@@ -153,10 +138,10 @@ async def change_computer(
     service: Service, heat_id: int, by: Person, name: str, level: Level | None
 ) -> None:
     """Set a computer driver's level, or with None remove it."""
-    async with editing(service, heat_id, by, as_host=True) as heat:
+    async with in_lobby(service, heat_id, by, as_host=True) as heat:
         seat = next((seat for seat in heat.seats if seat.level and seat.name == name), None)
         if seat is None:
-            raise Refusal("That computer has left the lobby. **Add computer** brings another.")
+            raise Refusal(No.COMPUTER_LEFT)
         if level:
             seat.level = level
         else:
@@ -164,30 +149,30 @@ async def change_computer(
 
 
 async def choose_start(service: Service, heat_id: int, by: Person, point: Point | None) -> None:
-    async with editing(service, heat_id, by) as heat:
+    async with in_lobby(service, heat_id, by) as heat:
         if (number := heat.seat_of(by.id)) is None:
-            raise Refusal("Press **Join** first, then choose where to start.")
+            raise Refusal(No.JOIN_FIRST)
         if point and point not in await usable_starts(service, heat.track, heat.rules):
-            raise Refusal("No car can finish from there. Choose another start point.")
+            raise Refusal(No.DEAD_START)
         if point and any(seat.start == point and seat.user != by.id for seat in heat.seats):
-            raise Refusal("Someone has taken that start point. Choose another.")
+            raise Refusal(No.START_TAKEN)
         heat.seats[number].start = point
 
 
-async def set_preset(service: Service, heat_id: int, by: Person, preset: str) -> None:
-    async with editing(service, heat_id, by, as_host=True) as heat:
+async def set_preset(service: Service, heat_id: int, by: Person, preset: Preset) -> None:
+    async with in_lobby(service, heat_id, by, as_host=True) as heat:
         await _set_up(service, heat, heat.track, replace(PRESETS[preset], laps=heat.rules.laps))
 
 
 async def set_rule(service: Service, heat_id: int, by: Person, option: str, value: str) -> None:
-    async with editing(service, heat_id, by, as_host=True) as heat:
+    async with in_lobby(service, heat_id, by, as_host=True) as heat:
         await _set_up(service, heat, heat.track, with_option(heat.rules, option, value))
 
 
 async def set_track(service: Service, heat_id: int, by: Person, track: Track) -> None:
-    async with editing(service, heat_id, by, as_host=True) as heat:
+    async with in_lobby(service, heat_id, by, as_host=True) as heat:
         if len(track.starts) < len(heat.seats):
-            raise Refusal(f"That track has room for {len(track.starts)} cars. Pick another.")
+            raise Refusal(No.TRACK_TOO_SMALL, room=len(track.starts))
         await _set_up(
             service, heat, track, heat.rules if track.line else replace(heat.rules, laps=1)
         )
@@ -196,18 +181,14 @@ async def set_track(service: Service, heat_id: int, by: Person, track: Track) ->
 
 
 async def set_clock(service: Service, heat_id: int, by: Person, seconds: int | None) -> None:
-    async with editing(service, heat_id, by, as_host=True) as heat:
+    async with in_lobby(service, heat_id, by, as_host=True) as heat:
         heat.turn_clock = seconds
 
 
 async def start(service: Service, heat_id: int, by: Person) -> None:
-    async with editing(service, heat_id, by, as_host=True) as heat:
+    async with in_lobby(service, heat_id, by, as_host=True) as heat:
         random.Random(heat.seed).shuffle(heat.seats)
         await line_up(service, heat)
-        if heat.series:
-            # Should the heat then fail to commit, it is still a lobby and enrols afresh.
-            async with service.db.transaction() as transaction:
-                await series.enrol(transaction, heat.series, heat)
 
 
 async def line_up(service: Service, heat: Heat) -> None:
@@ -215,10 +196,7 @@ async def line_up(service: Service, heat: Heat) -> None:
     lot, track = random.Random(heat.seed), heat.track
     usable = await usable_starts(service, heat.track, heat.rules)
     if len(usable) < len(heat.seats):
-        raise Refusal(
-            f"Only {len(usable)} start points lead to the finish under these rules. "
-            "Race with fewer cars, or pick another track."
-        )
+        raise Refusal(No.TOO_FEW_STARTS, usable=len(usable))
     chosen = {n: seat.start for n, seat in enumerate(heat.seats) if seat.start in usable}
     free = [point for point in usable if point not in chosen.values()]
     lot.shuffle(free)
@@ -248,6 +226,4 @@ def _seat_computer(heat: Heat, level: Level) -> None:
 
 def _check_room(heat: Heat) -> None:
     if len(heat.seats) >= heat.room:
-        raise Refusal(
-            f"The start is full at {heat.room} cars. Open another race in a thread or channel."
-        )
+        raise Refusal(No.LOBBY_FULL, room=heat.room)

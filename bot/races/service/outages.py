@@ -5,9 +5,11 @@ from contextlib import suppress
 from bot.core import deadlines
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
+from bot.core.times import DAY, MINUTE
 from bot.races import store as heats
-from bot.races.model import Phase
-from bot.races.service.turns import DAY, MINUTE
+from bot.races.model.heat import BOARD, SWEEP, Phase
+from bot.races.model.reasons import No
+from bot.races.service.editing import edit_heat
 
 # So that neither a bot which deletes messages nor a bystander can set off a flood of boards.
 MAX_ASKS, ASKS_WINDOW = 3, 10 * MINUTE
@@ -16,11 +18,11 @@ KEEP_TRYING = 3 * DAY
 
 async def ask_for_board(service: Service, heat_id: int, by: Person | None = None) -> None:
     """Have a fresh board posted at the bottom of the channel."""
-    async with service.edit(heat_id, by) as heat:
+    async with edit_heat(service, heat_id, by) as heat:
         since = max(service.now() - ASKS_WINDOW, heat.active_at if heat.race else 0)
         heat.asks = [asked for asked in heat.asks if asked >= since]
         if len(heat.asks) >= MAX_ASKS:
-            raise Refusal("The board has just been posted. Use that one, or ask again later.")
+            raise Refusal(No.BOARD_JUST_POSTED)
         heat.asks.append(service.now())
         heat.repost = heat.revision + 1
 
@@ -34,31 +36,32 @@ async def boards_deleted(service: Service, messages: list[int]) -> None:
 async def repost_boards(service: Service, server: int) -> None:
     """Replace a server's boards, whose controls are out of date."""
     for heat_id in await heats.running_on(service.db, server):
-        async with service.edit(heat_id) as heat:
+        async with edit_heat(service, heat_id) as heat:
             heat.repost = heat.revision + 1
 
 
 async def channel_deleted(service: Service, heat_id: int) -> None:
-    async with service.edit(heat_id) as heat:
+    async with edit_heat(service, heat_id) as heat:
         if heat.live:
             heat.phase = Phase.FORGOTTEN
-    await deadlines.clear(service.db, deadlines.BOARD, heat_id)
+    await deadlines.clear(service.db, BOARD, heat_id)
 
 
 async def give_up_if_hopeless(service: Service, heat_id: int) -> bool:
     """Stop trying to show a heat that has long been over."""
-    heat = await service.heat(heat_id)
+    heat = await heats.load(service.db, heat_id)
     if hopeless := not heat.live and service.now() - heat.active_at > KEEP_TRYING:
-        await deadlines.clear(service.db, deadlines.BOARD, heat_id)
+        await deadlines.clear(service.db, BOARD, heat_id)
     return hopeless
 
 
 async def retry_boards(service: Service, server: int | None = None) -> None:
     """Try the boards that are waiting now, since whatever stopped them may be over."""
-    if await deadlines.forgive_boards(service.db, service.now(), server):
-        service.timer.expect(service.now())
+    for job in BOARD, SWEEP:
+        await deadlines.forgive_all(service.db, job, service.now(), server)
+    service.timer.expect(service.now())
 
 
 async def retry_sweep(service: Service, heat_id: int) -> None:
-    if await deadlines.forgive(service.db, deadlines.SWEEP, heat_id, service.now()):
+    if await deadlines.forgive(service.db, SWEEP, heat_id, service.now()):
         service.timer.expect(service.now())

@@ -1,14 +1,22 @@
-"""A player's own settings and races."""
+"""A player's own settings, races and data."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from bot.core.service import Service
+from bot.core.database import Sql
+from bot.core.service import Seam, Service
+from bot.core.times import DAY
 from bot.races import store as heats
-from bot.races.model import Heat, Notify
-from bot.races.service.turns import DAY
+from bot.races.model.heat import NOBODY, Heat, Seat
+from bot.races.service import motions
+from bot.races.service.editing import edit_heat
 from bot.servers import store as settings
+from bot.servers.model import Notify
 
 MAX_AWAY_DAYS = 30
+
+# What another feature keeps of one person's races, by race, for their download.
+RACE_FACTS = Seam[Callable[[Sql, int], Awaitable[dict[int, dict[str, object]]]]]()
 
 
 async def set_notify(service: Service, user: int, notify: Notify) -> None:
@@ -24,7 +32,7 @@ async def set_away(service: Service, user: int, days: int) -> int:
         chosen = await settings.of_player(transaction, user)
         await settings.save_player(transaction, user, replace(chosen, away_until=until))
     for heat_id in await heats.live_of(service.db, user):
-        async with service.edit(heat_id) as heat:
+        async with edit_heat(service, heat_id) as heat:
             for seat in heat.seats:
                 # A turn that was put off for the holiday is timed again. No other gains time.
                 if seat.user == user and (chosen.away_until > service.now() or days):
@@ -34,9 +42,30 @@ async def set_away(service: Service, user: int, days: int) -> int:
 
 async def races_of(service: Service, user: int) -> list[Heat]:
     """A player's live races, those waiting on them first."""
-    found = [await service.heat(heat_id) for heat_id in await heats.live_of(service.db, user)]
+    found = [
+        await heats.load(service.db, heat_id) for heat_id in await heats.live_of(service.db, user)
+    ]
     found = [heat for heat in found if _has_car(heat, user)]
     return sorted(found, key=lambda heat: (not waits_on(heat, user), -heat.active_at))
+
+
+async def export(service: Service, user: int) -> dict[str, object]:
+    races = await heats.driven_by(service.db, user)
+    for read in service.plugged(RACE_FACTS):
+        facts = await read(service.db, user)
+        races = [race | facts.get(race["race"], {}) for race in races]
+    return {"races": races}
+
+
+async def withdraw(service: Service, user: int, server: int | None) -> None:
+    for heat_id in await heats.live_of(service.db, user):
+        if server in (None, await service.owners.of("heats", heat_id)):
+            await motions.remove_absent(service, heat_id, user)
+        if server is None:
+            # Under the heat's lock, or a move in flight would write the old seat back.
+            async with edit_heat(service, heat_id) as heat:
+                if (number := heat.seat_of(user)) is not None:
+                    heat.seats[number] = Seat(None, NOBODY)
 
 
 def waits_on(heat: Heat, user: int) -> bool:

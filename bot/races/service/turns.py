@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
+from bot.core.times import DAY, HOUR, MINUTE
 from bot.game.referee import to_move
-from bot.races.model import Call, Heat, Phase, Seat, Turn
-
-MINUTE, HOUR, DAY = 60, 3600, 86400
+from bot.races.model.heat import Call, Heat, Phase, Seat, Turn
 
 TURN_CLOCKS = (MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
 DEFAULT_CLOCK = DAY
@@ -68,7 +67,7 @@ def next_time(heat: Heat, now: int) -> int:
 def _new_turn(heat: Heat, seat: Seat, now: int) -> Turn:
     begins, clock = max(now, seat.away_until), heat.turn_clock
     turn = Turn(
-        heat.started.round,
+        heat.the_race.round,
         revision=heat.revision + 1,
         ping_at=begins + min(MINUTE, (clock or DAY) // 3),
         remind_at=begins + (clock - _notice(heat) if clock else DAY),

@@ -2,16 +2,13 @@
 
 import asyncio
 
-import discord
-from discord import app_commands
-
 from bot.chat.actions import action, button
+from bot.chat.commands import slash
 from bot.chat.post import Post, Upload
-from bot.chat.reply import Reply
-from bot.chat.text import count, name
-from bot.core.refusal import Refusal
+from bot.chat.reply import Objection, Reply
+from bot.chat.text import count, dotted, name
 from bot.records.store import ratings
-from bot.records.store.ratings import Standing
+from bot.records.store.ratings import Ranking
 from renderers.table import Table, draw_table
 
 PAGE = 10
@@ -19,10 +16,9 @@ HOW_TO_BE_RATED = "Finish a race against another person: `/race new`."
 RECOUNTING = "A result was struck out, so ratings are being worked out again. Look in a minute."
 
 
-@app_commands.command(description="See this server's drivers by rating")
-async def leaderboard(interaction: discord.Interaction) -> None:
-    async with Reply(interaction) as reply:
-        await _show(reply, 0)
+@slash(None, "See this server's drivers by rating")
+async def leaderboard(reply: Reply) -> None:
+    await _show(reply, 0)
 
 
 @action("ranks")
@@ -33,18 +29,18 @@ async def turn_to(reply: Reply, page: int, _button: str) -> None:
 
 async def _show(reply: Reply, page: int) -> None:
     server = reply.server
-    async with reply.service.db.transaction() as transaction:
+    async with reply.db.transaction() as transaction:
         if await ratings.recount_at(transaction, server) is not None:
-            raise Refusal(RECOUNTING)
+            raise Objection(RECOUNTING)
         if not (drivers := await ratings.count(transaction, server)):
-            raise Refusal(f"Nobody here has a rating yet. {HOW_TO_BE_RATED}")
+            raise Objection(f"Nobody here has a rating yet. {HOW_TO_BE_RATED}")
         last = (drivers - 1) // PAGE
         page = max(0, min(page, last))
-        shown = await ratings.standings(transaction, server, page * PAGE, PAGE)
-        own = await ratings.standing_of(transaction, server, reply.person.id)
+        shown = await ratings.rankings(transaction, server, page * PAGE, PAGE)
+        own = await ratings.ranking_of(transaction, server, reply.person.id)
         own_page = await ratings.listed_before(transaction, server, own) // PAGE if own else page
 
-    about = count(drivers, "driver") + f" · page {page + 1} of {last + 1}" * bool(last)
+    about = dotted(count(drivers, "driver"), f"page {page + 1} of {last + 1}" if last else None)
     lines = [f"## 🏆 Leaderboard\n-# {about}", *(_line(row, row == own) for row in shown), ""]
     lines.append(
         f"You are **#{own.rank}** of {drivers}, rated **{own.points}**."
@@ -54,15 +50,16 @@ async def _show(reply: Reply, page: int) -> None:
     rows = [(str(row.rank), row.name, (str(row.races), str(row.points))) for row in shown]
     table = Table("Leaderboard", about, ("Races", "Rating"), rows)
     picture = await asyncio.to_thread(draw_table, table)
+    turns = {"Top": 0, "Back": page - 1, "Next": page + 1, "Me": own_page}
     buttons = [
-        button(label, turn_to(to, label), disabled=to == page or not 0 <= to <= last)
-        for label, to in (("Top", 0), ("Back", page - 1), ("Next", page + 1), ("Me", own_page))
+        button(label, turn_to(to, str(number)), disabled=to == page or not 0 <= to <= last)
+        for number, (label, to) in enumerate(turns.items())
     ]
     upload = Upload("leaderboard.png", picture, "The leaderboard, as listed in the message.")
-    await reply.panel(Post("\n".join(lines), upload, [buttons * bool(last)]))
+    await reply.panel(Post("\n".join(lines), upload, [buttons] if last else []))
 
 
-def _line(row: Standing, own: bool) -> str:
+def _line(row: Ranking, own: bool) -> str:
     # The name comes last, so that one written right to left cannot reorder the figures.
     figures = f"`#{row.rank}` **{row.points}** · {count(row.races, 'rated race')}"
-    return f"{'👉 ' * own}{figures} · {name(row.name)}"
+    return f"{'👉 ' if own else ''}{figures} · {name(row.name)}"

@@ -2,10 +2,11 @@
 
 from bot.chat.text import count, listed, name
 from bot.core.service import Service
-from bot.driving.chat import words as wording
+from bot.driving.chat import words
 from bot.game.rules import PRESETS
-from bot.records.store import times as records
-from bot.records.store.times import Record, RuleClass
+from bot.records.model import Record, RuleClass
+from bot.records.store import times
+from bot.servers.chat.rule_words import PRESET_LABELS, rule
 from tracks.track import Track
 
 MAX_LINES = 5
@@ -14,14 +15,15 @@ MAX_HOLDERS = 2
 
 async def record_lines(service: Service, server: int, track: Track) -> list[str]:
     """A line for each of a track's records in this server, the plainest rules first."""
-    found = await records.on_track(service.db, server, track.digest)
+    found = await times.on_track(service.db, server, track.digest)
     found.sort(key=lambda record: (record.rules.laps, len(rules_of(record.rules))))
     lines = [
         f"⏱️ **{time_of(record)}** by {holders(record)} · {rules_of(record.rules)}"
         for record in found[:MAX_LINES]
     ]
-    hidden = len(found) - MAX_LINES
-    return lines + [f"…and {count(hidden, 'more record')} under other rules."] * (hidden > 0)
+    if len(found) > MAX_LINES:
+        lines.append(f"…and {count(len(found) - MAX_LINES, 'more record')} under other rules.")
+    return lines
 
 
 def holders(record: Record) -> str:
@@ -32,22 +34,22 @@ def holders(record: Record) -> str:
 
 
 def time_of(record: Record) -> str:
-    return f"{count(record.rounds, 'move')} ({wording.against_par(record.rounds, record.par)})"
+    return f"{count(record.rounds, 'move')} ({words.against_par(record.rounds, record.par)})"
 
 
 def rules_of(rules: RuleClass) -> str:
     """The first preset that is in the class or, failing one, what sets it apart."""
     parts = [
-        preset
+        PRESET_LABELS[preset]
         for preset, its in PRESETS.items()
         if RuleClass.under(its) == RuleClass(rules.speed_cap, rules.stopping, 1, rules.brake)
     ][:1] or [
         words.lower()
         for words in (
-            rules.speed_cap and wording.rule("speed_cap", rules.speed_cap),
+            rules.speed_cap and rule("speed_cap", rules.speed_cap),
             rules.stopping and "stopping allowed",
             rules.brake is not None and f"a crash costs {count(rules.brake, 'turn')}",
         )
         if words
     ]
-    return ", ".join(parts + [count(rules.laps, "lap")] * (rules.laps > 1))
+    return ", ".join([*parts, count(rules.laps, "lap")] if rules.laps > 1 else parts)

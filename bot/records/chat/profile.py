@@ -1,69 +1,71 @@
 """/profile: one driver's racing in this server."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 
 import discord
-from discord import app_commands
 
+from bot.chat.commands import slash
 from bot.chat.post import Post, Upload
-from bot.chat.reply import Reply
+from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, name
 from bot.core.database import Sql
-from bot.core.refusal import Refusal
+from bot.core.service import Seam
 from bot.driving.chat.words import against_par
-from bot.grand_prix import store as series
 from bot.records.chat.leaderboard import RECOUNTING
 from bot.records.chat.lines import rules_of
-from bot.records.store import ratings, results
-from bot.records.store import times as records
+from bot.records.store import ratings, results, times
 from bot.records.store.times import Best
 from renderers.table import Table, draw_table
 
 MAX_BESTS = 8
 
+# How many titles a driver has won in a server.
+TITLES = Seam[Callable[[Sql, int, int], Awaitable[int]]]()
 
-@app_commands.command(description="See a driver's races, wins, rating and best times here")
-@app_commands.describe(player="Whose; your own unless you say")
-async def profile(interaction: discord.Interaction, player: discord.User | None = None) -> None:
-    async with Reply(interaction) as reply:
-        db, server, who = reply.service.db, reply.server, player or interaction.user
-        career, titles = (
-            await results.career(db, server, who.id),
-            await series.titles(db, server, who.id),
+
+@slash(
+    None,
+    "See a driver's races, wins, rating and best times here",
+    player="Whose; your own unless you say",
+)
+async def profile(reply: Reply, player: discord.User | None = None) -> None:
+    db, server, who = reply.db, reply.server, player or reply.interaction.user
+    career = await results.career(db, server, who.id)
+    titles = sum([await won(db, server, who.id) for won in reply.service.plugged(TITLES)])
+    if not career.races and not titles:
+        raise Objection(
+            f"{'They have' if who.id != reply.person.id else 'You have'} no result in this "
+            "server yet. `/race new` starts a race."
         )
-        if not career.races and not titles:
-            raise Refusal(
-                f"{'They have' if who.id != reply.person.id else 'You have'} no result in this "
-                "server yet. `/race new` starts a race."
-            )
-        tally = " · ".join(
-            (
-                count(career.races, "race"),
-                count(career.wins, "win"),
-                f"{career.crashes} crash{'es' * (career.crashes != 1)}",
-                count(titles, "title"),
-            )
+    tally = " · ".join(
+        (
+            count(career.races, "race"),
+            count(career.wins, "win"),
+            count(career.crashes, "crash", "crashes"),
+            count(titles, "title"),
         )
-        lines = [f"## {name(who.display_name)}", tally, await _rating(db, server, who.id)]
-        upload = None
-        if bests := await records.bests_of(db, server, who.id, MAX_BESTS):
-            lines += ["### Best times", *map(_line, bests)]
-            table = Table(who.display_name, tally, ("Rounds", "To par"), [*map(_row, bests)])
-            picture = await asyncio.to_thread(draw_table, table)
-            upload = Upload("profile.png", picture, "The best times, as listed in the message.")
-        await reply.say(Post("\n".join(lines), upload))
+    )
+    lines = [f"## {name(who.display_name)}", tally, await _rating(db, server, who.id)]
+    upload = None
+    if bests := await times.bests_of(db, server, who.id, MAX_BESTS):
+        lines += ["### Best times", *map(_line, bests)]
+        table = Table(who.display_name, tally, ("Rounds", "To par"), [*map(_row, bests)])
+        picture = await asyncio.to_thread(draw_table, table)
+        upload = Upload("profile.png", picture, "The best times, as listed in the message.")
+    await reply.say(Post("\n".join(lines), upload))
 
 
 async def _rating(sql: Sql, server: int, user: int) -> str:
     if await ratings.recount_at(sql, server) is not None:
         return RECOUNTING
-    if (own := await ratings.standing_of(sql, server, user)) is None:
+    if (own := await ratings.ranking_of(sql, server, user)) is None:
         return "No rating yet: that takes a race against another person."
     return f"Rated **{own.points}**, #{own.rank} of {await ratings.count(sql, server)}"
 
 
 def _line(best: Best) -> str:
-    lap = f", fastest lap {best.best_lap}" * (best.rules.laps > 1)
+    lap = f", fastest lap {best.best_lap}" if best.rules.laps > 1 else ""
     time = f"**{count(best.rounds, 'move')}** ({against_par(best.rounds, best.par)}){lap}"
     return f"{time} · {rules_of(best.rules)} · {name(best.track)}"
 

@@ -7,10 +7,10 @@ from openskill.models import PlackettLuce
 from bot.core import deadlines
 from bot.core.database import Transaction
 from bot.core.service import Service
+from bot.records.model import RECOUNT
 from bot.records.store import ratings
 from bot.records.store.ratings import Rating, Rival
 
-RECOUNT = "recount"  # a deadline: a server whose ratings are being worked out again
 BATCH = 200  # races to a transaction, so that moves get their turn between them
 FIRST_POINTS, POINTS_PER_SKILL = 1000, 40
 
@@ -41,6 +41,10 @@ async def recount(service: Service, server: int) -> None:
                 return
             await _rate(transaction, server, races)
             await ratings.move_recount(transaction, server, races[-1][0].finish)
+
+
+async def export(service: Service, user: int) -> dict[str, object]:
+    return {"ratings": await ratings.of_driver(service.db, user)}
 
 
 async def _rate(transaction: Transaction, server: int, races: Sequence[Sequence[Rival]]) -> None:

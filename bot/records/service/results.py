@@ -9,12 +9,10 @@ from bot.core.service import Service
 from bot.game.race import Event, Hand, Status
 from bot.game.result import places, winners
 from bot.races import store as heats
-from bot.races.model import Heat, Phase
+from bot.races.model.heat import Heat, Phase
+from bot.records.model import ANNOUNCEMENT, Result, RuleClass
 from bot.records.service import ratings
-from bot.records.store import results
-from bot.records.store import times as records
-from bot.records.store.results import Result
-from bot.records.store.times import RuleClass
+from bot.records.store import results, times
 
 ANNOUNCE_AFTER = 15
 
@@ -28,14 +26,14 @@ async def keep(service: Service, transaction: Transaction, heat: Heat) -> None:
     await ratings.rate_finish(transaction, heat.server, finish)
     for result in found:
         if result.rounds and heat.seats[result.seat].user and not result.autopilot:
-            await records.add(transaction, heat, finish, result, _class_of(heat, result))
-    if await records.held_by(transaction, heat):
+            await times.add(transaction, heat, finish, result, _class_of(heat, result))
+    if await times.held_by(transaction, heat):
         due = service.now() + ANNOUNCE_AFTER
-        await service.timer.put(transaction, records.DEADLINE, heat.id, due)
+        await service.timer.put(transaction, ANNOUNCEMENT, heat.id, due)
 
 
 def _result(heat: Heat, seat: int, events: Sequence[Event]) -> Result:
-    race, own = heat.started, [event for event in events if event.seat == seat]
+    race, own = heat.the_race, [event for event in events if event.seat == seat]
     lap_ends = [e.round for e in own if e.after.progress.laps > e.before.progress.laps]
     return Result(
         seat,

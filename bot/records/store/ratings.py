@@ -28,7 +28,7 @@ class Rival(NamedTuple):
     sigma: float | None
 
 
-class Standing(NamedTuple):
+class Ranking(NamedTuple):
     rank: int
     user: int
     name: str
@@ -98,7 +98,7 @@ async def count(sql: Sql, server: int) -> int:
 
 
 # Level drivers share a rank. A name is the one last raced under in this server.
-_STANDINGS = """
+_RANKINGS = """
     SELECT 1 + (SELECT count(*) FROM ratings WHERE server = ?1 AND points > listed.points), user,
         (SELECT name FROM seats CROSS JOIN heats ON id = heat
          WHERE user = listed.user AND server = ?1 ORDER BY heat DESC LIMIT 1),
@@ -108,22 +108,30 @@ _STANDINGS = """
 _ORDER = "ORDER BY points DESC, races DESC, user"
 
 
-async def standings(sql: Sql, server: int, skip: int, limit: int) -> list[Standing]:
-    statement = _STANDINGS.format(f"{_ORDER} LIMIT ?2 OFFSET ?3") + _ORDER
-    return [Standing(*row) for row in await sql.run(statement, server, limit, skip)]
+async def rankings(sql: Sql, server: int, skip: int, limit: int) -> list[Ranking]:
+    statement = _RANKINGS.format(f"{_ORDER} LIMIT ?2 OFFSET ?3") + _ORDER
+    return [Ranking(*row) for row in await sql.run(statement, server, limit, skip)]
 
 
-async def standing_of(sql: Sql, server: int, user: int) -> Standing | None:
-    rows = await sql.run(_STANDINGS.format("AND user = ?2"), server, user)
-    return Standing(*rows[0]) if rows else None
+async def ranking_of(sql: Sql, server: int, user: int) -> Ranking | None:
+    rows = await sql.run(_RANKINGS.format("AND user = ?2"), server, user)
+    return Ranking(*rows[0]) if rows else None
 
 
-async def listed_before(sql: Sql, server: int, standing: Standing) -> int:
+async def listed_before(sql: Sql, server: int, ranking: Ranking) -> int:
     [(before,)] = await sql.run(
         "SELECT count(*) FROM ratings WHERE server = ? AND (points, races, -user) > (?, ?, ?)",
         server,
-        standing.points,
-        standing.races,
-        -standing.user,
+        ranking.points,
+        ranking.races,
+        -ranking.user,
     )
     return int(before)
+
+
+async def of_driver(sql: Sql, user: int) -> list[dict[str, object]]:
+    return [dict(row) for row in await sql.run("SELECT * FROM ratings WHERE user = ?", user)]
+
+
+async def erase_user(sql: Sql, user: int) -> None:
+    await sql.write("DELETE FROM ratings WHERE user = ?", user)

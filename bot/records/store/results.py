@@ -3,21 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.core import deadlines
 from bot.core.database import Sql, Transaction
+from bot.records.model import Result
 
 STANDS = "heat NOT IN (SELECT heat FROM struck)"
-
-
-class Result(NamedTuple):
-    seat: int
-    human: bool
-    place: int
-    win: bool
-    crashes: int
-    rounds: int | None
-    best_lap: int | None
-    autopilot: bool
 
 
 class Career(NamedTuple):
@@ -52,11 +41,6 @@ async def career(sql: Sql, server: int, user: int) -> Career:
     return Career(*row)
 
 
-async def is_unshown(sql: Sql, heat: int) -> bool:
-    find = "SELECT 1 FROM deadlines WHERE kind = ? AND subject = ?"
-    return bool(await sql.run(find, deadlines.BOARD, heat))
-
-
 async def is_struck(sql: Sql, heat: int) -> bool:
     return bool(await sql.run("SELECT 1 FROM struck WHERE heat = ?", heat))
 
@@ -66,3 +50,15 @@ async def strike(sql: Sql, heat: int) -> bool:
     await sql.write("INSERT INTO struck (heat) VALUES (?)", heat)
     await sql.write("DELETE FROM times WHERE heat = ?", heat)
     return bool(await sql.run("SELECT 1 FROM finishes WHERE heat = ? AND humans > 1", heat))
+
+
+async def of_driver(sql: Sql, user: int) -> dict[int, dict[str, object]]:
+    rows = await sql.run(
+        """SELECT seats.heat AS race, place, win, crashes, rounds, best_lap, autopilot,
+               mu AS skill_mu, sigma AS skill_sigma,
+               seats.heat IN (SELECT heat FROM struck) AS struck
+           FROM seats LEFT JOIN results ON results.heat = seats.heat AND seat = number
+           WHERE user = ?""",
+        user,
+    )
+    return {row["race"]: dict(row) for row in rows}

@@ -1,52 +1,13 @@
 """Finishing times. A record is not stored: it is the best time that is left in its class."""
 
-import json
-from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 from bot.core.database import Sql
-from bot.game.rules import MAX_CARS, Rules
-from bot.races.model import Heat
-from bot.records.store.results import Result
+from bot.game.rules import MAX_CARS
+from bot.races.model.heat import Heat
+from bot.records.model import Record, Result, RuleClass
 
-DEADLINE = "record"  # a heat whose new record is still to be announced
 MAX_FOUND = 25
-FAIR_PENALTY = 2  # under this, a wall is a better brake than braking
-
-
-@dataclass(frozen=True)
-class RuleClass:
-    """Rules under which times can be compared."""
-
-    speed_cap: int | None
-    stopping: bool
-    laps: int
-    brake: int | None  # the penalty, where it makes a wall worth using as a brake
-
-    @property
-    def key(self) -> str:
-        return json.dumps(astuple(self), separators=(",", ":"))
-
-    @classmethod
-    def under(cls, rules: Rules) -> "RuleClass":
-        """Other cars only get in the way, so contact and the order of play make no difference."""
-        brakes = rules.crash == "respawn" and rules.penalty < FAIR_PENALTY
-        return cls(rules.speed_cap, rules.stopping, rules.laps, rules.penalty if brakes else None)
-
-    @classmethod
-    def of(cls, key: str) -> "RuleClass":
-        return cls(*json.loads(key))
-
-
-class Record(NamedTuple):
-    heat: int
-    channel: int
-    place: int
-    track: str
-    rules: RuleClass
-    rounds: int
-    par: int
-    holders: list[str]  # more than one after a dead heat
 
 
 class Best(NamedTuple):

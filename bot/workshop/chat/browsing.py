@@ -5,12 +5,13 @@ import re
 
 from anyascii import anyascii
 
-from bot.catalogue.service import listings as catalogue
-from bot.catalogue.service.listings import Entry
+from bot.catalogue.chat import facts, picture
+from bot.catalogue.model import Listing
+from bot.catalogue.service import listings
 from bot.catalogue.store import collection
+from bot.chat import once
 from bot.chat.actions import RED, action, button, cancel
-from bot.chat.client import RacetrackClient
-from bot.chat.once import tell
+from bot.chat.context import Chat
 from bot.chat.post import MAX_CONTENT, Post, Upload
 from bot.chat.reply import Reply
 from bot.chat.text import plain
@@ -19,7 +20,8 @@ from bot.game.rules import Rules
 from bot.records.chat.lines import record_lines
 from bot.workshop.chat import cards
 from bot.workshop.chat.preview import maker_of
-from bot.workshop.service import drafts as workshop
+from bot.workshop.model import NEW_TRACK
+from bot.workshop.service import drafts
 from tracks.text import write_track
 from tracks.track import Track
 
@@ -28,23 +30,25 @@ _FOOTER = "-# `/track show` shows one. `/track add` and `/track generate` make y
 
 
 async def list_page(reply: Reply, page: int) -> Post:
-    pages = _pages(await catalogue.with_pars(reply.service, reply.server))
+    pages = _pages(await listings.with_pars(reply.service, reply.server))
     page = min(page, len(pages) - 1)  # tracks may have been removed since
     heading, lines = pages[page]
     turners = [
         button("Previous", turn_page(page - 1), disabled=page == 0),
         button("Next", turn_page(page + 1), disabled=page == len(pages) - 1),
     ]
-    title = f"### {heading}" + f" · page {page + 1} of {len(pages)}" * (len(pages) > 1)
-    return Post("\n".join([title, *lines, _FOOTER]), rows=[turners] * (len(pages) > 1))
+    if len(pages) == 1:
+        return Post("\n".join([f"### {heading}", *lines, _FOOTER]))
+    title = f"### {heading} · page {page + 1} of {len(pages)}"
+    return Post("\n".join([title, *lines, _FOOTER]), rows=[turners])
 
 
-def _pages(listed: list[tuple[Entry, int | None]]) -> list[tuple[str, list[str]]]:
+def _pages(listed: list[tuple[Listing, int | None]]) -> list[tuple[str, list[str]]]:
     """The server's own tracks, and then the library, in pages that each fit a message."""
     pages: list[tuple[str, list[str]]] = []
-    for entry, par in sorted(listed, key=lambda pair: pair[0].saved is None):
-        heading = "This server's tracks" if entry.saved else "The library"
-        line = f"**{plain(entry.name)}**{f' · par {par}' if par else ''} · {plain(entry.about)}"
+    for listing, par in sorted(listed, key=lambda pair: pair[0].saved is None):
+        heading = "This server's tracks" if listing.saved else "The library"
+        line = f"**{plain(listing.name)}**{f' · par {par}' if par else ''} · {plain(listing.about)}"
         last, lines = pages[-1] if pages else ("", [])
         too_long = len("\n".join([*lines, line])) > MAX_CONTENT - 2 * len(_FOOTER)
         if heading != last or len(lines) == PAGE_LINES or too_long:
@@ -59,14 +63,14 @@ async def turn_page(reply: Reply, page: int) -> None:
 
 
 async def show(reply: Reply, typed: str) -> None:
-    service, (entry, track) = reply.service, await _look_up(reply, typed)
-    par = entry.saved.par if entry.saved else await service.solutions.par(track, Rules())
-    lines = [*_about(entry, track, par), *await record_lines(service, reply.server, track)]
+    service, (listing, track) = reply.service, await _look_up(reply, typed)
+    par = listing.saved.par if listing.saved else await service.solutions.par(track, Rules())
+    lines = [*_about(listing, track, par), *await record_lines(service, reply.server, track)]
     rows = [
-        [cards.race_button(cards.race_it(entry.key))],
-        await cards.grand_prix_buttons(reply, entry.key),
+        [cards.race_button(cards.race_it(listing.key))],
+        await cards.other_uses(reply, listing.key),
     ]
-    await reply.say(Post("\n".join(lines), await cards.picture(track, par), rows))
+    await reply.say(Post("\n".join(lines), await picture(track, par), rows))
 
 
 async def export(reply: Reply, typed: str) -> None:
@@ -78,12 +82,12 @@ async def export(reply: Reply, typed: str) -> None:
 
 
 async def ask_to_remove(reply: Reply, typed: str) -> None:
-    saved = await workshop.removable(reply.service, maker_of(reply), typed)
+    saved = await drafts.removable(reply.service, maker_of(reply), typed)
     text = (
         f"Remove **{plain(saved.name)}** from this server? Races on it, and their results, stay. "
         "`/track export` keeps a copy."
     )
-    key = catalogue.entry_for(saved).key
+    key = listings.listing_for(saved).key
     await reply.say(
         Post(text, rows=[[button("Remove it", remove(key), RED), button("Keep it", cancel())]])
     )
@@ -91,32 +95,32 @@ async def ask_to_remove(reply: Reply, typed: str) -> None:
 
 @action("track-remove")
 async def remove(reply: Reply, key: str) -> None:
-    saved = await workshop.remove(reply.service, maker_of(reply), key)
+    saved = await drafts.remove(reply.service, maker_of(reply), key)
     await reply.update(f"**{plain(saved.name)}** is removed.")
 
 
-async def announce(bot: RacetrackClient, track_id: int) -> None:
+async def announce(chat: Chat, track_id: int) -> None:
     """Tell a channel about the track that was saved in it."""
-    db = bot.service.db
-    if saved := await collection.get(db, track_id):
-        entry, track = catalogue.entry_for(saved), await collection.load(db, saved)
-        post = Post(
-            "✏️ New track: " + "\n".join(_about(entry, track, saved.par)),
-            await cards.picture(track, saved.par),
-            [[cards.race_button(cards.race_it(entry.key))]],
-        )
-        if not await tell(bot, workshop.NEW_TRACK, track_id, saved.channel, post):
-            return
-    await deadlines.clear(db, workshop.NEW_TRACK, track_id)
+    if (saved := await collection.get(chat.db, track_id)) is None:
+        await deadlines.clear(chat.db, NEW_TRACK, track_id)
+        return
+    listing, track = listings.listing_for(saved), await collection.load(chat.db, saved)
+    race_it = cards.race_it(listing.key)
+    post = Post(
+        "✏️ New track: " + "\n".join(_about(listing, track, saved.par)),
+        await picture(track, saved.par),
+        [[cards.race_button(race_it)]],
+    )
+    await once.announce(chat, NEW_TRACK, track_id, saved.channel, post, mark=race_it)
 
 
-async def _look_up(reply: Reply, typed: str) -> tuple[Entry, Track]:
-    entry = await catalogue.entry_of(reply.service, reply.server, typed)
-    return entry, await catalogue.find(reply.service, reply.server, entry.key, reply.person.id)
+async def _look_up(reply: Reply, typed: str) -> tuple[Listing, Track]:
+    listing = await listings.listing_of(reply.service, reply.server, typed)
+    return listing, await listings.find(reply.service, reply.server, listing.key, reply.person.id)
 
 
-def _about(entry: Entry, track: Track, par: int) -> list[str]:
-    lines = [f"**{plain(track.name)}** · par {par} · {plain(entry.about)}", cards.facts(track)]
-    if entry.saved and entry.saved.user:  # a file can name anyone as its author
-        lines.append(f"-# Added by <@{entry.saved.user}>")
+def _about(listing: Listing, track: Track, par: int) -> list[str]:
+    lines = [f"**{plain(track.name)}** · par {par} · {plain(listing.about)}", facts(track)]
+    if listing.saved and listing.saved.user:  # a file can name anyone as its author
+        lines.append(f"-# Added by <@{listing.saved.user}>")
     return lines

@@ -6,16 +6,17 @@ from pathlib import PurePosixPath
 import discord
 from discord.ui import FileUpload, Label, TextInput
 
+from bot.catalogue.model import Recipe
+from bot.catalogue.service import cooldown
 from bot.chat import forms
 from bot.chat.actions import action
 from bot.chat.post import DELIVERY_ERRORS, Post, Upload
-from bot.chat.reply import Reply
+from bot.chat.reply import Objection, Reply
 from bot.chat.text import plain
 from bot.core.refusal import Refusal
 from bot.workshop.chat import preview
-from bot.workshop.service import drafts as workshop
-from bot.workshop.service import limits
-from bot.workshop.store import Draft, Recipe
+from bot.workshop.model import Draft
+from bot.workshop.service import drafts, limits
 from tracks.trace import TraceError
 from tracks.track import TrackError
 
@@ -23,8 +24,8 @@ MAX_PASTED = 4000  # characters: all that Discord lets a form hold
 
 
 async def ask_for_track(reply: Reply) -> None:
-    await limits.check_may_add(reply.service.db, preview.maker_of(reply))
-    limits.check_rested(reply.service, reply.person.id)
+    await limits.check_may_add(reply.db, preview.maker_of(reply))
+    cooldown.check_rested(reply.service, reply.person.id)
     await forms.open_form(
         reply,
         "Add a track",
@@ -51,7 +52,7 @@ async def ask_for_track(reply: Reply) -> None:
 async def submitted(reply: Reply) -> None:
     file, text = forms.uploaded(reply, "file"), forms.typed(reply, "text")
     if bool(file) == bool(text.strip()):
-        raise Refusal("Give me either a file or pasted text. `/track add` opens the form again.")
+        raise Objection("Give me either a file or pasted text. `/track add` opens the form again.")
 
     async def pasted() -> bytes:
         return text.encode(errors="replace")
@@ -67,7 +68,7 @@ async def add_file(reply: Reply, file: discord.Attachment) -> None:
         try:
             return await file.read()
         except DELIVERY_ERRORS:
-            raise Refusal("Discord did not hand me that file. Upload it again.") from None
+            raise Objection("Discord did not hand me that file. Upload it again.") from None
 
     await _add(reply, PurePosixPath(file.filename).stem.replace("_", " "), download)
 
@@ -77,22 +78,23 @@ async def _add(reply: Reply, name: str, read: Callable[[], Awaitable[bytes]]) ->
         await reply.say("⏳ Reading your track and finding its best line…")
         return await read()
 
-    await _show(reply, workshop.add(reply.service, preview.maker_of(reply), name, fetch))
+    await _show(reply, drafts.add(reply.service, preview.maker_of(reply), name, fetch))
 
 
 async def generate(reply: Reply, recipe: Recipe) -> None:
     async def started() -> None:
         await reply.say("⏳ Designing a track and finding its best line…")
 
-    await _show(reply, workshop.generate(reply.service, preview.maker_of(reply), recipe, started))
+    await _show(reply, drafts.generate(reply.service, preview.maker_of(reply), recipe, started))
 
 
 async def _show(reply: Reply, making: Awaitable[Draft]) -> None:
     """The preview, or the reason that there is none, takes the place of the sign of progress."""
     try:
         await preview.show(reply, await making)
-    except Refusal as refusal:
-        await (reply.update if reply.interaction.response.is_done() else reply.say)(str(refusal))
+    except (Refusal, Objection) as refusal:
+        answer = reply.update if reply.interaction.response.is_done() else reply.say
+        await answer(reply.explain(refusal))
     except TrackError as error:
         seen = error.seen if isinstance(error, TraceError) else None
         upload = Upload("seen.png", seen, f"What I saw. {error}") if seen else None

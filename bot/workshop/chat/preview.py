@@ -7,20 +7,18 @@ from functools import partial
 import discord
 from discord.ui import Label, TextInput
 
-from bot.catalogue.service import listings as catalogue
+from bot.catalogue.chat import facts, picture
 from bot.chat import forms
 from bot.chat.access import moderates_server
 from bot.chat.actions import BLUE, action, button
 from bot.chat.post import Control, Post
 from bot.chat.reply import Reply
 from bot.chat.text import plain
-from bot.core.refusal import Refusal
+from bot.core.refusal import Gone, Refusal
 from bot.workshop.chat import cards
-from bot.workshop.service import drafts as workshop
-from bot.workshop.service.drafts import DraftGone
-from bot.workshop.service.limits import Maker, why_not_add
-from bot.workshop.service.work import Edit
-from bot.workshop.store import Draft
+from bot.workshop.model import Draft, Edit, Maker
+from bot.workshop.service import drafts
+from bot.workshop.service.limits import why_not_add
 from tracks.text import MAX_NAME
 from tracks.track import TrackError
 
@@ -46,21 +44,21 @@ def maker_of(reply: Reply) -> Maker:
 
 
 async def show(reply: Reply, draft: Draft, note: str = "") -> None:
-    may_save = not await why_not_add(reply.service.db, maker_of(reply))
+    may_save = not await why_not_add(reply.db, maker_of(reply))
     closing = (
         "Only you see this. **Save** adds it to this server's tracks."
         if may_save
         else "Only you see this. You cannot add tracks to this server."
     )
     text = "\n".join(filter(None, [note, *_lines(draft), f"-# {closing}"]))
-    grand_prix = await cards.grand_prix_buttons(reply, catalogue.draft_key(draft))
-    rows = [*_rows(draft, may_save), grand_prix]
-    await reply.update(Post(text, await cards.picture(*draft.proof), rows))
+    uses = await cards.other_uses(reply, draft.key)
+    rows = [*_rows(draft, may_save), uses]
+    await reply.update(Post(text, await picture(*draft.proof), rows))
 
 
 def _lines(draft: Draft) -> list[str]:
     track, par, _, narrow = draft.proof
-    lines = [f"**{plain(track.name)}** · par {par}", cards.facts(track)]
+    lines = [f"**{plain(track.name)}** · par {par}", facts(track)]
     if len(track.checkpoints) > 1:
         order = " → ".join(str(n + 1) for n in range(len(track.checkpoints)))
         lines.append(f"Cars take the checkpoints as numbered in the picture: {order}.")
@@ -87,16 +85,14 @@ def _rows(draft: Draft, may_save: bool) -> list[list[Control]]:
 
     oil = Edit.REMOVE_OIL if track.has_oil else Edit.ADD_OIL
     hill = Edit.REMOVE_HILL if track.has_hill else Edit.ADD_HILL
-    return [
-        edits(Edit.REVERSE, *[Edit.MOVE_START] * bool(track.line)),
-        [*edits(Edit.BIGGER, Edit.SMALLER), button("Name", ask_name(draft.id))],
-        edits(oil, hill),
-        [
-            *[button("Save", save(*seen), BLUE)] * may_save,
-            cards.race_button(race(draft.id)),
-            *[button("Another", another(*seen), emoji="🎲")] * bool(draft.recipe),
-        ],
-    ]
+    start = edits(Edit.REVERSE, Edit.MOVE_START) if track.line else edits(Edit.REVERSE)
+    last = [cards.race_button(race(draft.id))]
+    if may_save:
+        last.insert(0, button("Save", save(*seen), BLUE))
+    if draft.recipe:
+        last.append(button("Another", another(*seen), emoji="🎲"))
+    size = [*edits(Edit.BIGGER, Edit.SMALLER), button("Name", ask_name(draft.id))]
+    return [start, size, edits(oil, hill), last]
 
 
 @asynccontextmanager
@@ -105,11 +101,11 @@ async def _keeping(reply: Reply, draft_id: int) -> AsyncIterator[Maker]:
     maker = maker_of(reply)
     try:
         yield maker
-    except DraftGone:
+    except Gone:
         raise  # the message may by now say that it is saved, and must go on saying so
     except (Refusal, TrackError) as error:
-        reason = str(error) if isinstance(error, Refusal) else plain(str(error))
-        await show(reply, await workshop.draft_of(reply.service, maker, draft_id), f"⚠️ {reason}")
+        reason = reply.chat.word(error) if isinstance(error, Refusal) else plain(str(error))
+        await show(reply, await drafts.draft_of(reply.service, maker, draft_id), f"⚠️ {reason}")
 
 
 async def _working(reply: Reply) -> None:
@@ -124,7 +120,7 @@ async def _working(reply: Reply) -> None:
 async def edit(reply: Reply, draft_id: int, revision: int, change: Edit) -> None:
     async with _keeping(reply, draft_id) as maker:
         started = partial(_working, reply)
-        draft = await workshop.edit(reply.service, maker, draft_id, revision, change, started)
+        draft = await drafts.edit(reply.service, maker, draft_id, revision, change, started)
         await show(reply, draft)
 
 
@@ -132,12 +128,12 @@ async def edit(reply: Reply, draft_id: int, revision: int, change: Edit) -> None
 async def another(reply: Reply, draft_id: int, revision: int) -> None:
     async with _keeping(reply, draft_id) as maker:
         started = partial(_working, reply)
-        await show(reply, await workshop.another(reply.service, maker, draft_id, revision, started))
+        await show(reply, await drafts.another(reply.service, maker, draft_id, revision, started))
 
 
 @action("draft-ask-name")
 async def ask_name(reply: Reply, draft_id: int) -> None:
-    draft = await workshop.draft_of(reply.service, maker_of(reply), draft_id)
+    draft = await drafts.draft_of(reply.service, maker_of(reply), draft_id)
     field: TextInput[discord.ui.Modal] = TextInput(
         custom_id="name", default=draft.proof.track.name, max_length=MAX_NAME
     )
@@ -149,23 +145,23 @@ async def ask_name(reply: Reply, draft_id: int) -> None:
 async def rename(reply: Reply, draft_id: int) -> None:
     async with _keeping(reply, draft_id) as maker:
         name = forms.typed(reply, "name")
-        await show(reply, await workshop.rename(reply.service, maker, draft_id, name))
+        await show(reply, await drafts.rename(reply.service, maker, draft_id, name))
 
 
 @action("draft-race")
 async def race(reply: Reply, draft_id: int) -> None:
     """Open a lobby, and then put the preview back, so that the track can still be saved."""
-    draft = await workshop.draft_of(reply.service, maker_of(reply), draft_id)
+    draft = await drafts.draft_of(reply.service, maker_of(reply), draft_id)
     await reply.acknowledge()
-    await cards.race_it.handler(reply, catalogue.draft_key(draft))
+    await cards.race_it.handler(reply, draft.key)
     await show(reply, draft)
 
 
 @action("draft-save")
 async def save(reply: Reply, draft_id: int, revision: int) -> None:
     async with _keeping(reply, draft_id) as maker:
-        entry = await workshop.save(reply.service, maker, draft_id, revision, reply.channel)
-        race_it = cards.race_button(cards.race_it(entry.key))
-        rows = [[race_it], await cards.grand_prix_buttons(reply, entry.key)]
-        text = f"**{plain(entry.name)}** is saved. Anyone here can pick it in `/race new`."
+        listing = await drafts.save(reply.service, maker, draft_id, revision, reply.channel)
+        race_it = cards.race_button(cards.race_it(listing.key))
+        rows = [[race_it], await cards.other_uses(reply, listing.key)]
+        text = f"**{plain(listing.name)}** is saved. Anyone here can pick it in `/race new`."
         await reply.update(Post(text, rows=rows))

@@ -2,34 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from enum import StrEnum, auto
-from functools import cache, partial
+from functools import partial
 
 from bot import scenes
 from bot.drivers.proving import Proof, first_proven, prove
-from bot.drivers.solver import solve
-from bot.game.rules import Rules
-from bot.workshop.store import Recipe
+from bot.workshop.model import Edit
 from renderers.board import draw
-from tracks.generate import candidates
-from tracks.library import library
 from tracks.text import read_track
 from tracks.trace import TraceError, trace
 from tracks.trace.limits import is_picture
 from tracks.track import Track, TrackError
 
 GROWTH = 1.25
-
-
-class Edit(StrEnum):
-    REVERSE = auto()
-    MOVE_START = auto()
-    BIGGER = auto()
-    SMALLER = auto()
-    ADD_OIL = auto()
-    REMOVE_OIL = auto()
-    ADD_HILL = auto()
-    REMOVE_HILL = auto()
 
 
 def read(content: bytes, name: str) -> Proof:
@@ -46,10 +30,6 @@ def read(content: bytes, name: str) -> Proof:
         raise TraceError(str(fault), draw(scene)) from None
 
 
-def generate(recipe: Recipe) -> Proof:
-    return first_proven(candidates(*recipe))
-
-
 def apply(track: Track, change: Edit) -> Proof:
     from tracks import edit
 
@@ -64,8 +44,3 @@ def apply(track: Track, change: Edit) -> Proof:
         Edit.REMOVE_HILL: edit.remove_hill,
     }
     return prove(edits[change](track))
-
-
-@cache
-def library_pars() -> dict[str, int | None]:
-    return {key: solve(track, Rules()).par for key, track in library().items()}

@@ -1,19 +1,15 @@
 """Telling drivers that it is their move, in the way that each has chosen."""
 
-from contextlib import suppress
-from typing import TYPE_CHECKING
-
 import discord
 
+from bot.chat import once
+from bot.chat.access import has_left
+from bot.chat.context import Chat
 from bot.chat.post import DELIVERY_ERRORS, Post
 from bot.chat.text import link, plain, when
-from bot.races.model import Call, Heat, Notify, Seat
+from bot.races.model.heat import Call, Heat, Seat
 from bot.races.service import motions
-
-if TYPE_CHECKING:
-    from bot.chat.client import RacetrackClient
-
-UNKNOWN_MEMBER = 10007
+from bot.servers.model import Notify
 
 
 def called(heat: Heat) -> list[Seat]:
@@ -21,7 +17,7 @@ def called(heat: Heat) -> list[Seat]:
     return [seat for seat in heat.seats if seat.turn and seat.turn.called > heat.board.revision]
 
 
-async def deliver(bot: "RacetrackClient", heat: Heat) -> list[int]:
+async def deliver(chat: Chat, heat: Heat) -> list[int]:
     """Send the direct messages that are owed, and return whom the board must mention."""
     pings, sent, failed = [], False, False
     for seat in called(heat):
@@ -30,9 +26,9 @@ async def deliver(bot: "RacetrackClient", heat: Heat) -> list[int]:
             pings.append(seat.user)
         elif seat.notify is Notify.DM and seat.turn.called > heat.board.messaged:
             try:
-                private = await bot.create_dm(discord.Object(seat.user))
-                nonce = f"{heat.id}.{seat.turn.called}.dm{heat.seat_of(seat.user)}"
-                await private.send(**_message(heat, seat).to_send(), nonce=nonce)
+                private = await chat.client.create_dm(discord.Object(seat.user))
+                identity = f"call {heat.id}.{seat.turn.called}.{seat.user}"
+                await once.send(chat, private.id, _message(heat, seat), identity)
                 sent = True
             except DELIVERY_ERRORS:
                 pings.append(seat.user)
@@ -54,20 +50,10 @@ def _message(heat: Heat, seat: Seat) -> Post:
     return Post("\n".join(line for line in lines if line))
 
 
-async def has_left(bot: "RacetrackClient", server: int, user: int) -> bool:
-    """Without a privileged intent Discord does not say when someone leaves, so ask."""
-    with suppress(*DELIVERY_ERRORS):
-        try:
-            await bot.http.get_member(server, user)
-        except discord.NotFound as error:
-            return error.code == UNKNOWN_MEMBER
-    return False
-
-
-async def drop_departed(bot: "RacetrackClient", heat: Heat) -> bool:
+async def drop_departed(chat: Chat, heat: Heat) -> bool:
     """Retire those who are due a reminder but have left the server. True if anyone had."""
     overdue = [s.user for s in called(heat) if s.user and s.turn and s.turn.call is Call.REMINDER]
-    departed = [user for user in overdue if await has_left(bot, heat.server, user)]
+    departed = [user for user in overdue if await has_left(chat, heat.server, user)]
     for user in departed:
-        await motions.remove_absent(bot.service, heat.id, user)
+        await motions.remove_absent(chat.service, heat.id, user)
     return bool(departed)

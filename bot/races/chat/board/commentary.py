@@ -1,20 +1,15 @@
-"""What just happened, and what the driver to move should know. None of it is solver advice."""
+"""What just happened in a race. None of it is solver advice."""
 
 from collections.abc import Sequence
 
-from bot.chat.text import listed
-from bot.core.service import TRAIL_ROUNDS
-from bot.driving.chat.pad import EMOJI
-from bot.driving.chat.words import REFUSALS, car, speed
-from bot.game.braking import braking
-from bot.game.race import Event, Hand, Outcome, Race
-from bot.game.referee import Verdict, base, is_stuck, on_oil, rulings
-from bot.races.model import Heat
-from tracks.geometry import STILL, dot
+from bot.driving.chat.words import car, crash_cause, speed
+from bot.game.race import Event, Hand, Outcome
+from bot.game.referee import on_oil
+from bot.races.model.heat import Heat
+from bot.races.service.editing import TRAIL_ROUNDS
+from tracks.geometry import STILL
 
 MAX_NEWS = 6
-HINT_MOVES = 3
-FIRST_HINT = "Arrows change your **speed**, not your place. ⏺️ keeps it. Brake early!"
 
 
 def news(heat: Heat, events: Sequence[Event]) -> list[str]:
@@ -22,7 +17,7 @@ def news(heat: Heat, events: Sequence[Event]) -> list[str]:
     fresh: list[Event] = []
     unseen = set(heat.awaited)
     for event in reversed(events):
-        if event.round < heat.started.round - TRAIL_ROUNDS:
+        if event.round < heat.the_race.round - TRAIL_ROUNDS:
             break
         fresh.append(event)
         if event.pick and event.hand is Hand.DRIVER:
@@ -35,23 +30,11 @@ def news(heat: Heat, events: Sequence[Event]) -> list[str]:
     return list(lines)[:MAX_NEWS][::-1]
 
 
-def crash_cause(race: Race, event: Event) -> str:
-    """What a car did, or had done to it, in a crash."""
-    if event.outcome is Outcome.HIT:
-        return "was hit by another car"
-    if event.outcome is Outcome.CRASHED:
-        return "hit the wall" if event.other is None else f"hit car {event.other + 1}"
-    by_wall = is_stuck(race.alone(event.before), 0)
-    if on_oil(race.track, event.before):
-        return f"slid on the oil into {'the wall' if by_wall else 'another car'}"
-    return "was too fast to miss the wall" if by_wall else "was boxed in by other cars"
-
-
 def _happened(heat: Heat, event: Event) -> str:
-    who = car(heat, event.seat)
+    who = car(heat.names, event.seat)
     if event.crash:
         then = f"is back in round {event.after.round}" if event.after.running else "is out"
-        return f"💥 {who} {crash_cause(heat.started, event)} and {then}."
+        return f"💥 {who} {crash_cause(heat.the_race, event)} and {then}."
     match event.outcome, event.hand:
         case Outcome.FINISHED, _:
             return f"🏁 {who} finished in round {event.round}."
@@ -67,26 +50,3 @@ def _happened(heat: Heat, event: Event) -> str:
     if event.after.velocity == STILL:
         return f"{who} stood still."
     return f"{who} moved {speed(event.after.velocity)}."
-
-
-def advice(race: Race, seat: int) -> list[str]:
-    """What a newcomer would miss about the pick in front of them."""
-    driven, line, ruled = race.cars[seat], race.track.line, rulings(race, seat)
-    refused = dict.fromkeys(REFUSALS[r.reason] for r in ruled if r.verdict is Verdict.REFUSED)
-    backwards = line and driven.progress.behind and dot(driven.velocity, line.direction) < 0
-    fatal = [
-        emoji
-        for emoji, ruling in zip(EMOJI, ruled, strict=False)
-        if ruling.after and ruling.after.running and is_stuck(race.alone(ruling.after), 0)
-    ]
-    notes = [
-        fatal and f"⚠️ After {' '.join(fatal)} there is **no way to miss the wall**.",
-        braking(race, driven).crashes
-        and "⚠️ **Too fast to stop before the wall.** Brake and steer.",
-        backwards and driven.moves < 8 and "⚠️ **Wrong way.** Follow the arrows at the line.",
-        driven.moves < HINT_MOVES and f"-# {FIRST_HINT}",
-        base(race.track, driven) != driven.velocity and "-# Uphill: you lose one speed first.",
-        any(r.pick.roll and r.safe for r in ruled) and "-# Downhill: A, B and C roll further.",
-        refused and f"-# Greyed out: {listed(list(refused))}.",
-    ]
-    return [note for note in notes if isinstance(note, str)]

@@ -7,36 +7,39 @@ from functools import partial
 from bot import scenes
 from bot.chat.actions import button
 from bot.chat.post import Control, Post, Upload
-from bot.chat.text import listed, plain, when
+from bot.chat.text import dotted, listed, plain, when
 from bot.core.service import Service
-from bot.driving.chat import words as wording
+from bot.driving.chat import words
 from bot.driving.chat.pad import judged_pad, neutral_pad, pad_size
+from bot.driving.chat.view import FIRST_HINT, HINT_MOVES, advice
 from bot.game.race import Event, Status
 from bot.game.referee import rulings
 from bot.game.result import running_order, winners
-from bot.races.chat import my_car as cockpit
+from bot.races.chat import my_car
 from bot.races.chat.board import commentary
-from bot.races.model import Call, Controls, Heat
+from bot.races.model.heat import Call, Heat
 from bot.races.service.automatic import MAX_TIMEOUTS
+from bot.races.service.editing import recent_events
+from bot.servers.model import Controls
 
 _STANDING = {Status.FINISHED: " 🏁", Status.OUT: " 💥", Status.RETIRED: " (retired)"}
 
 
 async def board_post(service: Service, heat: Heat) -> Post:
-    events = await service.recent_events(heat)
+    events = await recent_events(service.db, heat)
     # In a thread, as a track's first scene floods it to find the running order.
     scene = await asyncio.to_thread(
-        scenes.board_scene, heat.started, heat.names, events, heat.awaited
+        scenes.board_scene, heat.the_race, heat.names, events, heat.awaited
     )
     return _post(heat, events, await service.workers.draw(scene))
 
 
 def _post(heat: Heat, events: Sequence[Event], picture: bytes) -> Post:
-    race, awaited = heat.started, heat.awaited
+    race, awaited = heat.the_race, heat.awaited
     lap = max(car.progress.laps for car in race.cars) + 1
-    laps = f" · lap {min(lap, race.rules.laps)} of {race.rules.laps}" * (race.rules.laps > 1)
+    laps = f"lap {min(lap, race.rules.laps)} of {race.rules.laps}" if race.rules.laps > 1 else None
     order = " · ".join(
-        wording.car(heat, seat) + _STANDING.get(race.cars[seat].status, "")
+        words.car(heat.names, seat) + _STANDING.get(race.cars[seat].status, "")
         for seat in running_order(race)
     )
     # The first line is what a phone's notification shows.
@@ -44,10 +47,10 @@ def _post(heat: Heat, events: Sequence[Event], picture: bytes) -> Post:
         *_who_moves(heat),
         *_winners(heat),
         *commentary.news(heat, events),
-        f"-# **{plain(heat.track.name)}** · round {race.round}{laps} · {order}",
+        dotted(f"-# **{plain(heat.track.name)}**", f"round {race.round}", laps, order),
         *_hints(heat),
     ]
-    upload = Upload("board.png", picture, wording.alt_text(race, heat.names, awaited))
+    upload = Upload("board.png", picture, words.alt_text(race, heat.names, awaited))
     return Post("\n".join(lines), upload, _controls(heat))
 
 
@@ -57,9 +60,9 @@ def _who_moves(heat: Heat) -> list[str]:
     lines = []
     for number, seat in enumerate(heat.seats):
         if turn := seat.turn:
-            velocity = wording.speed(heat.started.cars[number].velocity)
+            velocity = words.speed(heat.the_race.cars[number].velocity)
             notes = [
-                f"{wording.badge(number)} <@{seat.user}> **to move**, {velocity}",
+                f"{words.badge(number)} <@{seat.user}> **to move**, {velocity}",
                 turn.deadline and f"time runs out {when(turn.deadline)}",
                 seat.timeouts == MAX_TIMEOUTS - 1 and "**miss this one and you are retired**",
                 turn.call is Call.REMINDER and "⏰ reminder",
@@ -71,28 +74,28 @@ def _who_moves(heat: Heat) -> list[str]:
 
 
 def _winners(heat: Heat) -> list[str]:
-    won = [wording.car(heat, seat) for seat in winners(heat.started)]
+    won = [words.car(heat.names, seat) for seat in winners(heat.the_race)]
     verb = "wins" if len(won) == 1 else "share the win"
     return [f"🏆 **{listed(won)} {verb}!** The rest race on for places."] if won else []
 
 
 def _hints(heat: Heat) -> list[str]:
-    race, awaited = heat.started, heat.awaited
+    race, awaited = heat.the_race, heat.awaited
     if len(awaited) == 1:
-        return commentary.advice(race, awaited[0])
-    early = any(race.cars[seat].moves < commentary.HINT_MOVES for seat in awaited)
-    return [f"-# {commentary.FIRST_HINT}"] * early
+        return advice(race, awaited[0])
+    early = any(race.cars[seat].moves < HINT_MOVES for seat in awaited)
+    return [f"-# {FIRST_HINT}"] if early else []
 
 
 def _controls(heat: Heat) -> list[list[Control]]:
-    race, awaited = heat.started, heat.awaited
-    custom_id = partial(cockpit.press, heat.id, race.round, race.played)
+    race, awaited = heat.the_race, heat.awaited
+    custom_id = partial(my_car.press, heat.id, race.round, race.played)
     pad: list[list[Control]] = []
     if awaited and heat.controls is not Controls.REACTIONS:
         shared = race.rules.order == "open" and len(awaited) > 1
         pad = (
-            neutral_pad(pad_size(heat), custom_id)
+            neutral_pad(pad_size(race, awaited), custom_id)
             if shared
             else judged_pad(rulings(race, awaited[0]), custom_id)
         )
-    return [*pad, [button("My car", cockpit.my_car(heat.id), emoji="🏎️")]]
+    return [*pad, [button("My car", my_car.open_view(heat.id), emoji="🏎️")]]

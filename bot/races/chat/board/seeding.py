@@ -4,16 +4,14 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from bot.chat.context import Chat
 from bot.chat.post import DELIVERY_ERRORS, is_final
 from bot.core.database import StorageError
 from bot.core.refusal import Refusal
-from bot.driving.chat.pad import EMOJI, reactions_wanted
-from bot.races.model import Heat
-
-if TYPE_CHECKING:
-    from bot.chat.client import RacetrackClient
+from bot.driving.chat.pad import EMOJI, pad_size
+from bot.races.model.heat import Heat, Phase
+from bot.servers.model import Controls
 
 log = logging.getLogger(__name__)
 
@@ -22,30 +20,28 @@ BOARDS_AT_ONCE = 12
 
 
 class Seeding:
-    def __init__(
-        self, bot: "RacetrackClient", done: Callable[[int, int, int], Awaitable[None]]
-    ) -> None:
-        self._bot, self._done = bot, done
+    def __init__(self, chat: Chat, done: Callable[[int, int, int], Awaitable[None]]) -> None:
+        self._chat, self._done = chat, done
         self._slots = asyncio.Semaphore(BOARDS_AT_ONCE)
         self._under_way: dict[int, int] = {}  # heat: message
 
     def start(self, heat: Heat) -> bool:
         """See that the heat's board gets the reactions it lacks. False if it lacks none."""
-        message, have, wanted = heat.board.message, heat.board.reactions, reactions_wanted(heat)
+        message, have, wanted = heat.board.message, heat.board.reactions, _wanted(heat)
         if message is None or have >= wanted:
             self._under_way.pop(heat.id, None)
             return False
         if self._under_way.get(heat.id) != message:
             self._under_way[heat.id] = message
-            self._bot.tasks.spawn(self._seed(heat.id, heat.channel, message, have, wanted))
+            self._chat.tasks.spawn(self._seed(heat.id, heat.channel, message, have, wanted))
         return True
 
     async def _seed(self, heat: int, channel: int, message: int, have: int, wanted: int) -> None:
-        board = self._bot.get_partial_messageable(channel).get_partial_message(message)
+        board = self._chat.message(channel, message)
         try:
             async with self._slots:
                 for emoji in EMOJI[have:wanted]:
-                    await self._bot.pace.lull()
+                    await self._chat.pace.lull()
                     if self._under_way.get(heat) != message:
                         return
                     await board.add_reaction(emoji)
@@ -58,3 +54,8 @@ class Seeding:
                 del self._under_way[heat]
         with suppress(StorageError, Refusal):
             await self._done(heat, message, wanted)
+
+
+def _wanted(heat: Heat) -> int:
+    offered = heat.phase is Phase.RUNNING and heat.controls is not Controls.BUTTONS
+    return pad_size(heat.the_race, heat.awaited) if offered else 0

@@ -3,11 +3,21 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from bot.core.deadlines import Job
 from bot.game.play import Played
 from bot.game.race import Car, Event, Pick, Race, Status
 from bot.game.rules import MAX_CARS, Rules
+from bot.servers.model import Controls, Notify
 from tracks.geometry import Point
 from tracks.track import Track
+
+CLOCKS = Job("race", "heats")  # a heat's next ping, reminder, timeout or expiry
+BOARD = Job("board", "heats", keeps_backing_off=True)  # a heat whose channel is not up to date
+SWEEP = Job("sweep", "heats")  # a heat that may have left an old board in its channel
+REPLAY = Job("replay", "heats")  # a finished heat whose GIF is still to be posted
+
+POLL = "race"  # what its ballots are filed under
+NOBODY = "Former driver"  # the name left on the cars of someone who erased their data
 
 
 class Phase(StrEnum):
@@ -16,18 +26,6 @@ class Phase(StrEnum):
     FINISHED = "finished"
     ENDED = "ended"  # stopped early, with no result
     FORGOTTEN = "forgotten"  # left alone for too long, with no result
-
-
-class Notify(StrEnum):
-    MENTION = "mention"
-    DM = "dm"
-    SILENCE = "silence"
-
-
-class Controls(StrEnum):
-    BOTH = "both"
-    BUTTONS = "buttons"
-    REACTIONS = "reactions"
 
 
 class Call(StrEnum):
@@ -75,9 +73,9 @@ class Seat:
     host: bool = False
     newcomer: bool = False
     start: Point | None = None  # chosen in the lobby
-    seen_at: int = 0
+    seen_at: int = 0  # when they last pressed anything here
     turn: Turn | None = None
-    timeouts: int = 0  # running
+    timeouts: int = 0  # how many turns in a row have run out of time
     plan: list[Step] = field(default_factory=list)
     plan_dropped: str | None = None  # why, until the car next moves
     votes: dict[str, Vote] = field(default_factory=dict)  # by motion
@@ -116,7 +114,7 @@ class Heat:
     seats: list[Seat]
     active_at: int  # when it last saw a move or, as a lobby, a press; once over, when it ended
     phase: Phase = Phase.LOBBY
-    series: int | None = None
+    series: int | None = None  # what it is part of, for that feature to read
     race: Race | None = None
     revision: int = 0  # rises whenever the channel needs to see something new
     repost: int = 0  # the revision that asked for a fresh board
@@ -141,7 +139,7 @@ class Heat:
     @property
     def drivers(self) -> list[Seat]:
         """The people who still have a stake in a race that has started."""
-        cars = zip(self.seats, self.started.cars, strict=True)
+        cars = zip(self.seats, self.the_race.cars, strict=True)
         return [seat for seat, car in cars if seat.user and car.status is not Status.RETIRED]
 
     @property
@@ -154,7 +152,8 @@ class Heat:
         return [number for number, seat in enumerate(self.seats) if seat.turn]
 
     @property
-    def started(self) -> Race:
+    def the_race(self) -> Race:
+        """For a heat that is known to have started."""
         assert self.race is not None
         return self.race
 
@@ -166,3 +165,10 @@ class Heat:
         self.unsaved += events
         if self.race.over:
             self.phase = Phase.FINISHED
+
+
+class Motion(StrEnum):
+    PAUSE = "pause"  # its subject is a number of days
+    RESUME = "resume"
+    KICK = "kick"  # its subject is `driver_key` of a seat
+    END = "end"

@@ -1,0 +1,18 @@
+from bot.admin.chat import moderation, presence, privacy
+from bot.admin.chat.refusals import REFUSALS
+from bot.admin.model import PURGE
+from bot.admin.service import removals
+from bot.chat.feature import HOLDS, ChatFeature
+
+FEATURE = ChatFeature(
+    commands=[moderation.bar, moderation.unbar, moderation.strike, privacy.privacy],
+    posts={PURGE: presence.purge},
+    listens={
+        "ready": presence.roll_call,
+        "guild_join": presence.joined,
+        "guild_available": presence.joined,
+        "guild_remove": presence.left,
+    },
+    plugs=[HOLDS.plug(removals.is_held)],
+    refusals=REFUSALS,
+)

@@ -1,0 +1,13 @@
+"""What moderation and removal are about."""
+
+from enum import Enum, auto
+
+from bot.core.deadlines import Job
+
+PURGE = Job("purge")  # a server that has removed the bot
+
+
+class No(Enum):
+    NOT_BARRED = auto()
+    ALREADY_STRUCK = auto()
+    NOT_THE_RECORD = auto()

@@ -1,0 +1,56 @@
+"""Offering and describing tracks."""
+
+import asyncio
+from collections.abc import Sequence
+from enum import Enum
+
+import discord
+from discord import SelectOption
+from discord.app_commands import Choice
+
+from bot import scenes
+from bot.catalogue.model import No
+from bot.catalogue.service import listings
+from bot.chat.commands import suggest
+from bot.chat.context import chat_of
+from bot.chat.post import Upload
+from bot.chat.text import clip, count, listed
+from bot.core.service import Service
+from renderers.board import draw
+from tracks.geometry import Point
+from tracks.track import Track
+
+REFUSALS: dict[Enum, str] = {
+    No.TRACK_REMOVED: "That track has just been removed. Pick another.",
+    No.COOLING_DOWN: "That is a lot of tracks at once. Try again <t:{ready}:R>.",
+    No.NO_SUCH_TRACK: "There is no track by that name here. `/track list` shows them all.",
+    No.NAME_TAKEN: "Another track here has that name. Press **Name** and choose a new one.",
+}
+
+
+async def track_names(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+    listed = await listings.listed_in(chat_of(interaction).service, interaction.guild_id or 0)
+    return suggest(typed, ((f"{listing.name}: {listing.about}", listing.key) for listing in listed))
+
+
+async def track_options(service: Service, server: int) -> list[SelectOption]:
+    return [
+        SelectOption(label=listing.name, value=listing.key, description=clip(listing.about, 100))
+        for listing in await listings.listed_in(service, server)
+    ]
+
+
+def facts(track: Track) -> str:
+    features = [words for words, has in (("oil", track.has_oil), ("a hill", track.has_hill)) if has]
+    if track.checkpoints:
+        features.append(count(len(track.checkpoints), "checkpoint"))
+    kind = f"A {'circuit' if track.line else 'sprint'} of {track.width}×{track.height} squares"
+    return f"{kind}, with {listed(features)}." if features else f"{kind}."
+
+
+async def picture(
+    track: Track, par: int, line: Sequence[Point] = (), narrow: Sequence[Point] = ()
+) -> Upload:
+    scene = scenes.track_scene(track, caption=f"Par {par}", line=line, narrow=narrow)
+    alt_text = f"{track.name}. {facts(track)} Par is {par}."
+    return Upload("track.png", await asyncio.to_thread(draw, scene), alt_text)

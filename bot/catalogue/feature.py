@@ -1,0 +1,5 @@
+from bot.catalogue.chat import REFUSALS
+from bot.catalogue.store import collection
+from bot.chat.feature import ChatFeature
+
+FEATURE = ChatFeature(refusals=REFUSALS, tables={"tracks": "server"}, erase=collection.erase_user)

@@ -1,0 +1,59 @@
+"""One driver's own view of their car: the picture, the pad and a word of warning."""
+
+from collections.abc import Sequence
+
+from bot.chat.actions import RED, button
+from bot.chat.post import Control, Post, Upload
+from bot.chat.text import listed
+from bot.core.service import Service
+from bot.driving.chat.pad import EMOJI
+from bot.driving.chat.words import WHY_REFUSED
+from bot.game.braking import braking
+from bot.game.race import Race
+from bot.game.referee import Verdict, base, is_stuck, rulings
+from renderers.scene import Scene
+from tracks.geometry import dot
+
+HINT_MOVES = 3
+
+FIRST_HINT = "Arrows change your **speed**, not your place. ⏺️ keeps it. Brake early!"
+
+
+async def view_post(
+    service: Service,
+    lines: Sequence[str],
+    scene: Scene,
+    alt_text: str,
+    rows: Sequence[Sequence[Control]],
+) -> Post:
+    return Post(
+        "\n".join(lines), Upload("my-car.png", await service.workers.draw(scene), alt_text), rows
+    )
+
+
+def crash_question(warning: str, crash: str, back: str) -> Post:
+    choices = [button("Crash anyway", crash, RED), button("Go back", back)]
+    return Post(f"⚠️ {warning} Are you sure?", rows=[choices])
+
+
+def advice(race: Race, seat: int) -> list[str]:
+    """What a newcomer would miss about the pick in front of them."""
+    driven, line, ruled = race.cars[seat], race.track.line, rulings(race, seat)
+    refused = dict.fromkeys(WHY_REFUSED[r.reason] for r in ruled if r.verdict is Verdict.REFUSED)
+    backwards = line and driven.progress.behind and dot(driven.velocity, line.direction) < 0
+    fatal = [
+        emoji
+        for emoji, ruling in zip(EMOJI, ruled, strict=False)
+        if ruling.after and ruling.after.running and is_stuck(race.alone(ruling.after), 0)
+    ]
+    notes = [
+        fatal and f"⚠️ After {' '.join(fatal)} there is **no way to miss the wall**.",
+        braking(race, driven).crashes
+        and "⚠️ **Too fast to stop before the wall.** Brake and steer.",
+        backwards and driven.moves < 8 and "⚠️ **Wrong way.** Follow the arrows at the line.",
+        driven.moves < HINT_MOVES and f"-# {FIRST_HINT}",
+        base(race.track, driven) != driven.velocity and "-# Uphill: you lose one speed first.",
+        any(r.pick.roll and r.safe for r in ruled) and "-# Downhill: A, B and C roll further.",
+        refused and f"-# Greyed out: {listed(list(refused))}.",
+    ]
+    return [note for note in notes if isinstance(note, str)]

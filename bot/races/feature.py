@@ -1,0 +1,45 @@
+from bot.chat.ballots import POLLS
+from bot.chat.feature import ChatFeature
+from bot.races import store
+from bot.races.chat import commands, gateway, motions, reactions, results
+from bot.races.chat.board import keeper
+from bot.races.chat.board.running import board_post
+from bot.races.chat.lobby_post import lobby_post
+from bot.races.chat.refusals import REFUSALS
+from bot.races.model.heat import BOARD, CLOCKS, POLL, REPLAY, SWEEP, Phase
+from bot.races.service import editing, outages, players
+from bot.servers.service import CONTROLS_CHANGED
+
+FEATURE = ChatFeature(
+    commands=[commands.group],
+    jobs={CLOCKS: editing.serve_clocks},
+    posts={BOARD: keeper.catch_up, SWEEP: keeper.sweep, REPLAY: results.post_replay},
+    listens={
+        "starting": gateway.warm_up,
+        "online": gateway.online,
+        "raw_reaction_add": reactions.added,
+        "raw_message_delete": gateway.message_deleted,
+        "raw_bulk_message_delete": gateway.messages_deleted,
+        "guild_channel_delete": gateway.channel_deleted,
+        "raw_thread_delete": gateway.channel_deleted,
+        "raw_thread_update": gateway.thread_changed,
+        "guild_channel_update": gateway.access_changed,
+        "guild_role_update": gateway.access_changed,
+        "member_update": gateway.access_changed,
+    },
+    plugs=[
+        keeper.POSTS.plug((Phase.LOBBY, lobby_post)),
+        keeper.POSTS.plug((Phase.RUNNING, board_post)),
+        keeper.POSTS.plug((Phase.FINISHED, results.result_post)),
+        keeper.POSTS.plug((Phase.ENDED, results.closed_post)),
+        keeper.POSTS.plug((Phase.FORGOTTEN, results.closed_post)),
+        POLLS.plug((POLL, motions.read_poll)),
+        CONTROLS_CHANGED.plug(outages.repost_boards),
+    ],
+    refusals=REFUSALS,
+    rows={"heat_id": "heats"},
+    tables={"heats": "server"},
+    export=players.export,
+    withdraw=players.withdraw,
+    erase=store.erase_user,
+)

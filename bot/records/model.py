@@ -1,0 +1,59 @@
+"""What a finished race leaves behind."""
+
+import json
+from dataclasses import astuple, dataclass
+from typing import NamedTuple
+
+from bot.core.deadlines import Job
+from bot.game.rules import Rules
+
+ANNOUNCEMENT = Job("record", "heats")  # a heat whose new record is still to be announced
+RECOUNT = Job("recount")  # a server whose ratings are being worked out again
+
+FAIR_PENALTY = 2  # under this, a wall is a better brake than braking
+
+
+class Result(NamedTuple):
+    seat: int
+    human: bool
+    place: int
+    win: bool
+    crashes: int
+    rounds: int | None
+    best_lap: int | None
+    autopilot: bool
+
+
+@dataclass(frozen=True)
+class RuleClass:
+    """Rules under which times can be compared."""
+
+    speed_cap: int | None
+    stopping: bool
+    laps: int
+    brake: int | None  # the penalty, where it makes a wall worth using as a brake
+
+    @property
+    def key(self) -> str:
+        return json.dumps(astuple(self), separators=(",", ":"))
+
+    @classmethod
+    def under(cls, rules: Rules) -> "RuleClass":
+        """Other cars only get in the way, so contact and the order of play make no difference."""
+        brakes = rules.crash == "respawn" and rules.penalty < FAIR_PENALTY
+        return cls(rules.speed_cap, rules.stopping, rules.laps, rules.penalty if brakes else None)
+
+    @classmethod
+    def of(cls, key: str) -> "RuleClass":
+        return cls(*json.loads(key))
+
+
+class Record(NamedTuple):
+    heat: int
+    channel: int
+    place: int
+    track: str
+    rules: RuleClass
+    rounds: int
+    par: int
+    holders: list[str]  # more than one after a dead heat

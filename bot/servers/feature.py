@@ -1,0 +1,10 @@
+from bot.chat.feature import ChatFeature
+from bot.servers import service, store
+from bot.servers.chat import commands
+
+FEATURE = ChatFeature(
+    commands=[commands.server],
+    tables={"servers": "id", "bars": "server"},
+    export=service.export,
+    erase=store.erase_user,
+)

@@ -1,0 +1,30 @@
+"""Changing a server's settings. The caller checks who is asking."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict, replace
+from typing import Any
+
+from bot.core.database import Transaction
+from bot.core.service import Seam, Service
+from bot.servers import store
+
+# Hears of a server whose boards now have the wrong controls.
+CONTROLS_CHANGED = Seam[Callable[[Service, int], Awaitable[None]]]()
+# Runs in the transaction that notes that a server has added the bot again.
+BOT_RETURNED = Seam[Callable[[Service, Transaction, int], Awaitable[None]]]()
+
+
+async def change(service: Service, server: int, **changes: Any) -> None:
+    async with service.db.transaction() as transaction:
+        before = await store.of_server(transaction, server)
+        await store.save_server(transaction, server, after := replace(before, **changes))
+    if after.controls is not before.controls:
+        for hear in service.plugged(CONTROLS_CHANGED):
+            await hear(service, server)
+
+
+async def export(service: Service, user: int) -> dict[str, object]:
+    return {
+        "settings": asdict(await store.of_player(service.db, user)),
+        "barred_from": await store.barred_from(service.db, user),
+    }
