@@ -42,6 +42,7 @@ _RULE_WORDS = {
     "mover": "Hit a car and you crash",
     "ghost": "Cars pass through each other",
     "turns": "Drivers take turns",
+    "rotating": "Drivers take turns, and the last opens the next round",
     "open": "Each round, move in any order",
 }
 

@@ -130,7 +130,7 @@ class Cockpit:
         still_open = {frozenset(range(len(ways)))}  # after each choice of moves by the rivals
         for rival, theirs in self._rivals:
             points = [option.after.position for option in theirs if option.after.running]
-            if race.rules.order == "open" or not points:  # it may not have moved by then
+            if not race.order.one_at_a_time or not points:  # it may not have moved by then
                 points.append(rival.position)
             barred = {
                 frozenset(i for i, way in enumerate(ways) if self._bars(point, way.after))

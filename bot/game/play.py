@@ -115,7 +115,7 @@ def _check_running(race: Race, seat: int) -> None:
 def _why_it_waits(race: Race, seat: int) -> str:
     if seat not in race.due:
         return f"is not due until round {race.cars[seat].round}"
-    if race.rules.order == "turns":
+    if race.order.one_at_a_time:
         return f"is out of turn: car {race.due[0]} is to move"
     return "is stuck, so it makes no move"
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 
+from bot.game.order import Order, order_of
 from bot.game.rules import Rules
 from tracks.geometry import STILL, Point, Vector
 from tracks.progress import Progress
@@ -96,11 +97,20 @@ class Race:
     over: bool = False
 
     @property
+    def order(self) -> Order:
+        return order_of(self.rules)
+
+    @property
     def due(self) -> list[int]:
-        """The seats yet to move in this round."""
+        """The seats yet to move in this round, in sequence."""
+        return self.due_in(self.round)
+
+    def due_in(self, round: int) -> list[int]:
+        """The seats that will move in this round or a later one as things stand, in sequence."""
         if self.over:
             return []
-        return [s for s, car in enumerate(self.cars) if car.running and car.round <= self.round]
+        sequence = self.order.sequence(len(self.cars), round)
+        return [s for s in sequence if self.cars[s].running and self.cars[s].round <= round]
 
     def with_car(self, seat: int, car: Car) -> "Race":
         return replace(self, cars=(*self.cars[:seat], car, *self.cars[seat + 1 :]))

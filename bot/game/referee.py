@@ -80,9 +80,16 @@ def is_stuck(race: Race, seat: int) -> bool:
 
 def to_move(race: Race) -> list[int]:
     """The seats that may move now. In open order a stuck car waits: its way may yet clear."""
-    if race.rules.order == "turns":
+    if race.order.one_at_a_time:
         return race.due[:1]
     return [seat for seat in race.due if not is_stuck(race, seat)]
+
+
+def opens_next_round(race: Race, seat: int) -> bool:
+    """Whether a car closes this round and, after a safe move, opens the next ahead of a rival."""
+    following = race.due_in(race.round + 1)
+    is_ahead_of_a_rival = len(following) > 1 and following[0] == seat
+    return race.order.one_at_a_time and race.due[-1:] == [seat] and is_ahead_of_a_rival
 
 
 def judge(race: Race, seat: int, pick: Pick) -> Ruling:

@@ -23,7 +23,7 @@ class Rules:
     speed_cap: Annotated[int, Field(ge=2, le=9, strict=True)] | None = None
     stopping: StrictBool = False
     laps: Annotated[int, Field(ge=1, le=5, strict=True)] = 1
-    order: Literal["turns", "open"] = "turns"
+    order: Literal["turns", "rotating", "open"] = "turns"
 
     @property
     def solo(self) -> "Rules":
@@ -38,7 +38,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "speed_cap": (None, *range(2, 10)),
     "stopping": (False, True),
     "laps": tuple(range(1, 6)),
-    "order": ("turns", "open"),
+    "order": ("turns", "rotating", "open"),
 }
 
 PRESETS = {

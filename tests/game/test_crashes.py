@@ -128,7 +128,9 @@ def test_a_stuck_car_crashes_as_its_turn_comes_and_hits_nobody():
     assert (race.cars[1].position, race.cars[1].moves) == ((0, 0), 0)
 
 
-@pytest.mark.parametrize(("order", "status"), [("turns", Status.OUT), ("open", Status.RUNNING)])
+@pytest.mark.parametrize(
+    ("order", "status"), [("turns", Status.OUT), ("rotating", Status.OUT), ("open", Status.RUNNING)]
+)
 def test_only_in_open_order_does_a_stuck_car_wait_for_its_way_to_clear(order, status):
     race = drive(position("~b . c . a", KEEP, (2, 0), order=order), KEEP, RIGHT)
     assert race.cars[1].status is status

@@ -61,6 +61,20 @@ def test_whoever_may_move_has_a_safe_pick_until_the_race_is_over():
             assert all(any(r.safe for r in rulings(race, seat)) for seat in to_move(race))
 
 
+@pytest.mark.parametrize("order", ["turns", "rotating"])
+def test_picks_and_stuck_crashes_follow_the_sequence_of_their_round(order):
+    races = [random_race(seed) for seed in SEEDS if random_race(seed)[0][0].rules.order == order]
+    assert len(races) > 10
+    for moments in races:
+        seats = len(moments[0][0].cars)
+        turns = [
+            (event.round, (event.seat - (1 - event.round if order == "rotating" else 0)) % seats)
+            for event in every_event(moments)
+            if event.pick or event.outcome is Outcome.STUCK
+        ]
+        assert turns == sorted(set(turns))
+
+
 def test_running_cars_are_on_the_road_and_only_ghosts_share_a_point():
     for seed in SEEDS:
         for race, _ in random_race(seed):
