@@ -14,8 +14,8 @@ from tracks.trace.trouble import explain, seen
 from tracks.track import Track, TrackError
 
 
-def candidates(picture: bytes, name: str) -> Iterator[Track]:
-    circuit, ink = _find(picture)
+def tracks_of(reading: tuple[Circuit, Ink], name: str) -> Iterator[Track]:
+    circuit, ink = reading
     start = drawn_start(circuit, ink)
     sizes, refusals = list(scales(circuit)), []
     for growth, square in sizes:
@@ -27,11 +27,11 @@ def candidates(picture: bytes, name: str) -> Iterator[Track]:
         raise TraceError(str(refusals[0]), seen(circuit.band))
 
 
-def _find(picture: bytes) -> tuple[Circuit, Ink]:
+def readings_of(picture: bytes) -> list[tuple[Circuit, Ink]]:
     failures: list[Reading] = []
     for sheet in sheets(decode(picture)):
         reading = read(sheet, thorough=not failures)
         if reading.circuit:
-            return reading.circuit, reading.ink
+            return [(reading.circuit, reading.ink)]
         failures.append(reading)
     raise explain(failures[0])
