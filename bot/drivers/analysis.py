@@ -46,6 +46,12 @@ class ShortFinish:
 
 
 @dataclass(frozen=True)
+class MoveCost:
+    rounds: int  # lost; below zero if a wall made a good brake
+    crash: bool  # whether it was the move that made a crash certain
+
+
+@dataclass(frozen=True)
 class Analysis:
     best: tuple[Point, ...]  # the start point, then each landing point
     best_moves: int | None
@@ -85,6 +91,14 @@ def analyse(race: Race, events: Sequence[Event], seat: int, solution: Solution) 
     line = [ruling.landing for ruling in best_line(race, car, solution)]
     best = (car.position, *line) if line else ()
     return Analysis(best, solution.moves_to_go(car), tuple(losses), tuple(crashes), short_finish)
+
+
+def move_costs(race: Race, events: Sequence[Event], solution: Solution) -> list[MoveCost]:
+    """What each pick of a finished solo run cost. Together they make its rounds over par."""
+    analysis = analyse(race, events, 0, solution)
+    lost = {loss.round: loss.cost or 0 for loss in analysis.losses}
+    fatal = {crash.certain_after or crash.round for crash in analysis.crashes}
+    return [MoveCost(lost.get(e.round, 0), e.round in fatal) for e in events if e.pick]
 
 
 def _story(race: Race, events: Sequence[Event], seat: int) -> Iterator[tuple[Race, Event]]:

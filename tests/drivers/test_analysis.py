@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from bot.drivers.analysis import Cause, Crash, Loss, analyse
+from bot.drivers.analysis import Cause, Crash, Loss, analyse, move_costs
 from bot.drivers.computer import Level, choose
 from bot.drivers.solver import solve
 from bot.game.play import play, retire, start
@@ -129,3 +129,23 @@ def test_costs_add_up_to_the_rounds_lost(seed):
             analysis = analyse(race, events, seat, solution)
             assert sum(loss.cost for loss in analysis.losses) == car.round - analysis.best_moves
             assert len(analysis.crashes) == sum(e.crash and e.seat == seat for e in events)
+
+
+def test_a_solo_run_has_a_cost_for_each_pick_and_they_make_its_rounds_over_par():
+    track, rules = library()["oval"], Rules(crash="respawn")
+    solution, crashes = solve(track, rules), 0
+    for seed in range(8):
+        dice, race, events = Random(seed), start(track, rules, [solution.start]), []
+        while not race.over:
+            pick = choose(race, 0, solution, Level.CLUB, seed)
+            if dice.random() < 0.2:
+                allowed = [r for r in rulings(race, 0) if r.verdict is not Verdict.REFUSED]
+                pick = dice.choice(allowed).pick
+            race, more = play(race, 0, pick)
+            events += more
+        costs = move_costs(race, events, solution)
+        assert len(costs) == race.cars[0].moves
+        assert sum(cost.rounds for cost in costs) == race.round - solution.par
+        assert sum(cost.crash for cost in costs) == sum(event.crash for event in events)
+        crashes += sum(cost.crash for cost in costs)
+    assert crashes > 3
