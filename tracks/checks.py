@@ -15,7 +15,8 @@ import numpy as np
 from tracks.detours import FAR, Detours
 from tracks.geometry import Point
 from tracks.marks import checkpoint_marks, remarked, starting_area
-from tracks.survey import Floats, Survey, headings, middle_way, nearest_point, runs
+from tracks.polyline import Floats, headings
+from tracks.survey import Survey, middle_way, nearest_point, runs
 from tracks.track import CHECKPOINTS, ROAD, WALL, Track, TrackError
 
 NARROW = 3  # squares

@@ -10,12 +10,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from tracks.geometry import Road
+from tracks.polyline import Floats, eased, length, resample
 from tracks.track import SMOOTH_SAMPLES
-
-Floats = NDArray[np.float64]
 
 STEP = 0.25  # between the points of a centre line
 ROAD_WIDTH = 5.25
@@ -66,9 +65,9 @@ def curve(bends: Sequence[Bend], width: float = ROAD_WIDTH, *, closed: bool = Tr
         pinch = ((bend.width or width) - width) * np.sin(np.pi * share)
         x, y = bend.x + bend.radius * np.sin(heading), bend.y - bend.radius * np.cos(heading)
         arcs.append(np.column_stack([x, y, width + pinch]))
-    xs, ys, widths = _evenly(np.vstack(arcs), closed).T
-    points = np.column_stack([_ease(xs, EASING, closed), _ease(ys, EASING, closed)])
-    return Curve(points, _ease(widths, TAPER, closed))
+    line = _finely(np.vstack(arcs), closed)
+    points = eased(line[:, :2], EASING / STEP, closed=closed)
+    return Curve(points, eased(line[:, 2:], TAPER / STEP, closed=closed)[:, 0])
 
 
 def widen(
@@ -86,7 +85,7 @@ def widen(
     radii = np.broadcast_to(np.asarray(width, dtype=float) / 2, len(points))
     columns, rows = size or np.ceil((points + radii[:, None]).max(axis=0) + 1.5).astype(int)
     road = np.zeros((rows * SMOOTH_SAMPLES, columns * SMOOTH_SAMPLES), dtype=bool)
-    discs = _evenly(np.column_stack([points, radii]), closed) * SMOOTH_SAMPLES
+    discs = _finely(np.column_stack([points, radii]), closed) * SMOOTH_SAMPLES
     discs[:, :2] += SMOOTH_SAMPLES // 2
     # Sixteenths are exact in binary, so a last-digit difference in a sine moves no wall.
     for x, y, radius in (np.round(discs * 16) / 16).tolist():
@@ -97,21 +96,6 @@ def widen(
     return Road(SMOOTH_SAMPLES, (road.shape[1], road.shape[0]), (road * np.uint8(255)).tobytes())
 
 
-def _evenly(rows: Floats, closed: bool) -> Floats:
-    """Rows that begin with x and y, at even steps along the line through them."""
-    if closed:
-        rows = np.vstack([rows, rows[:1]])
-    along = np.concatenate([[0], np.hypot(*np.diff(rows[:, :2], axis=0).T).cumsum()])
-    stops = np.linspace(0, along[-1], round(along[-1] / STEP) + 1, endpoint=not closed)
-    return np.column_stack([np.interp(stops, along, column) for column in rows.T])
-
-
-def _ease(values: Floats, distance: float, closed: bool) -> Floats:
-    reach = round(3 * distance / STEP)
-    kernel = np.exp(-0.5 * np.linspace(-3, 3, 2 * reach + 1) ** 2)
-    padded = (
-        np.pad(values, reach, "wrap")
-        if closed
-        else np.pad(values, reach, "reflect", reflect_type="odd")
-    )
-    return np.convolve(padded, kernel / kernel.sum(), "valid")
+def _finely(rows: Floats, closed: bool) -> Floats:
+    """Released seeds and the library's files depend on this very number of spots."""
+    return resample(rows, round(length(rows, closed=closed) / STEP) + 1, closed=closed)

@@ -9,9 +9,10 @@ from tracks.geometry import Point
 from tracks.hazards import add_hill, add_oil, remove_hill, remove_oil
 from tracks.layout import Place, line_places
 from tracks.marks import checkpoint_marks, line_marks, remarked, starting_area
+from tracks.polyline import Floats
 from tracks.route import route
 from tracks.scale import resized
-from tracks.survey import Floats, Survey, middle_way
+from tracks.survey import Survey, middle_way
 from tracks.track import (
     ARROWS,
     CHECKPOINTS,

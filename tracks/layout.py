@@ -1,18 +1,21 @@
-"""Turning a bare road into a circuit: where its line and checkpoints go."""
+"""Turning a bare road into a circuit or a sprint: where its start, finish and checkpoints go."""
 
 import math
-from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tracks.checks import secure
-from tracks.geometry import Road, Vector
+from tracks.geometry import Point, Road, Vector
 from tracks.marks import bare_rows, checkpoint_marks, line_marks, marked, starting_area
-from tracks.survey import Floats, Spot, Survey, evenly, headings, nearest_point, runs
+from tracks.polyline import Floats, Spot, evenly, headings
+from tracks.survey import Survey, nearest_point, runs
 from tracks.track import (
     CHECKPOINTS,
+    FINISH,
+    START,
     Line,
     Track,
     TrackError,
@@ -21,6 +24,7 @@ from tracks.track import (
 )
 
 FULL_GRID = 8  # cars
+_FINISH_DEPTH = 3.5  # squares
 _RUN_UP = 14  # squares of clear road ahead that make a place as good as it gets
 
 
@@ -33,12 +37,10 @@ class Place(NamedTuple):
     merit: float  # 1 for square across a long straight, with a full grid
 
 
-def lay_out(
-    road: Road, centre: Sequence[Spot], start: Spot | None = None, *, name: str = ""
-) -> Track:
+def lay_out(road: Road, centre: ArrayLike, start: Spot | None = None, *, name: str = "") -> Track:
     """A circuit that follows a closed centre line, given in driving order, from near `start`."""
     survey = Survey(road)
-    if len(centre) < 3 or len(survey.girths()) < 2:
+    if np.shape(centre)[0] < 3 or len(survey.girths()) < 2:
         raise TrackError("The road does not make a loop. Join its ends round an infield.")
     loop = evenly(centre, closed=True)
     places = line_places(survey, loop)
@@ -53,15 +55,55 @@ def lay_out(
         place = min(places, key=lambda place: _cost_from(start, place))
 
     loop = np.roll(loop, -place.along, axis=0)
-    taken = set(starting_area(place.line))
-    areas, longest = [], 4 * float(np.median(survey.widths(loop)))
-    for stretch in _checkpoint_stretches(survey, loop):
-        if gate := survey.best_gate(loop[stretch], taken, longest):
-            areas.append((int(stretch[len(stretch) // 2]), gate))
-            taken |= gate
-    areas.sort(key=lambda area: area[0])
-    marks = line_marks(place.line) | checkpoint_marks(gate for _, gate in areas)
+    checkpoints = _checkpoints(survey, loop, set(starting_area(place.line)), closed=True)
+    marks = line_marks(place.line) | checkpoints
     return secure(build_track(marked(bare_rows(road), marks), road, name=name))
+
+
+def lay_out_sprint(road: Road, centre: ArrayLike, *, name: str = "") -> Track:
+    """A sprint along an open centre line, from its first spot to its last."""
+    survey, way = Survey(road), evenly(centre, closed=False)
+    width = float(np.median(survey.widths(way)))
+    grid = {point: depth for point, depth in _end(survey, way, width).items() if point in road}
+    end = _end(survey, way[::-1], width)
+    if not grid or not end:
+        raise TrackError("The road is too narrow at its ends for a start and a finish. Widen it.")
+    front = sorted(grid.values())[:FULL_GRID][-1] + 0.3  # whole rows, until everyone has a place
+    starts = {point for point, depth in grid.items() if depth <= front}
+    finish = {point for point, depth in end.items() if depth <= min(end.values()) + _FINISH_DEPTH}
+    if starts & finish:
+        raise TrackError("The road is too short for a sprint. Make it longer.")
+    marks = dict.fromkeys(starts, START) | dict.fromkeys(finish, FINISH)
+    marks |= _checkpoints(survey, way, starts | finish, closed=False)
+    return build_track(marked(bare_rows(road), marks), road, name=name)
+
+
+def _end(survey: Survey, way: Floats, width: float) -> dict[Point, float]:
+    """The squares of road round a way's first spot, and how far along the way each lies."""
+    forward = headings(way, closed=False)[0]
+    inside = way[min(2, len(way) - 1)]
+    (x, y), reach = nearest_point(way[0]), math.ceil(width)
+    depths = {}
+    for square in product(range(x - reach, x + reach + 1), range(y - reach, y + reach + 1)):
+        offset = square - inside
+        apart = max(math.hypot(*offset), 1e-9)
+        # Another stretch may pass close by, behind a wall.
+        if survey.has_road(square) and survey.sight(inside, offset / apart, apart + 1) > apart - 1:
+            depths[square] = float(offset @ forward)
+    return depths
+
+
+def _checkpoints(
+    survey: Survey, way: Floats, taken: set[Point], *, closed: bool
+) -> dict[Point, str]:
+    """Marks that hold cars to a way where it crosses itself, clear of `taken` squares."""
+    areas, longest = [], 4 * float(np.median(survey.widths(way)))
+    for stretch in _checkpoint_stretches(survey, way, closed):
+        if gate := survey.best_gate(way[stretch], taken, longest):
+            areas.append((int(stretch[len(stretch) // 2]), gate))
+            taken = taken | gate
+    areas.sort(key=lambda area: area[0])
+    return checkpoint_marks(gate for _, gate in areas)
 
 
 def _cost_from(start: Spot, place: Place) -> float:
@@ -124,12 +166,15 @@ def _across_the_whole_road(survey: Survey, places: list[Place], lobes: bool) -> 
     return [place for place, girth in zip(places, lesser, strict=True) if girth >= least > 0]
 
 
-def _checkpoint_stretches(survey: Survey, loop: Floats) -> list[NDArray[np.intp]]:
+def _checkpoint_stretches(survey: Survey, loop: Floats, closed: bool) -> list[NDArray[np.intp]]:
     """Where to look for each checkpoint: up to three between one junction and the next."""
-    junctions = survey.junctions(loop)
-    if not junctions.any() or len(survey.girths()) == 2:  # one island leaves no choice of way
+    junctions = survey.junctions(loop, closed=closed)
+    islands = len(survey.girths()) - 1
+    if not junctions.any() or islands == (1 if closed else 0):  # there is no choice of way
         return []
-    links = [run for run in runs(~junctions, closed=True) if len(run) > 3]
+    links = [run for run in runs(~junctions, closed=closed) if len(run) > 3]
+    if not closed:  # every car drives the first and the last
+        links = [link for link in links if link[0] > 0 and link[-1] < len(loop) - 1]
     if len(links) > len(CHECKPOINTS):
         raise TrackError(
             "The road crosses or touches itself too often for nine checkpoints to mark the way. "

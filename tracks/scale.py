@@ -5,7 +5,8 @@ import numpy as np
 
 from tracks.geometry import Point, Road, plus
 from tracks.marks import bare_rows, line_marks, marked
-from tracks.survey import Floats, nearest_point
+from tracks.polyline import Floats
+from tracks.survey import nearest_point
 from tracks.track import (
     CHECKPOINTS,
     FINISH,

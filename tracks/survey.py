@@ -9,11 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracks.geometry import Point, Road, plus, walk
+from tracks.polyline import Floats, Spot, evenly, headings
 from tracks.route import route
 from tracks.track import Track, TrackError
-
-Spot = tuple[float, float]  # in squares, like a Point, but anywhere
-Floats = NDArray[np.float64]
 
 _TURNS = np.arange(16) * math.pi / 16
 _COMPASS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1).round(9)
@@ -24,24 +22,6 @@ _RELIEF = 5  # samples to the square in the map of distances from a wall
 
 def nearest_point(spot: Spot | Floats) -> Point:
     return math.floor(spot[0] + 0.5), math.floor(spot[1] + 0.5)
-
-
-def evenly(way: Sequence[Spot], *, closed: bool) -> Floats:
-    """The same way, with its spots one square apart."""
-    spots = np.array([*way, way[0]] if closed else way, dtype=np.float64)
-    far = np.concatenate([[0], np.hypot(*np.diff(spots, axis=0).T).cumsum()])
-    marks = np.linspace(0, far[-1], max(round(far[-1]), 2), endpoint=not closed)
-    return np.stack([np.interp(marks, far, spots[:, axis]) for axis in (0, 1)], axis=1)
-
-
-def headings(way: Floats, *, closed: bool, span: int = 3) -> Floats:
-    """The unit direction of travel at each spot, taken over `span` spots either side."""
-    at = np.arange(len(way))
-    ahead, behind = (
-        way.take(at + shift, axis=0, mode="wrap" if closed else "clip") for shift in (span, -span)
-    )
-    lengths: Floats = np.maximum(np.hypot(*(ahead - behind).T), 1e-9)
-    return (ahead - behind) / lengths[:, None]
 
 
 class Survey:
@@ -144,17 +124,19 @@ class Survey:
                     pull[[0, -1]] = 0
                 moved = spots + pull / 6 + push * slope[y, x]
                 spots = np.where(self.on_road(moved)[:, None], moved, spots)
-            spots = evenly(spots.tolist(), closed=closed)
+            spots = evenly(spots, closed=closed)
         return spots
 
-    def junctions(self, loop: Floats) -> NDArray[np.bool_]:
-        """Where a loop is a short drive from a far-off part of itself, as at a crossing."""
+    def junctions(self, loop: Floats, *, closed: bool = True) -> NDArray[np.bool_]:
+        """Where a way is a short drive from a far-off part of itself, as at a crossing."""
         width = float(np.median(self.widths(loop)))
         found = np.zeros(len(loop), dtype=np.bool_)
         at = np.arange(len(loop))
         for index, spot in enumerate(loop):
             apart = np.maximum(np.hypot(*(loop - spot).T), 1e-9)
-            along = np.minimum((at - index) % len(loop), (index - at) % len(loop))
+            along = np.abs(at - index)
+            if closed:
+                along = np.minimum(along, len(loop) - along)
             near = (apart < width + 2) & (along > 2 * apart + 2 * width + 4)
             if near.any():
                 seen = self.sight(spot, (loop[near] - spot) / apart[near, None], width + 2)

@@ -9,6 +9,8 @@ from bot.game.rules import MAX_PAR, Rules
 from tracks.geometry import Point
 from tracks.track import Track, TrackError
 
+GOOD_PARS = range(20, 51)  # long enough for a contest, and short enough to finish by post
+
 
 class Proof(NamedTuple):
     track: Track
@@ -43,10 +45,26 @@ def prove(track: Track) -> Proof:
 
 def first_proven(candidates: Iterable[Track]) -> Proof:
     """The first candidate that passes. If none does, the first one's fault is raised."""
-    faults = []
-    for track in candidates:
-        try:
-            return prove(track)
-        except TrackError as fault:
-            faults.append(fault)
-    raise faults[0] if faults else TrackError("No track came of that. Try another seed.")
+    return best_race(candidates, range(MAX_PAR + 1))
+
+
+def best_race(candidates: Iterable[Track], pars: range = GOOD_PARS) -> Proof:
+    """The first candidate that passes with one of `pars`, or else the one that comes nearest.
+
+    If none passes, the first fault is raised.
+    """
+    proofs, faults = [], []
+    try:
+        for track in candidates:
+            try:
+                proofs.append(prove(track))
+            except TrackError as fault:
+                faults.append(fault)
+                continue
+            if proofs[-1].par in pars:
+                break
+    except TrackError as fault:  # making a later candidate failed, but an earlier one may do
+        faults.append(fault)
+    if not proofs:
+        raise faults[0] if faults else TrackError("No track came of that. Try another seed.")
+    return min(proofs, key=lambda proof: max(pars[0] - proof.par, proof.par - pars[-1]))
