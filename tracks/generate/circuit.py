@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracks.curves import ROAD_WIDTH, curve, widen
-from tracks.edit import add_hill, add_oil
+from tracks.curves import ROAD_WIDTH, Curve, curve, widen
 from tracks.generate.choices import Hazards, Length, Twist
 from tracks.generate.outline import MAIN_STRAIGHT, Wish, outline
+from tracks.geometry import Road
+from tracks.hazards import add_hill, add_oil
 from tracks.layout import lay_out
+from tracks.polyline import Floats
 from tracks.track import Track
 
 APEX_WIDTH = 4.1
@@ -48,13 +50,20 @@ def circuit(rng: Random, name: str, length: Length, twist: Twist, hazards: Hazar
         bend._replace(width=APEX_WIDTH) if abs(bend.radius) <= TIGHT else bend
         for bend in outline(wish, rng)
     ]
-    points, widths = curve(bends)
-    if wish.height > wish.width:
-        points = points[:, ::-1]
-    points *= (rng.choice((1, -1)), rng.choice((1, -1)))
+    road, centre = on_paper(curve(bends), rng, closed=True, turned=wish.height > wish.width)
+    return with_hazards(lay_out(road, centre, name=name), hazards)
+
+
+def on_paper(line: Curve, rng: Random, *, closed: bool, turned: bool) -> tuple[Road, Floats]:
+    """A line's road and its centre on the sheet, mirrored at random and perhaps on its side."""
+    points = line.points[:, ::-1] if turned else line.points
+    points = points * (rng.choice((1, -1)), rng.choice((1, -1)))
     # Moving by whole squares keeps the main straight centred on a row of grid points.
     points -= np.floor(points.min(axis=0) - ROAD_WIDTH / 2 - 0.6)
-    track = lay_out(widen(points, widths), points.tolist(), name=name)
+    return widen(points, line.widths, closed=closed), points
+
+
+def with_hazards(track: Track, hazards: Hazards) -> Track:
     if hazards in (Hazards.HILL, Hazards.BOTH):
         track = add_hill(track)
     if hazards in (Hazards.OIL, Hazards.BOTH):

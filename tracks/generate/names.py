@@ -1,4 +1,4 @@
-"""Names for generated circuits, such as Copper Heron Raceway."""
+"""Names for generated tracks, such as Copper Heron Raceway."""
 
 from random import Random
 
@@ -13,7 +13,12 @@ _PLACES = (
     "Otter Pine Quarry Raven Reef Ridge River Swallow Thistle Valley Willow"
 )
 _KINDS = "Circuit Loop Park Raceway Ring Run Speedway"
+_SPRINTS = "Dash Pass Road Sprint Stage Trail"
 
 
 def circuit_name(rng: Random) -> str:
     return " ".join(rng.choice(words.split()) for words in (_LOOKS, _PLACES, _KINDS))
+
+
+def sprint_name(rng: Random) -> str:
+    return " ".join(rng.choice(words.split()) for words in (_LOOKS, _PLACES, _SPRINTS))

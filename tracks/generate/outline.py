@@ -58,13 +58,13 @@ class Leg(NamedTuple):
         return curved + [leave + run * step / steps for step in range(steps)]
 
 
-def outline(wish: Wish, rng: Random) -> list[Bend]:
+def outline(wish: Wish, rng: Random, tries: int = TRIES) -> list[Bend]:
     """The bends of a sound loop, as near to `wish` as a short search gets."""
     radius = min(wish.radii) + 1
     legs = _legs([Bend(0, radius, radius), Bend(wish.main_straight, radius, radius)])
     best, least = legs, _fault(legs, wish)
     fault = least
-    for attempt in range(TRIES):
+    for attempt in range(tries):
         bends = rng.choice(CHANGES)(legs, wish, rng)
         try:
             changed = _legs([bend._replace(y=bend.radius) for bend in bends[:2]] + bends[2:])
@@ -73,7 +73,7 @@ def outline(wish: Wish, rng: Random) -> list[Bend]:
         if not _drivable(changed):
             continue
         # Early on a worse loop is let through too, or every seed would settle on the same few.
-        slack = rng.expovariate(0.5) * (1 - attempt / TRIES)
+        slack = rng.expovariate(0.5) * (1 - attempt / tries)
         if (now := _fault(changed, wish)) < fault + slack and _keeps_apart(changed):
             legs, fault = changed, now
             if fault < least:

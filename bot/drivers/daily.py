@@ -1,0 +1,18 @@
+"""The track of the day."""
+
+from itertools import chain
+
+from bot.drivers.proving import Proof, best_race
+from bot.game.rules import MAX_CARS
+from tracks.library import FIRST, library
+
+DAILY_PARS = range(14, 23)  # about two minutes of driving
+
+
+def daily_track(seed: int | str, weekday: int) -> Proof:
+    """A proven track of `DAILY_PARS`, always the same for a seed and a weekday (Monday is 0)."""
+    # Imported late, so that only the process that makes tracks pays for OpenCV.
+    from tracks.generate.daily import candidates
+
+    roomy = (track for track in candidates(seed, weekday) if len(track.starts) >= MAX_CARS)
+    return best_race(chain(roomy, [library()[FIRST]]), DAILY_PARS)
