@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from bot.drivers.proving import GOOD_PARS
 from bot.drivers.solver import solve
 from bot.game.race import Car
 from bot.game.rules import MAX_CARS, PRESETS, Rules
 from tracks.checks import check, narrow
-from tracks.library import BLURBS, FIRST, FOLDER, find, library
+from tracks.library import BLURBS, FIRST, FOLDER, WORLD_TOUR, find, library
 from tracks.library.build import designs, draw
 from tracks.progress import at_start
 from tracks.track import HILLS
@@ -64,6 +65,12 @@ def test_the_manual_gives_the_true_size_and_par(slug):
     track = library()[slug]
     size, par = f"{track.width}x{track.height}", solve(track, Rules()).par
     assert f"| `{slug}` | {track.name} | {size} | {par} | {BLURBS[slug]} |" in PAGE
+
+
+def test_the_world_tour_is_eight_circuits_of_a_good_length():
+    assert len(WORLD_TOUR) == 8 and (WORLD_TOUR[0], WORLD_TOUR[-1]) == ("suzuka", "interlagos")
+    for slug in WORLD_TOUR:
+        assert library()[slug].line and solve(library()[slug], Rules()).par in GOOD_PARS
 
 
 def test_big_top_starts_a_full_grid_abreast():

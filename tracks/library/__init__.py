@@ -14,6 +14,7 @@ SOURCE = tomllib.loads((FOLDER / "source.toml").read_text(encoding="utf-8"))
 
 FIRST = "oval"
 BLURBS: Mapping[str, str] = {slug: entry["blurb"] for slug, entry in SOURCE.items()}
+WORLD_TOUR = tuple(slug for slug, entry in SOURCE.items() if "sketch" in entry)  # real circuits
 
 
 def track_file(slug: str) -> Path:
@@ -22,7 +23,7 @@ def track_file(slug: str) -> Path:
 
 @cache
 def library() -> Mapping[str, Track]:
-    """Every track by its slug, easiest first."""
+    """Every track by its slug, easiest first and then the world tour."""
     return MappingProxyType({slug: read_track(track_file(slug).read_bytes()) for slug in SOURCE})
 
 

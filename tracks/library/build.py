@@ -4,14 +4,19 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import product
 
+import numpy as np
 from PIL import ImageChops
 from pydantic import BaseModel, ConfigDict
 
 from tracks.curves import ROAD_WIDTH, Bend, curve, widen
+from tracks.fit import shaped
+from tracks.polyline import Spot
 from tracks.geometry import Point, Road
 from tracks.library import SOURCE, track_file
 from tracks.text import write_track
 from tracks.track import OIL, ROAD, SMOOTH_SAMPLES, WALL, Track, build_track
+
+SKETCH_WIDTH = 4.4  # a little narrow, which leaves room for the chicanes
 
 Mark = tuple[str, int, int, int, int]  # a kind of square, then left, top, right and bottom
 
@@ -30,12 +35,39 @@ class Design(BaseModel):
     marks: Sequence[Mark]
 
 
-def designs() -> dict[str, Design]:
+class Sketch(BaseModel):
+    """An entry that is fitted as a drawing is. It begins at the start line."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    blurb: str
+    length: float
+    sketch: Sequence[Spot]
+
+
+def designs() -> dict[str, Design | Sketch]:
     """An entry with only a blurb is a square track, whose file is its own source."""
-    return {slug: Design(**entry) for slug, entry in SOURCE.items() if set(entry) != {"blurb"}}
+    return {
+        slug: Sketch(**entry) if "sketch" in entry else Design(**entry)
+        for slug, entry in SOURCE.items()
+        if set(entry) != {"blurb"}
+    }
 
 
-def draw(design: Design) -> Track:
+def draw(design: Design | Sketch) -> Track:
+    return _fitted(design) if isinstance(design, Sketch) else _belted(design)
+
+
+def _fitted(design: Sketch) -> Track:
+    centre = np.array(design.sketch)
+    shape = shaped(centre, design.length, closed=True, width=SKETCH_WIDTH)
+    if shape is None:
+        raise ValueError(f"{design.name} leaves no room for a road: give it a greater length.")
+    return shape.track(design.sketch[0], design.name)
+
+
+def _belted(design: Design) -> Track:
     lines = [(design.loop, True), *((lane, False) for lane in design.lanes)]
     layers = (
         widen(*curve(bends, design.width, closed=closed), design.size, closed=closed).image()
