@@ -1,10 +1,12 @@
-"""How long a board takes, against Pillow merely saving the same picture as an RGB PNG."""
+"""What pictures cost: a board's CPU time, and the memory of a process that only draws."""
 
 import io
+import pickle
 import random
-import resource
+import subprocess
+import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from statistics import median
 
@@ -16,19 +18,29 @@ from bot.game.race import Event, Race
 from bot.game.referee import Ruling, Verdict, rulings, to_move
 from bot.game.result import to_go
 from bot.game.rules import Rules
-from bot.scenes import board_scene
+from bot.scenes import RECENT_ROUNDS, board_scene, car_scene, replay_scene
 from renderers.board import draw
+from renderers.replay import draw_replay
 from tracks.library import library
 from tracks.track import Track
 
 NAMES = ("Alice", "Bartholomew", "Дмитрий", "Zoë")
 RULES = Rules(crash="respawn", laps=5, speed_cap=4)
 
+# Runs the jobs that it is sent, then prints its peak resident size in kilobytes.
+DRAWER = """
+import pickle, sys
+while sys.stdin.buffer.peek():
+    job, scene = pickle.load(sys.stdin.buffer)
+    job(scene)
+print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))
+"""
+
 Turn = tuple[Race, list[Event]]
 
 
-def turns(track: Track, rounds: int) -> Iterator[Turn]:
-    """Each turn of a four-car race between fairly careful drivers."""
+def turns(track: Track, rounds: int, memory: int = RECENT_ROUNDS) -> Iterator[Turn]:
+    """Each turn of a four-car race between fairly careful drivers, with `memory` rounds."""
     lot = random.Random(1)
     race, events = start(track, RULES if track.line else Rules(), track.starts[:4]), list[Event]()
 
@@ -38,7 +50,7 @@ def turns(track: Track, rounds: int) -> Iterator[Turn]:
         return 99 * braking(race, ruling.after).crashes + to_go(race, ruling.after) + lot.random()
 
     while not race.over and race.round <= rounds:
-        yield race, [event for event in events if event.crash or event.round >= race.round - 6]
+        yield race, [e for e in events if e.crash or e.round >= race.round - memory]
         allowed = [r for r in rulings(race, race.due[0]) if r.verdict is not Verdict.REFUSED]
         race, fresh = play(race, race.due[0], min(allowed, key=cost).pick)
         events += fresh
@@ -62,6 +74,15 @@ def against_pillow(turn: Turn) -> tuple[float, float, int]:
     return ours, timed(partial(picture.save, io.BytesIO(), "PNG")), len(png)
 
 
+def peak_megabytes(jobs: Iterable[tuple[Callable[..., bytes], object]]) -> float:
+    command = [sys.executable, "-c", DRAWER]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as drawer:
+        assert drawer.stdin
+        for job in jobs:
+            pickle.dump(job, drawer.stdin)
+        return int(drawer.communicate()[0]) / 1024
+
+
 def main() -> None:
     tracks = list(library().values())
     races = [list(turns(track, 20)) for track in tracks]
@@ -80,11 +101,23 @@ def main() -> None:
     mixed = [turn for race in races for turn in race[1:]]
     random.Random(1).shuffle(mixed)
     spent = timed(lambda: sum(len(board(turn)) for turn in mixed))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
-        f"{len(tracks)} tracks at once: {len(mixed) / spent * 1000:.0f} boards a second "
-        f"on one core, in a process of {peak:.0f} MB"
+        f"{len(tracks)} tracks at once: {len(mixed) / spent * 1000:.0f} boards a second on one core"
     )
+
+    scenes = (
+        scene
+        for race, events in mixed
+        for scene in (
+            board_scene(race, NAMES, events, to_move(race)),
+            car_scene(race, NAMES, events, race.due[0]),
+        )
+    )
+    peak = peak_megabytes((draw, scene) for scene in scenes)
+    print(f"a process that draws them, and My car: {peak:.0f} MB")
+    *_, (race, events) = turns(library()["mammoth"], 104, memory=104)
+    peak = peak_megabytes([(draw_replay, replay_scene(race, NAMES, events))])
+    print(f"a process that draws a replay of {race.round} rounds: {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -2,18 +2,20 @@
 
 from functools import cache
 
-from renderers import frame, shapes, symbols
-from renderers.canvas import Box, Canvas
-from renderers.closeup import draw_choice
-from renderers.layout import GAP, HEADER, WIDTH
-from renderers.palette import CAR_COLOURS, GOLD, INK, MIST, SLATE, WHITE
-from renderers.scene import Fate, Focus, Landing, Trail
-from renderers.text import write
-from renderers.view import View
-from tracks.geometry import Point, Vector, minus, plus
+from renderers.boards import symbols
+from renderers.boards.closeup import draw_choice
+from renderers.boards.view import View
+from renderers.kit.canvas import Box, Canvas
+from renderers.kit.page import GAP, HEADER, WIDTH, heading
+from renderers.kit.shapes import disc
+from renderers.kit.text import write
+from renderers.palette import GOLD, INK, MIST, SLATE, WHITE
+from renderers.scene import Fate, Focus, Landing, Token, Trail
+from tracks.geometry import Point, Vector, plus
 from tracks.track import Track, build_track
 
 _SEAT = 1
+_ARROWS = tuple((x, y) for y in (-1, 0, 1) for x in (-1, 0, 1))
 _PANEL = (WIDTH - 3 * GAP) // 2, 420
 _WORDS = 124
 _STRAIGHT = build_track(["S" + "." * 28 + "F"] + ["." * 30] * 8)
@@ -24,7 +26,7 @@ _CORNER = build_track(["." * 12] * 5 + ["#" * 7 + "." * 5] * 5 + ["#" * 7 + "S..
 def draw_lesson() -> bytes:
     width, height = _PANEL
     canvas = Canvas.blank(WIDTH, HEADER + 2 * (height + GAP), INK)
-    frame.heading(canvas, "How to race", "First over the line wins")
+    heading(canvas, "How to race", "Fewest moves wins")
     lessons = (
         (
             _momentum,
@@ -44,7 +46,12 @@ def draw_lesson() -> bytes:
             "You slow by only one a move.",
             "The square shows where it ends.",
         ),
-        (_walls, "Keep off the walls", "Touch one and you crash.", "Round is safe, jagged is not."),
+        (
+            _walls,
+            "Keep off the walls",
+            "Round is safe. Jagged crashes.",
+            "A triangle crashes next move.",
+        ),
     )
     for n, (picture, title, *lines) in enumerate(lessons):
         box = Box(GAP + n % 2 * (width + GAP), HEADER + n // 2 * (height + GAP), width, height)
@@ -61,20 +68,20 @@ def draw_lesson() -> bytes:
 def _momentum(canvas: Canvas) -> None:
     view = View.close(canvas, _STRAIGHT, 56, (10, 4))
     view.trails(Trail(((4, 6), (7, 5), (10, 4)), seat=_SEAT))
-    canvas.line(view.pixel((10, 4)), view.pixel((13, 3)), CAR_COLOURS[_SEAT], view.pen, 18)
-    symbols.car(canvas, view.pixel((10, 4)), view.car_size, _SEAT)
-    symbols.landing(canvas, view.pixel((13, 3)), 50, Fate.SAFE, (0, 0))
-    symbols.tag(canvas, view.pixel((8.7, 5.4)), "last move")
-    symbols.tag(canvas, view.pixel((11.2, 2.6)), "next move")
+    view.canvas.line(view.pixel((10, 4)), view.pixel((13, 3)), view.colour(_SEAT), view.pen, 18)
+    view.cars([Token(_SEAT, (10, 4))])
+    symbols.landing(view.canvas, view.pixel((13, 3)), 50, Fate.SAFE, (0, 0))
+    symbols.tag(view.canvas, view.pixel((8.7, 5.4)), "last move")
+    symbols.tag(view.canvas, view.pixel((11.2, 2.6)), "next move")
 
 
 def _steering(canvas: Canvas) -> None:
     view = View.close(canvas, _STRAIGHT, 56, (11.4, 4))
     view.trails(Trail(((5, 4), (9, 4)), seat=_SEAT))
     draw_choice(view, _choice(_STRAIGHT, (9, 4), (4, 0)), ())
-    symbols.tag(canvas, view.pixel((11.8, 2)), "slower")
-    symbols.tag(canvas, view.pixel((14.2, 2)), "faster")
-    symbols.tag(canvas, view.pixel((13, 6)), "up or down steers")
+    symbols.tag(view.canvas, view.pixel((11.8, 2)), "slower")
+    symbols.tag(view.canvas, view.pixel((14.2, 2)), "faster")
+    symbols.tag(view.canvas, view.pixel((13, 6)), "up or down steers")
 
 
 def _braking(canvas: Canvas) -> None:
@@ -83,23 +90,29 @@ def _braking(canvas: Canvas) -> None:
     stops = (5, 2), (8, 2), (10, 2), (11, 2)
     view.braking(Focus(_SEAT, "", (1, 2), (5, 0), (), stops))
     for point in stops[:-1]:
-        canvas.stamp(shapes.disc(14), view.pixel(point), CAR_COLOURS[_SEAT])
-    symbols.car(canvas, view.pixel((1, 2)), view.car_size, _SEAT)
+        view.canvas.stamp(view.pixel(point), (disc(14), view.colour(_SEAT)))
+    view.cars([Token(_SEAT, (1, 2))])
     for x, speed in ((3, "4"), (6.5, "3"), (9, "2"), (10.5, "1")):
-        symbols.tag(canvas, view.pixel((x, 1)), speed)
-    symbols.tag(canvas, view.pixel((5.5, 3.3)), "from speed 5: ten squares")
+        symbols.tag(view.canvas, view.pixel((x, 1)), speed)
+    symbols.tag(view.canvas, view.pixel((5.5, 3.3)), "from speed 5: ten squares")
 
 
 def _walls(canvas: Canvas) -> None:
     view = View.close(canvas, _CORNER, 56, (9.8, 3))
-    view.trails(Trail(((3, 1), (7, 2)), seat=_SEAT))
-    draw_choice(view, _choice(_CORNER, (7, 2), (4, 1)), ())
+    view.trails(Trail(((7, 1), (9, 2)), seat=_SEAT))
+    draw_choice(view, _choice(_CORNER, (9, 2), (2, 1)), ())
 
 
 def _choice(track: Track, at: Point, velocity: Vector) -> Focus:
     landings = []
-    for arrow in ((x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)):
-        point = plus(plus(at, velocity), arrow)
-        clear = track.road.wall_met(at, minus(point, at)) is None
-        landings.append(Landing(point, arrow, Fate.SAFE if clear else Fate.CRASH))
+    for arrow in _ARROWS:
+        move = plus(velocity, arrow)
+        point = plus(at, move)
+        if track.road.wall_met(at, move) is not None:
+            fate = Fate.CRASH
+        elif all(track.road.wall_met(point, plus(move, it)) is not None for it in _ARROWS):
+            fate = Fate.DOOMED
+        else:
+            fate = Fate.SAFE
+        landings.append(Landing(point, arrow, fate))
     return Focus(_SEAT, "", at, velocity, tuple(landings))

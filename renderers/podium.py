@@ -2,22 +2,33 @@
 
 import random
 from collections.abc import Sequence
+from itertools import zip_longest
 
-from renderers import frame, shapes
-from renderers.canvas import Box, Canvas
-from renderers.layout import WIDTH
-from renderers.palette import CAR_COLOURS, GOLD, INK, SLATE, WHITE
-from renderers.text import write
+from renderers.kit import shapes
+from renderers.kit.canvas import Box, Canvas
+from renderers.kit.page import WIDTH, badge
+from renderers.kit.shapes import Chequers, Polygon, Rounded, Spot, disc
+from renderers.kit.text import measure, write
+from renderers.palette import CAR_COLOURS, GOLD, INK, PLACE_COLOURS, SLATE, WHITE, Livery
 
 _STEP, _NAME = 296, 46
 _HEIGHTS = {1: 250, 2: 190, 3: 140}
 _MOST_NAMES = 8  # on one step
 
 
-def draw_podium(title: str, steps: Sequence[tuple[int, str, str]]) -> bytes:
-    """`steps` are place, name and detail. Drivers who share a place stand on one step."""
+def draw_podium(
+    title: str, steps: Sequence[tuple[int, str, str]], liveries: Sequence[Livery | None] = ()
+) -> bytes:
+    """`steps` are place, name and detail, with `liveries` in the same order.
+
+    Drivers who share a place stand on one step.
+    """
     places = sorted({place for place, _, _ in steps})[:3]
-    sharing = {place: [step for step in steps if step[0] == place] for place in places}
+    drivers = list(zip_longest(steps, liveries[: len(steps)]))
+    sharing = {
+        place: [(name, livery) for (at, name, _), livery in drivers if at == place]
+        for place in places
+    }
     tallest = max(
         (_height(p) + _NAME * len(on[:_MOST_NAMES]) for p, on in sharing.items()), default=0
     )
@@ -28,23 +39,32 @@ def draw_podium(title: str, steps: Sequence[tuple[int, str, str]]) -> bytes:
     width = _STEP if len(places) == 3 else 440
     for n, place in enumerate([*places[1:2], *places[:1], *places[2:]]):
         x, top = WIDTH / 2 + (n - (len(places) - 1) / 2) * (width + 8), floor - _height(place)
-        block = shapes.rounded(width, _height(place) + 24, 14)
-        canvas.stamp(block, (x, (top + floor + 24) / 2), frame.MEDALS.get(place, WHITE))
-        write(canvas, str(place), (x, top + 52), 72, INK, bold=True, align="centre")
-        detail = " / ".join(dict.fromkeys(detail for _, _, detail in sharing[place]))
-        write(canvas, detail, (x, top + 112), 28, INK, align="centre", room=width - 16)
-        names = [name for _, name, _ in sharing[place]]
+        colour = PLACE_COLOURS.get(place, WHITE)
+        canvas.stamp((x, (top + floor + 24) / 2), (Rounded(width, _height(place) + 24, 14), colour))
+        block = canvas.on(colour)
+        write(block, str(place), (x, top + 52), 72, INK, bold=True, align="centre")
+        detail = " / ".join(dict.fromkeys(detail for at, _, detail in steps if at == place))
+        write(block, detail, (x, top + 112), 32, INK, align="centre", room=width - 16)
+        names = sharing[place]
         if len(names) > _MOST_NAMES:
-            names[_MOST_NAMES - 1 :] = [f"and {len(names) - _MOST_NAMES + 1} more"]
-        for row, name in enumerate(reversed(names)):
-            at = x, top - 32 - row * _NAME
-            write(canvas, name, at, 36, WHITE, bold=True, align="centre", room=width - 8)
+            names[_MOST_NAMES - 1 :] = [(f"and {len(names) - _MOST_NAMES + 1} more", None)]
+        for row, (name, livery) in enumerate(reversed(names)):
+            _driver(canvas, (x, top - 32 - row * _NAME), width - 8, name, livery)
         if place == 1:
-            at = x, top - 56 - len(names) * _NAME
-            canvas.stamp(shapes.disc(104), at, INK)
-            canvas.stamp(shapes.polygon(88, shapes.STAR), at, GOLD)
-    _chequers(canvas.part(Box(0, floor, WIDTH, 36)))
+            star = Polygon(88, shapes.STAR), GOLD
+            canvas.stamp((x, top - 56 - len(names) * _NAME), (disc(104), INK), star)
+    flag = canvas.part(Box(0, floor, WIDTH, 36))
+    flag.fill(SLATE)
+    flag.stamp((WIDTH / 2, 18), (Chequers(WIDTH, 36, 18), WHITE))
     return canvas.png()
+
+
+def _driver(canvas: Canvas, middle: Spot, room: int, name: str, livery: Livery | None) -> None:
+    indent = 46 if livery else 0
+    left = middle[0] - min(measure(name, 36, True) + indent, room) / 2
+    if livery:
+        badge(canvas, (left + 19, middle[1]), 36, livery)
+    write(canvas, name, (left + indent, middle[1]), 36, WHITE, bold=True, room=room - indent)
 
 
 def _height(place: int) -> int:
@@ -57,10 +77,3 @@ def _confetti(canvas: Canvas) -> None:
         y = lot.randrange(14, canvas.height - 14)
         end = x + lot.choice((-7, -4, 4, 7)), y + lot.choice((-7, 7))
         canvas.line((x, y), end, lot.choice(CAR_COLOURS[:7]), 6)
-
-
-def _chequers(canvas: Canvas) -> None:
-    canvas.fill(SLATE)
-    side = canvas.height // 2
-    for n in range(canvas.width // side + 1):
-        canvas.part(Box(n * side, n % 2 * side, side, side)).fill(WHITE)

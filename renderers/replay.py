@@ -3,16 +3,17 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
-import numpy as np
-from PIL import GifImagePlugin
+from PIL import GifImagePlugin, ImageChops
 
-from renderers import frame
-from renderers.canvas import Box, Canvas
-from renderers.layout import GAP, HEADER, ROW
-from renderers.palette import CAR_COLOURS, CLEAR, INK
-from renderers.scene import Crash, Leg, Replay, Standing, Token, Trail
-from renderers.view import View, extent, fitted
+from renderers.boards.landmarks import height_needed
+from renderers.boards.listing import ROW, draw_listings
+from renderers.boards.view import View
+from renderers.kit.canvas import Box, Canvas, at_least
+from renderers.kit.page import GAP, HEADER, heading
+from renderers.palette import CLEAR, INK
+from renderers.scene import Crash, Leg, Listing, Replay, Token, Trail
 
 MAX_BYTES = 3_900_000
 _WIDTH, _PAPER = 800, 540
@@ -24,25 +25,31 @@ def draw_replay(replay: Replay, max_bytes: int = MAX_BYTES) -> bytes:
     """A long race runs faster, and one that still comes out too large gets fewer frames."""
     rounds = max((leg.round for leg in replay.legs), default=1)
     steps = min(rounds * _FRAMES_A_ROUND, _MOST_FRAMES)
-    while len(gif := _encode(_frames(replay, rounds, steps), steps)) > max_bytes and steps > 1:
+    while True:
+        gif = bytearray()
+        for chunk in _encode(_frames(replay, rounds, steps), steps):
+            gif += chunk
+            if len(gif) > max_bytes and steps > 1:
+                break  # at once, so that no more than the limit is ever held
+        else:
+            return bytes(gif)
         steps //= 2
-    return gif
 
 
 def _frames(replay: Replay, rounds: int, steps: int) -> Iterator[Canvas]:
     """The start and then `steps` more. Within a round the cars move together."""
     track, width = replay.track, _WIDTH - 2 * GAP
-    height = max(math.ceil(fitted(track, width, _PAPER) * extent(track)[1][1]) + 33, 200)
+    height = max(height_needed(track, width, _PAPER), 200)
     paper = Box(GAP, HEADER, width, height)
     listed = Box(GAP, HEADER + height + GAP, width, math.ceil(len(replay.starts) / 2) * ROW)
     sheet = Canvas.blank(_WIDTH, listed.top + listed.height + GAP, INK)
-    inked = View.whole(sheet.part(paper), track)
+    inked = View.whole(sheet.part(paper), track, replay.liveries)
     inked.signposts()
     legs: dict[int, list[Leg]] = defaultdict(list)
     for leg in replay.legs:
         legs[leg.round].append(leg)
     tokens = {seat: Token(seat, start) for seat, start in enumerate(replay.starts)}
-    entrants = [Standing(it.seat, it.name, "") for it in replay.standings]
+    entrants = [Listing(it.seat, it.name, "") for it in replay.standings]
     entrants.sort(key=lambda standing: standing.seat)  # which gives away no result
     done = 0
     for step in range(steps + 1):
@@ -51,12 +58,14 @@ def _frames(replay: Replay, rounds: int, steps: int) -> Iterator[Canvas]:
             done += 1
             for leg in legs[done]:
                 tokens[leg.seat] = _ink_in(inked, leg)
-        canvas = Canvas(sheet.pixels.copy())
-        view = View(canvas.part(paper), track, inked.scale, inked.origin)
+        canvas = sheet.copy()
+        view = replace(inked, canvas=canvas.part(paper).on(inked.canvas.backdrop))
         moving = {leg.seat: _under_way(view, leg, part) for leg in legs[done + 1] if part}
         view.cars((tokens | moving).values())
-        frame.heading(canvas, track.name, f"Round {min(done + 1, rounds)} of {rounds}")
-        frame.running_order(canvas.part(listed), replay.standings if step == steps else entrants)
+        stage = f"Round {min(done + 1, rounds)} of {rounds}"
+        heading(canvas, track.name, f"{replay.caption} · {stage}" if replay.caption else stage)
+        listings = replay.standings if step == steps else entrants
+        draw_listings(canvas.part(listed), listings, replay.liveries)
         yield canvas
 
 
@@ -71,26 +80,28 @@ def _ink_in(view: View, leg: Leg) -> Token:
 def _under_way(view: View, leg: Leg, part: float) -> Token:
     (x, y), (to_x, to_y) = leg.start, leg.end
     at = x + (to_x - x) * part, y + (to_y - y) * part
-    view.canvas.line(view.pixel(leg.start), view.pixel(at), CAR_COLOURS[leg.seat], view.pen)
+    view.canvas.line(view.pixel(leg.start), view.pixel(at), view.colour(leg.seat), view.pen)
     return Token(leg.seat, at)
 
 
-def _encode(frames: Iterator[Canvas], steps: int) -> bytes:
+def _encode(frames: Iterator[Canvas], steps: int) -> Iterator[bytes]:
     """Frame by frame, and only the pixels that change. `Image.save` would hold every frame."""
     shown = next(frames)
-    chunks, _ = GifImagePlugin.getheader(shown.image(), info={"loop": 0})
-    chunks += GifImagePlugin.getdata(shown.image(), duration=_FIRST_MS, disposal=1)
+    yield from GifImagePlugin.getheader(shown.image(), info={"loop": 0})[0]
+    yield _frame(shown, (0, 0), duration=_FIRST_MS)
     for step, canvas in enumerate(frames, 1):
-        changed = canvas.pixels != shown.pixels
-        changed[0, 0] |= not changed.any()  # a frame cannot be empty
-        rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
-        window = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        chunks += GifImagePlugin.getdata(
-            Canvas(np.where(changed[window], canvas.pixels[window], np.uint8(CLEAR))).image(),
-            (int(columns[0]), int(rows[0])),
-            duration=_LAST_MS if step == steps else _FRAME_MS,
-            transparency=CLEAR,
-            disposal=1,
-        )
+        difference = ImageChops.difference(canvas.sheet, shown.sheet)
+        corners = left, top, right, bottom = difference.getbbox() or (0, 0, 1, 1)  # never empty
+        change = canvas.part(Box(left, top, right - left, bottom - top)).copy()
+        change.sheet.paste(CLEAR, mask=at_least(ImageChops.invert(difference.crop(corners)), 255))
+        duration = _LAST_MS if step == steps else _FRAME_MS
+        yield _frame(change, (left, top), duration=duration, transparency=CLEAR)
         shown = canvas
-    return b"".join(chunks) + b";"
+    yield b";"
+
+
+def _frame(canvas: Canvas, corner: tuple[int, int], **options: int) -> bytes:
+    chunks = GifImagePlugin.getdata(canvas.image(), corner, disposal=1, **options)
+    frame = b"".join(chunks)
+    chunks.clear()  # Pillow keeps this list until the next full garbage collection
+    return frame

@@ -1,9 +1,13 @@
-"""What a picture shows, as plain values. Positions are in squares."""
+"""What a picture shows, as plain values. Positions are in squares.
+
+A seat says which car is meant. How that car looks is `liveries[seat]`.
+"""
 
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from renderers.canvas import Spot
+from renderers.kit.shapes import Spot
+from renderers.palette import BY_SEAT, Livery
 from tracks.geometry import Point, Vector
 from tracks.track import Track
 
@@ -13,6 +17,7 @@ class Fate(Enum):
 
     SAFE = auto()
     FINISH = auto()
+    DOOMED = auto()  # safe now, but every pick after it crashes
     CRASH = auto()
     REFUSED = auto()
 
@@ -21,6 +26,21 @@ class Stroke(Enum):
     DRIVEN = auto()
     PLANNED = auto()
     BEST = auto()
+    GHOST = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Award:
+    words: str  # such as "Gold medal"
+    colour: str
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Squares to aim for, as in a lesson."""
+
+    squares: frozenset[Point]
+    words: str = "Target"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +51,7 @@ class Token:
     at: Spot
     wrecked: bool = False
     shaken: bool = False  # it has crashed and not yet driven on
+    ghost: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,11 +93,14 @@ class Focus:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Listing:
+    """A car's row in the list beside the paper."""
+
     seat: int
     name: str
     detail: str
     place: int | None = None  # once it is settled
+    ghost: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +112,13 @@ class Scene:
     trails: tuple[Trail, ...] = ()
     crashes: tuple[Crash, ...] = ()
     focus: tuple[Focus, ...] = ()
-    standings: tuple[Standing, ...] = ()
+    standings: tuple[Listing, ...] = ()
     starts: tuple[tuple[Point, str], ...] = ()  # start points with their letters
     remarks: tuple[tuple[Point, str], ...] = ()
     narrow: tuple[Point, ...] = ()
+    liveries: tuple[Livery, ...] = BY_SEAT
+    target: Target | None = None
+    award: Award | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,4 +138,6 @@ class Replay:
     track: Track
     starts: tuple[Point, ...]  # in seat order
     legs: tuple[Leg, ...]
-    standings: tuple[Standing, ...]
+    standings: tuple[Listing, ...]
+    liveries: tuple[Livery, ...] = BY_SEAT
+    caption: str = ""

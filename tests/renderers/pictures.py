@@ -31,3 +31,11 @@ def painted(pixels, colour):
     """Which pixels are exactly this colour."""
     red, green, blue = ImageColor.getrgb(colour)
     return (pixels[..., 0] == red) & (pixels[..., 1] == green) & (pixels[..., 2] == blue)
+
+
+def entries(canvas):
+    return np.asarray(canvas.entries())
+
+
+def cut(pixels, box):
+    return pixels[box.top : box.top + box.height, box.left : box.left + box.width]

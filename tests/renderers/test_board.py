@@ -1,3 +1,6 @@
+import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations
@@ -13,17 +16,27 @@ from PIL import Image, ImageColor, ImageDraw
 from bot.game.race import Car, Race
 from bot.game.referee import to_move
 from bot.game.rules import Rules
-from bot.scenes import analysis_scene, board_scene, car_scene, track_scene
-from renderers import palette, symbols
+from bot.scenes import (
+    analysis_scene,
+    board_scene,
+    car_scene,
+    lobby_scene,
+    replay_scene,
+    track_scene,
+)
+from renderers import palette
 from renderers.board import draw
-from renderers.canvas import Canvas
-from renderers.closeup import BAR
-from renderers.crowd import spread
-from renderers.layout import WIDTH, arrange
-from renderers.palette import CAR_COLOURS, INDEX
+from renderers.boards import symbols
+from renderers.boards.closeup import BAR, draw_choice
+from renderers.boards.layout import arrange
+from renderers.boards.view import View
+from renderers.kit.canvas import Canvas
+from renderers.kit.crowd import spread
+from renderers.kit.page import INNER, WIDTH
+from renderers.palette import CAR_COLOURS, INDEX, Livery
+from renderers.replay import draw_replay
 from renderers.scene import Fate, Token
-from renderers.view import View
-from tests.renderers.pictures import NAMES, STRAIGHT, painted, raced, rgb
+from tests.renderers.pictures import NAMES, STRAIGHT, cut, entries, painted, raced, rgb
 from tracks.geometry import Road
 from tracks.library import library
 from tracks.track import build_track
@@ -36,10 +49,6 @@ SHAPES = {
     "scattered starts": ["S" + "." * 60 + "S"] + ["." * 62] * 40 + ["S" + "F" * 61],
 }
 WHITE_ROAD = [INDEX[palette.PAPER], INDEX[palette.PAPER_RULE]]
-
-
-def cut(pixels, box):
-    return pixels[box.top : box.top + box.height, box.left : box.left + box.width]
 
 
 @pytest.mark.parametrize("slug", library())
@@ -85,7 +94,12 @@ def test_each_close_up_shows_the_referees_verdicts_where_they_land(position, vel
     race = Race(STRAIGHT, Rules(order="open", contact="ghost"), cars)
     scene = board_scene(race, NAMES, [], to_move(race))
     pixels, layout = rgb(draw(scene)), arrange(scene)
-    fills = {Fate.SAFE: palette.WHITE, Fate.CRASH: palette.DANGER, Fate.FINISH: palette.GOLD}
+    fills = {
+        Fate.SAFE: palette.WHITE,
+        Fate.CRASH: palette.DANGER,
+        Fate.FINISH: palette.GOLD,
+        Fate.DOOMED: palette.WARNING,
+    }
     assert layout.scale * 0.9 * 400 / WIDTH > 19
     for box, focus in zip(layout.closeups, scene.focus, strict=True):
         panel = cut(pixels, box)[BAR:]
@@ -96,8 +110,62 @@ def test_each_close_up_shows_the_referees_verdicts_where_they_land(position, vel
                 y = len(panel) // 2 + landing.sign[1] * layout.scale
                 mark = panel[max(y - 26, 0) : y + 26, x - 26 : x + 26]
                 assert painted(mark, fill).sum() > 150
-        if all(it.fate is not Fate.CRASH for it in focus.landings) and not focus.brakes_too_late:
+        fates = {it.fate for it in focus.landings}
+        if not fates & {Fate.CRASH, Fate.DOOMED} and not focus.brakes_too_late:
             assert not painted(panel, palette.DANGER).any()
+
+
+@pytest.mark.parametrize("contact", ["block", "ghost"])
+@pytest.mark.parametrize("scale", [56, 64, 80])
+def test_rivals_never_cover_an_arrow(contact, scale):
+    spots = [(10, 3), (10, 3), (10, 3), (11, 4), (9, 2), (9, 4), (11, 3)]
+    cars = (Car((8, 3), (2, 0)), *(Car(spot, shaken=True) for spot in spots))
+    scene = board_scene(Race(STRAIGHT, Rules(contact=contact), cars), NAMES, [], [0])
+    crowded, alone = (Canvas.blank(500, 400, palette.INK) for _ in range(2))
+    for canvas, tokens in (crowded, scene.tokens), (alone, ()):
+        view = View.close(canvas, STRAIGHT, scale, (10, 3))
+        draw_choice(view, scene.focus[0], tokens)
+    ys, xs = np.nonzero(entries(crowded) != entries(alone))
+    for landing in scene.focus[0].landings:
+        x, y = view.pixel(landing.at)
+        assert np.hypot(xs - x, ys - y).min() > 0.3 * scale  # an arrow's reach
+    assert all(painted(rgb(crowded.png()), colour).sum() > 150 for colour in CAR_COLOURS)
+
+
+def test_a_car_wears_its_livery_in_every_picture():
+    race, events = raced(STRAIGHT, [(0, 3)], [(1, 0)] * 3)
+    worn = {"liveries": [Livery(23, 4)]}
+    for picture in (
+        draw(board_scene(race, NAMES, events, [0], **worn)),
+        draw(car_scene(race, NAMES, events, 0, **worn)),
+        draw(analysis_scene(race, NAMES, events, 0, [(0, 0), (1, 0)], {}, **worn)),
+        draw(lobby_scene(STRAIGHT, names=["Ann"], **worn)),
+        draw(track_scene(STRAIGHT, start_labels={(0, 3): "A"}, parked={(0, 3): Livery(23, 4)})),
+        draw_replay(replay_scene(race, NAMES, events, **worn)),
+    ):
+        assert painted(rgb(picture), CAR_COLOURS[4]).sum() > 300
+        assert painted(rgb(picture), CAR_COLOURS[0]).sum() < 20
+
+
+def test_a_lobby_gives_the_track_the_whole_width():
+    layout = arrange(lobby_scene(library()["oval"]))
+    assert (layout.grid, layout.overview.width) == (None, INNER)
+
+
+def test_drawing_needs_neither_numpy_nor_opencv():
+    race, events = raced(library()["camelback"], library()["camelback"].starts[:2], [])
+    scenes = board_scene(race, NAMES, events, [0]), replay_scene(race, NAMES, events)
+    program = """
+import pickle, sys
+sys.modules.update(numpy=None, cv2=None)
+from renderers import board, gallery, lesson, podium, replay, table
+scene, race = pickle.load(sys.stdin.buffer)
+replay.draw_replay(race)
+sys.stdout.buffer.write(board.draw(scene))
+"""
+    command = [sys.executable, "-c", program]
+    drawn = subprocess.run(command, input=pickle.dumps(scenes), capture_output=True, check=True)
+    assert drawn.stdout == draw(scenes[0])
 
 
 def test_fates_differ_in_outline_alone():
@@ -105,7 +173,7 @@ def test_fates_differ_in_outline_alone():
     for fate in Fate:
         canvas = Canvas.blank(64, 64, palette.GRASS)
         symbols.landing(canvas, (32, 32), 50, fate, (1, 0))
-        outlines.append(canvas.pixels != INDEX[palette.GRASS])
+        outlines.append(entries(canvas) != INDEX[palette.GRASS])
     assert all((one != other).sum() > 150 for one, other in combinations(outlines, 2))
 
 
@@ -118,9 +186,9 @@ def test_walls_are_drawn_where_the_referee_has_them(slug):
     road = np.asarray(track.road.image().resize(canvas.image().size, Image.Resampling.NEAREST)) > 0
     slack = 2 * track.smooth
     nearby = [np.roll(road, (x, y), (0, 1)) for x in (-slack, slack) for y in (-slack, slack)]
-    assert not np.isin(canvas.pixels[~np.any([road, *nearby], axis=0)], WHITE_ROAD).any()
-    assert not (canvas.pixels[np.all(nearby, axis=0)] == INDEX[palette.GRASS]).any()
-    assert np.isin(canvas.pixels[road], WHITE_ROAD).mean() > 0.9
+    assert not np.isin(entries(canvas)[~np.any([road, *nearby], axis=0)], WHITE_ROAD).any()
+    assert not (entries(canvas)[np.all(nearby, axis=0)] == INDEX[palette.GRASS]).any()
+    assert np.isin(entries(canvas)[road], WHITE_ROAD).mean() > 0.9
 
 
 def test_a_wall_one_sample_thick_shows_far_and_near():
@@ -138,7 +206,7 @@ def test_only_the_next_checkpoint_is_lit():
     canvas = Canvas.blank(800, 400, palette.INK)
     view = View.whole(canvas, track)
     view.light(1)
-    first, second = (canvas.pixels[view.pixel((x + 0.2, 2.2))[::-1]] for x in (3, 10))
+    first, second = (entries(canvas)[view.pixel((x + 0.2, 2.2))[::-1]] for x in (3, 10))
     assert (first, second) == (INDEX[palette.GATE], INDEX[palette.NEXT])
 
 
@@ -177,4 +245,5 @@ def test_car_colours_stay_apart_for_colour_blind_players(sight):
 
 def test_the_palette_leaves_its_transparent_entry_free():
     assert len(palette.PALETTE) == 768
-    assert all(palette.CLEAR not in palette.blends(colour)[256:] for colour in INDEX)
+    assert palette.PALETTE[3 * palette.CLEAR :] == bytes(3)
+    assert all(palette.CLEAR not in palette.ramp(colour, palette.INK) for colour in INDEX)

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from bot.scenes import replay_scene
-from renderers.layout import HEADER
+from renderers.kit.page import HEADER
 from renderers.palette import CAR_COLOURS
 from renderers.replay import draw_replay
 from tests.renderers.pictures import NAMES, STRAIGHT, painted, raced

@@ -1,7 +1,10 @@
+import pytest
+
+from bot.game.play import play, retire
 from bot.game.race import Car, Pick, Race
-from bot.game.referee import judge
+from bot.game.referee import judge, to_move
 from bot.game.rules import Rules
-from bot.scenes import analysis_scene, board_scene, car_scene
+from bot.scenes import analysis_scene, board_scene, car_scene, replay_scene
 from renderers.scene import Crash, Fate, Stroke
 from tests.renderers.pictures import NAMES, STRAIGHT, raced
 from tracks.track import build_track
@@ -75,3 +78,30 @@ def test_a_plan_is_judged_from_its_tip():
     assert scene.trails[-1].points == ((0, 3), (1, 3), (3, 3), (6, 3))
     (focus,) = scene.focus
     assert (focus.seat, focus.landings[4].at, focus.braking) == (1, (9, 3), ((8, 3), (9, 3)))
+
+
+@pytest.mark.parametrize("order", ["turns", "rotating", "open"])
+def test_a_pick_that_leaves_no_way_to_miss_the_wall_is_marked(order):
+    race = Race(STRAIGHT, Rules(order=order), (Car((5, 3), (0, -2)), Car((9, 4))))
+    for scene in board_scene(race, NAMES, [], to_move(race)), car_scene(race, NAMES, [], 0):
+        fates = [it.fate for it in scene.focus[0].landings]
+        assert fates == [Fate.DOOMED] * 3 + [Fate.SAFE] * 6
+
+
+def test_a_finishers_moves_include_its_penalty():
+    race, events = raced(STRAIGHT, [(0, 0)], [UP, *[RIGHT] * 8], crash="respawn")
+    assert (race.cars[0].moves, race.cars[0].round) == (9, 11)
+    scene = board_scene(race, NAMES, events, [], caption="Race 2 of 5")
+    assert (scene.standings[0].detail, scene.note) == ("11 moves", "Race 2 of 5 · Result")
+
+
+def test_a_loser_is_told_how_far_it_had_to_go_and_a_caller_can_word_a_status():
+    race, events = raced(STRAIGHT, STRAIGHT.starts[:3], [])
+    race, _ = retire(race, 2)
+    while not race.over:
+        race, _ = play(race, seat := to_move(race)[0], Pick(KEEP if seat else RIGHT))
+    for scene in (
+        board_scene(race, NAMES, events, [], statuses={2: "removed"}),
+        replay_scene(race, NAMES, events, statuses={2: "removed"}),
+    ):
+        assert [it.detail for it in scene.standings] == ["8 moves", "29 to go", "removed"]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from renderers.text import legible, lettered
+from renderers.kit.text import Lettering, legible, shortened
 
 
 @pytest.mark.parametrize(
@@ -28,4 +28,4 @@ def test_a_name_is_kept_or_spelt_in_letters_that_the_font_has(name, shown):
 @settings(max_examples=60)
 @given(st.text(max_size=300), st.integers(30, 400))
 def test_any_text_fits_its_room(text, room):
-    assert lettered(text, 28, False, room).shape[1] <= room + 2
+    assert Lettering(shortened(text, 28, False, room), 28, False).coverage().width <= room + 2

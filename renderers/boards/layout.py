@@ -2,20 +2,22 @@
 
 Discord shows a picture about 400 pixels wide on a phone and 350 high on a desktop. So a board
 is 960 wide and about square at most: a landing point is then 20 pixels, and text 11 or more.
+Only two rows of close-ups make it taller, as phones have the height to spare.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from renderers.canvas import Box
-from renderers.closeup import BAR
-from renderers.scene import Scene
-from renderers.view import extent, fitted
+from renderers.boards.closeup import BAR
+from renderers.boards.landmarks import fitted, height_needed
+from renderers.boards.listing import ROW
+from renderers.kit.canvas import Box
+from renderers.kit.page import GAP, HEADER, INNER, WIDTH
+from renderers.scene import Focus, Scene
 from tracks.geometry import Point
 from tracks.track import Track
 
-WIDTH, GAP, HEADER, ROW = 960, 12, 60, 44
-INNER = WIDTH - 2 * GAP
 _BODY = 860
 _CLOSEUP = 400
 
@@ -38,21 +40,20 @@ def arrange(scene: Scene) -> Layout:
     """Of the layouts that suit a scene, the one that shows its track largest."""
     track, rows = scene.track, len(scene.standings)
     if len(scene.focus) > 1:
-        return _open_order(track, len(scene.focus), rows)
+        return _open_order(track, scene.focus, rows)
     if scene.focus:
         layouts = _turn(track, rows) if rows else _own_car(track)
     elif rows:
         layouts = _result(track, rows)
     else:
-        layouts = _lobby(track, [at for at, _ in scene.starts]) or [
+        layouts = _start_points(track, [at for at, _ in scene.starts]) or [
             Layout(_overview(track, INNER, 740))
         ]
     return max(layouts, key=lambda it: fitted(track, it.overview.width, it.overview.height))
 
 
 def _overview(track: Track, width: int, most: int, least: int = 200) -> Box:
-    needed = math.ceil(fitted(track, width, most) * extent(track)[1][1]) + 33
-    return Box(GAP, HEADER, width, min(max(needed, least), most))
+    return Box(GAP, HEADER, width, min(max(height_needed(track, width, most), least), most))
 
 
 def _under(box: Box) -> int:
@@ -79,11 +80,15 @@ def _own_car(track: Track) -> list[Layout]:
     ]
 
 
-def _open_order(track: Track, cars: int, rows: int) -> Layout:
-    across = cars if cars <= 4 else math.ceil(cars / 2)
-    overview = _overview(track, 600, 440 if cars <= 4 else 372, max(rows * ROW, 200))
+def _open_order(track: Track, focus: Sequence[Focus], rows: int) -> Layout:
+    """The close-ups give up their surroundings, so that the picks stay large."""
+    cars = len(focus)
+    across = cars if cars <= 3 else math.ceil(cars / 2)
+    overview = _overview(track, 600, 440 if cars <= 3 else 372, max(rows * ROW, 200))
     width = (INNER + GAP) // across - GAP
-    height = BAR + (336 if cars <= 3 else 280 if cars == 4 else 224)
+    height = BAR + (340 if cars <= 3 else 288)
+    squares = 4 if any(len(it.landings) > 9 for it in focus) else 3.3  # rolls add a row
+    scale = next((it for it in (80, 68) if it * squares <= min(width, height - BAR)), 56)
     closeups = tuple(
         Box(
             GAP + n % across * (width + GAP),
@@ -94,10 +99,10 @@ def _open_order(track: Track, cars: int, rows: int) -> Layout:
         for n in range(cars)
     )
     standings = Box(624, HEADER, 324, overview.height)
-    return Layout(overview, standings, closeups, 56 if cars <= 3 else 52)
+    return Layout(overview, standings, closeups, scale)
 
 
-def _lobby(track: Track, starts: list[Point]) -> list[Layout]:
+def _start_points(track: Track, starts: list[Point]) -> list[Layout]:
     """None where the start points lie too far apart for one close-up."""
     if not starts:
         return []

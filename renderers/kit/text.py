@@ -4,13 +4,14 @@ import io
 import unicodedata
 from functools import cache, lru_cache
 from threading import RLock
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import pymupdf_fonts  # type: ignore[import-untyped]
 from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
-from renderers.canvas import Canvas, Spot, Stencil, kept, stencil
+from renderers.kit.canvas import Canvas
+from renderers.kit.shapes import Spot
 
 _LONGEST = 200  # characters; more fit in no picture
 # Scripts that need joining or reordering. Pillow does that only with a system library.
@@ -30,30 +31,46 @@ def write(
     room: int = 2000,
 ) -> int:
     """Write one line with its middle at the height of `at`, shortened to `room`. Its width."""
-    shape = lettered(text, size, bold, room)
-    width: int = shape.shape[1]
+    text = shortened(text, size, bold, room)
+    width = measure(text, size, bold)
     shift = {"left": width / 2, "centre": 0, "right": -width / 2}[align]
-    canvas.stamp(shape, (at[0] + shift, at[1]), colour)
+    canvas.stamp((at[0] + shift, at[1]), (Lettering(text, size, bold), colour))
     return width
 
 
+class Lettering(NamedTuple):
+    """One line of text as a shape."""
+
+    text: str
+    size: int
+    bold: bool = True
+
+    def coverage(self) -> Image.Image:
+        width = measure(self.text, self.size, self.bold)
+        image = Image.new("L", (width, 2 * round(self.size * 0.75)))
+        baseline = round(image.height / 2 + self.size * 0.34)
+        with _FREETYPE:
+            font = _font(self.size, self.bold)
+            ImageDraw.Draw(image).text((1, baseline), legible(self.text), 255, font, "ls")
+        return image
+
+
+@lru_cache(maxsize=2048)
 def measure(text: str, size: int, bold: bool = False) -> int:
-    return int(lettered(text, size, bold, 2000).shape[1])
+    with _FREETYPE:
+        return round(_font(size, bold).getlength(legible(text))) + 2
 
 
-@kept(12)
-def lettered(text: str, size: int, bold: bool, room: int) -> Stencil:
+@lru_cache(maxsize=1024)
+def shortened(text: str, size: int, bold: bool, room: int) -> str:
+    """`text`, cut short with an ellipsis if it is wider than `room`."""
+    if measure(text, size, bold) <= room + 2:
+        return text
     text = legible(text)
     with _FREETYPE:
-        font = _font(size, bold)
-        if font.getlength(text) > room:
-            while text and font.getlength(text + "…") > room:
-                text = text[:-1].rstrip()
-            text += "…"
-        image = Image.new("L", (round(font.getlength(text)) + 2, 2 * round(size * 0.75)))
-        baseline = round(image.height / 2 + size * 0.34)
-        ImageDraw.Draw(image).text((1, baseline), text, 255, font, "ls")
-    return stencil(image)
+        while text and _font(size, bold).getlength(text + "...") > room:
+            text = text[:-1].rstrip()
+    return text + "..."
 
 
 def legible(text: str) -> str:
@@ -85,6 +102,6 @@ def _face(bold: bool) -> bytes:
     return bytes(pymupdf_fonts.myfont("figbo" if bold else "figo"))
 
 
-@lru_cache(maxsize=16)  # each holds its own copy of the face
+@lru_cache(maxsize=6)  # each holds its own copy of the face
 def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(io.BytesIO(_face(bold)), size, layout_engine=ImageFont.Layout.BASIC)

@@ -4,7 +4,7 @@ import cmath
 from collections.abc import Sequence
 from itertools import combinations
 
-from renderers.canvas import Spot
+from renderers.kit.shapes import Spot
 
 _PASSES = 12
 

@@ -1,0 +1,44 @@
+"""Pictures of a track before anyone drives on it."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from renderers.palette import BY_SEAT, Livery
+from renderers.scene import Listing, Scene, Stroke, Token, Trail
+from tracks.geometry import Point
+from tracks.track import Track
+
+
+def track_scene(
+    track: Track,
+    *,
+    caption: str = "",
+    start_labels: Mapping[Point, str] = MappingProxyType({}),
+    parked: Mapping[Point, Livery] = MappingProxyType({}),
+    line: Sequence[Point] = (),
+    narrow: Sequence[Point] = (),
+) -> Scene:
+    """A track by itself, with a best line and warnings.
+
+    `start_labels` adds a close-up of the start points, in which `parked` cars hide their letters.
+    """
+    return Scene(
+        track,
+        track.name,
+        caption,
+        tokens=tuple(Token(seat, point) for seat, point in enumerate(parked)),
+        trails=(Trail(tuple(line), Stroke.BEST),) if line else (),
+        starts=tuple(start_labels.items()),
+        narrow=tuple(narrow),
+        liveries=tuple(parked.values()) or BY_SEAT,
+    )
+
+
+def lobby_scene(
+    track: Track, *, caption: str = "", names: Sequence[str] = (), liveries: Sequence[Livery] = ()
+) -> Scene:
+    """The track, large. Give `names` where the drivers already have their `liveries`."""
+    entrants = tuple(Listing(seat, name, "") for seat, name in enumerate(names))
+    return Scene(
+        track, track.name, caption, standings=entrants, liveries=tuple(liveries) or BY_SEAT
+    )
