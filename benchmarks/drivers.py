@@ -9,7 +9,7 @@ from statistics import mean
 
 from bot.drivers.autopilot import autopilot
 from bot.drivers.computer import Level, choose
-from bot.drivers.options import Cockpit
+from bot.drivers.outlook import Outlook
 from bot.drivers.solver import Solution, solve
 from bot.game.play import play, start
 from bot.game.race import Car, Event, Pick, Race, Status
@@ -27,7 +27,7 @@ def beginner(race: Race, seat: int, solution: Solution, seed: int) -> Pick:
 
     It knows nothing of moves to go: only the distance along the route.
     """
-    dice, route_left = Random(f"{seed} {race.round}"), Cockpit(race, seat, solution).route_left
+    dice, route_left = Random(f"{seed} {race.round}"), Outlook(race, seat, solution).route_left
 
     def speed(car: Car) -> int:
         return max(map(abs, car.velocity))

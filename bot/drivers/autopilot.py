@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from bot.drivers.options import Cockpit, Option
+from bot.drivers.options import Option
+from bot.drivers.outlook import Outlook
 from bot.drivers.solution import Solution
 from bot.game.race import Pick, Race
 from tracks.geometry import STILL
@@ -12,15 +13,15 @@ _FIRST = 100_000  # more than any count of moves, so that it outranks one
 
 def autopilot(race: Race, seat: int, solution: Solution) -> Pick:
     """Staying alive comes first, then being slow, and only then getting on."""
-    cockpit, crawl = Cockpit(race, seat, solution), solution.creep or solution
-    on_route = crawl.moves_to_go(replace(cockpit.car, velocity=STILL)) is not None
+    outlook, crawl = Outlook(race, seat, solution), solution.creep or solution
+    on_route = crawl.moves_to_go(replace(outlook.car, velocity=STILL)) is not None
 
     def cost(option: Option) -> float:
         left = crawl.moves_to_go(option.after)
         if left is not None and option.after.velocity in crawl.boards:  # no dash for the line
             return left + option.speed / 100
         if on_route:
-            return _FIRST + option.speed + cockpit.route_left(option.after) / _FIRST
+            return _FIRST + option.speed + outlook.route_left(option.after) / _FIRST
         return _FIRST + option.to_go + option.speed / 100  # only a run-up gets out of here
 
-    return cockpit.best(cost, caution=100 * _FIRST)
+    return outlook.best(cost, caution=100 * _FIRST)

@@ -59,6 +59,12 @@ class Solution:
         entries = _ENTRY_BYTES * (len(self.boards) + len(self.stages))
         return tables + boards + entries + (self.creep.nbytes if self.creep else 0)
 
+    def has_move(self, start: Point, velocity: Vector) -> bool:
+        """Whether a move is worth making: it misses the walls, and leaves a way to miss them."""
+        _, board = self.boards.get(velocity, (0, 0))
+        bit = start[1] * self.stride + start[0]
+        return bit >= 0 and bool(board >> bit & 1)
+
     def moves_to_go(self, car: Car) -> int | None:
         """The fewest moves in which it could finish alone, or None if it cannot without a crash.
 

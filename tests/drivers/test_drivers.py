@@ -110,6 +110,27 @@ def test_champions_in_a_pack_seldom_crash_out():
     assert sum(car.status is Status.OUT for race in races for car in race.cars) <= 1
 
 
+@pytest.mark.parametrize(
+    ("slug", "seed"), [("sandwich", 102), ("black-gold", 6), ("eight", 109), ("old-town", 111)]
+)
+def test_champions_allow_for_a_rival_that_moves_twice(slug, seed):
+    """In each of these races a champion that counts on one move a rival is shut out."""
+    _, events = run(*solved(slug, Rules(order="rotating")), ["champion"] * 4, seed)
+    assert not any(event.crash for event in events)
+
+
+@pytest.mark.parametrize(("order", "is_wary"), [("turns", False), ("rotating", True)])
+def test_the_autopilot_counts_the_moves_that_a_rival_has_before_its_own_next(order, is_wary):
+    """Oil leaves one way on, to (4, 0), and the rival needs two moves to get there."""
+    track, rules = (
+        build_track(["S..~....F", "####.####", "####.####"]),
+        Rules(order=order, stopping=True),
+    )
+    race = Race(track, rules, (Car((2, 0), (1, 0)), Car((4, 2))))
+    landing = judge(race, 0, autopilot(race, 0, solve(track, rules))).landing
+    assert (landing != (3, 0)) == is_wary
+
+
 def quickest(found):
     least = min((option.to_go for option in found), default=0)
     return {option.after.position for option in found if option.to_go == least}
