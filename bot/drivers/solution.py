@@ -2,20 +2,52 @@
 
 import zlib
 from dataclasses import dataclass
+from functools import lru_cache
 from sys import byteorder, getsizeof
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.game.race import Car, Status
-from tracks.geometry import Point, Vector
+from tracks.geometry import Point, Vector, minus
+from tracks.progress import Progress
 
 Counts = NDArray[np.unsignedinteger[Any]]
 
 _ENTRY_BYTES = 160  # the tuples, small integers and slot of one entry in a dictionary
 _BLOCK_BYTES = 2048
 _RAW_DEFLATE = -11  # no header, and a window of one block
+
+
+def _deflate(raw: bytes) -> bytes:
+    return zlib.compress(raw, 1, _RAW_DEFLATE)
+
+
+@lru_cache(maxsize=256)  # a driver's look-ups, and a line's, keep to a few boards and blocks
+def _inflate(packed: bytes) -> bytes:
+    return zlib.decompress(packed, _RAW_DEFLATE, _BLOCK_BYTES)
+
+
+class PackedBoard(NamedTuple):
+    """The points from which one velocity's moves start, a bit for each, deflated."""
+
+    first: int  # the number of the first of these moves
+    packed: bytes
+
+    @classmethod
+    def of(cls, first: int, board: int) -> Self:
+        return cls(first, _deflate(board.to_bytes(-(-board.bit_length() // 8), "little")))
+
+    def has(self, bit: int) -> bool:
+        raw = _inflate(self.packed)
+        return 0 <= bit < 8 * len(raw) and bool(raw[bit >> 3] >> (bit & 7) & 1)
+
+    def number(self, bit: int) -> int:
+        """The number of the move at a bit that the board has."""
+        raw, (byte, within) = _inflate(self.packed), divmod(bit, 8)
+        earlier = int.from_bytes(raw[:byte]).bit_count()
+        return self.first + earlier + (raw[byte] & (1 << within) - 1).bit_count()
 
 
 class Table:
@@ -25,14 +57,13 @@ class Table:
         self._width, self._row = counts.itemsize, counts[0].nbytes
         raw = counts.tobytes()
         self._blocks = tuple(
-            zlib.compress(raw[at : at + _BLOCK_BYTES], 1, _RAW_DEFLATE)
-            for at in range(0, len(raw), _BLOCK_BYTES)
+            _deflate(raw[at : at + _BLOCK_BYTES]) for at in range(0, len(raw), _BLOCK_BYTES)
         )
         self.nbytes = _ENTRY_BYTES + getsizeof(self._blocks) + sum(map(getsizeof, self._blocks))
 
     def count(self, move: int, behind: bool) -> int:
         block, at = divmod(move * self._row + behind * self._width, _BLOCK_BYTES)
-        raw = zlib.decompress(self._blocks[block], _RAW_DEFLATE, _BLOCK_BYTES)
+        raw = _inflate(self._blocks[block])
         return int.from_bytes(raw[at : at + self._width], byteorder)
 
 
@@ -46,7 +77,7 @@ class Stage(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution:
     stride: int
-    boards: dict[Vector, tuple[int, int]]  # the number of a velocity's first move, and its board
+    boards: dict[Vector, PackedBoard]
     stages: dict[tuple[int, int], Stage]  # by laps and checkpoints; laps may share a table
     par: int | None = None
     start: Point | None = None  # a point of the front row from which par can be driven
@@ -55,15 +86,14 @@ class Solution:
     @property
     def nbytes(self) -> int:
         tables = sum(table.nbytes for table in {stage.table for stage in self.stages.values()})
-        boards = sum(getsizeof(board) for _, board in self.boards.values())
+        boards = sum(getsizeof(board.packed) for board in self.boards.values())
         entries = _ENTRY_BYTES * (len(self.boards) + len(self.stages))
         return tables + boards + entries + (self.creep.nbytes if self.creep else 0)
 
     def has_move(self, start: Point, velocity: Vector) -> bool:
         """Whether a move is worth making: it misses the walls, and leaves a way to miss them."""
-        _, board = self.boards.get(velocity, (0, 0))
-        bit = start[1] * self.stride + start[0]
-        return bit >= 0 and bool(board >> bit & 1)
+        board = self.boards.get(velocity)
+        return board is not None and board.has(start[1] * self.stride + start[0])
 
     def moves_to_go(self, car: Car) -> int | None:
         """The fewest moves in which it could finish alone, or None if it cannot without a crash.
@@ -72,11 +102,13 @@ class Solution:
         """
         if car.status is Status.FINISHED:
             return 0
-        (x, y), (dx, dy), progress = car.position, car.velocity, car.progress
-        first, board = self.boards.get(car.velocity, (0, 0))
-        bit = (y - dy) * self.stride + x - dx
-        if bit < 0 or not board >> bit & 1:
+        return self.moves_after(minus(car.position, car.velocity), car.velocity, car.progress)
+
+    def moves_after(self, start: Point, velocity: Vector, progress: Progress) -> int | None:
+        """`moves_to_go` of a running car that has just made a move, and has this progress."""
+        board, bit = self.boards.get(velocity), start[1] * self.stride + start[0]
+        if board is None or not board.has(bit):
             return None
         base, table = self.stages[progress.laps, progress.checkpoints]
-        extra = table.count(first + (board & (1 << bit) - 1).bit_count(), progress.behind)
+        extra = table.count(board.number(bit), progress.behind)
         return base + extra if extra else None

@@ -70,6 +70,14 @@ def picks(track: Track, car: Car) -> list[Pick]:
     return [*map(Pick, ADJUSTMENTS), *rolls]
 
 
+def pick_for(track: Track, car: Car, velocity: Vector) -> Pick:
+    """The pick that gives a car a velocity within its reach."""
+    adjust, step = minus(velocity, base(track, car)), roll_step(track, car)
+    if step and adjust not in ADJUSTMENTS:
+        return Pick(minus(adjust, step), roll=True)
+    return Pick(adjust)
+
+
 def rulings(race: Race, seat: int) -> list[Ruling]:
     return [judge(race, seat, pick) for pick in picks(race.track, race.cars[seat])]
 
@@ -124,13 +132,16 @@ def judge(race: Race, seat: int, pick: Pick) -> Ruling:
 
     after = Car(landing, velocity, progress, round=race.round + 1, moves=car.moves + 1)
     if finish is not None:
-        overshoot = (
-            Fraction(track.line.past(landing) ** 2)
-            if track.line
-            else (1 - finish) ** 2 * dot(velocity, velocity)
-        )
-        after = replace(after, status=Status.FINISHED, round=race.round, overshoot=overshoot)
+        beyond = overshoot(track, landing, velocity, finish)
+        after = replace(after, status=Status.FINISHED, round=race.round, overshoot=beyond)
     return Ruling(pick, landing, Verdict.SAFE, moment=finish, after=after)
+
+
+def overshoot(track: Track, landing: Point, velocity: Vector, finish: Fraction) -> Fraction:
+    """How far a move goes on after the moment of finishing, squared."""
+    if track.line:
+        return Fraction(track.line.past(landing) ** 2)
+    return (1 - finish) ** 2 * dot(velocity, velocity)
 
 
 def _first_obstacle(race: Race, seat: int, velocity: Vector) -> tuple[Fraction, int | None] | None:
