@@ -1,25 +1,35 @@
-"""The computer levels, a model of a careful beginner and the autopilot, over the library."""
+"""Races between the computer levels, a model of a careful beginner and the autopilot.
+
+Name the reports wanted, or none for all: strength, seats, medals, highlights.
+"""
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations, product
+from math import sqrt
 from random import Random
 from statistics import mean
 
 from bot.drivers.autopilot import autopilot
 from bot.drivers.computer import Level, choose
+from bot.drivers.daily import daily_track
 from bot.drivers.outlook import Outlook
+from bot.drivers.proving import first_proven
 from bot.drivers.solver import Solution, solve
-from bot.game.play import play, start
+from bot.game.highlights import highlight
+from bot.game.medals import Medal, medal_for
+from bot.game.play import Played, play, rewind, start
 from bot.game.race import Car, Event, Pick, Race, Status
-from bot.game.referee import Ruling, Verdict, is_stuck, rulings, to_move
-from bot.game.result import places
+from bot.game.referee import Ruling, Verdict, rulings, to_move
+from bot.game.result import places, winners
 from bot.game.rules import PRESETS, Rules
+from tracks.generate import candidates
 from tracks.library import library
 from tracks.track import Track
 
 Driver = Callable[[Race, int, Solution, int], Pick]
+Solved = list[tuple[Track, Solution]]
 
 
 def beginner(race: Race, seat: int, solution: Solution, seed: int) -> Pick:
@@ -64,22 +74,28 @@ DRIVERS: dict[str, Driver] = {
 }
 
 
-def run(
-    track: Track, rules: Rules, solution: Solution, names: Sequence[str], seed: int
-) -> tuple[Race, list[Event]]:
+def run(track: Track, rules: Rules, solution: Solution, names: Sequence[str], seed: int) -> Played:
     """A whole race, from start points drawn by lot among the foremost."""
     grid = track.starts[: max(len(names), len(track.front_row))]
-    race, events = start(track, rules, Random(seed).sample(grid, len(names))), []
+    return drive(start(track, rules, Random(seed).sample(grid, len(names))), solution, names, seed)
+
+
+def drive(race: Race, solution: Solution, names: Sequence[str], seed: int) -> Played:
+    events: list[Event] = []
     while not race.over:
-        seat = next(seat for seat in to_move(race) if not is_stuck(race, seat))
+        seat = to_move(race)[0]
         race, more = play(race, seat, DRIVERS[names[seat]](race, seat, solution, seed))
         events += more
     return race, events
 
 
-def report(preset: str, seeds: int) -> None:
+def _solved(tracks: Iterable[Track], rules: Rules) -> Solved:
+    return [(track, solve(track, rules)) for track in tracks]
+
+
+def strength(preset: str, seeds: int) -> None:
     rules = PRESETS[preset]
-    solved = [(track, solve(track, rules)) for track in library().values()]
+    solved = _solved(library().values(), rules)
     print(f"\n{preset}: {len(solved)} tracks, {seeds} seeds\n\nalone       rounds/par  crashed")
     for name in DRIVERS:
         ratios, crashed = [], []
@@ -115,6 +131,81 @@ def report(preset: str, seeds: int) -> None:
         print(f"{' v '.join(pair):24}{won:10.0%}{lost:13.0%}{crashed_in:16.0%}")
 
 
+def seats(label: str, solved: Solved, rules: Rules, names: Sequence[str], seeds: int) -> None:
+    """Win share by seat. A shared win is split, and the margin is the 95% one for a fair share."""
+    wins, crashed, races = [0.0] * len(names), 0, seeds * len(solved)
+    for number, (track, solution) in enumerate(solved):
+        for seed in range(seeds):
+            race, _ = run(track, rules, solution, names, seed=1000 * number + seed)
+            for seat in (won := winners(race)):
+                wins[seat] += 1 / len(won)
+            crashed += sum(car.status is Status.OUT for car in race.cars)
+    fair, cars = 1 / len(names), races * len(names)
+    margin = 1.96 * sqrt(fair * (1 - fair) / races)
+    print(
+        f"{len(names)} x {names[0]}, {rules.order}, {label}, {races} races: "
+        f"{' '.join(f'{won / races:.1%}' for won in wins)} (margin {margin:.1%}); "
+        f"out {crashed} of {cars} ({crashed / cars:.2%})",
+        flush=True,
+    )
+
+
+def report_seats() -> None:
+    rotating = Rules(order="rotating")
+    solved = _solved(library().values(), rotating)
+    for name in ("champion", "club"):
+        for size, seeds in ((2, 60), (4, 30), (8, 15)):
+            seats("library", solved, rotating, [name] * size, seeds)
+    seats("library", solved, Rules(order="turns"), ["champion"] * 2, 10)
+    # Between two champions each track favours a seat, so many tracks say more than many races.
+    tracks = (first_proven(candidates(seed)).track for seed in range(400))
+    seats("generated", _solved(tracks, rotating), rotating, ["champion"] * 2, 1)
+
+
+def report_medals() -> None:
+    rules = Rules(crash="respawn")
+    dailies = [daily_track(day, day % 7).track for day in range(35)]
+    for label, tracks in (("daily", dailies), ("library", list(library().values()))):
+        solved = _solved(tracks, rules)
+        print(f"\n{len(tracks)} {label} tracks, 3 seeds:", *Medal, "none")
+        for name in ("club", "beginner", "rookie"):
+            earned: Counter[Medal | None] = Counter()
+            for (track, solution), seed in product(solved, range(3)):
+                assert solution.start and solution.par
+                race, _ = drive(start(track, rules, [solution.start]), solution, [name], seed)
+                earned[medal_for(race.round, solution.par)] += 1
+            shares = (earned[medal] / earned.total() for medal in (*Medal, None))
+            print(f"{name:12}", *(f"{share:6.0%}" for share in shares))
+
+
+def report_highlights() -> None:
+    rules = Rules(order="rotating")
+    solved = _solved(library().values(), rules)
+    for size in (2, 4, 8):
+        told: Counter[str] = Counter()
+        for (track, solution), seed in product(solved, range(2)):
+            race, events = run(track, rules, solution, ["club"] * size, seed)
+            for last in range(1, race.round + 1):
+                past = [event for event in events if event.round <= last]
+                told["rounds"] += 1
+                if found := highlight(rewind(race, events[len(past) :]), past):
+                    told[type(found).__name__] += 1
+        counts = (f"{count / (2 * len(solved)):.1f} {kind}" for kind, count in told.most_common())
+        print(f"a race of {size} club drivers:", ", ".join(counts))
+
+
+def report_strength() -> None:
+    for preset in ("Standard", "Full contact", "Kids"):
+        strength(preset, seeds=2)
+
+
+REPORTS = {
+    "strength": report_strength,
+    "seats": report_seats,
+    "medals": report_medals,
+    "highlights": report_highlights,
+}
+
 if __name__ == "__main__":
-    for preset in sys.argv[1:] or PRESETS:
-        report(preset, seeds=4)
+    for report in sys.argv[1:] or REPORTS:
+        REPORTS[report]()

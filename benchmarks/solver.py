@@ -12,8 +12,8 @@ from typing import TypeVar
 
 from benchmarks.drivers import run
 from bot.drivers.computer import Level, choose
-from bot.drivers.solver import TooHard, solve
-from bot.game.play import rewind
+from bot.drivers.solver import TooHard, best_line, solve
+from bot.game.play import rewind, start
 from bot.game.referee import ADJUSTMENTS
 from bot.game.rules import PRESETS, Rules
 from tracks.geometry import Point, Vector, walk
@@ -119,6 +119,19 @@ def ratios() -> None:
         )
 
 
+def best_lines() -> None:
+    for road in (8, 18):
+        track = ring(180, 120, road)
+        solving, solution = cold(partial(solve, track, Rules()), 3)
+        assert solution.start
+        race = start(track, Rules(), [solution.start])
+        lining, _ = cold(partial(best_line, race, race.cars[0], solution), 3)
+        print(
+            f"180x120 circuit {road} wide: solver {solving * 1000:.0f} ms, best line "
+            f"{lining * 1000:.0f} ms, solution {solution.nbytes / 1e6:.2f} MB"
+        )
+
+
 HARD: dict[str, tuple[Callable[[], Track], Rules]] = {
     "200x200 open, 9 checkpoints, 5 laps": (partial(open_road, 200, 200, 9, True), Rules(laps=5)),
     "the same, speed cap 2": (partial(open_road, 200, 200, 9, True), Rules(laps=5, speed_cap=2)),
@@ -151,9 +164,10 @@ def hard_case(name: str) -> str:
 
 
 def move_times() -> None:
-    times: dict[Level, list[float]] = {level: [] for level in Level}
-    for track in library().values():
-        for rules in PRESETS["Standard"], PRESETS["Full contact"]:
+    for preset in ("Standard", "Full contact"):
+        rules = PRESETS[preset]
+        times: dict[Level, list[float]] = {level: [] for level in Level}
+        for track in library().values():
             solution = solve(track, rules)
             race, events = run(track, rules, solution, ["champion", "club"] * 4, seed=1)
             for event in reversed(events):
@@ -162,12 +176,12 @@ def move_times() -> None:
                     began = time.process_time()
                     choose(race, event.seat, solution, level, 1)
                     times[level].append(1000 * (time.process_time() - began))
-    for level, taken in times.items():
-        taken.sort()
-        print(
-            f"{level} move among eight cars: median {taken[len(taken) // 2]:.2f} ms, "
-            f"99th percentile {taken[len(taken) * 99 // 100]:.2f} ms"
-        )
+        for level, taken in times.items():
+            taken.sort()
+            print(
+                f"{preset}, {level} move among eight cars: median {taken[len(taken) // 2]:.1f} ms, "
+                f"99th percentile {taken[len(taken) * 99 // 100]:.1f} ms, worst {taken[-1]:.1f} ms"
+            )
 
 
 if __name__ == "__main__":
@@ -176,4 +190,5 @@ if __name__ == "__main__":
         for result in pool.map(hard_case, HARD):
             print(result, flush=True)
     ratios()
+    best_lines()
     move_times()

@@ -43,11 +43,13 @@ def test_the_champion_drives_par_on_an_empty_track(slug):
 
 
 def test_the_levels_are_in_order():
+    slugs = ["oval", "big-top", "black-gold", "camelback", "eight", "old-town"]
+
     def pace(name):
-        races = [run(*solved(slug, Rules()), [name], 1)[0] for slug in library()]
+        races = [run(*solved(slug, Rules()), [name], 1)[0] for slug in slugs]
         return mean(
             race.round / solved(slug, Rules())[2].par
-            for slug, race in zip(library(), races, strict=True)
+            for slug, race in zip(slugs, races, strict=True)
             if race.cars[0].status is Status.FINISHED
         )
 

@@ -10,9 +10,9 @@ from pydantic import BaseModel, ConfigDict
 
 from tracks.curves import ROAD_WIDTH, Bend, curve, widen
 from tracks.fit import shaped
-from tracks.polyline import Spot
 from tracks.geometry import Point, Road
 from tracks.library import SOURCE, track_file
+from tracks.polyline import Spot
 from tracks.text import write_track
 from tracks.track import OIL, ROAD, SMOOTH_SAMPLES, WALL, Track, build_track
 
