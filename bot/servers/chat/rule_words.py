@@ -37,7 +37,8 @@ _RULE_WORDS = {
     "both": "Hit a car and you both crash",
     "mover": "Hit a car and you crash",
     "ghost": "Cars pass through each other",
-    "turns": "Drivers take turns",
+    "turns": "Drivers take turns, always in the same order",
+    "rotating": "Drivers take turns, and the last opens the next round",
     "open": "Each round, move in any order",
 }
 
