@@ -8,7 +8,7 @@ from tracks.track import TrackError
 MAX_WORKSPACE = 420_000_000  # bytes, while the moves are numbered and linked
 MAX_BYTES = 48_000_000  # of a solution
 MAX_STEPS = 700_000_000  # a step follows one link, or looks at one square under one path
-STEPS_A_LEVEL = 3_000  # what a level of the search costs, however few moves are in it
+STEPS_A_DEPTH = 3_000  # what going one move deeper costs, however few moves are at that depth
 
 
 class TooHard(TrackError):

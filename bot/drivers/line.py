@@ -7,8 +7,8 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from bot.drivers.bitboards import onward
 from bot.drivers.solution import Solution
+from bot.drivers.steering import onward
 from bot.game.race import Car, Race
 from bot.game.referee import Ruling, judge, overshoot, pick_for
 from tracks.geometry import Point, Vector, dot, minus, plus
@@ -18,14 +18,14 @@ _KEPT = 6
 _KEPT_NEAR_THE_END, _NEAR_THE_END = 150, 12  # where the overshoot is decided
 
 
-class _Trail(NamedTuple):
-    """The beginning of a line, as the state that it leads to and the trail one move before."""
+class _Prefix(NamedTuple):
+    """The beginning of a line, as the state that it leads to and the prefix one move before."""
 
     swerving: int
     position: Point
     velocity: Vector
     progress: Progress
-    before: "_Trail | None" = None
+    before: "_Prefix | None" = None
 
 
 def best_line(race: Race, car: Car, solution: Solution) -> list[Ruling]:
@@ -36,15 +36,15 @@ def best_line(race: Race, car: Car, solution: Solution) -> list[Ruling]:
     moves = solution.moves_to_go(car)
     if not moves:
         return []
-    trails = [_Trail(0, car.position, car.velocity, car.progress)]
+    prefixes = [_Prefix(0, car.position, car.velocity, car.progress)]
     for left in reversed(range(1, moves)):
         kept = _KEPT if left > _NEAR_THE_END else _KEPT_NEAR_THE_END
-        trails = list(islice(_longer(race, trails, solution, left), kept))
-    trail = _best_ending(race, trails, solution)
+        prefixes = list(islice(_longer(race, prefixes, solution, left), kept))
+    prefix = _best_ending(race, prefixes, solution)
     velocities = []
-    while trail.before:
-        velocities.append(trail.velocity)
-        trail = trail.before
+    while prefix.before:
+        velocities.append(prefix.velocity)
+        prefix = prefix.before
     line = []
     for velocity in reversed(velocities):
         line.append(ruling := _judge(race, car, velocity))
@@ -53,46 +53,48 @@ def best_line(race: Race, car: Car, solution: Solution) -> list[Ruling]:
     return line
 
 
-def _longer(race: Race, trails: list[_Trail], solution: Solution, left: int) -> Iterator[_Trail]:
-    """The trails one move on that have `left` moves to go, smoothest first."""
-    for swerving, velocity, trail in _ways_on(race, trails, solution):
-        start = trail.position
-        progress, finish = advance(race.track, trail.progress, start, velocity, race.rules.laps)
+def _longer(
+    race: Race, prefixes: list[_Prefix], solution: Solution, left: int
+) -> Iterator[_Prefix]:
+    """The prefixes one move on that have `left` moves to go, smoothest first."""
+    for swerving, velocity, prefix in _ways_on(race, prefixes, solution):
+        start = prefix.position
+        progress, finish = advance(race.track, prefix.progress, start, velocity, race.rules.laps)
         if finish is None and solution.moves_after(start, velocity, progress) == left:
-            yield _Trail(swerving, plus(start, velocity), velocity, progress, trail)
+            yield _Prefix(swerving, plus(start, velocity), velocity, progress, prefix)
 
 
-def _best_ending(race: Race, trails: list[_Trail], solution: Solution) -> _Trail:
-    """One move on, the trail that finishes with the greatest overshoot, and then the smoothest."""
-    most, best = Fraction(-1), trails[0]
-    for swerving, velocity, trail in _ways_on(race, trails, solution):
-        start, landing = trail.position, plus(trail.position, velocity)
-        progress, finish = advance(race.track, trail.progress, start, velocity, race.rules.laps)
+def _best_ending(race: Race, prefixes: list[_Prefix], solution: Solution) -> _Prefix:
+    """One move on, the prefix that finishes with the greatest overshoot, and then the smoothest."""
+    most, best = Fraction(-1), prefixes[0]
+    for swerving, velocity, prefix in _ways_on(race, prefixes, solution):
+        start, landing = prefix.position, plus(prefix.position, velocity)
+        progress, finish = advance(race.track, prefix.progress, start, velocity, race.rules.laps)
         if finish is None or (beyond := overshoot(race.track, landing, velocity, finish)) <= most:
             continue
         # The solution lists a sprint's last moves even where a wall comes before the finish.
-        if _judge(race, Car(start, trail.velocity, trail.progress), velocity).safe:
-            most, best = beyond, _Trail(swerving, landing, velocity, progress, trail)
+        if _judge(race, Car(start, prefix.velocity, prefix.progress), velocity).safe:
+            most, best = beyond, _Prefix(swerving, landing, velocity, progress, prefix)
     return best
 
 
 def _ways_on(
-    race: Race, trails: list[_Trail], solution: Solution
-) -> Iterator[tuple[int, Vector, _Trail]]:
-    """Each move worth making, with the smoothest trail to it and its swerving; smoothest first."""
+    race: Race, prefixes: list[_Prefix], solution: Solution
+) -> Iterator[tuple[int, Vector, _Prefix]]:
+    """Each move worth making, with the smoothest prefix to it and its swerving; smoothest first."""
     ways = []
-    for trail in trails:
-        surface, (x, y) = race.track.square(trail.position), trail.velocity
-        steered = minus(trail.velocity, trail.before.velocity) if trail.before else None
-        for velocity in onward(surface, trail.velocity, race.rules.speed_cap, race.rules.stopping):
+    for prefix in prefixes:
+        surface, (x, y) = race.track.square(prefix.position), prefix.velocity
+        steered = minus(prefix.velocity, prefix.before.velocity) if prefix.before else None
+        for velocity in onward(surface, prefix.velocity, race.rules.speed_cap, race.rules.stopping):
             swerve = _swerve((velocity[0] - x, velocity[1] - y), steered)
-            ways.append((trail.swerving + swerve, velocity, trail))
+            ways.append((prefix.swerving + swerve, velocity, prefix))
     tried = set()
-    for swerving, velocity, trail in sorted(ways, key=itemgetter(0)):
-        move = trail.position, velocity, trail.progress
-        if solution.has_move(trail.position, velocity) and move not in tried:
+    for swerving, velocity, prefix in sorted(ways, key=itemgetter(0)):
+        move = prefix.position, velocity, prefix.progress
+        if solution.has_move(prefix.position, velocity) and move not in tried:
             tried.add(move)
-            yield swerving, velocity, trail
+            yield swerving, velocity, prefix
 
 
 @cache

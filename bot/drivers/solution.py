@@ -4,16 +4,11 @@ import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 from sys import byteorder, getsizeof
-from typing import Any, NamedTuple, Self
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple, Self
 
 from bot.game.race import Car, Status
 from tracks.geometry import Point, Vector, minus
 from tracks.progress import Progress
-
-Counts = NDArray[np.unsignedinteger[Any]]
 
 _ENTRY_BYTES = 160  # the tuples, small integers and slot of one entry in a dictionary
 _BLOCK_BYTES = 2048
@@ -29,7 +24,7 @@ def _inflate(packed: bytes) -> bytes:
     return zlib.decompress(packed, _RAW_DEFLATE, _BLOCK_BYTES)
 
 
-class PackedBoard(NamedTuple):
+class PackedBitboard(NamedTuple):
     """The points from which one velocity's moves start, a bit for each, deflated."""
 
     first: int  # the number of the first of these moves
@@ -50,12 +45,12 @@ class PackedBoard(NamedTuple):
         return self.first + earlier + (raw[byte] & (1 << within) - 1).bit_count()
 
 
-class Table:
+class PackedCounts:
     """Counts by move and `behind`, deflated in blocks small enough to open for one look-up."""
 
-    def __init__(self, counts: Counts) -> None:
-        self._width, self._row = counts.itemsize, counts[0].nbytes
-        raw = counts.tobytes()
+    def __init__(self, raw: bytes, width: int, row: int) -> None:
+        """A count takes `width` bytes of `raw`, and a move's counts take `row`."""
+        self._width, self._row = width, row
         self._blocks = tuple(
             _deflate(raw[at : at + _BLOCK_BYTES]) for at in range(0, len(raw), _BLOCK_BYTES)
         )
@@ -67,27 +62,27 @@ class Table:
         return int.from_bytes(raw[at : at + self._width], byteorder)
 
 
-class Stage(NamedTuple):
+class Sector(NamedTuple):
     """Moves to go with a given count of laps and checkpoints."""
 
     base: int
-    table: Table  # what to add to `base`, or 0 where there is no way
+    table: PackedCounts  # what to add to `base`, or 0 where there is no way
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution:
     stride: int
-    boards: dict[Vector, PackedBoard]
-    stages: dict[tuple[int, int], Stage]  # by laps and checkpoints; laps may share a table
+    boards: dict[Vector, PackedBitboard]
+    sectors: dict[tuple[int, int], Sector]  # by laps and checkpoints; laps may share a table
     par: int | None = None
     start: Point | None = None  # a point of the front row from which par can be driven
     creep: "Solution | None" = None  # the same race at a crawl, which shows where the route goes
 
     @property
     def nbytes(self) -> int:
-        tables = sum(table.nbytes for table in {stage.table for stage in self.stages.values()})
+        tables = sum(table.nbytes for table in {sector.table for sector in self.sectors.values()})
         boards = sum(getsizeof(board.packed) for board in self.boards.values())
-        entries = _ENTRY_BYTES * (len(self.boards) + len(self.stages))
+        entries = _ENTRY_BYTES * (len(self.boards) + len(self.sectors))
         return tables + boards + entries + (self.creep.nbytes if self.creep else 0)
 
     def has_move(self, start: Point, velocity: Vector) -> bool:
@@ -109,6 +104,6 @@ class Solution:
         board, bit = self.boards.get(velocity), start[1] * self.stride + start[0]
         if board is None or not board.has(bit):
             return None
-        base, table = self.stages[progress.laps, progress.checkpoints]
+        base, table = self.sectors[progress.laps, progress.checkpoints]
         extra = table.count(board.number(bit), progress.behind)
         return base + extra if extra else None

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from math import dist, gcd, hypot
 from typing import NamedTuple
 
-from bot.drivers.bitboards import onward
 from bot.drivers.options import Option, options
 from bot.drivers.solution import Solution
+from bot.drivers.steering import onward
 from bot.game.race import Car, Race, Status
 from bot.game.referee import opens_next_round
 from tracks.geometry import Point, Vector, dot, plus

@@ -60,7 +60,7 @@ class _Part(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True, extra="forbid")
 
 
-class Entry(_Part):
+class Starter(_Part):
     name: str
     start: Point
 
@@ -82,7 +82,7 @@ class Record(_Part):
     format: int
     track: Annotated[Track, PlainValidator(_track)]
     rules: Rules = Rules()
-    cars: tuple[Entry, ...]  # in seat order
+    cars: tuple[Starter, ...]  # in seat order
     moves: tuple[Move, ...] = ()
 
     @property

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.drivers.graph import Graph, Numbers
 from bot.drivers.limits import Budget
+from bot.drivers.search.graph import Graph, Numbers
 from tracks.geometry import Point, walk
 
 NEVER = 1 << 30  # a moment after every other
 
 
 class Gain(NamedTuple):
-    """Moves that take a car to a later stage of the race."""
+    """Moves that take a car to a later sector of the race."""
 
     moves: Numbers
     behind: bool  # before the move

@@ -5,8 +5,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.drivers.bitboards import Moves
 from bot.drivers.limits import MAX_WORKSPACE, Budget
+from bot.drivers.search.bitboards import Moves
 
 Numbers = NDArray[np.intp]
 

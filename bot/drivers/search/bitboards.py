@@ -1,6 +1,6 @@
 """Which moves matter on a track, found a whole sheet at a time.
 
-A board is an integer with a bit for each grid point, so a move is a shift. A move is a starting
+A bitboard is an integer with a bit for each grid point, so a move is a shift. A move is a starting
 point and a velocity. It also stands for the state of the car that has just made it.
 """
 
@@ -12,41 +12,19 @@ from heapq import heappop, heappush
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.game.referee import ADJUSTMENTS
+from bot.drivers.steering import onward
 from tracks.geometry import STILL, Vector, dot, walk
 from tracks.track import HILLS, OIL, ROAD, Track
 
-Board = int
+Bitboard = int
 
 
-def shifted(board: Board, by: int) -> Board:
+def shifted(board: Bitboard, by: int) -> Bitboard:
     return board << by if by >= 0 else board >> -by
 
 
-def onward(surface: str, velocity: Vector, cap: int | None, stopping: bool) -> list[Vector]:
-    """The velocities that a car may pick next."""
-    if velocity == STILL:
-        return list(ADJUSTMENTS)
-    if surface == OIL:
-        return [velocity]
-    x, y = velocity
-    uphill = HILLS.get(surface, STILL)
-    climb = dot(velocity, uphill)
-    if climb > 0:
-        x, y = x - (x > 0) + (x < 0), y - (y > 0) + (y < 0)
-    found = [(x + dx, y + dy) for dx, dy in ADJUSTMENTS]
-    if climb < 0:
-        rolled = [(x - uphill[0], y - uphill[1]) for x, y in found]
-        found += [pick for pick in rolled if pick not in found]
-    if cap:
-        found = [(x, y) for x, y in found if abs(x) <= cap and abs(y) <= cap]
-    if not stopping and STILL in found:
-        found.remove(STILL)
-    return found
-
-
 class Sheet:
-    """A track as boards. A column of wall after each row keeps paths from wrapping round."""
+    """A track as bitboards. A column of wall after each row keeps paths from wrapping round."""
 
     def __init__(self, track: Track) -> None:
         self.track = track
@@ -64,22 +42,22 @@ class Sheet:
         self.surfaces = {ROAD: self.road & ~sum(special.values())}
         self.surfaces |= {name: board for name, board in special.items() if board}
         self.finish = sum(1 << self.bit(point) for point in track.finish)
-        self._clear: dict[Vector, Board] = {}
+        self._clear: dict[Vector, Bitboard] = {}
 
     def bit(self, vector: Vector) -> int:
         return vector[1] * self.stride + vector[0]
 
-    def board(self, grid: NDArray[np.bool_]) -> Board:
+    def board(self, grid: NDArray[np.bool_]) -> Bitboard:
         padded = np.zeros((self.track.height, self.stride), np.bool_)
         padded[:, :-1] = grid
         return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")
 
-    def bits(self, boards: list[Board]) -> NDArray[np.bool_]:
+    def bits(self, boards: list[Bitboard]) -> NDArray[np.bool_]:
         """Boards laid end to end, `size` entries to each."""
         packed = b"".join(board.to_bytes(self.size // 8, "little") for board in boards)
         return np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little").view(np.bool_)
 
-    def clear(self, velocity: Vector) -> Board:
+    def clear(self, velocity: Vector) -> Bitboard:
         """The points from which a path touches no wall."""
         if velocity not in self._clear:
             samples, stride, board = self.track.road.samples, self.stride, self.road
@@ -93,7 +71,7 @@ class Sheet:
             self._clear[-velocity[0], -velocity[1]] = shifted(board, self.bit(velocity))
         return self._clear[velocity]
 
-    def may_finish(self, velocity: Vector) -> Board:
+    def may_finish(self, velocity: Vector) -> Bitboard:
         """The points from which a path might end the race, and some from which it cannot."""
         board = 0
         if line := self.track.line:
@@ -116,7 +94,7 @@ class Moves:
 
     def __init__(self, sheet: Sheet, cap: int | None, stopping: bool) -> None:
         self.sheet = sheet
-        self.onward: Callable[[Vector], list[tuple[Board, list[Vector]]]] = cache(
+        self.onward: Callable[[Vector], list[tuple[Bitboard, list[Vector]]]] = cache(
             lambda velocity: [
                 (board, onward(surface, velocity, cap, stopping))
                 for surface, board in sheet.surfaces.items()
@@ -124,10 +102,10 @@ class Moves:
         )
         self.boards = self._not_doomed(self._reachable())
 
-    def _reachable(self) -> dict[Vector, Board]:
+    def _reachable(self) -> dict[Vector, Bitboard]:
         """Every pick on offer to a car that was once at rest, as it is after a crash."""
         sheet = self.sheet
-        offered: dict[Vector, Board] = defaultdict(int, {STILL: sheet.road})
+        offered: dict[Vector, Bitboard] = defaultdict(int, {STILL: sheet.road})
         queue, queued = [(0, STILL)], {STILL}
         while queue:
             _, velocity = heappop(queue)  # slowest first, which settles most in one visit
@@ -144,7 +122,7 @@ class Moves:
                             heappush(queue, (dot(pick, pick), pick))
         return offered
 
-    def _not_doomed(self, offered: dict[Vector, Board]) -> dict[Vector, Board]:
+    def _not_doomed(self, offered: dict[Vector, Bitboard]) -> dict[Vector, Bitboard]:
         """Drop moves after which every way on hits a wall. The search would only waste room."""
         sheet = self.sheet
         last = {v: board & sheet.may_finish(v) for v, board in offered.items()}

@@ -1,38 +1,59 @@
-"""The breadth-first search backwards from the finish, one stage of the race at a time.
+"""The breadth-first search backwards from the finish, one sector of the race at a time.
 
-A stage is a count of laps and checkpoints. Neither count ever falls, so each stage needs only the
+A sector is a count of laps and checkpoints. Neither count ever falls, so each sector needs only the
 later ones. Within one, a node is 2 * move + behind: the car that has just made that move.
 """
 
+from dataclasses import replace
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.drivers.gains import Gain, Gains
-from bot.drivers.graph import Graph, Numbers
-from bot.drivers.limits import STEPS_A_LEVEL, Budget
-from bot.drivers.solution import Counts, Stage, Table
+from bot.drivers.limits import STEPS_A_DEPTH, Budget
+from bot.drivers.search.bitboards import Moves, Sheet
+from bot.drivers.search.gains import Gain, Gains
+from bot.drivers.search.graph import Graph, Numbers
+from bot.drivers.solution import PackedBitboard, PackedCounts, Sector, Solution
+from bot.game.race import Car
+
+Counts = NDArray[np.unsignedinteger[Any]]
+
+
+def solve_at(sheet: Sheet, cap: int | None, budget: Budget) -> Solution:
+    """The solution under one speed cap."""
+    track, rules = sheet.track, budget.rules
+    moves = Moves(sheet, cap, rules.stopping)
+    firsts = accumulate((board.bit_count() for board in moves.boards.values()), initial=0)
+    boards = {v: PackedBitboard.of(next(firsts), board) for v, board in moves.boards.items()}
+    solution = Solution(sheet.stride, boards, {})
+    budget.spend(room=solution.nbytes)
+    search = Search(Graph(moves, budget), budget)
+    solution = replace(solution, sectors=search.run(rules.laps if track.line else 1))
+    pars = {p: n for p in track.front_row if (n := solution.moves_to_go(Car(p))) is not None}
+    start = min(pars, key=pars.__getitem__, default=None)
+    return replace(solution, par=min(pars.values(), default=None), start=start)
 
 
 class Search:
     def __init__(self, graph: Graph, budget: Budget) -> None:
         self.graph, self.budget = graph, budget
         self.gains = Gains(graph, budget)
-        self.stages: dict[tuple[int, int], Stage] = {}
-        self.counts: dict[Table, Counts] = {}
+        self.sectors: dict[tuple[int, int], Sector] = {}
+        self.counts: dict[PackedCounts, Counts] = {}
         self.flags = 2 if graph.sheet.track.line else 1
         # A crossing settles `behind`, whatever it was.
         self.settled = np.full(graph.count, -1, np.int8)
         self.settled[self.gains.forwards], self.settled[self.gains.backwards] = 0, 1
 
-    def run(self, laps: int) -> dict[tuple[int, int], Stage]:
+    def run(self, laps: int) -> dict[tuple[int, int], Sector]:
         checkpoints = len(self.graph.sheet.track.checkpoints)
         lap_size = self.graph.count * self.flags * (checkpoints + 1)
         self.budget.require(lap_size * (self.graph.before.shape[1] + 1) <= self.budget.steps)
         gains_of = cache(self.gains.of)
-        known: dict[tuple[int, bytes, bytes], Table] = {}
+        known: dict[tuple[int, bytes, bytes], PackedCounts] = {}
         for lap in reversed(range(laps)):
             self.budget.laps_matter |= lap < laps - 1
             for taken in reversed(range(checkpoints + 1)):
@@ -43,19 +64,20 @@ class Search:
                 key = taken, exits.tobytes(), (to_go - base).tobytes()
                 if key not in known:
                     counts = self._spread(gains, exits, to_go - base)
-                    table = known[key] = Table(counts)
+                    table = PackedCounts(counts.tobytes(), counts.itemsize, counts[0].nbytes)
+                    known[key] = table
                     self.budget.spend(steps=counts.nbytes, room=table.nbytes)
                     self.counts[table] = counts
-                self.stages[lap, taken] = Stage(base, known[key])
-        return self.stages
+                self.sectors[lap, taken] = Sector(base, known[key])
+        return self.sectors
 
     def _exits(self, gains: list[Gain], lap: int, laps: int) -> tuple[Numbers, Numbers]:
-        """The ways out of a stage as 2 * move + behind before it, and the moves to go after."""
+        """The ways out of a sector as 2 * move + behind before it, and the moves to go after."""
         exits, to_go = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
         for moves, behind, gained, checkpoints in gains:
             left = np.zeros_like(moves)
             if lap + gained < laps:
-                base, table = self.stages[lap + gained, checkpoints]
+                base, table = self.sectors[lap + gained, checkpoints]
                 settled = self.settled[moves]
                 flag = np.where(settled < 0, int(behind), settled)
                 extra = self.counts[table][moves, flag].astype(np.intp)
@@ -77,20 +99,20 @@ class Search:
         joining = np.split(exits[order], np.bincount(to_go).cumsum()[:-1])[::-1]
 
         table = np.zeros(2 * graph.count, np.uint8)
-        moves, level = exits[:0], 0
+        moves, depth = exits[:0], 0
         while joining or len(moves):
-            level += 1
-            if level > np.iinfo(table.dtype).max:
-                table = table.astype(np.min_scalar_type(level))
+            depth += 1
+            if depth > np.iinfo(table.dtype).max:
+                table = table.astype(np.min_scalar_type(depth))
             if joining:
                 moves = np.concatenate((moves, joining.pop()))
             nodes = graph.before.take(moves >> 1, axis=0)
-            self.budget.spend(steps=STEPS_A_LEVEL + nodes.size)
+            self.budget.spend(steps=STEPS_A_DEPTH + nodes.size)
             nodes *= 2
             nodes += (moves & 1).astype(np.int32)[:, None]
             nodes = nodes.ravel()
             found = _distinct(nodes.compress(unseen.take(nodes)))
-            unseen[found], table[found] = False, level
+            unseen[found], table[found] = False, depth
             moves = np.concatenate((found, found.compress(crosses.take(found)) ^ 1))
             moves = moves.compress(stays.take(moves))
         return np.ascontiguousarray(table.reshape(-1, 2)[:, : self.flags])

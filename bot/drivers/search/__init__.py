@@ -1,0 +1,1 @@
+"""The search that makes a `Solution`. Only this package needs NumPy."""
