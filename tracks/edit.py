@@ -1,24 +1,25 @@
 """The workshop's controls. Each takes a track and gives a new one, or a TrackError to show."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
+import cv2
 import numpy as np
 
 from tracks.checks import check, secure
-from tracks.geometry import Point
+from tracks.geometry import Point, Road
 from tracks.hazards import add_hill, add_oil, remove_hill, remove_oil
 from tracks.layout import Place, line_places
 from tracks.marks import checkpoint_marks, line_marks, remarked, starting_area
 from tracks.polyline import Floats
 from tracks.route import route
-from tracks.scale import resized
+from tracks.scale import TooBig, refitted, stretched
 from tracks.survey import Survey, middle_way
 from tracks.track import (
     ARROWS,
     CHECKPOINTS,
     FINISH,
     HILLS,
-    MAX_SIDE,
     OIL,
     START,
     Track,
@@ -67,10 +68,16 @@ def move_start(track: Track) -> Track:
         moved = remarked(track, marks | line_marks(place.line), without=(*ARROWS, *CHECKPOINTS))
         with suppress(TrackError):
             secured = secure(moved)
+            if _hazards(secured) != _hazards(track):  # a new checkpoint has covered some
+                continue
             change = abs(len(middle_way(secured, survey)) - len(loop))
             if (track.checkpoints or secured is moved) and change <= 0.04 * len(loop) + 2:
                 return secured
     raise TrackError("There is no other good place for the start line. Make the track bigger.")
+
+
+def _hazards(track: Track) -> int:
+    return sum(row.count(square) for row in track.rows for square in (OIL, *HILLS))
 
 
 def _waymarks(track: Track, survey: Survey, loop: Floats) -> list[tuple[int, frozenset[Point]]]:
@@ -107,28 +114,62 @@ def _next_places(track: Track, survey: Survey, loop: Floats) -> list[Place]:
 
 
 def rescale(track: Track, factor: float) -> Track:
-    """The same shape, `factor` times as many squares across."""
-    width, height = round(track.width * factor), round(track.height * factor)
-    if max(width, height) > MAX_SIDE:
+    """The same shape, about `factor` times as long, on a road as wide as before."""
+    # Typed squares have no middle line to redraw the road from.
+    for resize in (stretched, refitted) if track.smooth else (stretched,):
+        try:
+            resized = resize(track, factor)
+            if _same_race(track, resized, factor):
+                check(resized)
+                break
+        except TooBig:
+            raise
+        except TrackError:
+            continue
+    else:
         raise TrackError(
-            f"That would be {width}x{height} squares, and the limit is {MAX_SIDE}x{MAX_SIDE}."
+            "At that size the road would close up, or its walls would wear too thin. "
+            "Keep this size."
         )
-    if min(width, height) > 0:
-        with suppress(TrackError):
-            scaled = resized(track, width, height)
-            if len(scaled.checkpoints) == len(track.checkpoints) and _same_route(
-                track, scaled, factor
-            ):
-                check(scaled)
-                return scaled
-    raise TrackError(
-        "At that size the road would close up or a wall would open a shortcut. Keep this size."
+    return _with_hazards_of(track, resized)
+
+
+def _same_race(track: Track, resized: Track, factor: float) -> bool:
+    """An edit that opens or shuts a way shows in the islands, or in the length of the route."""
+    before, after = route(track), route(resized)
+    if before is None or after is None or len(resized.checkpoints) != len(track.checkpoints):
+        return False
+    share_of_change = (len(after) / len(before) - 1) / (factor - 1)
+    return (
+        0.2 < share_of_change < 2
+        and len(Survey(resized.road).girths()) == len(Survey(track.road).girths())
+        and _pieces_of_wall(resized.road) <= _pieces_of_wall(track.road)
+        and _thin_wall(resized.road) <= _thin_wall(track.road) + 2
     )
 
 
-def _same_route(track: Track, edited: Track, factor: float) -> bool:
-    """An edit that opens or shuts a way shows in the length of the route."""
-    before, after = route(track), route(edited)
-    if before is None or after is None:
-        return False
-    return abs(len(after) - len(before) * factor) <= 0.1 * len(after) + 4
+def _pieces_of_wall(road: Road) -> int:
+    """Walls that meet only at a corner count as two, for they look as if a car could pass."""
+    wall = np.pad(~np.asarray(road.image()), 1, constant_values=255)
+    return cv2.connectedComponents(wall, connectivity=4)[0] - 1
+
+
+def _thin_wall(road: Road) -> float:
+    """How many squares' worth of wall is less than a square thick, and so hard to see."""
+    wall = np.pad(~np.asarray(road.image()), road.samples, constant_values=255)
+    brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (road.samples, road.samples))
+    return np.count_nonzero(cv2.morphologyEx(wall, cv2.MORPH_TOPHAT, brush)) / road.samples**2
+
+
+def _with_hazards_of(track: Track, edited: Track) -> Track:
+    """The edited track, unless it has lost a puddle or a hill."""
+    if _patches(edited, OIL) < _patches(track, OIL):
+        raise TrackError("That would wipe out some of the oil. Remove the oil first.")
+    if _patches(edited, HILLS) < _patches(track, HILLS):
+        raise TrackError("That would flatten a hill. Remove the hills first.")
+    return edited
+
+
+def _patches(track: Track, kinds: Iterable[str]) -> int:
+    squares = np.isin([list(row) for row in track.rows], list(kinds))
+    return cv2.connectedComponents(squares.view(np.uint8))[0] - 1

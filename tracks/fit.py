@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tracks.curves import widen
+from tracks.geometry import Road
 from tracks.layout import lay_out, lay_out_sprint
 from tracks.polyline import (
     Floats,
@@ -68,13 +69,17 @@ class Shape(NamedTuple):
         strayed = now - then * (now * then).sum() / (then * then).sum()
         return float(np.sqrt((strayed**2).sum(axis=1).mean())) / _size(self.line)
 
-    def track(self, start: Spot | None = None, name: str = "") -> Track:
-        """A circuit with its line near `start`, a spot of the line as given, or a sprint."""
+    def road(self) -> tuple[Road, Floats]:
+        """The road, and where the line lies on its sheet."""
         line = self.line - np.floor(self.line.min(axis=0) - self.width / 2 - _MARGIN)
         if line.max() + self.width / 2 + 1.5 > MAX_SIDE:
             raise TrackError(f"The track would not fit on {MAX_SIDE}x{MAX_SIDE} squares.")
         fine = eased(evenly(line, 0.25, closed=self.closed), 3, closed=self.closed)
-        road = widen(fine, self.width, closed=self.closed)
+        return widen(fine, self.width, closed=self.closed), line
+
+    def track(self, start: Spot | None = None, name: str = "") -> Track:
+        """A circuit with its line near `start`, a spot of the line as given, or a sprint."""
+        road, line = self.road()
         at = 0 if start is None else int(np.hypot(*(self.drawn - start).T).argmin())
         if self.closed:
             return lay_out(road, line, None if start is None else tuple(line[at]), name=name)

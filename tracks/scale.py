@@ -1,17 +1,25 @@
-"""The same track on a finer or coarser grid."""
+"""The same track made longer or shorter, on a road as wide as before."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
+from tracks.fit import shaped
 from tracks.geometry import Point, Road, plus
 from tracks.marks import bare_rows, line_marks, marked
-from tracks.polyline import Floats
-from tracks.survey import nearest_point
+from tracks.polyline import Floats, eased, headings, length
+from tracks.survey import Survey, middle_way, nearest_point
 from tracks.track import (
     CHECKPOINTS,
     FINISH,
     HILLS,
+    MAX_SIDE,
     OIL,
+    SMOOTH_SAMPLES,
     START,
     Line,
     Track,
@@ -21,40 +29,158 @@ from tracks.track import (
 )
 
 _AREAS = (*CHECKPOINTS, FINISH, START)
+_WIDEST = 10  # squares: anything wider is open ground, which grows and shrinks with the rest
+_PAD = 3  # squares round the sheet, for the road to widen into
+_STEPS = ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
+
+Bitmap = NDArray[np.uint8]
 
 
-def resized(track: Track, width: int, height: int) -> Track:
-    """A track stretched to a new number of squares. Its route may not survive shrinking."""
-    road = _stretched(track.road, width, height)
-    new_squares = _road_squares(road)
-    stretch = np.array([width / track.width, height / track.height])
+class Resized(NamedTuple):
+    """A new road, and how to get from spots on the old one to spots on it, and back."""
+
+    road: Road
+    forward: Callable[[Floats], Floats]
+    back: Callable[[Floats], Floats]
+
+
+def stretched(track: Track, factor: float) -> Track:
+    """Every wall kept as drawn. Shrinking takes from the grass, and so may wear a wall through."""
+    old = track.road
+    samples = SMOOTH_SAMPLES if track.smooth else 5
+    size = track.width * samples, track.height * samples
+    fine = cv2.resize(np.asarray(old.image()), size, interpolation=cv2.INTER_NEAREST_EXACT)
+    margin = np.array(cv2.boundingRect(fine)[:2]) / samples
+    fine = _widened(np.pad(fine, _PAD * samples), 1 / factor, samples, square=not track.smooth)
+    left, top, across, down = cv2.boundingRect(fine)
+    span = np.array([across, down]) / samples
+    new_span = np.maximum(np.round(span * factor * old.samples), 1) / old.samples
+    margin = np.minimum(margin, 2)
+    width, height = np.ceil(new_span + 2 * margin).astype(int).tolist()
+    if max(width, height) > MAX_SIDE:
+        raise TooBig(
+            f"That would be {width}x{height} squares, and the limit is {MAX_SIDE}x{MAX_SIDE}."
+        )
+    if not span.all():
+        raise TrackError("There would be no road left.")
+
+    # Without a blur, each press would enlarge the steps between samples into ripples.
+    soft = cv2.GaussianBlur(fine, (0, 0), 1.2) if track.smooth else fine
+    (x, y), (columns, rows) = np.round(np.array([margin, new_span]) * old.samples).astype(int)
+    cut = soft[top : top + down, left : left + across]
+    sheet = np.zeros((height * old.samples, width * old.samples), np.uint8)
+    sheet[y : y + rows, x : x + columns] = 255 * (
+        cv2.resize(cut, (columns, rows), interpolation=cv2.INTER_AREA) > 127
+    )
+    road = Road(old.samples, sheet.shape[::-1], sheet.tobytes())
+    corner, new_corner = np.array([left, top]) / samples - _PAD - 0.5, margin - 0.5
+    return _furnished(
+        track,
+        Resized(
+            road,
+            lambda spots: (spots - corner) * new_span / span + new_corner,
+            lambda spots: (spots - new_corner) * span / new_span + corner,
+        ),
+    )
+
+
+class TooBig(TrackError):
+    """The track would outgrow the largest sheet."""
+
+
+def _widened(road: Bitmap, factor: float, samples: int, *, square: bool) -> Bitmap:
+    """Each stretch `factor` times as wide, about its own middle."""
+    metric = (cv2.DIST_C, 3) if square else (cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    depth = cv2.distanceTransform(road, *metric)
+    usual = min(2 * float(depth[road > 0].mean()), _WIDEST * samples / 2)
+    # Half of the road's width is the greatest depth near by. A bay or a crossing counts for less.
+    reach = 2 * math.ceil(1.2 * usual) + 1
+    half = cv2.dilate(np.minimum(depth, 1.2 * usual), np.ones((reach, reach), np.uint8))
+    shift = cv2.blur(half, (samples, samples)) * abs(factor - 1) + 0.5
+    if factor < 1:
+        return np.asarray(depth > shift, np.uint8) * np.uint8(255)
+    return np.asarray(cv2.distanceTransform(~road, *metric) < shift, np.uint8) * np.uint8(255)
+
+
+def refitted(track: Track, factor: float) -> Track:
+    """A new road of even width along the old one's middle, with its stretches pushed apart."""
+    survey, closed = Survey(track.road), track.line is not None
+    way = middle_way(track, survey)
+    width = float(np.median(survey.narrowest(way, _WIDEST)))
+    forward = headings(way, closed=closed)
+    left = forward[:, ::-1] * (1, -1)
+    lean = (survey.sight(way, left, width) - survey.sight(way, -left, width)) / 2
+    way = way + left * eased(lean.clip(-1, 1)[:, None], 1.5, closed=closed)
+    if not closed:  # the way stops short of the road's ends
+        outwards = forward[[0, -1]] * [[-1], [1]]
+        spare = np.maximum(survey.sight(way[[0, -1]], outwards, 2 * width) - width / 2, 0)
+        first, last = way[[0, -1]] + outwards * spare[:, None]
+        way = np.vstack([first, way, last])
+    shape = shaped(way, factor * length(way, closed=closed), closed=closed, width=width)
+    if shape is None:
+        raise TrackError("There would be no room for the road.")
+    road, line = shape.road()
+    return _furnished(
+        track,
+        Resized(
+            road,
+            lambda spots: _alongside(spots, shape.drawn, line),
+            lambda spots: _alongside(spots, line, shape.drawn),
+        ),
+    )
+
+
+def _alongside(spots: Floats, line: Floats, moved: Floats) -> Floats:
+    """Spots carried along with the nearest part of a line that has moved."""
+    nearest = [int(((line - spot) ** 2).sum(axis=1).argmin()) for spot in spots]
+    return np.asarray(spots + (moved - line)[nearest])
+
+
+def _furnished(track: Track, new: Resized) -> Track:
+    """A track's line, areas and surfaces, moved on to a new road."""
+    road, old_squares = new.road, _road_squares(track.road)
+    squares = _road_squares(road)
+    # The road now reaches a little further or less far, so its edge takes after what is beside it.
+    verge = {
+        plus(square, step): track.square(square) for step in _STEPS[::-1] for square in old_squares
+    }
+    sources = new.back(np.array(list(squares.values())).reshape(-1, 2))
     marks = {
         square: mark
-        for square, spot in new_squares.items()
-        if (mark := track.square(nearest_point((spot + 0.5) / stretch - 0.5)))
-        in (OIL, *HILLS, *_AREAS)
+        for square, spot in zip(squares, sources, strict=True)
+        if (mark := verge.get(nearest_point(spot), "")) in (OIL, *HILLS, *_AREAS)
     }
-    # A thin checkpoint could fall between two new squares, so areas are also carried forwards.
-    for square, spot in _road_squares(track.road).items():
-        if (mark := track.square(square)) in _AREAS:
-            moved = nearest_point((spot + 0.5) * stretch - 0.5)
-            if moved in new_squares and marks.get(moved) not in _AREAS:
-                marks[moved] = mark
+    # A thin area could fall between two new squares, so areas are also carried forwards.
+    areas = [square for square, mark in verge.items() if mark in _AREAS]
+    targets = new.forward(np.array(areas, dtype=np.float64).reshape(-1, 2))
+    for square, spot in zip(areas, targets, strict=True):
+        steps = _STEPS if square in old_squares else _STEPS[:1]
+        near = (plus(nearest_point(spot), step) for step in steps)
+        moved = next((point for point in near if point in squares), None)
+        if moved and marks.get(moved) not in _AREAS:
+            marks[moved] = verge[square]
     marks = {square: mark for square, mark in marks.items() if mark != START or square in road}
     if track.line:
-        marks |= line_marks(_line_on(road, track.line, stretch, marks))
+        middle = new.forward(np.mean(track.line.points, axis=0, keepdims=True))[0]
+        marks |= line_marks(_line_on(road, track.line, nearest_point(middle), marks))
+    elif starts := [square for square, mark in marks.items() if mark == START]:
+        marks |= dict.fromkeys(_more_starts(road, starts, len(track.starts), marks), START)
     return build_track(marked(bare_rows(road), marks), road, name=track.name, author=track.author)
 
 
-def _stretched(road: Road, width: int, height: int) -> Road:
-    size, pixels = (width * road.samples, height * road.samples), np.asarray(road.image())
-    if road.samples == 1:
-        return Road(
-            1, size, cv2.resize(pixels, size, interpolation=cv2.INTER_NEAREST_EXACT).tobytes()
-        )
-    # Without a blur, each press would enlarge the steps between samples into ripples.
-    soft = cv2.resize(cv2.GaussianBlur(pixels, (0, 0), 1.2), size, interpolation=cv2.INTER_LINEAR)
-    return Road(road.samples, size, cv2.threshold(soft, 127, 255, cv2.THRESH_BINARY)[1].tobytes())
+def _more_starts(
+    road: Road, starts: list[Point], cars: int, marks: dict[Point, str]
+) -> list[Point]:
+    """Free points beside a sprint's start, so that it seats as many cars as it did."""
+    beside = {
+        plus(start, step)
+        for start in starts
+        for step in _STEPS[1:5]
+        if road.wall_met(start, step) is None
+    }
+    middle = np.mean(starts, axis=0)
+    free = sorted(beside - marks.keys(), key=lambda point: (math.dist(point, middle), point))
+    return free[: max(cars - len(starts), 0)]
 
 
 def _road_squares(road: Road) -> dict[Point, Floats]:
@@ -69,18 +195,16 @@ def _road_squares(road: Road) -> dict[Point, Floats]:
     return dict(zip(zip(xs.tolist(), ys.tolist(), strict=True), middles, strict=True))
 
 
-def _line_on(road: Road, line: Line, stretch: Floats, marks: dict[Point, str]) -> Line:
+def _line_on(road: Road, line: Line, middle: Point, marks: dict[Point, str]) -> Line:
     """The line where it was, or a square along if it would now run off down a side road."""
-    middle = nearest_point((np.mean(line.points, axis=0) + 0.5) * stretch - 0.5)
-    length = float(line.ends[1] - line.ends[0]) * stretch[abs(line.direction[0])]
-    nearby = (plus(middle, step) for step in ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)))
+    nearby = (plus(middle, step) for step in _STEPS[:5])
     lines = [line_through(road, point, line.direction) for point in nearby if point in road]
     if not lines:
         raise TrackError("The road would be too narrow at the start line.", line.points[0])
     return min(
         lines,
         key=lambda new: (
-            new.ends[1] - new.ends[0] > length + 2,
+            new.ends[1] - new.ends[0] > line.ends[1] - line.ends[0] + 2,
             any(point in marks for point in new.points),
         ),
     )

@@ -10,6 +10,7 @@ from tracks.geometry import Point, Road, Vector, dot, minus, plus
 
 MAX_SIDE = 200
 SMOOTH_SAMPLES = 15
+_ARROW_ROOM = 3  # squares to each side, where the road has them
 
 WALL, ROAD, OIL, START, FINISH = "#", ".", "~", "S", "F"
 ARROWS: dict[str, Vector] = {">": (1, 0), "<": (-1, 0), "^": (0, -1), "v": (0, 1)}
@@ -147,6 +148,30 @@ def line_through(road: Road, point: Point, direction: Vector) -> Line:
     along = range(-(-ends[0] // 1), ends[1] // 1 + 1)
     points = tuple((point[0], at) if axis else (at, point[1]) for at in along)
     return Line(direction, points, (ends[0], ends[1]))
+
+
+def arrows_spot(track: Track, reach: float) -> tuple[float, float]:
+    """Where to draw a circuit's arrows: `reach` squares past its line, or as far as the road goes.
+
+    They follow a road that slants or bends, so that they never lie on the grass.
+    """
+    assert track.line
+    road, direction, axis = track.road, track.line.direction, abs(track.line.direction[0])
+    section, across = track.line, float(sum(track.line.ends)) / 2
+    gone = 0
+    while gone < reach:
+        # An arrow needs road under its tip too.
+        tip = 2 * direction[0], 2 * direction[1]
+        onward = [point for point in section.points if road.wall_met(point, tip) is None]
+        if not onward:
+            break
+        point = min(onward, key=lambda point: abs(point[axis] - across))
+        section, gone = line_through(road, plus(point, direction), direction), gone + 1
+        low, high = map(float, section.ends)
+        room = min((high - low) / 2, _ARROW_ROOM)
+        across = min(max(across, low + room), high - room)
+    along = track.line.points[0][1 - axis] + direction[1 - axis] * min(gone, reach)
+    return (along, across) if axis else (across, along)
 
 
 def _line(grid: Sequence[str], road: Road, arrows: list[Point]) -> Line:

@@ -7,14 +7,14 @@ from bot.drivers.solver import solve
 from bot.game.rules import Rules
 from tests.tracks.circuits import EIGHT_ISLANDS, drawn, laid_out, squares, windings
 from tracks import edit
-from tracks.checks import check
+from tracks.checks import check, narrow
 from tracks.geometry import Road
 from tracks.library import library
 from tracks.marks import marked
 from tracks.route import route
-from tracks.survey import Survey
+from tracks.survey import Survey, middle_way
 from tracks.text import read_track, write_track
-from tracks.track import HILLS, OIL, TrackError, build_track
+from tracks.track import HILLS, OIL, TrackError, arrows_spot, build_track
 
 BOX = drawn("""
     .......>..................
@@ -92,9 +92,10 @@ def test_the_shape_and_what_lies_on_it_survive_several_presses():
     track = scaled = edit.add_oil(edit.add_hill(laid_out("eight")))
     for factor in [1.2] * 3 + [1 / 1.2] * 4 + [1.2]:
         scaled = edit.rescale(scaled, factor)
-    before = np.asarray(track.road.image()) > 0
-    after = np.asarray(scaled.road.image().resize(track.road.size)) > 127
-    assert (before != after).sum() < 0.01 * before.sum()
+    was, now = (each.road.image().crop(each.road.image().getbbox()) for each in (track, scaled))
+    assert now.size == pytest.approx(was.size, rel=0.03)
+    before, after = np.asarray(was) > 0, np.asarray(now.resize(was.size)) > 127
+    assert (before != after).sum() < 0.08 * before.sum()
     assert scaled.has_oil and scaled.has_hill
     assert windings(scaled, EIGHT_ISLANDS) == [-1, 1]
 
@@ -112,11 +113,11 @@ def test_checkpoints_still_reach_from_wall_to_wall_at_another_scale(factor):
 
 def test_a_square_track_stays_square_and_scales_back_to_itself():
     bigger = edit.rescale(BOX, 1.2)
-    assert (bigger.smooth, bigger.width, bigger.height) == (False, 31, 13)
+    assert (bigger.smooth, bigger.width, bigger.height) == (False, 30, 12)
     assert edit.rescale(bigger, 1 / 1.2).road == BOX.road
 
 
-@pytest.mark.parametrize(("factor", "reason"), [(8, "208x88.*200x200"), (0.1, "close up")])
+@pytest.mark.parametrize(("factor", "reason"), [(10, "2..x.*200x200"), (0.1, "close up")])
 def test_a_scale_that_cannot_work_is_refused(factor, reason):
     with pytest.raises(TrackError, match=reason):
         edit.rescale(BOX, factor)
@@ -153,3 +154,48 @@ def test_taking_a_hazard_away_gives_the_track_back():
 def test_a_hazard_needs_room(add):
     with pytest.raises(TrackError, match="bigger"):
         add(drawn("S....F"))
+
+
+def usual_width(track):
+    survey = Survey(track.road)
+    return np.median(survey.narrowest(middle_way(track, survey), 12))
+
+
+@pytest.mark.parametrize("slug", ["old-town", "sidewinder", "wishbone", "black-gold"])
+def test_smaller_and_bigger_change_the_length_and_keep_the_width(slug):
+    track = library()[slug]
+    smaller, bigger = edit.rescale(track, 0.8), edit.rescale(track, 1.25)
+    pars = [solve(each, Rules()).par for each in (smaller, track, bigger)]
+    assert pars[0] + 2 <= pars[1] <= pars[2] - 2
+    for resized in smaller, bigger:
+        assert usual_width(resized) == pytest.approx(usual_width(track), abs=0.35)
+        assert len(resized.starts) >= 8 and resized.has_oil == track.has_oil
+
+
+def test_smaller_pushes_stretches_apart_where_it_would_wear_their_wall_through():
+    track = edit.add_oil(edit.add_hill(library()["suzuka"]))
+    smaller = edit.rescale(track, 0.8)
+    assert smaller.has_oil and smaller.has_hill
+    assert solve(smaller, Rules()).par < solve(track, Rules()).par - 4
+    assert len(Survey(smaller.road).girths()) == 3 and narrow(smaller) == ()
+
+
+def test_a_puddle_that_would_fall_between_the_new_squares_is_not_lost_in_silence():
+    outcomes = set()
+    for x in range(8, 14):
+        oily = build_track(marked(BOX.rows, {(x, 9): OIL}))
+        try:
+            outcomes.add(edit.rescale(oily, 0.8).has_oil)
+        except TrackError as refusal:
+            outcomes.add(str(refusal)[:36])
+    assert outcomes == {True, "That would wipe out some of the oil."}
+
+
+@pytest.mark.parametrize("slug", ["boomerang", "eight", "old-town", "silverstone", "spa", "suzuka"])
+def test_the_arrows_lie_on_the_road_either_way_round(slug):
+    for track in library()[slug], edit.reverse(library()[slug]):
+        for reach in (1.5, 3, 6):
+            spot = np.array(arrows_spot(track, reach))
+            corners = spot + 0.8 * np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+            assert Survey(track.road).on_road(corners).all()
+            assert 1 <= track.line.past(spot) <= reach
