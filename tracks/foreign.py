@@ -6,9 +6,24 @@ from dataclasses import dataclass
 from statistics import mode
 
 from tracks.lines import TextLine, quoted
-from tracks.track import CHECKPOINTS, FINISH, ROAD, SQUARES, START, WALL
+from tracks.track import CHECKPOINTS, FINISH, ROAD, SQUARES, START, WALL, TrackError
 
 NIGHT = "."  # in a Karopapier map, a hidden square
+
+EXAMPLE = """\
+##################
+##......>.......##
+#.......>........#
+#.......>........#
+#.......>........#
+#....########....#
+#....########....#
+#................#
+#................#
+#................#
+##..............##
+##################"""
+_MOST_NAMED = 10  # characters
 
 
 @dataclass(frozen=True)
@@ -67,3 +82,29 @@ def headless_format(lines: Sequence[TextLine]) -> Format:
     if count["O"] + count["o"] < 2 and (count[NIGHT] or not count["X"] + count["x"]):
         return OURS
     return KAROPAPIER if theirs > ours else OURS
+
+
+def check_known(lines: Sequence[TextLine], format_: Format) -> None:
+    """Refuse a grid that is written in other letters throughout, rather than mistyped."""
+    # A row uses a few characters over and over, and a title does not.
+    rows = [line.squares for line in lines if 2 * len(set(line.squares)) <= len(line.squares)]
+    strange = [row for row in rows if not set(row) <= format_.squares.keys()]
+    if len(strange) >= 2 and 2 * len(strange) > len(rows) and _share(rows, format_) >= 0.1:
+        raise unknown_format(lines)
+
+
+def unknown_format(lines: Sequence[TextLine]) -> TrackError:
+    width = mode(len(line.squares) for line in reversed(lines))
+    count = Counter("".join(line.squares for line in lines if 2 * len(line.squares) > width))
+    found = ", ".join(quoted(character) for character, _ in count.most_common(_MOST_NAMED))
+    return TrackError(
+        f"This is not a track format that I read. Its grid has these characters: {found}. "
+        f"{OURS.legend} Give only the rows, with no size.",
+        figure=EXAMPLE,
+    )
+
+
+def _share(rows: Sequence[str], format_: Format) -> float:
+    """How much of some rows is not squares of a format."""
+    count = Counter("".join(rows))
+    return sum(n for c, n in count.items() if c not in format_.squares) / count.total()

@@ -10,6 +10,7 @@ from tracks.track import MAX_SIDE, TrackError
 
 MAX_LINES = MAX_SIDE + 50  # the grid, and room for headers and titles
 SIZE_LIMIT = f"A track can be at most {MAX_SIDE}x{MAX_SIDE} squares."
+_EXCERPT = 28  # characters of a row: what a code block shows on a phone
 _HEADING = re.compile(r"^#{1,6} +(?=\w)")  # as in Markdown
 _FENCE = re.compile(r"^`{3,4}(?:te?xt$)?|`{3,4}$")  # any other language's name passes for a title
 
@@ -28,7 +29,17 @@ class TextLine:
 
     def error(self, message: str, index: int = 0) -> TrackError:
         """An error at one character of `text`."""
-        return TrackError(f"Line {self.number}, column {self.indent + index + 1}: {message}")
+        where = f"Line {self.number}, column {self.indent + index + 1}"
+        return TrackError(f"{where}: {message}", figure=self._excerpt(index))
+
+    def _excerpt(self, index: int) -> str:
+        """The line round one character, over a caret, with nothing that could end a code block."""
+        first = max(min(index - _EXCERPT // 2, len(self.text) - _EXCERPT), 0)
+        part = self.text[first : first + _EXCERPT]
+        shown = "".join(c if c.isprintable() and c != "`" else "?" for c in part)
+        before = "…" if first else ""
+        after = "…" if first + _EXCERPT < len(self.text) else ""
+        return f"{before}{shown}{after}\n{' ' * (len(before) + index - first)}^"
 
     def square_error(self, message: str, x: int) -> TrackError:
         """An error at one of `squares`, which may lie beyond a short row's end."""

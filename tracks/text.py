@@ -10,7 +10,16 @@ from contextlib import suppress
 
 from PIL.PngImagePlugin import PngImageFile
 
-from tracks.foreign import BENCHMARK, COURSE, KAROPAPIER, OURS, Format, headless_format
+from tracks.foreign import (
+    BENCHMARK,
+    COURSE,
+    KAROPAPIER,
+    OURS,
+    Format,
+    check_known,
+    headless_format,
+    unknown_format,
+)
 from tracks.geometry import Road
 from tracks.karopapier import fix_route
 from tracks.lines import (
@@ -28,6 +37,7 @@ MAX_NAME = 40  # characters, for an author too; a longer one is cut to this
 
 _HEADER = re.compile(r"(name|author|road|dim|grid)\s*:\s*|(?=\d+\s*,\s*\d+$)", re.I | re.ASCII)
 _COURSE_SIZE = "ROWS,COLS"  # the one header that has no key
+_STRANGE_SIZE = re.compile(r"\d[\d\s,;.x]*")
 _NOT_TEXT = (
     "This file is not UTF-8 text. If it is a picture, trace it as a drawing instead; "
     "if it is text, such as UTF-16, save it again as UTF-8."
@@ -46,10 +56,21 @@ def read_track(text: str | bytes, name: str = "") -> Track:
         rows = fix_route(rows) if format_ is KAROPAPIER else rows
         return build_track(rows, road, name=name, author=author)
     except TrackError as error:
-        if error.square is None:
-            raise
-        x, y = error.square
-        raise grid[y].square_error(str(error), x) from error
+        raise _placed(error, grid) from None
+
+
+def placed(fault: TrackError, text: str | bytes) -> TrackError:
+    """A fault of the track that was read from `text`, with its line, column and row."""
+    return _placed(fault, _grid(*_headers(split_lines(_decode(text))))[1])
+
+
+def _placed(fault: TrackError, grid: Sequence[TextLine]) -> TrackError:
+    if fault.square is None:
+        return fault
+    x, y = fault.square
+    error = grid[y].square_error(str(fault), x)
+    error.square = fault.square
+    return error
 
 
 def write_track(track: Track) -> str:
@@ -68,6 +89,11 @@ def write_track(track: Track) -> str:
 def _decode(text: str | bytes) -> str:
     data = text[: MAX_TEXT_BYTES + 1]
     data = data.encode(errors="surrogatepass") if isinstance(data, str) else data
+    if data.startswith(b"%PDF-"):
+        raise TrackError(
+            "This is a PDF, which I cannot read. Send a picture instead: a photo of the drawing, "
+            "or a screenshot of the page."
+        )
     if len(data) > MAX_TEXT_BYTES:
         raise TrackError("The file is too big: a track can be at most 1 MB of text.")
     if b"\0" in data:
@@ -103,15 +129,21 @@ def _grid(headers: dict[str, TextLine], lines: list[TextLine]) -> tuple[Format, 
         lines = [line for line in lines if line.number > size.number]
     if not lines:
         raise TrackError("There is no grid of squares. Draw one with # for wall and . for road.")
-    for line in lines:
-        if len(line.squares) > MAX_SIDE:
-            raise line.error(f"This line is too long. {SIZE_LIMIT}")
     if size:
         format_ = BENCHMARK if "dim" in headers else COURSE
     else:
         format_ = OURS if "road" in headers else headless_format(lines)
+    check_known(lines, format_)
+    for line in lines:
+        if len(line.squares) > MAX_SIDE:
+            raise line.error(f"This line is too long. {SIZE_LIMIT}")
     certain = marker or (size and _size(size)[0] == len(lines))
-    grid = lines if certain else without_titles(lines, format_.squares)
+    try:
+        grid = lines if certain else without_titles(lines, format_.squares)
+    except TrackError:
+        if _STRANGE_SIZE.fullmatch(lines[0].text) and len(lines[0].text) < len(lines[-1].text):
+            raise unknown_format(lines[1:]) from None
+        raise
     if len(grid) > MAX_SIDE:
         raise grid[MAX_SIDE].error(f"There are too many rows. {SIZE_LIMIT}")
     return format_, grid

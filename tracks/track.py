@@ -1,7 +1,7 @@
 """A track: a road, and a grid of squares that says what lies on it."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -20,11 +20,15 @@ SQUARES = frozenset((WALL, ROAD, OIL, START, FINISH, *ARROWS, *HILLS, *CHECKPOIN
 
 
 class TrackError(ValueError):
-    """Why something is not a usable track, in words for whoever made it."""
+    """Why something is not a usable track, in words for whoever made it.
 
-    def __init__(self, message: str, square: Point | None = None) -> None:
+    `figure` goes under the words in fixed-width type: the faulty row, or an example.
+    """
+
+    def __init__(self, message: str, square: Point | None = None, *, figure: str = "") -> None:
         super().__init__(message)
         self.square = square
+        self.figure = figure
 
 
 @dataclass(frozen=True)
@@ -178,7 +182,10 @@ def _line(grid: Sequence[str], road: Road, arrows: list[Point]) -> Line:
     on_road = sorted((point for point in arrows if point in road), key=lambda p: p[::-1])
     if not on_road:
         raise TrackError("The start line is not on the road.", arrows[0])
-    x, y = on_road[0]
+    # The line is where most of the arrows agree that it is, and the others are slips.
+    votes = {(x, y): (grid[y][x], dot((x, y), ARROWS[grid[y][x]])) for x, y in on_road}
+    counts = Counter(votes.values())
+    x, y = max(on_road, key=lambda point: counts[votes[point]])
     arrow = grid[y][x]
     line = line_through(road, (x, y), ARROWS[arrow])
     for x, y in on_road:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from bot.drivers.solver import best_line, solve
 from bot.game.play import start
 from bot.game.rules import MAX_PAR, Rules
+from tracks.blockage import blockage
 from tracks.geometry import Point
+from tracks.route import route
 from tracks.track import Track, TrackError
 
 GOOD_PARS = range(20, 51)  # long enough for a contest, and short enough to finish by post
@@ -27,11 +29,7 @@ def prove(track: Track) -> Proof:
     rules = Rules()
     solution = solve(track, rules)
     if solution.par is None or solution.start is None:
-        raise TrackError(
-            "No car can finish this track without crashing. The road must lead from the start, "
-            "past every checkpoint, to the finish, with room to turn after oil and on hills.",
-            track.front_row[0],
-        )
+        raise _unfinishable(track)
     if solution.par > MAX_PAR:
         raise TrackError(
             f"The track is too long: par is {solution.par} moves, and the limit is {MAX_PAR}. "
@@ -41,6 +39,25 @@ def prove(track: Track) -> Proof:
     race = start(track, rules, [solution.start])
     landings = (ruling.landing for ruling in best_line(race, race.cars[0], solution))
     return Proof(track, solution.par, (solution.start, *landings), checks.narrow(track))
+
+
+def _unfinishable(track: Track) -> TrackError:
+    if route(track):
+        return TrackError(
+            "No car can finish this track without crashing. Leave room to turn after oil, on "
+            "hills and at every checkpoint."
+        )
+    if wall := blockage(track):
+        return TrackError(
+            "No car can finish this track: the road is walled off here. Open a way through, "
+            "wider than the corner of a square.",
+            wall,
+        )
+    return TrackError(
+        "No car can finish this track. The road must lead from the start, past every checkpoint, "
+        "to the finish, and a circuit must loop round an infield.",
+        track.front_row[0],
+    )
 
 
 def first_proven(candidates: Iterable[Track]) -> Proof:

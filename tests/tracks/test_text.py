@@ -167,7 +167,7 @@ def test_a_typo_in_any_row_is_named_with_its_place(kind, typo):
         ("2,3\nS.F\nS..F", "Line 3, column 4: This row has 4 squares, but line 1 says 3"),
         ("dim: big\ns.g", "Line 1, column 6: The size must be two numbers"),
         ("1,3\nS~F", "Line 2, column 2: “~” is not a square"),
-        ("xxxxx\nxs.gx\nxxxxx", "Line 1, column 1: “x” is not a square"),
+        ("xxxxx\nxs.gx\nxxxxx", "This is not a track format that I read"),
         ("XXXXXXX\nXSOOOF\nXXXXXXX", "Line 2, column 7: This row has 6 squares"),
         (f"road: AB1C\n{RING}", "Line 1, column 9: “1” does not belong"),
         ("name: Empty\n", "There is no grid"),
