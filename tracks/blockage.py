@@ -1,5 +1,8 @@
 """Where a road that cannot be finished is walled off."""
 
+from itertools import product
+from math import hypot
+
 import numpy as np
 
 from tracks.flood import NO_WAY, SQUARE, lengths_from
@@ -11,33 +14,33 @@ _WALL_COST = 3 * SQUARE  # a square of wall, against a square further along the 
 
 
 def blockage(track: Track) -> Point | None:
-    """The wall that parts the furthest a car can get from road that it cannot get to."""
-    road = _closed_behind(track.road, track.line) if track.line else track.road
-    (lengths,) = lengths_from(road, [track.front_row])
+    """The thin wall that, were it opened, would give the longest way from start to finish."""
+    road, line = track.road, track.line
+    (driven,) = lengths_from(_closed_behind(road, line) if line else road, [track.front_row])
+    (to_go,) = lengths_from(road, [track.front_row if line else track.finish])
     half, step = road.samples // 2, road.samples
-    on_road = np.asarray(road.image())[half::step, half::step] > 0
-    reached = lengths < NO_WAY
-    beyond = on_road & ~reached
-    if track.line and all(any(reached[y, x] for x, y in area) for area in track.checkpoints):
-        for x, y in track.line.points:  # only the way back to the line is missing
+    reached = driven < NO_WAY
+    beyond = (np.asarray(road.image())[half::step, half::step] > 0) & ~reached
+    if line and track.starts == line.points:  # the wall is right behind the line
+        for x, y in line.points:
             beyond[y, x] = True
-    beyond = np.pad(beyond, _THICKEST)
+    # Road that is cut off from both ends comes before any that leads to the finish.
+    to_go = np.minimum(to_go, to_go[beyond & (to_go < NO_WAY)].max(initial=0))
+    worth = np.pad(np.where(beyond, to_go, -NO_WAY), _THICKEST, constant_values=-NO_WAY)
     height, width = reached.shape
     offers = []
-    for dy in range(-_THICKEST, _THICKEST + 1):
-        for dx in range(-_THICKEST, _THICKEST + 1):
-            facing = reached & beyond[_THICKEST + dy :, _THICKEST + dx :][:height, :width]
-            if facing.any():
-                y, x = divmod(int(np.where(facing, lengths, -1).argmax()), width)
-                if track.road.wall_met((x, y), (dx, dy)) is None:
-                    continue  # only the line is in the way
-                offers.append((lengths[y, x] - _WALL_COST * np.hypot(dx, dy), (x, y), (dx, dy)))
+    for dx, dy in product(range(-_THICKEST, _THICKEST + 1), repeat=2):
+        facing = worth[_THICKEST + dy :, _THICKEST + dx :][:height, :width]
+        ways = np.where(reached, driven + facing, -1)
+        y, x = divmod(int(ways.argmax()), width)
+        if ways[y, x] >= 0 and road.wall_met((x, y), (dx, dy)) is not None:
+            offers.append((ways[y, x] - _WALL_COST * hypot(dx, dy), (x, y), (dx, dy)))
     if not offers:
         return None
     _, point, across = max(offers)
-    squares = [plus(point, step) for step in walk(across)]
+    squares = [plus(point, offset) for offset in walk(across)]
     # A smooth wall can be thin enough to lie between two grid points.
-    return next((square for square in squares if square not in track.road), squares[-1])
+    return next((square for square in squares if square not in road), squares[-1])
 
 
 def _closed_behind(road: Road, line: Line) -> Road:
