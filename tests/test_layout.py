@@ -24,7 +24,7 @@ def test_no_modules_import_each_other_in_a_circle():
 
 def test_no_folder_has_much_over_fifteen_modules():
     sizes = Counter(file.parent for file in SOURCE if file.name != "__init__.py")
-    assert {folder: size for folder, size in sizes.items() if size > 18} == {}
+    assert {folder: size for folder, size in sizes.items() if size > 16} == {}
 
 
 def test_every_refusal_has_a_sentence_and_the_facts_for_its_blanks():

@@ -7,9 +7,9 @@ from pathlib import Path
 from bot.cli import files
 from bot.cli.terminal import BadInput
 from tracks import library
+from tracks.formats.lines import split_lines
+from tracks.formats.text import MAX_TEXT_BYTES, read_track
 from tracks.geometry import Point
-from tracks.lines import split_lines
-from tracks.text import MAX_TEXT_BYTES, read_track
 from tracks.track import Track, TrackError
 
 

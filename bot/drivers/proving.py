@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.drivers.solver import best_line, solve
 from bot.game.play import start
 from bot.game.rules import MAX_PAR, Rules
-from tracks.blockage import blockage
+from tracks.checks.blockage import blockage
 from tracks.geometry import Point
 from tracks.route import route
 from tracks.track import Track, TrackError
@@ -24,7 +24,8 @@ class Proof(NamedTuple):
 def prove(track: Track) -> Proof:
     """Raises `TrackError` if the track cannot be finished, is too long or has a shortcut lap."""
     # Imported late, so that only the process that proves pays for OpenCV.
-    from tracks import checks
+    from tracks.checks.narrows import narrow
+    from tracks.checks.shortcuts import check
 
     rules = Rules()
     solution = solve(track, rules)
@@ -35,10 +36,10 @@ def prove(track: Track) -> Proof:
             f"The track is too long: par is {solution.par} moves, and the limit is {MAX_PAR}. "
             "Shorten it, or widen its bends."
         )
-    checks.check(track)
+    check(track)
     race = start(track, rules, [solution.start])
     landings = (ruling.landing for ruling in best_line(race, race.cars[0], solution))
-    return Proof(track, solution.par, (solution.start, *landings), checks.narrow(track))
+    return Proof(track, solution.par, (solution.start, *landings), narrow(track))
 
 
 def _unfinishable(track: Track) -> TrackError:

@@ -7,8 +7,8 @@ import numpy as np
 from bot.drivers.solver import best_line, solve
 from bot.game.race import Car, Race
 from bot.game.rules import Rules
-from tracks.curves import widen
-from tracks.layout import lay_out
+from tracks.editing.curves import widen
+from tracks.editing.layout import lay_out
 from tracks.track import build_track
 
 _T = np.linspace(0, 2 * np.pi, 200, endpoint=False)

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from tests.tracks.circuits import EIGHT_ISLANDS, drawn, laid_out, windings
-from tracks import edit
-from tracks.checks import check, narrow, secure
-from tracks.detours import Detours
+from tracks.checks.detours import Detours
+from tracks.checks.narrows import narrow
+from tracks.checks.shortcuts import check, secure
+from tracks.editing import edit
 from tracks.geometry import Road
 from tracks.library import library
 from tracks.marks import marked, remarked

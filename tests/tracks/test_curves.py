@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from tracks.curves import Bend, curve, widen
+from tracks.editing.curves import Bend, curve, widen
 from tracks.track import SMOOTH_SAMPLES
 
 STADIUM = [Bend(30, 10, 6), Bend(10, 10, 6)]

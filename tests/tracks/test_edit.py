@@ -6,14 +6,15 @@ import pytest
 from bot.drivers.solver import solve
 from bot.game.rules import Rules
 from tests.tracks.circuits import EIGHT_ISLANDS, drawn, laid_out, squares, windings
-from tracks import edit
-from tracks.checks import check, narrow
+from tracks.checks.narrows import narrow
+from tracks.checks.shortcuts import check
+from tracks.checks.survey import Survey, middle_way
+from tracks.editing import edit
+from tracks.formats.text import read_track, write_track
 from tracks.geometry import Road
 from tracks.library import library
 from tracks.marks import marked
 from tracks.route import route
-from tracks.survey import Survey, middle_way
-from tracks.text import read_track, write_track
 from tracks.track import HILLS, OIL, TrackError, arrows_spot, build_track
 
 BOX = drawn("""

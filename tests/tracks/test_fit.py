@@ -4,9 +4,9 @@ import pytest
 from bot.drivers.proving import GOOD_PARS, best_race
 from bot.game.rules import MAX_CARS
 from tests.tracks.circuits import drawn, laid_out
-from tracks.fit import WIDTH, fit
+from tracks.checks.survey import Survey, middle_way
+from tracks.editing.fit import WIDTH, fit
 from tracks.polyline import crossings, eased, evenly
-from tracks.survey import Survey, middle_way
 from tracks.track import TrackError
 
 T = np.linspace(0, 2 * np.pi, 600, endpoint=False)

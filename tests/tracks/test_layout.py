@@ -3,8 +3,8 @@ import math
 import pytest
 
 from tests.tracks.circuits import CENTRES, EIGHT_ISLANDS, drawn, laid_out, windings
-from tracks.curves import widen
-from tracks.layout import lay_out
+from tracks.editing.curves import widen
+from tracks.editing.layout import lay_out
 from tracks.track import TrackError
 
 # Clockwise round the infield, with a bollard in the top straight and a bay off the bottom one.

@@ -9,7 +9,8 @@ from bot.drivers.proving import GOOD_PARS
 from bot.drivers.solver import solve
 from bot.game.race import Car
 from bot.game.rules import MAX_CARS, PRESETS, Rules
-from tracks.checks import check, narrow
+from tracks.checks.narrows import narrow
+from tracks.checks.shortcuts import check
 from tracks.library import BLURBS, FIRST, FOLDER, WORLD_TOUR, find, library
 from tracks.library.build import designs, draw
 from tracks.progress import at_start

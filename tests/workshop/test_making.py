@@ -15,7 +15,7 @@ from bot.workshop.chat.refusals import REFUSALS
 from bot.workshop.service import drafts, limits
 from tests.support.workshop_kit import RING, add, content, labels, save, submit
 from tests.support.world import DAY, answer
-from tracks.text import read_track
+from tracks.formats.text import read_track
 
 
 def drawing(gap=0):

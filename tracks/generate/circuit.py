@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracks.curves import ROAD_WIDTH, Curve, curve, widen
+from tracks.editing.curves import ROAD_WIDTH, Curve, curve, widen
+from tracks.editing.hazards import add_hill, add_oil
+from tracks.editing.layout import lay_out
 from tracks.generate.choices import Hazards, Length, Twist
 from tracks.generate.outline import MAIN_STRAIGHT, Wish, outline
 from tracks.geometry import Road
-from tracks.hazards import add_hill, add_oil
-from tracks.layout import lay_out
 from tracks.polyline import Floats
 from tracks.track import Track
 

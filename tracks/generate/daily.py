@@ -6,14 +6,14 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from tracks.curves import Curve, curve
+from tracks.editing.curves import Curve, curve
+from tracks.editing.layout import lay_out, lay_out_sprint
 from tracks.generate.choices import Hazards
 from tracks.generate.circuit import on_paper, with_hazards
 from tracks.generate.eight import eight
 from tracks.generate.names import circuit_name, sprint_name
 from tracks.generate.outline import MAIN_STRAIGHT, Wish, outline
 from tracks.generate.sprint import sprint
-from tracks.layout import lay_out, lay_out_sprint
 from tracks.track import Track, TrackError
 
 ATTEMPTS = 40

@@ -3,7 +3,7 @@
 import cmath
 from random import Random
 
-from tracks.curves import ROAD_WIDTH, Bend, Curve, curve
+from tracks.editing.curves import ROAD_WIDTH, Bend, Curve, curve
 
 ISLAND = 1.5  # the least radius of the grass inside a loop
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracks.curves import Bend, headings
+from tracks.editing.curves import Bend, headings
 
 TRIES = 5000
 APART = 7.6  # between the centres of two stretches, which leaves a wall that shows on a phone

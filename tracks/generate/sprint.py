@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from tracks.curves import Bend, Curve, curve
+from tracks.editing.curves import Bend, Curve, curve
 from tracks.generate.outline import APART
 from tracks.polyline import evenly
 

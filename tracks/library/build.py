@@ -8,12 +8,12 @@ import numpy as np
 from PIL import ImageChops
 from pydantic import BaseModel, ConfigDict
 
-from tracks.curves import ROAD_WIDTH, Bend, curve, widen
-from tracks.fit import shaped
+from tracks.editing.curves import ROAD_WIDTH, Bend, curve, widen
+from tracks.editing.fit import shaped
+from tracks.formats.text import write_track
 from tracks.geometry import Point, Road
 from tracks.library import SOURCE, track_file
 from tracks.polyline import Spot
-from tracks.text import write_track
 from tracks.track import OIL, ROAD, SMOOTH_SAMPLES, WALL, Track, build_track
 
 SKETCH_WIDTH = 4.4  # a little narrow, which leaves room for the chicanes

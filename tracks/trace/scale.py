@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from tracks.curves import widen
+from tracks.editing.curves import widen
+from tracks.editing.layout import lay_out
 from tracks.geometry import Road
-from tracks.layout import lay_out
 from tracks.trace.circuit import STEP, Circuit
 from tracks.trace.raster import Points, depth, mask, outlines, smooth_loop
 from tracks.track import MAX_SIDE, SMOOTH_SAMPLES, Track

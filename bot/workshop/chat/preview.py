@@ -19,7 +19,7 @@ from bot.workshop.chat import cards
 from bot.workshop.model import Draft, Edit, Maker
 from bot.workshop.service import drafts
 from bot.workshop.service.limits import why_not_add
-from tracks.text import MAX_NAME
+from tracks.formats.text import MAX_NAME
 from tracks.track import TrackError
 
 LONG_PAR = 50

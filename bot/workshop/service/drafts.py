@@ -21,8 +21,8 @@ from bot.drivers.proving import Proof
 from bot.workshop import store
 from bot.workshop.model import EXPIRY, NEW_TRACK, Draft, Edit, Maker, No
 from bot.workshop.service import limits, work
+from tracks.formats.text import MAX_NAME
 from tracks.generate.names import circuit_name
-from tracks.text import MAX_NAME
 from tracks.track import Track
 
 DRAFT_LIFE = DAY

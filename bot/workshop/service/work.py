@@ -8,7 +8,7 @@ from bot import scenes
 from bot.drivers.proving import Proof, first_proven, prove
 from bot.workshop.model import Edit
 from renderers.board import draw
-from tracks.text import read_track
+from tracks.formats.text import read_track
 from tracks.trace import TraceError, trace
 from tracks.trace.limits import is_picture
 from tracks.track import Track, TrackError
@@ -31,7 +31,7 @@ def read(content: bytes, name: str) -> Proof:
 
 
 def apply(track: Track, change: Edit) -> Proof:
-    from tracks import edit
+    from tracks.editing import edit
 
     edits: dict[Edit, Callable[[Track], Track]] = {
         Edit.REVERSE: edit.reverse,

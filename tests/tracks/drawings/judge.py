@@ -7,7 +7,7 @@ from bot.drivers.solver import solve
 from bot.game.rules import Rules
 from tests.tracks.drawings.camera import PHOTO, project
 from tests.tracks.drawings.shapes import SHEET, band
-from tracks.checks import check
+from tracks.checks.shortcuts import check
 from tracks.trace import TraceError, trace
 from tracks.track import TrackError
 

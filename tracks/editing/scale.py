@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tracks.fit import shaped
+from tracks.checks.survey import Survey, middle_way, nearest_point
+from tracks.editing.fit import shaped
 from tracks.geometry import Point, Road, plus
 from tracks.marks import bare_rows, line_marks, marked
 from tracks.polyline import Floats, eased, headings, length
-from tracks.survey import Survey, middle_way, nearest_point
 from tracks.track import (
     CHECKPOINTS,
     FINISH,

@@ -6,15 +6,15 @@ from contextlib import suppress
 import cv2
 import numpy as np
 
-from tracks.checks import check, secure
+from tracks.checks.shortcuts import check, secure
+from tracks.checks.survey import Survey, middle_way
+from tracks.editing.hazards import add_hill, add_oil, remove_hill, remove_oil
+from tracks.editing.layout import Place, line_places
+from tracks.editing.scale import TooBig, refitted, stretched
 from tracks.geometry import Point, Road
-from tracks.hazards import add_hill, add_oil, remove_hill, remove_oil
-from tracks.layout import Place, line_places
 from tracks.marks import checkpoint_marks, line_marks, remarked, starting_area
 from tracks.polyline import Floats
 from tracks.route import route
-from tracks.scale import TooBig, refitted, stretched
-from tracks.survey import Survey, middle_way
 from tracks.track import (
     ARROWS,
     CHECKPOINTS,

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tracks.checks import secure
+from tracks.checks.shortcuts import secure
+from tracks.checks.survey import Survey, nearest_point, runs
 from tracks.geometry import Point, Road, Vector
 from tracks.marks import bare_rows, checkpoint_marks, line_marks, marked, starting_area
 from tracks.polyline import Floats, Spot, evenly, headings
-from tracks.survey import Survey, nearest_point, runs
 from tracks.track import (
     CHECKPOINTS,
     FINISH,

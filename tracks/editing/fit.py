@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tracks.curves import widen
+from tracks.checks.survey import runs
+from tracks.editing.curves import widen
+from tracks.editing.layout import lay_out, lay_out_sprint
 from tracks.geometry import Road
-from tracks.layout import lay_out, lay_out_sprint
 from tracks.polyline import (
     Floats,
     Spot,
@@ -28,7 +29,6 @@ from tracks.polyline import (
     resample,
     spots_at,
 )
-from tracks.survey import runs
 from tracks.track import MAX_SIDE, Track, TrackError
 
 WIDTH = 4.8  # of the road, in squares

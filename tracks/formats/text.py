@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from PIL.PngImagePlugin import PngImageFile
 
-from tracks.foreign import (
+from tracks.formats.foreign import (
     BENCHMARK,
     COURSE,
     KAROPAPIER,
@@ -20,9 +20,8 @@ from tracks.foreign import (
     headless_format,
     unknown_format,
 )
-from tracks.geometry import Road
-from tracks.karopapier import fix_route
-from tracks.lines import (
+from tracks.formats.karopapier import fix_route
+from tracks.formats.lines import (
     SIZE_LIMIT,
     TextLine,
     check_alignment,
@@ -30,6 +29,7 @@ from tracks.lines import (
     split_lines,
     without_titles,
 )
+from tracks.geometry import Road
 from tracks.track import MAX_SIDE, SMOOTH_SAMPLES, Track, TrackError, build_track
 
 MAX_TEXT_BYTES = 2**20

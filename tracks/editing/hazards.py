@@ -6,10 +6,10 @@ from itertools import product
 import cv2
 import numpy as np
 
+from tracks.checks.survey import Survey, middle_way, nearest_point, runs
 from tracks.geometry import Point, Vector
 from tracks.marks import remarked, starting_area
 from tracks.polyline import Floats, headings
-from tracks.survey import Survey, middle_way, nearest_point, runs
 from tracks.track import HILLS, OIL, ROAD, WALL, Track, TrackError, line_through
 
 _LAUNCH = 6  # squares after the start that stay plain, while the cars are bunched

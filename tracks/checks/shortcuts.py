@@ -1,4 +1,4 @@
-"""Whether a circuit has to be driven all the way round, and where a route is tight.
+"""Whether a circuit has to be driven all the way round.
 
 An island has two sides, and a lap takes one. If they are of a kind, that is a fork. It is a
 shortcut when the lap only brushes the island: when half of its shore lies far out of the way of
@@ -12,14 +12,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tracks.detours import FAR, Detours
-from tracks.geometry import Point
+from tracks.checks.detours import FAR, Detours
+from tracks.checks.survey import Survey, middle_way, nearest_point
 from tracks.marks import checkpoint_marks, remarked, starting_area
 from tracks.polyline import Floats, headings
-from tracks.survey import Survey, middle_way, nearest_point, runs
 from tracks.track import CHECKPOINTS, ROAD, WALL, Track, TrackError
 
-NARROW = 3  # squares
 # What the near side of an island must save to be a shortcut: either will do.
 _OF_LAP = 0.45
 _OF_GIRTH = 0.6  # the far side is then four times as long
@@ -53,25 +51,6 @@ def secure(track: Track) -> Track:
             raise shortcut.error()
         track = min(options, key=_effort)
     return track
-
-
-def narrow(track: Track) -> tuple[Point, ...]:
-    """The tightest point of each stretch of the route that is narrower than three squares."""
-    survey, closed = Survey(track.road), track.line is not None
-    way = middle_way(track, survey)
-    # Look every half square, or a thin pinch could fall between two spots.
-    way = np.insert(way, range(1, len(way)), (way[1:] + way[:-1]) / 2, axis=0)
-    on_road = survey.on_road(way) & survey.on_road(np.floor(way + 0.5))
-    widths = np.where(on_road, survey.narrowest(way, NARROW), NARROW)
-    tight = widths < NARROW - 0.1
-    # A stretch that opens out for a square or two is still one stretch.
-    near = np.logical_or.reduce([np.roll(tight, shift) for shift in range(-3, 4)])
-    stretches = (
-        run[widths[run] < widths[run].min() + 0.2]
-        for run in runs(near, closed=closed)
-        if tight[run].any()
-    )
-    return tuple(nearest_point(way[run[len(run) // 2]]) for run in stretches)
 
 
 def _shortcut(track: Track) -> _Shortcut | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from tracks.lines import TextLine, quoted
+from tracks.formats.lines import TextLine, quoted
 from tracks.track import CHECKPOINTS, FINISH, ROAD, SQUARES, START, WALL, TrackError
 
 NIGHT = "."  # in a Karopapier map, a hidden square

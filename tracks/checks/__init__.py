@@ -1,0 +1,1 @@
+"""Measuring a road, and finding what is wrong with it."""

@@ -1,0 +1,1 @@
+"""Making a track from a centre line or a bare road, and changing one."""

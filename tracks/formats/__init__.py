@@ -1,0 +1,1 @@
+"""Track files: ours and other people's."""
