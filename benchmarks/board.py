@@ -100,10 +100,9 @@ def main() -> None:
 
     mixed = [turn for race in races for turn in race[1:]]
     random.Random(1).shuffle(mixed)
-    spent = timed(lambda: sum(len(board(turn)) for turn in mixed))
-    print(
-        f"{len(tracks)} tracks at once: {len(mixed) / spent * 1000:.0f} boards a second on one core"
-    )
+    for state in "new", "known":
+        spent = timed(lambda: sum(len(board(turn)) for turn in mixed)) / len(mixed)
+        print(f"{len(tracks)} {state} tracks at once: {spent:.1f} ms a board")
 
     scenes = (
         scene

@@ -47,24 +47,26 @@ def whole(canvas: Canvas, track: Track, scale: float, origin: Point) -> None:
 
 def close(canvas: Canvas, track: Track, scale: int, origin: Point) -> None:
     """Part of a track, enlarged. Squares that look alike share a tile, on any track."""
-    samples, bitmap = track.road.samples, _bitmap(track)
+    samples = track.road.samples
     margin = math.ceil(_MARGIN * samples)
     side = samples + 2 * margin
+    stride = math.ceil(side / 8)  # bytes to a row of bits
     left, top = origin[0] - scale // 2, origin[1] - scale // 2
     columns = range(-left // scale, (canvas.width - 1 - left) // scale + 1)
     rows = range(-top // scale, (canvas.height - 1 - top) // scale + 1)
-    first, last = rows.start * samples - margin, rows.stop * samples + margin
+    near = columns.start * samples - margin, rows.start * samples - margin
+    far = columns.stop * samples + margin, rows.stop * samples + margin
+    road = _bitmap(track).crop((*near, *far)).convert("1", dither=Image.Dither.NONE)
     tiles: dict[tuple[bytes, str], bytes] = {}
-    for x in columns:
-        edge = x * samples - margin
-        strip = bitmap.crop((edge, first, edge + side, last)).tobytes()
+    for across, x in enumerate(columns):
+        bits = road.crop((across * samples, 0, across * samples + side, road.height)).tobytes()
         stacked = []
         for down, y in enumerate(rows):
-            patch = strip[down * samples * side : (down * samples + side) * side]
+            patch = bits[down * samples * stride : (down * samples + side) * stride]
             square = track.square((x, y))
             look = patch, square if square in _SURFACES else ROAD
             if look not in tiles:
-                tiles[look] = zlib.decompress(_tile(*look, samples, margin, scale))
+                tiles[look] = _unpacked(_tile(*look, samples, margin, scale))
             stacked.append(tiles[look])
         column = _image((scale, len(rows) * scale), b"".join(stacked))
         canvas.paste(column, left + x * scale, top + rows.start * scale)
@@ -79,13 +81,13 @@ def _packed(entries: Image.Image) -> bytes:
     return zlib.compress(entries.tobytes(), 1)
 
 
-@kept(6, len)
+@kept(6, lambda pixels: len(pixels) + 600)
 def _unpacked(packed: bytes) -> bytes:
-    """Only for the dozen or so tracks that were drawn last."""
+    """Only for the paper that was drawn last."""
     return zlib.decompress(packed)
 
 
-@kept(4, lambda packed: len(packed) + 600, key=lambda track, *view: (track.digest, *view))
+@kept(3, lambda packed: len(packed) + 600, key=lambda track, *view: (track.digest, *view))
 def _whole(track: Track, size: Point, scale: float, origin: Point) -> bytes:
     samples, bitmap = track.road.samples, _bitmap(track)
     corner = round(origin[0] - scale / 2), round(origin[1] - scale / 2)
@@ -118,12 +120,12 @@ def _whole(track: Track, size: Point, scale: float, origin: Point) -> bytes:
     return _packed(_walled(paper, ruled, road, samples, 3 if scale >= 9 else 2))
 
 
-@kept(6, lambda packed: len(packed) + 1300)
+@kept(8, lambda packed: len(packed) + 600)
 def _tile(patch: bytes, square: str, samples: int, margin: int, scale: int) -> bytes:
     side, width = samples + 2 * margin, scale + 2 * _RIM
     size = width, width
     near, far = margin - _RIM * samples / scale, margin + samples + _RIM * samples / scale
-    bitmap = Image.frombytes("L", (side, side), patch)
+    bitmap = Image.frombytes("1", (side, side), patch).convert("L")
     road = _coverage(bitmap, samples, (near, near, far, far), size, scale)
     paper, ruled = _plain_tile(square, scale)
     walled = _walled(paper, ruled, road, samples, _RIM)

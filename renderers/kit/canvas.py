@@ -82,8 +82,14 @@ class Canvas:
             if right <= seen[0] or bottom <= seen[1]:
                 return
             entries, mask = entries.crop(seen), mask.crop(seen) if mask else None
-            left, top = max(left, 0), max(top, 0)
-        self.sheet.paste(entries, (self.left + left, self.top + top), mask)
+            left, top, (width, height) = max(left, 0), max(top, 0), entries.size
+        left, top = self.left + left, self.top + top
+        # Not `Image.paste`, whose checks take longer than the pasting of a small mark.
+        corners = left, top, left + width, top + height
+        if mask:
+            self.sheet.im.paste(entries.im, corners, mask.im)
+        else:
+            self.sheet.im.paste(entries.im, corners)
 
     def stamp(self, centre: Spot, *layers: Layer) -> None:
         """Shapes round one centre, each lying on the one before."""
