@@ -19,8 +19,8 @@ from bot.game.referee import Ruling, Verdict, rulings, to_move
 from bot.game.result import to_go
 from bot.game.rules import Rules
 from bot.scenes import RECENT_ROUNDS, board_scene, car_scene, replay_scene
-from renderers.board import draw
-from renderers.replay import draw_replay
+from renderers.boards.board import draw
+from renderers.boards.replay import draw_replay
 from tracks.library import library
 from tracks.track import Track
 

@@ -16,7 +16,7 @@ from bot.chat.context import chat_of
 from bot.chat.post import Upload
 from bot.chat.text import clip, count, listed
 from bot.core.service import Service
-from renderers.board import draw
+from renderers.boards.board import draw
 from tracks.geometry import Point
 from tracks.track import Track
 

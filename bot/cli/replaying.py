@@ -18,8 +18,8 @@ from bot.game.record import (
 from bot.game.referee import to_move
 from bot.game.result import places, running_order
 from bot.scenes import board_scene, replay_scene
-from renderers.board import draw
-from renderers.replay import draw_replay
+from renderers.boards.board import draw
+from renderers.boards.replay import draw_replay
 
 
 def replay(paths: Sequence[Path], as_json: bool, png: Path | None, gif: Path | None) -> bool:

@@ -12,7 +12,7 @@ from bot.game.record import write_move
 from bot.game.referee import Ruling
 from bot.game.rules import RuleError, Rules, with_option
 from bot.scenes import track_scene
-from renderers.board import draw
+from renderers.boards.board import draw
 
 
 def solve_track(typed: str, options: Sequence[str], as_json: bool, png: Path | None) -> None:

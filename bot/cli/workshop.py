@@ -8,7 +8,7 @@ from bot.drivers.proving import Proof, first_proven, prove
 from bot.drivers.solver import solve
 from bot.game.rules import Rules
 from bot.scenes import track_scene
-from renderers.board import draw
+from renderers.boards.board import draw
 from tracks import library
 from tracks.formats.text import MAX_NAME, write_track
 from tracks.generate import Hazards, Length, Twist, candidates

@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection, wait
 from typing import TypeVar
 
 from bot.core.refusal import No, Refusal
-from renderers import board
+from renderers.boards import board
 from renderers.scene import Scene
 
 T = TypeVar("T")

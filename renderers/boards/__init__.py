@@ -1,1 +1,1 @@
-"""The parts of a picture of a track: the paper, the marks on it, and what stands round it."""
+"""Pictures of cars on a track, still and moving, and the parts that they are made of."""

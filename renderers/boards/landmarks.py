@@ -8,7 +8,7 @@ from typing import NamedTuple
 from renderers.kit.cache import kept
 from renderers.kit.shapes import Spot
 from tracks.geometry import Point
-from tracks.track import Track
+from tracks.track import Track, arrows_spot
 
 _LARGEST = 64  # pixels to a square, for a tiny track
 
@@ -37,6 +37,11 @@ def fitted(track: Track, width: int, height: int) -> float:
 def height_needed(track: Track, width: int, most: int) -> int:
     """The height of paper that shows the whole road as large as it can be."""
     return min(math.ceil(fitted(track, width, most) * extent(track).down) + 33, most)
+
+
+@kept(1, lambda _: 1000, key=lambda track, reach: (track.digest, reach))
+def arrows(track: Track, reach: float) -> Spot:
+    return arrows_spot(track, reach)
 
 
 def stripes(area: Collection[Point]) -> list[tuple[int, int, int]]:

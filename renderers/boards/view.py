@@ -192,9 +192,10 @@ class View:
         self.canvas.stamp(middle, (shapes.Block(width, height), WHITE), (band, INK))
         size = self.car_size + 4
         chevron = Polygon(size, shapes.CHEVRON, line.direction)
-        for step in (0.9, 1.4):
-            across, down = (part * (check + size * step) for part in line.direction)
-            self.canvas.stamp((middle[0] + across, middle[1] + down), (chevron, palette.GREY))
+        x, y = self.pixel(landmarks.arrows(self.track, (check + 1.15 * size) / self.scale))
+        for step in (-0.25, 0.25):
+            across, down = (part * size * step for part in line.direction)
+            self.canvas.stamp((x + across, y + down), (chevron, palette.GREY))
 
 
 def _origin(canvas: Canvas, scale: float, centre: Spot) -> Point:

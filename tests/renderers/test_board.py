@@ -25,16 +25,16 @@ from bot.scenes import (
     track_scene,
 )
 from renderers import palette
-from renderers.board import draw
 from renderers.boards import symbols
+from renderers.boards.board import draw
 from renderers.boards.closeup import BAR, draw_choice
 from renderers.boards.layout import arrange
+from renderers.boards.replay import draw_replay
 from renderers.boards.view import View
 from renderers.kit.canvas import Canvas
 from renderers.kit.crowd import spread
 from renderers.kit.page import INNER, WIDTH
 from renderers.palette import CAR_COLOURS, INDEX, Livery
-from renderers.replay import draw_replay
 from renderers.scene import Fate, Token
 from tests.renderers.pictures import NAMES, STRAIGHT, cut, entries, painted, raced, rgb
 from tracks.geometry import Road
@@ -158,7 +158,8 @@ def test_drawing_needs_neither_numpy_nor_opencv():
     program = """
 import pickle, sys
 sys.modules.update(numpy=None, cv2=None)
-from renderers import board, gallery, lesson, podium, replay, table
+from renderers.boards import board, replay
+from renderers.posters import gallery, lesson, podium, table
 scene, race = pickle.load(sys.stdin.buffer)
 replay.draw_replay(race)
 sys.stdout.buffer.write(board.draw(scene))

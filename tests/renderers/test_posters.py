@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from renderers import palette
-from renderers.gallery import PAGE_SIZE, Exhibit, draw_gallery
 from renderers.kit.page import GAP, HEADER, WIDTH
-from renderers.lesson import draw_lesson
 from renderers.palette import Livery
-from renderers.podium import draw_podium
-from renderers.table import MOST_ROWS, Table, draw_table
+from renderers.posters.gallery import PAGE_SIZE, Exhibit, draw_gallery
+from renderers.posters.lesson import draw_lesson
+from renderers.posters.podium import draw_podium
+from renderers.posters.table import MOST_ROWS, Table, draw_table
 from tests.renderers.pictures import NAMES, painted, rgb
 from tracks.library import library
 

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image, ImageSequence
 
 from bot.scenes import replay_scene
+from renderers.boards.replay import draw_replay
 from renderers.kit.page import HEADER
 from renderers.palette import CAR_COLOURS
-from renderers.replay import draw_replay
 from tests.renderers.pictures import NAMES, STRAIGHT, painted, raced
 
 

@@ -6,10 +6,10 @@ from PIL import Image
 from bot.game.medals import Medal
 from bot.scenes import Drive, run_scene, runs_replay_scene
 from renderers import palette
-from renderers.board import draw
+from renderers.boards.board import draw
 from renderers.boards.layout import arrange
+from renderers.boards.replay import draw_replay
 from renderers.palette import CAR_COLOURS, GHOST_COLOURS
-from renderers.replay import draw_replay
 from renderers.scene import Target
 from tests.renderers.pictures import STRAIGHT, cut, painted, raced, rgb
 

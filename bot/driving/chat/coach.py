@@ -11,7 +11,7 @@ from bot.drivers.analysis import Analysis, Cause, Crash, Loss, ShortFinish
 from bot.drivers.solver import Solution
 from bot.driving.chat.pad import emoji_of
 from bot.game.race import Event, Hand, Race, Status
-from renderers.board import draw
+from renderers.boards.board import draw
 from tracks.geometry import Point
 
 MAX_LOSSES, MAX_CRASHES = 10, 4

@@ -6,7 +6,7 @@ from functools import cache
 from bot.chat.commands import slash
 from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
-from renderers.lesson import draw_lesson
+from renderers.posters.lesson import draw_lesson
 
 TEXT = """\
 ## 🏁 Racetrack

@@ -7,8 +7,8 @@ from bot.chat.post import Post, Upload
 from bot.chat.text import count, listed, name, within
 from bot.grand_prix.model.scoring import Places, Points, Standing, score, standings
 from bot.grand_prix.model.series import Entrant, Entry, Series, Stage
-from renderers.podium import draw_podium
-from renderers.table import Table, draw_table
+from renderers.posters.podium import draw_podium
+from renderers.posters.table import Table, draw_table
 
 TABLE_LENGTH = 1100  # leaves room in one message for the calendar, or for what comes next
 _ENTRIES = {

@@ -21,7 +21,7 @@ from bot.servers.chat.rule_words import (
     rules_in_words,
     turn_clock,
 )
-from renderers.board import draw
+from renderers.boards.board import draw
 
 
 async def lobby_post(service: Service, heat: Heat) -> Post:

@@ -23,8 +23,8 @@ from bot.races.chat.permissions import check_permissions
 from bot.races.model.heat import REPLAY, Heat, Phase
 from bot.races.service import lobby
 from bot.races.service.lobby import ChannelTaken
-from renderers.board import draw
-from renderers.replay import draw_replay
+from renderers.boards.board import draw
+from renderers.boards.replay import draw_replay
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _CLOSED = {  # by phase, and whether it had started

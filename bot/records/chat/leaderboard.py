@@ -9,7 +9,7 @@ from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, dotted, name
 from bot.records.store import ratings
 from bot.records.store.ratings import Ranking
-from renderers.table import Table, draw_table
+from renderers.posters.table import Table, draw_table
 
 PAGE = 10
 HOW_TO_BE_RATED = "Finish a race against another person: `/race new`."

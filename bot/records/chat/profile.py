@@ -16,7 +16,7 @@ from bot.records.chat.leaderboard import RECOUNTING
 from bot.records.chat.lines import rules_of
 from bot.records.store import ratings, results, times
 from bot.records.store.times import Best
-from renderers.table import Table, draw_table
+from renderers.posters.table import Table, draw_table
 
 MAX_BESTS = 8
 

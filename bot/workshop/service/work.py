@@ -7,7 +7,7 @@ from functools import partial
 from bot import scenes
 from bot.drivers.proving import Proof, first_proven, prove
 from bot.workshop.model import Edit
-from renderers.board import draw
+from renderers.boards.board import draw
 from tracks.formats.text import read_track
 from tracks.trace import TraceError, trace
 from tracks.trace.limits import is_picture
