@@ -75,7 +75,9 @@ class World:
         await self.env.restart_bot(self.new_bot())
 
     async def wait(self, seconds):
-        await self.env.advance_time(seconds)
+        # simcord gives each call one timeout in all, which weeks of retries can outlast.
+        for gone in range(0, seconds, DAY):
+            await self.env.advance_time(min(DAY, seconds - gone))
 
     # What people do. Every interaction must be answered.
 
