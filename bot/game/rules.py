@@ -54,10 +54,12 @@ class Preset(StrEnum):
 
 
 PRESETS = {
-    Preset.STANDARD: Rules(),
-    Preset.FULL_CONTACT: Rules(contact="both"),
-    Preset.CASUAL: Rules(crash="respawn", speed_cap=5, stopping=True),
-    Preset.KIDS: Rules(crash="respawn", penalty=1, contact="ghost", speed_cap=2, stopping=True),
+    Preset.STANDARD: Rules(order="rotating"),
+    Preset.FULL_CONTACT: Rules(order="rotating", contact="both"),
+    Preset.CASUAL: Rules(order="rotating", crash="respawn", speed_cap=5, stopping=True),
+    Preset.KIDS: Rules(
+        order="rotating", crash="respawn", penalty=1, contact="ghost", speed_cap=2, stopping=True
+    ),
     Preset.BY_POST: Rules(order="open", crash="respawn"),
 }
 

@@ -21,10 +21,10 @@ def test_presets_differ_from_the_defaults_as_documented():
         name: {option: v for option, v in asdict(rules).items() if v != DEFAULTS[option]}
         for name, rules in PRESETS.items()
     }
-    gentle = {"crash": "respawn", "stopping": True}
+    gentle = {"order": "rotating", "crash": "respawn", "stopping": True}
     assert differences == {
-        "Standard": {},
-        "Full contact": {"contact": "both"},
+        "Standard": {"order": "rotating"},
+        "Full contact": {"order": "rotating", "contact": "both"},
         "Casual": gentle | {"speed_cap": 5},
         "Kids": gentle | {"penalty": 1, "contact": "ghost", "speed_cap": 2},
         "Play-by-post": {"order": "open", "crash": "respawn"},

@@ -82,7 +82,7 @@ async def test_the_autopilot_drives_at_once_for_someone_away(world):
     first, second = await two_drivers(world, preset="Kids")
     await world.slash(first, "race away", days=2)
     await world.drive(second, moves=5)
-    assert (await world.car(first)).moves == 6 and world.pings(first) == 0
+    assert (await world.car(first)).moves == 5 and world.pings(first) == 0
     other = world.guild.create_text_channel("other")
     assert "days:0" in answer(await world.slash(first, "race new", other)).content
     await world.slash(first, "race away", days=0)

@@ -110,7 +110,5 @@ def _planning_seat(heat: Heat, person: Person, mark: str) -> int:
 def _why_not_now(race: Race, number: int) -> Refusal:
     car = race.cars[number]
     if number in race.due:
-        return (
-            Refusal(No.STUCK_FOR_NOW) if race.rules.order == "open" else Refusal(No.NOT_YOUR_TURN)
-        )
+        return Refusal(No.NOT_YOUR_TURN) if race.order.one_at_a_time else Refusal(No.STUCK_FOR_NOW)
     return Refusal(No.SITTING_OUT, round=car.round) if car.shaken else Refusal(No.ALREADY_MOVED)

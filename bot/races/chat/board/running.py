@@ -92,7 +92,7 @@ def _controls(heat: Heat) -> list[list[Control]]:
     custom_id = partial(my_car.press, heat.id, race.round, race.played)
     pad: list[list[Control]] = []
     if awaited and heat.controls is not Controls.REACTIONS:
-        shared = race.rules.order == "open" and len(awaited) > 1
+        shared = len(awaited) > 1
         pad = (
             neutral_pad(pad_size(race, awaited), custom_id)
             if shared
