@@ -60,7 +60,11 @@ def draw_choice(view: View, focus: Focus, tokens: tuple[Token, ...]) -> None:
     for landing in focus.landings:
         size = round(view.scale * 0.45) * 2
         symbols.landing(canvas, view.pixel(landing.at), size, landing.fate, landing.sign)
-    _stand_aside(view, [token for token in reversed(cars) if token.at in points])
+    in_the_way = [token for token in reversed(cars) if token.at in points]
+    if any((it.at, it.fate) == (focus.at, Fate.REFUSED) for it in focus.landings):
+        # A car that may not stop has no use for the arrow beneath it, so it shows in its place.
+        view.car(in_the_way.pop(0), start, view.car_size)
+    _stand_aside(view, in_the_way)
 
 
 def _stand_aside(view: View, tokens: Iterable[Token]) -> None:

@@ -132,6 +132,15 @@ def test_rivals_never_cover_an_arrow(contact, scale):
     assert all(painted(rgb(crowded.png()), colour).sum() > 150 for colour in CAR_COLOURS)
 
 
+def test_a_car_that_may_not_stop_is_drawn_on_its_own_point():
+    cars = Car((8, 3), (1, 0)), Car((8, 3))
+    scene = board_scene(Race(STRAIGHT, Rules(contact="ghost"), cars), NAMES, [], [0])
+    view = View.close(Canvas.blank(400, 400, palette.INK), STRAIGHT, 56, (9, 3))
+    draw_choice(view, scene.focus[0], scene.tokens)
+    x, y = view.pixel((8, 3))
+    assert entries(view.canvas)[y, x - 15] == INDEX[CAR_COLOURS[0]]
+
+
 def test_a_car_wears_its_livery_in_every_picture():
     race, events = raced(STRAIGHT, [(0, 3)], [(1, 0)] * 3)
     worn = {"liveries": [Livery(23, 4)]}
