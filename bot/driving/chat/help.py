@@ -1,12 +1,17 @@
 """/help: the game in one picture."""
 
 import asyncio
+from collections.abc import Callable
 from functools import cache
 
 from bot.chat.commands import slash
-from bot.chat.post import Post, Upload
+from bot.chat.post import Control, Post, Upload
 from bot.chat.reply import Reply
+from bot.core.service import Seam
 from renderers.posters.lesson import draw_lesson
+
+# Each makes a button for someone who is learning, shown under /help and in a newcomer's lobby.
+FIRST_STEPS = Seam[Callable[[], Control]]()
 
 TEXT = """\
 ## 🏁 Racetrack
@@ -33,4 +38,5 @@ _lesson = cache(draw_lesson)
 @slash(None, "Learn Racetrack in one picture", name="help")
 async def help_command(reply: Reply) -> None:
     picture = await asyncio.to_thread(_lesson)
-    await reply.say(Post(TEXT, Upload("how-to-play.png", picture, ALT_TEXT)))
+    steps = [make() for make in reply.service.plugged(FIRST_STEPS)]
+    await reply.say(Post(TEXT, Upload("how-to-play.png", picture, ALT_TEXT), [steps]))

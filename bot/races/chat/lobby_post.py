@@ -10,6 +10,7 @@ from bot.chat.post import Control, Post, Upload
 from bot.chat.text import count, duration, name, plain
 from bot.core.service import Service
 from bot.drivers.computer import Level
+from bot.driving.chat.help import FIRST_STEPS
 from bot.races.chat import lobby, rules_panel
 from bot.races.chat.billing import billing_of
 from bot.races.model.heat import Heat, Seat
@@ -47,7 +48,10 @@ async def lobby_post(service: Service, heat: Heat) -> Post:
         lambda: draw(scenes.track_scene(heat.track, caption=caption, start_labels=labels))
     )
     upload = Upload("track.png", picture, f"The track {heat.track.name}, with its start points.")
-    return Post("\n".join(lines), upload, _controls(heat))
+    rows = _controls(heat)
+    if any(seat.newcomer for seat in heat.seats):
+        rows.append([make() for make in service.plugged(FIRST_STEPS)])
+    return Post("\n".join(lines), upload, rows)
 
 
 def _driver(heat: Heat, seat: Seat) -> str:
