@@ -200,3 +200,8 @@ def test_the_arrows_lie_on_the_road_either_way_round(slug):
             corners = spot + 0.8 * np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
             assert Survey(track.road).on_road(corners).all()
             assert 1 <= track.line.past(spot) <= reach
+
+
+def test_bigger_lets_a_road_that_is_too_narrow_grow():
+    lane = drawn("S..................F " * 2)
+    assert edit.rescale(edit.rescale(lane, 1.25), 1.25).height > lane.height

@@ -37,10 +37,18 @@ def turning(proof):
         (line(np.cos(T), 0.4 * np.sin(T)), True, 1, 1),
         (line(np.cos(T), -np.sin(T) * (0.002 + 0.5 * np.cos(T) ** 4)), True, 1, -1),
         (line(np.cos(T), 0.3 * np.sin(2 * T)), True, 2, 0),
+        (line(*((0.75 + np.cos(T)) * [np.cos(T), np.sin(T)])), True, 2, 2),
         (line(T, np.sin(2 * T)), False, 0, 0),
         (line(T + 2 * np.sin(T), 2 * np.cos(T)), False, 1, -0.8),
     ],
-    ids=["oval", "nearly touching", "figure of eight", "sprint", "sprint with a loop"],
+    ids=[
+        "oval",
+        "nearly touching",
+        "figure of eight",
+        "small loop",
+        "sprint",
+        "sprint with a loop",
+    ],
 )
 def test_a_line_becomes_a_good_race_that_is_driven_as_drawn(centre, closed, islands, balance):
     proof = best_race(fit(centre, closed=closed, name="Doodle"))

@@ -35,11 +35,13 @@ WIDTH = 4.8  # of the road, in squares
 WALL = 1.7  # between two stretches: enough to show on a phone
 _MARGIN = 0.6  # of wall, at least, before the first grid point
 _LENGTHS = [70 * 1.14**step for step in range(20)]  # up to what the longest race allows
-_FEWEST_MOVES, _MOST_MOVES = 23, 49  # by `Shape.moves`, which may be a move or two out
+_FEWEST_MOVES, _MOST_MOVES = 23, 49  # by `Shape.moves`
+_DOUBT = 5  # moves by which that may be out
 _PHONE = 62  # squares across, beyond which a truer shape is not worth the smaller picture
 _CANDIDATES = 3
 _DETAIL, _CURL = 1000, 25  # spots in a line as given, and in a loop too small to be meant
 _MOST_CROSSINGS = 4
+_LOOP = 42  # squares round the smallest loop that is sure to hold an island
 _TRUE_TO_LIFE, _RECOGNISABLE = 0.01, 0.15  # by `Shape.distortion`
 _REAL_BEND = math.radians(50)
 _WOBBLE = 1 / 45  # of a drawing's size: anything finer is no bend
@@ -99,6 +101,8 @@ def fit(
         try:
             yield shape.track(start, name)
             made += 1
+            if shape.moves > _MOST_MOVES + _DOUBT:  # the rest are longer still
+                break
         except TrackError as refusal:
             refusals.append(refusal)
         if _CANDIDATES in (made, len(refusals)):
@@ -114,13 +118,7 @@ def fit(
 
 def _best_first(centre: Floats, closed: bool) -> Iterator[Shape]:
     """The shortest shape that is true to life, or failing that the truest that is not too long."""
-    centre = _without_curls(centre, closed)
-    bends = _real_bends(centre, closed)
-    shapes = (
-        shape
-        for squares in _LENGTHS
-        if (shape := shaped(centre, squares, closed=closed)) and _keeps(shape, bends)
-    )
+    shapes = _shapes(centre, closed)
     shorter: list[Shape] = []
     for shape in shapes:
         if shape.moves > _MOST_MOVES or _size(shape.line) > _PHONE:
@@ -136,6 +134,36 @@ def _best_first(centre: Floats, closed: bool) -> Iterator[Shape]:
     else:
         yield from reversed(shorter)
     yield from shapes
+
+
+def _shapes(centre: Floats, closed: bool) -> Iterator[Shape]:
+    """Every length at which a line keeps its character, from the shortest up."""
+    centre = _without_curls(centre, closed)
+    found = crossings(centre, closed=closed)
+    for squares in _LENGTHS:
+        line = _with_open_loops(
+            centre, found, _LOOP * length(centre, closed=closed) / squares, closed
+        )
+        shape = shaped(line, squares, closed=closed)
+        if shape and _keeps(shape, _real_bends(line, closed)):
+            yield shape
+
+
+def _with_open_loops(
+    centre: Floats, found: list[tuple[int, int]], least: float, closed: bool
+) -> Floats:
+    """A line with each small loop grown from its crossing, so that the rest need not grow too."""
+    line, visits = centre.copy(), [visit for pair in found for visit in pair]
+    for first, second in found:
+        loop = np.arange(first + 1, second + 1)
+        if closed and 2 * len(loop) > len(line):
+            loop = np.arange(second + 1, first + 1 + len(line)) % len(line)
+        growth = least / length(line[loop], closed=True)
+        if growth > 1 and not np.isin(visits, loop[:-1]).any():
+            root = line[loop[[0, -1]]].mean(axis=0)
+            line[loop] = root + (line[loop] - root) * growth
+    # A loop that has grown across another stretch would add crossings.
+    return line if not found or len(crossings(line, closed=closed)) == len(found) else centre
 
 
 def _without_curls(centre: Floats, closed: bool) -> Floats:

@@ -30,6 +30,7 @@ from tracks.track import (
 
 _AREAS = (*CHECKPOINTS, FINISH, START)
 _WIDEST = 10  # squares: anything wider is open ground, which grows and shrinks with the rest
+_ROOMY = 4  # squares: a narrower road is let grow with the track
 _PAD = 3  # squares round the sheet, for the road to widen into
 _STEPS = ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
@@ -89,16 +90,18 @@ class TooBig(TrackError):
 
 
 def _widened(road: Bitmap, factor: float, samples: int, *, square: bool) -> Bitmap:
-    """Each stretch `factor` times as wide, about its own middle."""
+    """Each stretch `factor` times as wide, about its own middle, unless that would pinch it."""
     metric = (cv2.DIST_C, 3) if square else (cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     depth = cv2.distanceTransform(road, *metric)
     usual = min(2 * float(depth[road > 0].mean()), _WIDEST * samples / 2)
     # Half of the road's width is the greatest depth near by. A bay or a crossing counts for less.
     reach = 2 * math.ceil(1.2 * usual) + 1
     half = cv2.dilate(np.minimum(depth, 1.2 * usual), np.ones((reach, reach), np.uint8))
-    shift = cv2.blur(half, (samples, samples)) * abs(factor - 1) + 0.5
+    half = cv2.blur(half, (samples, samples))
     if factor < 1:
-        return np.asarray(depth > shift, np.uint8) * np.uint8(255)
+        shift = half - np.maximum(half, _ROOMY * samples / 2) * factor + 0.5
+        return np.asarray(depth > np.maximum(shift, 0), np.uint8) * np.uint8(255)
+    shift = half * (factor - 1) + 0.5
     return np.asarray(cv2.distanceTransform(~road, *metric) < shift, np.uint8) * np.uint8(255)
 
 
