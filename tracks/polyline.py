@@ -77,3 +77,14 @@ def crossings(line: Floats, *, closed: bool) -> list[tuple[int, int]]:
     neighbours_round_the_back = closed & (second - first == len(line) - 1)
     keep = ~neighbours_round_the_back
     return list(zip(first[keep].tolist(), second[keep].tolist(), strict=True))
+
+
+def bearings(line: Floats, *, closed: bool) -> Floats:
+    """The direction of travel at each spot, in radians that count on past a full turn."""
+    x, y = headings(line, closed=closed, span=2).T
+    return np.asarray(np.unwrap(np.arctan2(y, x)))
+
+
+def extent(line: Floats) -> float:
+    """The longer side of the box round a line."""
+    return float(np.ptp(line, axis=0).max())

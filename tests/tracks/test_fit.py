@@ -5,7 +5,8 @@ from bot.drivers.proving import GOOD_PARS, best_race
 from bot.game.rules import MAX_CARS
 from tests.tracks.circuits import drawn, laid_out
 from tracks.checks.survey import Survey, middle_way
-from tracks.editing.fit import WIDTH, fit
+from tracks.editing.fit import fit
+from tracks.editing.spacing import WIDTH
 from tracks.polyline import crossings, eased, evenly
 from tracks.track import TrackError
 

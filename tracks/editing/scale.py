@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracks.checks.survey import Survey, middle_way, nearest_point
-from tracks.editing.fit import shaped
+from tracks.editing.spacing import shaped
 from tracks.geometry import Point, Road, plus
 from tracks.marks import bare_rows, line_marks, marked
 from tracks.polyline import Floats, eased, headings, length
@@ -55,7 +55,7 @@ def stretched(track: Track, factor: float) -> Track:
     fine = _widened(np.pad(fine, _PAD * samples), 1 / factor, samples, square=not track.smooth)
     left, top, across, down = cv2.boundingRect(fine)
     span = np.array([across, down]) / samples
-    new_span = np.maximum(np.round(span * factor * old.samples), 1) / old.samples
+    new_span = np.maximum(np.floor(span * factor * old.samples + 0.5), 1) / old.samples
     margin = np.minimum(margin, 2)
     width, height = np.ceil(new_span + 2 * margin).astype(int).tolist()
     if max(width, height) > MAX_SIDE:

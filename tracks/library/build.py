@@ -9,7 +9,7 @@ from PIL import ImageChops
 from pydantic import BaseModel, ConfigDict
 
 from tracks.editing.curves import ROAD_WIDTH, Bend, curve, widen
-from tracks.editing.fit import shaped
+from tracks.editing.spacing import shaped
 from tracks.formats.text import write_track
 from tracks.geometry import Point, Road
 from tracks.library import SOURCE, track_file
