@@ -24,13 +24,18 @@ REFUSALS: dict[Enum, str] = {
     No.TRACK_REMOVED: "That track has just been removed. Pick another.",
     No.COOLING_DOWN: "That is a lot of tracks at once. Try again <t:{ready}:R>.",
     No.NO_SUCH_TRACK: "There is no track by that name here. `/track list` shows them all.",
+    No.SEVERAL_TRACKS: "That could be {names} or {last}. Type more of the name.",
+    No.MANY_TRACKS: "That could be {names} or {more} others. Type more of the name.",
+    No.NAME_IS_KEY: (
+        "That name is a code that finds another track. Press **Name** and choose a new one."
+    ),
     No.NAME_TAKEN: "Another track here has that name. Press **Name** and choose a new one.",
 }
 
 
 async def track_names(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     listed = await listings.listed_in(chat_of(interaction).service, interaction.guild_id or 0)
-    return suggest(typed, ((f"{listing.name}: {listing.about}", listing.key) for listing in listed))
+    return suggest(typed, ((listing.label, listing.key) for listing in listed))
 
 
 async def track_options(service: Service, server: int) -> list[SelectOption]:

@@ -31,11 +31,20 @@ class Listing:
     key: str  # short, and free of colons, so that a button can carry it
     name: str
     about: str
+    par: int | None = None  # under the standard rules; None until the track is made or loaded
     saved: Saved | None = None  # for a server's own
+
+    @property
+    def label(self) -> str:
+        """What autocomplete shows, and sometimes submits in place of the key."""
+        return f"{self.name}: {self.about}"
 
 
 class No(Enum):
     TRACK_REMOVED = auto()
     COOLING_DOWN = auto()
     NO_SUCH_TRACK = auto()
+    SEVERAL_TRACKS = auto()
+    MANY_TRACKS = auto()
     NAME_TAKEN = auto()
+    NAME_IS_KEY = auto()

@@ -51,7 +51,7 @@ async def test_a_drawing_is_previewed_saved_announced_and_raced(world):
 
 
 async def test_a_failed_trace_shows_what_was_seen(world):
-    refusal = await add(world, world.ann, drawing(gap=120), "photo.png")
+    refusal = await add(world, world.ann, drawing(gap=45), "photo.png")
     assert refusal.content.startswith("⚠️") and not labels(refusal)
     assert [file.filename for file in refusal.attachments] == ["seen.png"]
 
@@ -107,7 +107,7 @@ async def test_each_control_edits_the_draft_across_a_restart(world):
     assert set("".join((await after("Add oil", "Add hill")).rows)) & set("~LRUD") > {"~"}
     assert (await after("Remove oil", "Remove hill", "Reverse")).digest == ring.digest
     assert (await after("Move start")).line.points != ring.line.points
-    assert (await after("Bigger")).width == 40
+    assert (await after("Bigger")).width == 38
     assert (await after("Smaller")).width == 32
 
 
@@ -122,7 +122,7 @@ async def test_a_failed_edit_keeps_the_draft_and_says_why(world):
 async def test_a_double_tap_counts_once(world):
     preview = await add(world, world.ann)
     await world.taps(*[(world.ann, "Bigger", preview.message)] * 2)
-    assert "40×20" in preview.content and "⏳" not in preview.content
+    assert "38×18" in preview.content and "⏳" not in preview.content
     await world.taps(*[(world.ann, "Save", preview.message)] * 2)
     assert "is saved" in preview.content and len(world.posts()) == 1
 
@@ -159,6 +159,10 @@ async def test_a_name_must_be_free_and_stays_text(world):
 
     for name in "RING", " oval ", "Fresh  track":
         assert "has that name" in await rename(name)
+    for name in "Monaco", "Fresh", "eight", "Oval: short and forgiving: start here":
+        assert "has that name" in await rename(name)
+    for name in "fresh-42", "OWN-1", "own-99", "library-spa", f"draft-1-{'0' * 12}":
+        assert "finds another track" in await rename(name)
     assert "needs a letter" in await rename("\N{HANGUL FILLER}")
     await rename("@everyone **x**: y")
     await world.press(world.ann, "Save", preview)
@@ -214,7 +218,7 @@ def test_a_picture_over_the_limit_is_refused_from_its_dimensions():
 
 async def test_the_cooldown_allows_a_burst_and_is_personal(world):
     for _ in range(cooldown.BURST):
-        assert "⚠️" in (await add(world, world.ann, "?")).content
+        assert "Save" in labels(await add(world, world.ann))
     for command, given in ("add", {}), ("generate", {}), ("show", {"track": "fresh"}):
         refusal = answer(await world.slash(world.ann, f"track {command}", **given))
         assert "Try again <t:" in refusal.content
@@ -228,6 +232,17 @@ async def test_the_cooldown_allows_a_burst_and_is_personal(world):
     await world.wait(cooldown.COOLDOWN)
     assert "Save" in labels(await add(world, world.ann))
     assert "Try again <t:" in (await add(world, world.ann)).content
+
+
+async def test_failed_tries_leave_the_cooldown_alone_but_cannot_flood(world):
+    for _ in range(cooldown.FAILURES - 1):
+        assert "is not a square" in (await add(world, world.ann, "S.?.F")).content
+    for _ in range(cooldown.BURST - 1):
+        assert "Save" in labels(await add(world, world.ann))
+    assert "is not a square" in (await add(world, world.ann, "S.?.F")).content
+    assert "Try again <t:" in (await add(world, world.ann, "S.?.F")).content
+    await world.wait(cooldown.COOLDOWN)
+    assert "Save" in labels(await add(world, world.ann))
 
 
 _WITHOUT_OPENCV = """

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from bot.catalogue.model import MAX_SEED, Listing, No, Recipe, Saved
 from bot.catalogue.service import cooldown, work
+from bot.catalogue.service.pars import LIBRARY_PARS
 from bot.catalogue.store import collection
 from bot.core.database import Sql
 from bot.core.refusal import Refusal
@@ -13,7 +14,12 @@ from bot.core.service import Seam, Service
 from tracks import library
 from tracks.track import Track
 
+MOST_NAMED = 8  # of the tracks that a beginning could mean
+
 _SEEDED = re.compile(r"fresh-([0-9]{1,9})")
+_OWN = re.compile(r"own-[0-9]+")
+# Before a slug, it means the library's track even where a server has its own of that name.
+_LIBRARY = "library-"
 
 # Tracks that are in no list: a pattern for their keys, and how to load one for a server.
 UNLISTED = Seam[tuple[re.Pattern[str], Callable[[Service, int, str], Awaitable[Track]]]]()
@@ -28,40 +34,93 @@ def new_seed() -> int:
 
 def listing_for(saved: Saved) -> Listing:
     about = f"by {saved.author}" if saved.author else "made in this server"
-    return Listing(f"own-{saved.id}", saved.name, about, saved)
+    return Listing(f"own-{saved.id}", saved.name, about, saved.par, saved)
 
 
-def built_in() -> list[Listing]:
-    tracks = library.library().items()
-    return [*(Listing(key, track.name, library.BLURBS[key]) for key, track in tracks), FRESH]
+def _from_library(slug: str, key: str) -> Listing:
+    return Listing(key, library.library()[slug].name, library.BLURBS[slug], LIBRARY_PARS[slug])
 
 
 async def listed_in(service: Service, server: int) -> list[Listing]:
-    """A menu shows only the first 25, so the server's own tracks come newest first."""
-    return [*built_in(), *map(listing_for, await collection.of_server(service.db, server))]
+    """A menu shows only the first 25, so a server's own come newest first, and before the tour."""
+    return await _listed(service.db, server)
+
+
+async def _listed(sql: Sql, server: int) -> list[Listing]:
+    own = [listing_for(saved) for saved in await collection.of_server(sql, server)]
+    # A server may have had a name before the library did, and then keeps it.
+    kept = {listing.name.casefold() for listing in own}
+    ordinary: list[Listing] = []
+    tour: list[Listing] = []
+    for slug in library.library():
+        listing = _from_library(slug, _LIBRARY + slug if slug in kept else slug)
+        (tour if slug in library.WORLD_TOUR else ordinary).append(listing)
+    return [*ordinary, FRESH, *own, *tour]
 
 
 async def listing_of(service: Service, server: int, typed: str) -> Listing:
-    """The listing that someone picked or named. A fresh track gets its seed here."""
-    wanted = " ".join(typed.split()).casefold()
-    if wanted in (FRESH.key, FRESH.name.casefold()):
-        wanted = f"fresh-{new_seed()}"
+    """The listing with this key, name or label, or the only one that begins so.
+
+    A fresh track gets its seed here.
+    """
+    wanted, listed = _folded(typed), await listed_in(service, server)
+    listing = _exactly(service, listed, wanted) or _beginning(listed, wanted)
+    return _seeded(new_seed()) if listing is FRESH else listing
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.split()).casefold()
+
+
+def _seeded(seed: int) -> Listing:
+    return Listing(f"fresh-{seed}", FRESH.name, f"generated from seed {seed}")
+
+
+def _exactly(service: Service, listed: list[Listing], wanted: str) -> Listing | None:
+    # Each kind overrides those before it. Keys are last, so that no name takes over a button.
+    known = {_folded(listing.label): listing for listing in listed}
+    known |= {_folded(listing.name): listing for listing in listed}
+    known |= {_folded(listing.name): listing for listing in listed if listing.saved}
+    known |= {listing.key: listing for listing in listed}
+    return _by_code(service, wanted) or known.get(wanted)
+
+
+def _by_code(service: Service, wanted: str) -> Listing | None:
+    """The listing for a key that works whether or not a list shows it."""
     if seeded := _SEEDED.fullmatch(wanted):
-        return Listing(wanted, FRESH.name, f"generated from seed {seeded[1]}")
+        return _seeded(int(seeded[1]))
+    if wanted.startswith(_LIBRARY) and (slug := wanted.removeprefix(_LIBRARY)) in library.BLURBS:
+        return _from_library(slug, wanted)
     if any(pattern.fullmatch(wanted) for pattern, _ in service.plugged(UNLISTED)):
         return Listing(wanted, "Draft", "not saved")
-    listed = await listed_in(service, server)
-    # Keys first, so that no name can take over another track's buttons.
-    known = {listing.name.casefold(): listing for listing in listed} | {e.key: e for e in listed}
-    if wanted not in known:
+    return None
+
+
+def _beginning(listed: list[Listing], wanted: str) -> Listing:
+    """A label begins with the name, so this serves for part of a name and for a clipped label."""
+    start = wanted.rstrip("…. ")
+    found = [listing for listing in listed if _folded(listing.label).startswith(start)]
+    # The button of a track that was removed must not find one that is named much like its key.
+    if not (start and found) or _OWN.fullmatch(wanted):
         raise Refusal(No.NO_SUCH_TRACK)
-    return known[wanted]
+    if len(found) == 1:
+        return found[0]
+    # Where a server's track shares its name with one of the library's, only the label tells which.
+    names = [listing.name for listing in found]
+    if len(set(map(_folded, names))) < len(names):
+        names = [f"“{listing.label}”" for listing in found]
+    if len(names) > MOST_NAMED:
+        shown = MOST_NAMED - 1
+        raise Refusal(No.MANY_TRACKS, names=", ".join(names[:shown]), more=len(names) - shown)
+    raise Refusal(No.SEVERAL_TRACKS, names=", ".join(names[:-1]), last=names[-1])
 
 
-async def check_name_free(sql: Sql, server: int, name: str) -> None:
-    taken = [word for listing in built_in() for word in (listing.key, listing.name)]
-    taken += [saved.name for saved in await collection.of_server(sql, server)]
-    if name.casefold() in map(str.casefold, taken):
+async def check_name_free(service: Service, sql: Sql, server: int, name: str) -> None:
+    """Refuse a name that finds another track, or that will once more tracks are saved."""
+    wanted = _folded(name)
+    if _by_code(service, wanted) or _OWN.fullmatch(wanted):
+        raise Refusal(No.NAME_IS_KEY)
+    if _exactly(service, await _listed(sql, server), wanted):
         raise Refusal(No.NAME_TAKEN)
 
 
@@ -71,26 +130,19 @@ async def key_of(service: Service, server: int, typed: str) -> str:
 
 
 async def find(service: Service, server: int, typed: str, user: int) -> Track:
-    """A track by its key or its name. A fresh one counts against the user's cooldown."""
-    listing = await listing_of(service, server, typed)
+    """The track that `listing_of` finds. A fresh one counts against the user's cooldown."""
+    return await track_of(service, server, await listing_of(service, server, typed), user)
+
+
+async def track_of(service: Service, server: int, listing: Listing, user: int) -> Track:
     if listing.saved:
         return await collection.load(service.db, listing.saved)
     if seeded := _SEEDED.fullmatch(listing.key):
         service.workers.slow.admit()
-        cooldown.take_turn(service, user)
-        proof = await service.workers.slow.run(work.generate_track, Recipe(int(seeded[1])))
+        with cooldown.turn(service, user):
+            proof = await service.workers.slow.run(work.generate_track, Recipe(int(seeded[1])))
         return proof.track
     for pattern, load in service.plugged(UNLISTED):
         if pattern.fullmatch(listing.key):
             return await load(service, server, listing.key)
-    return library.library()[listing.key]
-
-
-async def with_pars(service: Service, server: int) -> list[tuple[Listing, int | None]]:
-    """Every listing, and its par under the standard rules."""
-    pars = await service.workers.quick.run(work.library_pars)
-    listed = await listed_in(service, server)
-    return [
-        (listing, listing.saved.par if listing.saved else pars.get(listing.key))
-        for listing in listed
-    ]
+    return library.library()[listing.key.removeprefix(_LIBRARY)]

@@ -1,4 +1,4 @@
-"""Listing, showing, exporting and removing tracks, and announcing a new one."""
+"""Showing, exporting and removing tracks, and announcing a new one."""
 
 import asyncio
 import re
@@ -12,7 +12,7 @@ from bot.catalogue.store import collection
 from bot.chat import once
 from bot.chat.actions import RED, action, button, cancel
 from bot.chat.context import Chat
-from bot.chat.post import MAX_CONTENT, Post, Upload
+from bot.chat.post import Control, Post, Upload
 from bot.chat.reply import Reply
 from bot.chat.text import plain
 from bot.core import deadlines
@@ -25,52 +25,21 @@ from bot.workshop.service import drafts
 from tracks.formats.text import write_track
 from tracks.track import Track
 
-PAGE_LINES = 15
-_FOOTER = "-# `/track show` shows one. `/track add` and `/track generate` make your own."
-
-
-async def list_page(reply: Reply, page: int) -> Post:
-    pages = _pages(await listings.with_pars(reply.service, reply.server))
-    page = min(page, len(pages) - 1)  # tracks may have been removed since
-    heading, lines = pages[page]
-    turners = [
-        button("Previous", turn_page(page - 1), disabled=page == 0),
-        button("Next", turn_page(page + 1), disabled=page == len(pages) - 1),
-    ]
-    if len(pages) == 1:
-        return Post("\n".join([f"### {heading}", *lines, _FOOTER]))
-    title = f"### {heading} · page {page + 1} of {len(pages)}"
-    return Post("\n".join([title, *lines, _FOOTER]), rows=[turners])
-
-
-def _pages(listed: list[tuple[Listing, int | None]]) -> list[tuple[str, list[str]]]:
-    """The server's own tracks, and then the library, in pages that each fit a message."""
-    pages: list[tuple[str, list[str]]] = []
-    for listing, par in sorted(listed, key=lambda pair: pair[0].saved is None):
-        heading = "This server's tracks" if listing.saved else "The library"
-        line = f"**{plain(listing.name)}**{f' · par {par}' if par else ''} · {plain(listing.about)}"
-        last, lines = pages[-1] if pages else ("", [])
-        too_long = len("\n".join([*lines, line])) > MAX_CONTENT - 2 * len(_FOOTER)
-        if heading != last or len(lines) == PAGE_LINES or too_long:
-            pages.append((heading, []))
-        pages[-1][1].append(line)
-    return pages
-
-
-@action("track-page")
-async def turn_page(reply: Reply, page: int) -> None:
-    await reply.update(await list_page(reply, page))
-
 
 async def show(reply: Reply, typed: str) -> None:
+    await reply.say(await card(reply, typed))
+
+
+async def card(reply: Reply, typed: str, *more: Control) -> Post:
+    """A track with its records and the ways to race it. `more` go beside Race it."""
     service, (listing, track) = reply.service, await _look_up(reply, typed)
-    par = listing.saved.par if listing.saved else await service.solutions.par(track, Rules())
+    par = listing.par or await service.solutions.par(track, Rules())
     lines = [*_about(listing, track, par), *await record_lines(service, reply.server, track)]
     rows = [
-        [cards.race_button(cards.race_it(listing.key))],
+        [cards.race_button(cards.race_it(listing.key)), *more],
         await cards.other_uses(reply, listing.key),
     ]
-    await reply.say(Post("\n".join(lines), await picture(track, par), rows))
+    return Post("\n".join(lines), await picture(track, par), rows)
 
 
 async def export(reply: Reply, typed: str) -> None:
@@ -116,7 +85,7 @@ async def announce(chat: Chat, track_id: int) -> None:
 
 async def _look_up(reply: Reply, typed: str) -> tuple[Listing, Track]:
     listing = await listings.listing_of(reply.service, reply.server, typed)
-    return listing, await listings.find(reply.service, reply.server, listing.key, reply.person.id)
+    return listing, await listings.track_of(reply.service, reply.server, listing, reply.person.id)
 
 
 def _about(listing: Listing, track: Track, par: int) -> list[str]:

@@ -9,7 +9,7 @@ from bot.catalogue.model import MAX_SEED, Recipe
 from bot.catalogue.service import listings
 from bot.chat.commands import choices, slash, suggest
 from bot.chat.reply import Reply
-from bot.workshop.chat import browsing, making
+from bot.workshop.chat import browsing, gallery, making
 from bot.workshop.chat.preview import maker_of
 from bot.workshop.service import drafts
 from tracks.generate import Hazards, Length, Twist
@@ -53,9 +53,9 @@ async def generate(
     await making.generate(reply, recipe)
 
 
-@slash(group, "List the tracks, with par for each", name="list")
+@slash(group, "Browse pictures of the tracks, and pick one to race", name="list")
 async def list_tracks(reply: Reply) -> None:
-    await reply.say(await browsing.list_page(reply, 0))
+    await reply.say(await gallery.page_post(reply, 0))
 
 
 @slash(group, "Look at a track and its records", track="Which track")
@@ -76,7 +76,7 @@ async def _removable(interaction: discord.Interaction, typed: str) -> list[Choic
     asking = Reply(interaction)
     maker = maker_of(asking)
     options = [
-        (f"{listing.name}: {listing.about}", listing.key)
+        (listing.label, listing.key)
         for listing in await listings.listed_in(asking.service, asking.server)
         if listing.saved and drafts.may_remove(maker, listing.saved)
     ]

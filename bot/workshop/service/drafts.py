@@ -98,7 +98,7 @@ async def rename(service: Service, maker: Maker, draft_id: int, typed: str) -> D
         draft = await draft_of(service, maker, draft_id)
         if not (name := _tidy(typed)):
             raise Refusal(No.NAME_EMPTY)
-        await listings.check_name_free(service.db, maker.server, name)
+        await listings.check_name_free(service, service.db, maker.server, name)
         proof = draft.proof._replace(track=replace(draft.proof.track, name=name))
         return await _change(service, draft, proof, draft.recipe)
 
@@ -113,7 +113,7 @@ async def save(
     ):
         track, person = draft.proof.track, maker.person
         await limits.check_may_add(transaction, maker)
-        await listings.check_name_free(transaction, maker.server, track.name)
+        await listings.check_name_free(service, transaction, maker.server, track.name)
         if not await store.delete(transaction, draft.id):
             raise Gone(No.DRAFT_GONE, kept=MAX_DRAFTS)
         await deadlines.clear(transaction, EXPIRY, draft.id)
@@ -155,10 +155,10 @@ async def remove(service: Service, by: Maker, key: str) -> Saved:
 @asynccontextmanager
 async def _new_job(service: Service, maker: Maker) -> AsyncIterator[None]:
     service.workers.slow.admit()
-    cooldown.take_turn(service, maker.person.id)
-    # One at a time for each person, so that nobody can fill the worker's queue alone.
-    async with service.locks["person", maker.person.id]:
-        yield
+    with cooldown.turn(service, maker.person.id):
+        # One at a time for each person, so that nobody can fill the worker's queue alone.
+        async with service.locks["person", maker.person.id]:
+            yield
 
 
 @asynccontextmanager
