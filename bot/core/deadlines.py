@@ -51,6 +51,13 @@ async def tries(sql: Sql, job: Job, subject: int) -> int:
     return int(rows[0][0]) if rows else 0
 
 
+async def find(sql: Sql, job: Job, subject: int) -> Deadline | None:
+    rows = await sql.run(
+        "SELECT id, due FROM deadlines WHERE kind = ? AND subject = ?", job.kind, subject
+    )
+    return Deadline(rows[0]["id"], job, subject, rows[0]["due"]) if rows else None
+
+
 async def passed(sql: Sql, now: int, limit: int) -> list[Deadline]:
     """Newest first, so that a backlog never holds up the races being played now."""
     rows = await sql.run(

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+from collections import deque
 from collections.abc import Awaitable, Callable
 
 from bot.core import deadlines
@@ -16,6 +18,7 @@ Clock = Callable[[], float]
 
 PACE = 20  # deadlines started a second while there is a backlog
 AT_ONCE = 60
+GAP = 30  # seconds: a clock that is out by this much has jumped, or the machine has slept
 
 
 class Timer:
@@ -23,20 +26,45 @@ class Timer:
 
     A handler clears or replaces its row as it acts. A row left as it was is tried again later,
     unless its subject is `Gone`.
+
+    If the time runs backwards, or far past an alarm that has not rung, nobody could reach the bot
+    in between. That gap is an outage: `running_since` moves to its end.
     """
 
     def __init__(self, database: Database, clock: Clock) -> None:
         self.handlers: dict[Job, Callable[[int], Awaitable[None]]] = {}
         self.running_since: int | None = None
+        self.tick = math.inf  # the longest between alarms. A gap that spans none goes unnoticed.
         self._database, self._clock = database, clock
         self._tasks = Tasks()
         self._serving: set[tuple[Job, int]] = set()
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at: float | None = None
         self._resting = False
+        self._last_read, self._rings_by = 0, math.inf
+        self._stopped_at: int | None = None
+        self._gaps: deque[tuple[int, int]] = deque(maxlen=256)
 
     def now(self) -> int:
-        return int(self._clock() + 0.001)  # an alarm may ring a hair early
+        now = int(self._clock() + 0.001)  # an alarm may ring a hair early
+        before, self._last_read = self._last_read, now
+        if not before - GAP <= now <= self._rings_by + GAP:
+            log.warning("the clock moved by %+d s at once, which counts as an outage", now - before)
+            self._note_gap(before, now)
+            if self.running_since is not None:
+                self.running_since, self._alarm_at, self._resting = now, None, False
+                self._rings_by = math.inf
+                self.expect(now)
+        return now
+
+    def excuse(self, moment: int) -> int:
+        """A past moment, moved on by the gaps since, so that they add nothing to its age."""
+        return moment + sum(max(0, end - max(moment, begin)) for begin, end in self._gaps)
+
+    def _note_gap(self, begin: int, end: int) -> None:
+        while self._gaps and self._gaps[-1][1] > end:  # the clock was set back into or past it
+            begin = min(begin, self._gaps.pop()[0])
+        self._gaps.append((min(begin, end), end))
 
     async def put(self, sql: Sql, job: Job, subject: int, due: int) -> None:
         await deadlines.put(sql, job, subject, due)
@@ -44,11 +72,18 @@ class Timer:
 
     def start(self, since: int) -> None:
         """Serve deadlines. `since` is when players were last able to reach the bot again."""
-        self.running_since = since
-        self.expect(self.now())
+        now = self.now()
+        if self._stopped_at is not None and now - self._stopped_at > GAP:
+            self._note_gap(self._stopped_at, now)
+        self._stopped_at = None
+        self.running_since = max(min(since, now), self._gaps[-1][1] if self._gaps else 0)
+        self.expect(now)
 
     def stop(self) -> None:
+        if self.running_since is not None:
+            self._stopped_at = self.now()
         self.running_since, self._alarm_at, self._resting = None, None, False
+        self._rings_by = math.inf
         if self._alarm:
             self._alarm.cancel()
 
@@ -58,16 +93,20 @@ class Timer:
 
     def expect(self, due: float) -> None:
         """Ring no later than `due`."""
+        now = self.now()
         if self.running_since is None or self._resting:
             return
         if self._alarm:
             self._alarm.cancel()
-        self._alarm_at = min(due, self._alarm_at or due)
+        self._alarm_at = self._rings_by = max(now, min(due, self._alarm_at or due))
         delay = max(0, self._alarm_at - self._clock())
         self._alarm = asyncio.get_running_loop().call_later(delay, self._ring)
 
     def _ring(self) -> None:
-        self._alarm_at, self._resting = None, False
+        now = self.now()
+        self._alarm_at, self._rings_by, self._resting = None, math.inf, False
+        if self.tick < math.inf:
+            self.expect(now + self.tick)
         self._tasks.spawn(self._serve_passed())
 
     async def _serve_passed(self) -> None:

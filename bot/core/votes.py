@@ -21,6 +21,10 @@ class Voter(NamedTuple):
     backed_at: int | None = None
     absent: bool = False  # and so counts only by voting, and blocks nothing
 
+    def excused(self, timer: Timer) -> "Voter":
+        """With a vote that has not aged while the bot could not be reached."""
+        return self._replace(backed_at=self.backed_at and timer.excuse(self.backed_at))
+
 
 @dataclass(frozen=True)
 class Tally:

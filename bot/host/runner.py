@@ -20,6 +20,7 @@ from bot.races.chat.permissions import invite_link
 log = logging.getLogger(__name__)
 
 LONGEST_RETRY = 120  # seconds
+TICK = 10
 _AUTHENTICATION_FAILED = 4004
 _UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound)
 
@@ -79,6 +80,7 @@ async def _prepare(client: RacetrackClient, *, first_attempt: bool) -> None:
 
 async def _serve(client: RacetrackClient, token: str) -> None:
     database = client.service.db.path
+    client.service.timer.tick = TICK  # only here: a simulated month would be slow to tick through
     await client.login(token)
     assert client.application_id
     log.info("logged in as %s, with races kept in %s", client.user, database)

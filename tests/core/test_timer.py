@@ -33,3 +33,23 @@ async def test_a_backlog_is_served_newest_first_in_batches_with_a_rest_between(t
         await database.close()
     assert list(served) == list(reversed(backlog))
     assert all(served[subject] - began > 0.9 for subject in range(5))
+
+
+async def test_a_sleep_that_spans_no_deadline_is_noticed_and_adds_nothing_to_an_age(tmp_path):
+    database, clock = Database(tmp_path / "races.db"), [1000]
+    await database.open()
+    timer = Timer(database, lambda: clock[0])
+    timer.tick = 10
+    timer.start(1000)
+    await asyncio.sleep(0.01)
+    clock[0] = 1010
+    assert (timer.now(), timer.running_since) == (1010, 1000)
+    clock[0] = 5010
+    assert (timer.now(), timer.running_since, timer.excuse(900)) == (5010, 5010, 4900)
+    timer.stop()  # the gateway notices, and takes it for a blip
+    timer.start(1000)
+    assert timer.running_since == 5010
+    clock[0] = 1020
+    assert (timer.now(), timer.running_since, timer.excuse(900)) == (1020, 1020, 910)
+    await timer.close()
+    await database.close()
