@@ -66,7 +66,7 @@ async def _deliver(chat: Chat, series: Series) -> bool:
         if isinstance(error, discord.NotFound):  # the channel is gone
             await flow.give_up(service, series.id)
             return True
-    if hopeless := service.now() - series.since > RACE_LIFE:
+    if hopeless := service.now() - service.timer.excuse(series.since) > RACE_LIFE:
         await flow.give_up(service, series.id)
     return hopeless
 

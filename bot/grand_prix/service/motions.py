@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
+from bot.core.timer import Timer
 from bot.core.votes import Tally, Voter, count_votes, decree
 from bot.grand_prix.model.reasons import No
 from bot.grand_prix.model.series import Entrant, Entry, Series, SeriesMotion, Stage
@@ -55,7 +56,7 @@ async def vote(
                 for answer in _ANSWERS:
                     series.votes.get(_key(answer, subject), {}).pop(voter, None)
             series.votes.setdefault(_key(motion, subject), {})[voter] = now
-            tally = _count(series, motion, subject, absent, now)
+            tally = _count(service.timer, series, motion, subject, absent)
         if tally.carried:
             series.votes.pop(_key(motion, subject), None)
             if target:
@@ -72,7 +73,7 @@ async def open_polls(service: Service, series_id: int, key: str) -> list[SeriesP
     series, (motion, _, subject) = await load(service.db, series_id), key.partition(" ")
     absent, polls = await _absent(service, series), []
     for each in _ANSWERS if motion in _ANSWERS else [SeriesMotion(motion)]:
-        if (tally := _count(series, each, int(subject), absent, service.now())).backers:
+        if (tally := _count(service.timer, series, each, int(subject), absent)).backers:
             with suppress(Refusal):
                 check_motion(series, Person(tally.backers[0].user, ""), each, int(subject))
                 polls.append(_poll(series, each, int(subject), tally))
@@ -81,7 +82,10 @@ async def open_polls(service: Service, series_id: int, key: str) -> list[SeriesP
 
 def decide_by_default(series: Series, now: int) -> None:
     """With no majority in time, a race is void unless more drivers asked to run it again."""
-    backing = {a: len(_count(series, a, series.heat, [], series.since).backers) for a in _ANSWERS}
+    backing = {
+        answer: len(count_votes(_voters(series, answer, series.heat, []), series.since).backers)
+        for answer in _ANSWERS
+    }
     _decide(series, max(_ANSWERS, key=backing.__getitem__), now)
 
 
@@ -97,15 +101,19 @@ async def _absent(service: Service, series: Series) -> list[int]:
 
 
 def _count(
-    series: Series, motion: SeriesMotion, subject: int, absent: list[int], now: int
+    timer: Timer, series: Series, motion: SeriesMotion, subject: int, absent: list[int]
 ) -> Tally:
+    now = timer.now()
+    return count_votes([v.excused(timer) for v in _voters(series, motion, subject, absent)], now)
+
+
+def _voters(series: Series, motion: SeriesMotion, subject: int, absent: list[int]) -> list[Voter]:
     cast = series.votes.get(_key(motion, subject), {})
-    voters = [
+    return [
         Voter(e.user, e.name, cast.get(e.number), e.number in absent)
         for e in series.voters
         if e.user
     ]
-    return count_votes(voters, now)
 
 
 def _poll(series: Series, motion: SeriesMotion, subject: int, tally: Tally) -> SeriesPoll:
