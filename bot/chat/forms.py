@@ -3,12 +3,14 @@
 from typing import Any, cast
 
 import discord
-from discord.ui import Label
+from discord.ui import Label, TextDisplay
 
 from bot.chat.reply import Objection, Reply
 
 
-async def open_form(reply: Reply, title: str, custom_id: str, *fields: Label[Any]) -> None:
+async def open_form(
+    reply: Reply, title: str, custom_id: str, *fields: Label[Any] | TextDisplay[Any]
+) -> None:
     if reply.interaction.response.is_done():  # a form can only be the first answer
         raise Objection("I was too slow to open the form. Try again.")
     form = discord.ui.Modal(title=title, custom_id=custom_id)
@@ -30,7 +32,7 @@ def uploaded(reply: Reply, field: str) -> discord.Attachment | None:
 
 
 def _submitted(reply: Reply, field: str) -> dict[str, Any]:
-    inputs = (label["component"] for label in _data(reply)["components"])
+    inputs = (part["component"] for part in _data(reply)["components"] if "component" in part)
     return next((given for given in inputs if given["custom_id"] == field), {})
 
 
