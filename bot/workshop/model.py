@@ -13,18 +13,42 @@ NEW_TRACK = Job("new track", "tracks")  # a saved track that its channel has not
 
 
 @dataclass(frozen=True)
+class Version:
+    """A draft at one moment: all that Undo brings back."""
+
+    proof: Proof
+    recipe: Recipe | None = None  # if it was generated
+    edited: bool = False  # so that its recipe may no longer describe it
+    typed: str = ""  # the text from the form, if the track is just what that says
+    other: Proof | None = None  # a picture's other reading
+
+
+@dataclass(frozen=True)
 class Draft:
     id: int
     server: int
     user: int
     revision: int  # a button counts only for the revision that it was shown with
-    proof: Proof
-    recipe: Recipe | None  # if it was generated
+    version: Version
+    can_undo: bool
+
+    @property
+    def proof(self) -> Proof:
+        return self.version.proof
 
     @property
     def key(self) -> str:
         """For the catalogue. It holds part of the digest, so only its maker knows it."""
         return f"draft-{self.id}-{self.proof.track.digest[:12]}"
+
+
+@dataclass(frozen=True)
+class Paste:
+    """What a draft's form last sent. It is kept whether or not it made a track."""
+
+    draft: int
+    text: str
+    has_track: bool  # from this text or from before it
 
 
 @dataclass(frozen=True)
@@ -51,6 +75,7 @@ class No(Enum):
     DRAFT_OUTDATED = auto()
     BARRED = auto()
     NEEDS_ROLE = auto()
+    PDF = auto()
     TEXT_TOO_BIG = auto()
     PICTURE_TOO_BIG = auto()
     TOO_MANY_PIXELS = auto()

@@ -1,4 +1,4 @@
-"""Tracks that are proven but not yet saved."""
+"""Tracks that are not yet saved, each with its latest versions."""
 
 import asyncio
 import json
@@ -6,50 +6,118 @@ import json
 from pydantic import TypeAdapter
 
 from bot.catalogue.model import Recipe
-from bot.core.database import Sql
+from bot.core.database import Row, Sql
 from bot.drivers.proving import Proof
-from bot.workshop.model import Draft
+from bot.workshop.model import Draft, Paste, Version
 from tracks.formats.text import read_track, write_track
 from tracks.geometry import Point
 
 _RECIPE: TypeAdapter[Recipe | None] = TypeAdapter(Recipe | None)
 _FINDINGS = TypeAdapter(tuple[int, tuple[Point, ...], tuple[Point, ...]])
+_VERSIONS = "FROM draft_versions WHERE draft = drafts.id"
+
+Packed = tuple[object, ...]
 
 
-async def pack(proof: Proof, recipe: Recipe | None) -> tuple[str, str, str]:
-    """The content for `add` or `change`. A big track takes too long for inside a transaction."""
+async def pack(version: Version) -> Packed:
+    """A version for `push`. A big track takes too long for inside a transaction."""
+    shown = await _pack_proof(version.proof)
+    other = await _pack_proof(version.other) if version.other else (None, None)
+    return *shown, json.dumps(version.recipe), version.edited, version.typed, *other
+
+
+async def _pack_proof(proof: Proof) -> tuple[str, str]:
     track, *findings = proof
-    return json.dumps(recipe), json.dumps(findings), await asyncio.to_thread(write_track, track)
+    return json.dumps(findings), await asyncio.to_thread(write_track, track)
 
 
-async def add(sql: Sql, server: int, user: int, content: tuple[str, str, str], keep: int) -> int:
-    """Store a draft, and drop all but this person's newest few."""
-    [(draft_id,)] = await sql.run(
-        "INSERT INTO drafts VALUES (NULL, ?, ?, 0, ?, ?, ?) RETURNING id", server, user, *content
+def _unpack(row: Row) -> Version:
+    def proof(findings: str, text: str) -> Proof:
+        return Proof(read_track(text), *_FINDINGS.validate_json(findings))
+
+    return Version(
+        proof(row["proof"], row["text"]),
+        _RECIPE.validate_json(row["recipe"]),
+        bool(row["edited"]),
+        row["typed"],
+        proof(row["other_proof"], row["other_text"]) if row["other_text"] else None,
     )
-    await sql.write(
-        """DELETE FROM drafts WHERE id IN
-           (SELECT id FROM drafts WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
-        user,
-        keep,
-    )
+
+
+async def add(sql: Sql, server: int, user: int) -> int:
+    """A draft with no version yet."""
+    insert = "INSERT INTO drafts (server, user, revision) VALUES (?, ?, 0) RETURNING id"
+    [(draft_id,)] = await sql.run(insert, server, user)
     return int(draft_id)
 
 
-async def change(sql: Sql, draft_id: int, content: tuple[str, str, str]) -> bool:
-    """Store the next revision, if the draft is still there."""
-    update = """UPDATE drafts SET (revision, recipe, proof, text) = (revision + 1, ?, ?, ?)
-                WHERE id = ? RETURNING 1"""
-    return bool(await sql.run(update, *content, draft_id))
+async def keep_newest(sql: Sql, user: int, keep: int) -> None:
+    """Drafts with no track are counted apart, so that a failed paste never costs a track."""
+    await sql.write(
+        f"""WITH own AS (SELECT id, (SELECT max(id) {_VERSIONS}) AS top FROM drafts WHERE user = ?),
+            ranked AS (
+                SELECT id, row_number() OVER (PARTITION BY top IS NULL ORDER BY top DESC, id DESC)
+                AS place FROM own
+            )
+            DELETE FROM drafts WHERE id IN (SELECT id FROM ranked WHERE place > ?)""",
+        user,
+        keep,
+    )
+
+
+async def next_revision(sql: Sql, draft_id: int) -> int | None:
+    """Outdate the buttons shown so far. None if the draft is gone."""
+    update = "UPDATE drafts SET revision = revision + 1 WHERE id = ? RETURNING revision"
+    return next((int(revision) for (revision,) in await sql.run(update, draft_id)), None)
+
+
+async def push(sql: Sql, draft_id: int, version: Packed, keep: int) -> int:
+    """Add a version, drop all but the newest few, and say how many there are."""
+    await sql.write(
+        "INSERT INTO draft_versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", draft_id, *version
+    )
+    await sql.write(
+        """DELETE FROM draft_versions WHERE id IN
+           (SELECT id FROM draft_versions WHERE draft = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
+        draft_id,
+        keep,
+    )
+    [(versions,)] = await sql.run("SELECT count(*) FROM draft_versions WHERE draft = ?", draft_id)
+    return int(versions)
+
+
+async def pop(sql: Sql, draft_id: int) -> None:
+    """Delete the newest version, unless it is the only one."""
+    await sql.write(
+        """DELETE FROM draft_versions WHERE id = (
+               SELECT max(id) FROM draft_versions WHERE draft = ? GROUP BY draft HAVING count(*) > 1
+           )""",
+        draft_id,
+    )
 
 
 async def load(sql: Sql, server: int, draft_id: int) -> Draft | None:
-    for row in await sql.run("SELECT * FROM drafts WHERE id = ? AND server = ?", draft_id, server):
-        track = await asyncio.to_thread(read_track, row["text"])
-        proof = Proof(track, *_FINDINGS.validate_json(row["proof"]))
-        recipe = _RECIPE.validate_json(row["recipe"])
-        return Draft(draft_id, server, row["user"], row["revision"], proof, recipe)
+    for row in await sql.run(
+        f"""SELECT *, (SELECT count(*) {_VERSIONS}) > 1 AS can_undo
+            FROM drafts JOIN draft_versions AS top ON top.id = (SELECT max(id) {_VERSIONS})
+            WHERE drafts.id = ? AND server = ?""",
+        draft_id,
+        server,
+    ):
+        version = await asyncio.to_thread(_unpack, row)
+        return Draft(draft_id, server, row["user"], row["revision"], version, bool(row["can_undo"]))
     return None
+
+
+async def set_pasted(sql: Sql, draft_id: int, text: str) -> None:
+    await sql.write("UPDATE drafts SET pasted = ? WHERE id = ?", text, draft_id)
+
+
+async def paste_of(sql: Sql, server: int, user: int, draft_id: int) -> Paste | None:
+    find = f"""SELECT pasted, EXISTS (SELECT 1 {_VERSIONS}) FROM drafts
+               WHERE id = ? AND server = ? AND user = ?"""
+    rows = await sql.run(find, draft_id, server, user)
+    return next((Paste(draft_id, text, bool(has_track)) for text, has_track in rows), None)
 
 
 async def delete(sql: Sql, draft_id: int) -> bool:
@@ -57,8 +125,25 @@ async def delete(sql: Sql, draft_id: int) -> bool:
 
 
 async def made_by(sql: Sql, user: int) -> list[dict[str, object]]:
-    find = "SELECT 'draft' AS state, server, text FROM drafts WHERE user = ? ORDER BY id"
-    return [dict(row) for row in await sql.run(find, user)]
+    """Each draft with its present `text`, and every version that is kept, oldest first."""
+    made: list[dict[str, object]] = []
+    find = "SELECT id, server, pasted FROM drafts WHERE user = ? ORDER BY id"
+    for draft_id, server, pasted in await sql.run(find, user):
+        rows = await sql.run(
+            """SELECT text, typed, other_text AS other_reading FROM draft_versions
+               WHERE draft = ? ORDER BY id""",
+            draft_id,
+        )
+        made.append(
+            {
+                "state": "draft",
+                "server": server,
+                "text": rows[-1]["text"] if rows else None,
+                "pasted": pasted,
+                "versions": [dict(row) for row in rows],
+            }
+        )
+    return made
 
 
 async def erase_user(sql: Sql, user: int) -> None:

@@ -38,3 +38,16 @@ async def submit(who, form, **given):
     result = await who.submit_modal(form, given)
     assert result.acknowledged
     return answer(result)
+
+
+async def paste(world, who, text):
+    """The answer to `/track add` with text in the form."""
+    return await submit(who, await world.slash(who, "track add"), text=text)
+
+
+async def raced(world, preview):
+    """The track that the preview's Race it opens a lobby on."""
+    await world.press(world.ann, "Race it", preview)
+    track = (await world.heat()).track
+    await world.press(world.ann, "Leave")
+    return track

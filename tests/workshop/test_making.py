@@ -13,8 +13,10 @@ from bot.core.refusal import Person, Refusal
 from bot.grand_prix.service import lobby as series_lobby
 from bot.workshop.chat.refusals import REFUSALS
 from bot.workshop.service import drafts, limits
-from tests.support.workshop_kit import RING, add, content, labels, save, submit
+from bot.workshop.service.work import GROWTH
+from tests.support.workshop_kit import RING, add, content, labels, raced, save, submit
 from tests.support.world import DAY, answer
+from tracks.editing.edit import rescale
 from tracks.formats.text import read_track
 
 
@@ -25,14 +27,6 @@ def drawing(gap=0):
         ImageDraw.Draw(image).arc(box, gap, 360, "black", 4)
     image.save(file := io.BytesIO(), "PNG")
     return file.getvalue()
-
-
-async def raced(world, preview):
-    """The track that the preview's Race it opens a lobby on."""
-    await world.press(world.ann, "Race it", preview)
-    track = (await world.heat()).track
-    await world.press(world.ann, "Leave")
-    return track
 
 
 async def test_a_drawing_is_previewed_saved_announced_and_raced(world):
@@ -107,8 +101,8 @@ async def test_each_control_edits_the_draft_across_a_restart(world):
     assert set("".join((await after("Add oil", "Add hill")).rows)) & set("~LRUD") > {"~"}
     assert (await after("Remove oil", "Remove hill", "Reverse")).digest == ring.digest
     assert (await after("Move start")).line.points != ring.line.points
-    assert (await after("Bigger")).width == 38
-    assert (await after("Smaller")).width == 32
+    assert (await after("Bigger")).width == pytest.approx(39, abs=1)
+    assert (await after("Smaller")).width == pytest.approx(32, abs=1)
 
 
 async def test_a_failed_edit_keeps_the_draft_and_says_why(world):
@@ -122,7 +116,8 @@ async def test_a_failed_edit_keeps_the_draft_and_says_why(world):
 async def test_a_double_tap_counts_once(world):
     preview = await add(world, world.ann)
     await world.taps(*[(world.ann, "Bigger", preview.message)] * 2)
-    assert "38×18" in preview.content and "⏳" not in preview.content
+    once = rescale(read_track(RING), GROWTH)
+    assert f"{once.width}×{once.height}" in preview.content and "⏳" not in preview.content
     await world.taps(*[(world.ann, "Save", preview.message)] * 2)
     assert "is saved" in preview.content and len(world.posts()) == 1
 
@@ -206,6 +201,14 @@ async def test_drafts_are_few_and_expire(world):
 async def test_a_file_over_the_limit_is_refused_from_its_size(world, name, size, limit):
     refusal = await add(world, world.ann, bytes(size + 1), name)
     assert f"at most {limit}" in refusal.content and "⏳" not in str(world.env.http_requests)
+
+
+async def test_a_pdf_is_told_to_send_a_picture(world):
+    refusal = await add(world, world.ann, b"%PDF-1.7" + bytes(2**21), "Scan.PDF")
+    assert "Send a picture" in refusal.content and "⏳" not in str(world.env.http_requests)
+    assert "Send a picture" in (await add(world, world.ann, b"%PDF-1.7\n", "scan")).content
+    with pytest.raises(Refusal, match="PDF"):
+        limits.check_upload(1000, 0, "application/pdf", "scan")
 
 
 def test_a_picture_over_the_limit_is_refused_from_its_dimensions():

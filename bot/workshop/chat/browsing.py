@@ -21,7 +21,7 @@ from bot.records.chat.lines import record_lines
 from bot.workshop.chat import cards
 from bot.workshop.chat.preview import maker_of
 from bot.workshop.model import NEW_TRACK
-from bot.workshop.service import drafts
+from bot.workshop.service import saving
 from tracks.formats.text import write_track
 from tracks.track import Track
 
@@ -51,7 +51,7 @@ async def export(reply: Reply, typed: str) -> None:
 
 
 async def ask_to_remove(reply: Reply, typed: str) -> None:
-    saved = await drafts.removable(reply.service, maker_of(reply), typed)
+    saved = await saving.removable(reply.service, maker_of(reply), typed)
     text = (
         f"Remove **{plain(saved.name)}** from this server? Races on it, and their results, stay. "
         "`/track export` keeps a copy."
@@ -64,7 +64,7 @@ async def ask_to_remove(reply: Reply, typed: str) -> None:
 
 @action("track-remove")
 async def remove(reply: Reply, key: str) -> None:
-    saved = await drafts.remove(reply.service, maker_of(reply), key)
+    saved = await saving.remove(reply.service, maker_of(reply), key)
     await reply.update(f"**{plain(saved.name)}** is removed.")
 
 

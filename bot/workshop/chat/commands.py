@@ -11,7 +11,7 @@ from bot.chat.commands import choices, slash, suggest
 from bot.chat.reply import Reply
 from bot.workshop.chat import browsing, gallery, making
 from bot.workshop.chat.preview import maker_of
-from bot.workshop.service import drafts
+from bot.workshop.service import saving
 from tracks.generate import Hazards, Length, Twist
 
 group = app_commands.Group(name="track", description="Find a track, or make your own")
@@ -78,7 +78,7 @@ async def _removable(interaction: discord.Interaction, typed: str) -> list[Choic
     options = [
         (listing.label, listing.key)
         for listing in await listings.listed_in(asking.service, asking.server)
-        if listing.saved and drafts.may_remove(maker, listing.saved)
+        if listing.saved and saving.may_remove(maker, listing.saved)
     ]
     return suggest(typed, options)
 

@@ -1,26 +1,21 @@
 """Starting a draft: from a file, from pasted text or from a seed."""
 
-from collections.abc import Awaitable, Callable
 from pathlib import PurePosixPath
 
 import discord
-from discord.ui import FileUpload, Label, TextInput
+from discord.ui import FileUpload, Label, TextDisplay
 
 from bot.catalogue.model import Recipe
 from bot.catalogue.service import cooldown
 from bot.chat import forms
 from bot.chat.actions import action
-from bot.chat.post import DELIVERY_ERRORS, Post, Upload
+from bot.chat.post import DELIVERY_ERRORS, Post
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import plain
-from bot.core.refusal import Refusal
-from bot.workshop.chat import preview
-from bot.workshop.model import Draft
+from bot.workshop.chat import preview, texts
 from bot.workshop.service import drafts, limits
-from tracks.trace import TraceError
-from tracks.track import TrackError
+from tracks.formats.foreign import EXAMPLE
 
-MAX_PASTED = 4000  # characters: all that Discord lets a form hold
+_EITHER = "Give me either a file or pasted text."
 
 
 async def ask_for_track(reply: Reply) -> None:
@@ -32,70 +27,48 @@ async def ask_for_track(reply: Reply) -> None:
         submitted(),
         Label(
             text="Upload a drawing or a track file",
-            description="Draw a loop on paper, as one line or two, and photograph it from above.",
+            description="Draw a road on paper, as one line or two, and photograph it from above.",
             component=FileUpload(custom_id="file", required=False),
         ),
-        Label(
-            text="Or paste a track as text",
-            description="# is wall and . is road. A column of > across the road is the start line.",
-            component=TextInput(
-                custom_id="text",
-                style=discord.TextStyle.paragraph,
-                required=False,
-                max_length=MAX_PASTED,
-            ),
-        ),
+        texts.field("Or paste a track as text"),
+        # A placeholder is too short for a grid, and a filled field would be in the way of a paste.
+        TextDisplay(f"For example:\n{texts.fixed_width(EXAMPLE)}"),
     )
 
 
 @action("track-add")
 async def submitted(reply: Reply) -> None:
-    file, text = forms.uploaded(reply, "file"), forms.typed(reply, "text")
-    if bool(file) == bool(text.strip()):
-        raise Objection("Give me either a file or pasted text. `/track add` opens the form again.")
-
-    async def pasted() -> bytes:
-        return text.encode(errors="replace")
-
-    await (add_file(reply, file) if file else _add(reply, "", pasted))
+    file, text = forms.uploaded(reply, "file"), texts.sent(reply)
+    if text and file:
+        paste = await drafts.keep_paste(reply.service, preview.maker_of(reply), None, text)
+        words = f"{_EITHER} **Edit text** goes on with the text, and `/track add` takes the file."
+        await reply.say(Post(words, rows=[preview.ways_on(paste)]))
+    elif text:
+        await preview.read_form(reply, None)
+    elif file:
+        await add_file(reply, file)
+    else:
+        raise Objection(f"{_EITHER} `/track add` opens the form again.")
 
 
 async def add_file(reply: Reply, file: discord.Attachment) -> None:
     pixels = (file.width or 0) * (file.height or 0)
     limits.check_upload(file.size, pixels, file.content_type or "", file.filename)
 
-    async def download() -> bytes:
+    async def fetch() -> bytes:
+        await reply.say(preview.READING)
         try:
             return await file.read()
         except DELIVERY_ERRORS:
             raise Objection("Discord did not hand me that file. Upload it again.") from None
 
-    await _add(reply, PurePosixPath(file.filename).stem.replace("_", " "), download)
-
-
-async def _add(reply: Reply, name: str, read: Callable[[], Awaitable[bytes]]) -> None:
-    async def fetch() -> bytes:
-        await reply.say("⏳ Reading your track and finding its best line…")
-        return await read()
-
-    await _show(reply, drafts.add(reply.service, preview.maker_of(reply), name, fetch))
+    name = PurePosixPath(file.filename).stem.replace("_", " ")
+    await preview.show_made(reply, drafts.add(reply.service, preview.maker_of(reply), name, fetch))
 
 
 async def generate(reply: Reply, recipe: Recipe) -> None:
     async def started() -> None:
         await reply.say("⏳ Designing a track and finding its best line…")
 
-    await _show(reply, drafts.generate(reply.service, preview.maker_of(reply), recipe, started))
-
-
-async def _show(reply: Reply, making: Awaitable[Draft]) -> None:
-    """The preview, or the reason that there is none, takes the place of the sign of progress."""
-    try:
-        await preview.show(reply, await making)
-    except (Refusal, Objection) as refusal:
-        answer = reply.update if reply.interaction.response.is_done() else reply.say
-        await answer(reply.explain(refusal))
-    except TrackError as error:
-        seen = error.seen if isinstance(error, TraceError) else None
-        upload = Upload("seen.png", seen, f"What I saw. {error}") if seen else None
-        await reply.update(Post(f"⚠️ {plain(str(error))}", upload))
+    maker = preview.maker_of(reply)
+    await preview.show_made(reply, drafts.generate(reply.service, maker, recipe, started))

@@ -1,28 +1,29 @@
 """A draft's private preview, and what its buttons do."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 
 import discord
 from discord.ui import Label, TextInput
 
-from bot.catalogue.chat import facts, picture
+from bot.catalogue.chat import picture
 from bot.chat import forms
 from bot.chat.access import moderates_server
 from bot.chat.actions import BLUE, action, button
 from bot.chat.post import Control, Post
-from bot.chat.reply import Reply
+from bot.chat.reply import Objection, Reply
 from bot.chat.text import plain
 from bot.core.refusal import Gone, Refusal
-from bot.workshop.chat import cards
-from bot.workshop.model import Draft, Edit, Maker
-from bot.workshop.service import drafts
+from bot.workshop.chat import cards, texts, wording
+from bot.workshop.model import Draft, Edit, Maker, Paste
+from bot.workshop.service import drafts, edits, saving
 from bot.workshop.service.limits import why_not_add
 from tracks.formats.text import MAX_NAME
 from tracks.track import TrackError
 
-LONG_PAR = 50
+READING = "⏳ Reading your track and finding its best line…"
 
 _LABELS = {
     Edit.REVERSE: "Reverse",
@@ -50,49 +51,48 @@ async def show(reply: Reply, draft: Draft, note: str = "") -> None:
         if may_save
         else "Only you see this. You cannot add tracks to this server."
     )
-    text = "\n".join(filter(None, [note, *_lines(draft), f"-# {closing}"]))
+    sizes = "-# **Bigger** and **Smaller** change the length, and keep the road's width."
+    text = "\n".join(filter(None, [note, *wording.about(draft), sizes, f"-# {closing}"]))
     uses = await cards.other_uses(reply, draft.key)
     rows = [*_rows(draft, may_save), uses]
     await reply.update(Post(text, await picture(*draft.proof), rows))
 
 
-def _lines(draft: Draft) -> list[str]:
-    track, par, _, narrow = draft.proof
-    lines = [f"**{plain(track.name)}** · par {par}", facts(track)]
-    if len(track.checkpoints) > 1:
-        order = " → ".join(str(n + 1) for n in range(len(track.checkpoints)))
-        lines.append(f"Cars take the checkpoints as numbered in the picture: {order}.")
-    if narrow:
-        which = "1 stretch is" if len(narrow) == 1 else f"{len(narrow)} stretches are"
-        lines.append(
-            f"{which} narrower than three squares, so passing is hard there. "
-            "**Bigger** widens the road."
-        )
-    if par > LONG_PAR:
-        lines.append("That is a long race, above all by post. **Smaller** shortens it.")
-    if recipe := draft.recipe:
-        lines.append(
-            f"-# Seed {recipe.seed} · {recipe.length} · {recipe.twist} · hazards: {recipe.hazards}"
-        )
-    return lines
+async def show_made(reply: Reply, making: Awaitable[Draft], ways: Sequence[Control] = ()) -> None:
+    """The preview, or why there is none and the `ways` on, replaces the sign of progress."""
+    try:
+        draft = await making
+    except (Refusal, Objection) as refusal:
+        answer = reply.update if reply.interaction.response.is_done() else reply.panel
+        await answer(Post(reply.explain(refusal), rows=[ways]))
+    except TrackError as error:
+        await reply.update(replace(wording.fault(error), rows=[ways]))
+    else:
+        await show(reply, draft)
 
 
 def _rows(draft: Draft, may_save: bool) -> list[list[Control]]:
+    """At most three to a row, which is what a phone shows without wrapping."""
     track, seen = draft.proof.track, (draft.id, draft.revision)
 
-    def edits(*changes: Edit) -> list[Control]:
+    def editing(*changes: Edit) -> list[Control]:
         return [button(_LABELS[change], edit(*seen, change)) for change in changes]
 
     oil = Edit.REMOVE_OIL if track.has_oil else Edit.ADD_OIL
     hill = Edit.REMOVE_HILL if track.has_hill else Edit.ADD_HILL
-    start = edits(Edit.REVERSE, Edit.MOVE_START) if track.line else edits(Edit.REVERSE)
+    start = editing(Edit.REVERSE, Edit.MOVE_START) if track.line else editing(Edit.REVERSE)
+    start.append(button("Undo", undo(*seen), disabled=not draft.can_undo))
+    size = [*editing(Edit.BIGGER, Edit.SMALLER), button("Name", ask_name(draft.id))]
     last = [cards.race_button(race(draft.id))]
     if may_save:
         last.insert(0, button("Save", save(*seen), BLUE))
-    if draft.recipe:
+    if draft.version.recipe:
         last.append(button("Another", another(*seen), emoji="🎲"))
-    size = [*edits(Edit.BIGGER, Edit.SMALLER), button("Name", ask_name(draft.id))]
-    return [start, size, edits(oil, hill), last]
+    elif draft.version.other:
+        last.append(button("Other reading", other_reading(*seen)))
+    elif texts.of_draft(draft):
+        last.append(button("Edit text", ask_text(draft.id)))
+    return [start, size, editing(oil, hill), last]
 
 
 @asynccontextmanager
@@ -120,7 +120,7 @@ async def _working(reply: Reply) -> None:
 async def edit(reply: Reply, draft_id: int, revision: int, change: Edit) -> None:
     async with _keeping(reply, draft_id) as maker:
         started = partial(_working, reply)
-        draft = await drafts.edit(reply.service, maker, draft_id, revision, change, started)
+        draft = await edits.edit(reply.service, maker, draft_id, revision, change, started)
         await show(reply, draft)
 
 
@@ -128,7 +128,65 @@ async def edit(reply: Reply, draft_id: int, revision: int, change: Edit) -> None
 async def another(reply: Reply, draft_id: int, revision: int) -> None:
     async with _keeping(reply, draft_id) as maker:
         started = partial(_working, reply)
-        await show(reply, await drafts.another(reply.service, maker, draft_id, revision, started))
+        await show(reply, await edits.another(reply.service, maker, draft_id, revision, started))
+
+
+@action("draft-other")
+async def other_reading(reply: Reply, draft_id: int, revision: int) -> None:
+    async with _keeping(reply, draft_id) as maker:
+        started = partial(_working, reply)
+        draft = await edits.other_reading(reply.service, maker, draft_id, revision, started)
+        await show(reply, draft)
+
+
+@action("draft-undo")
+async def undo(reply: Reply, draft_id: int, revision: int) -> None:
+    async with _keeping(reply, draft_id) as maker:
+        await show(reply, await edits.undo(reply.service, maker, draft_id, revision))
+
+
+@action("draft-ask-text")
+async def ask_text(reply: Reply, draft_id: int) -> None:
+    draft = await drafts.draft_of(reply.service, maker_of(reply), draft_id)
+    await _open_text(reply, draft_id, texts.of_draft(draft))
+
+
+@action("draft-ask-paste")
+async def ask_paste(reply: Reply, draft_id: int) -> None:
+    paste = await drafts.paste_of(reply.service, maker_of(reply), draft_id)
+    await _open_text(reply, draft_id, paste.text)
+
+
+async def _open_text(reply: Reply, draft_id: int, text: str) -> None:
+    await forms.open_form(reply, "Edit the track", retype(draft_id), texts.field("Track", text))
+
+
+@action("draft-text")
+async def retype(reply: Reply, draft_id: int) -> None:
+    await read_form(reply, draft_id)
+
+
+async def read_form(reply: Reply, draft_id: int | None) -> None:
+    """Every answer has the way back to the text, even the one that a restart would leave."""
+    maker = maker_of(reply)
+    if not (text := texts.sent(reply)):
+        raise Objection("There was no text in the form, so nothing changed.")
+    paste = await drafts.keep_paste(reply.service, maker, draft_id, text)
+    started = partial(reply.panel, Post(READING, rows=[ways_on(paste)]))
+    await show_made(reply, drafts.read_paste(reply.service, maker, paste, started), ways_on(paste))
+
+
+def ways_on(paste: Paste) -> list[Control]:
+    """The buttons under text that has not become a track."""
+    ways = [button("Edit text", ask_paste(paste.draft), BLUE)]
+    if paste.has_track:
+        ways.append(button("Back to the preview", back(paste.draft)))
+    return ways
+
+
+@action("draft-show")
+async def back(reply: Reply, draft_id: int) -> None:
+    await show(reply, await drafts.draft_of(reply.service, maker_of(reply), draft_id))
 
 
 @action("draft-ask-name")
@@ -145,7 +203,7 @@ async def ask_name(reply: Reply, draft_id: int) -> None:
 async def rename(reply: Reply, draft_id: int) -> None:
     async with _keeping(reply, draft_id) as maker:
         name = forms.typed(reply, "name")
-        await show(reply, await drafts.rename(reply.service, maker, draft_id, name))
+        await show(reply, await edits.rename(reply.service, maker, draft_id, name))
 
 
 @action("draft-race")
@@ -160,7 +218,7 @@ async def race(reply: Reply, draft_id: int) -> None:
 @action("draft-save")
 async def save(reply: Reply, draft_id: int, revision: int) -> None:
     async with _keeping(reply, draft_id) as maker:
-        listing = await drafts.save(reply.service, maker, draft_id, revision, reply.channel)
+        listing = await saving.save(reply.service, maker, draft_id, revision, reply.channel)
         race_it = cards.race_button(cards.race_it(listing.key))
         rows = [[race_it], await cards.other_uses(reply, listing.key)]
         text = f"**{plain(listing.name)}** is saved. Anyone here can pick it in `/race new`."

@@ -16,6 +16,10 @@ REFUSALS: dict[Enum, str] = {
         "Only <@&{role}> and moderators can add tracks here. Ask for the role, "
         "or use `/track generate` and race the track without saving it."
     ),
+    No.PDF: (
+        "I cannot read a PDF. Send a picture instead: a photo of the drawing, or a screenshot of "
+        "the page."
+    ),
     No.TEXT_TOO_BIG: (
         "That file is too big: a track can be at most {megabytes} MB of text. Check that it is "
         "the right one."

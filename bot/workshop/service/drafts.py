@@ -1,33 +1,37 @@
-"""Making a track: a draft is started, edited, and then saved to its server."""
+"""Starting a draft from a file, pasted text or a seed, and keeping it for a day."""
 
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from random import Random
+from typing import TypeVar
 from unicodedata import category
 
 from anyascii import anyascii
 
-from bot.catalogue.model import Listing, Recipe, Saved
-from bot.catalogue.service import cooldown, listings
+from bot.catalogue.model import Recipe
+from bot.catalogue.service import cooldown
 from bot.catalogue.service.work import generate_track
 from bot.catalogue.store import collection
 from bot.core import deadlines
+from bot.core.database import Sql
 from bot.core.refusal import Gone, Refusal
 from bot.core.service import Service
 from bot.core.times import DAY
-from bot.drivers.proving import Proof
 from bot.workshop import store
-from bot.workshop.model import EXPIRY, NEW_TRACK, Draft, Edit, Maker, No
+from bot.workshop.model import EXPIRY, Draft, Maker, No, Paste, Version
 from bot.workshop.service import limits, work
 from tracks.formats.text import MAX_NAME
 from tracks.generate.names import circuit_name
 from tracks.track import Track
 
+T = TypeVar("T")
+
 DRAFT_LIFE = DAY
 KEYS = re.compile(r"draft-[0-9]{1,18}-[0-9a-f]{12}")
 MAX_DRAFTS = cooldown.BURST
+MAX_UNDOS = 10
 
 # Called once the checks are passed and the wait begins.
 Started = Callable[[], Awaitable[None]]
@@ -36,28 +40,59 @@ Started = Callable[[], Awaitable[None]]
 async def add(
     service: Service, maker: Maker, name: str, fetch: Callable[[], Awaitable[bytes]]
 ) -> Draft:
-    """Start a draft from a picture or text, which is fetched only if it will be used."""
+    """Start a draft from a picture or a text file, which is fetched only if it will be used."""
     await limits.check_may_add(service.db, maker)
     async with _new_job(service, maker):
-        proof = await _run(service, work.read, await fetch(), name)
-        track = proof.track
-        name = _tidy(track.name) or circuit_name(Random(track.digest))
-        track = replace(track, name=name, author=_tidy(track.author))
-        return await _start(service, maker, proof._replace(track=track), None)
+        version = await run(service, work.read, await fetch(), name)
+        return await push(service, maker, None, _labelled(version))
+
+
+async def keep_paste(service: Service, maker: Maker, draft_id: int | None, text: str) -> Paste:
+    """Store a form's text before anything can go wrong: with its draft, or else with a new one."""
+    server, user = maker.server, maker.person.id
+    async with service.db.transaction() as transaction:
+        before = await store.paste_of(transaction, server, user, draft_id) if draft_id else None
+        draft_id = before.draft if before else await store.add(transaction, server, user)
+        await store.set_pasted(transaction, draft_id, text)
+        await store.keep_newest(transaction, user, MAX_DRAFTS)
+        await service.timer.put(transaction, EXPIRY, draft_id, service.now() + DRAFT_LIFE)
+    return Paste(draft_id, text, has_track=before is not None and before.has_track)
+
+
+async def read_paste(service: Service, maker: Maker, paste: Paste, started: Started) -> Draft:
+    """Make the text its draft's next version. The name stays, unless the text gives one."""
+    await limits.check_may_add(service.db, maker)
+    async with _new_job(service, maker):
+        await started()
+        before = await store.load(service.db, maker.server, paste.draft)
+        name = before.proof.track.name if before else ""
+        version = replace(await run(service, work.read_text, paste.text, name), typed=paste.text)
+        return await push(service, maker, paste.draft, _labelled(version))
 
 
 async def generate(service: Service, maker: Maker, recipe: Recipe, started: Started) -> Draft:
     async with _new_job(service, maker):
         await started()
-        proof = await _run(service, generate_track, recipe)
-        return await _start(service, maker, proof, recipe)
+        proof = await run(service, generate_track, recipe)
+        return await push(service, maker, None, Version(proof, recipe))
 
 
 async def draft_of(service: Service, maker: Maker, draft_id: int) -> Draft:
     draft = await store.load(service.db, maker.server, draft_id)
     if draft is None or draft.user != maker.person.id:
-        raise Gone(No.DRAFT_GONE, kept=MAX_DRAFTS)
+        raise gone()
     return draft
+
+
+async def paste_of(service: Service, maker: Maker, draft_id: int) -> Paste:
+    paste = await store.paste_of(service.db, maker.server, maker.person.id, draft_id)
+    if paste is None:
+        raise gone()
+    return paste
+
+
+def gone() -> Gone:
+    return Gone(No.DRAFT_GONE, kept=MAX_DRAFTS)
 
 
 async def track_of(service: Service, server: int, key: str) -> Track:
@@ -72,84 +107,10 @@ async def export(service: Service, user: int) -> dict[str, object]:
     return {"tracks": saved + await store.made_by(service.db, user)}
 
 
-async def edit(
-    service: Service, maker: Maker, draft_id: int, revision: int, change: Edit, started: Started
-) -> Draft:
-    async with _as_seen(service, maker, draft_id, revision) as draft:
-        await started()
-        proof = await _run(service, work.apply, draft.proof.track, change)
-        return await _change(service, draft, proof, draft.recipe)
-
-
-async def another(
-    service: Service, maker: Maker, draft_id: int, revision: int, started: Started
-) -> Draft:
-    """Replace a generated draft with one from the same choices and a new seed."""
-    async with _as_seen(service, maker, draft_id, revision) as draft:
-        assert draft.recipe
-        recipe = draft.recipe._replace(seed=listings.new_seed())
-        await started()
-        proof = await _run(service, generate_track, recipe)
-        return await _change(service, draft, proof, recipe)
-
-
-async def rename(service: Service, maker: Maker, draft_id: int, typed: str) -> Draft:
-    async with service.locks["person", maker.person.id]:
-        draft = await draft_of(service, maker, draft_id)
-        if not (name := _tidy(typed)):
-            raise Refusal(No.NAME_EMPTY)
-        await listings.check_name_free(service, service.db, maker.server, name)
-        proof = draft.proof._replace(track=replace(draft.proof.track, name=name))
-        return await _change(service, draft, proof, draft.recipe)
-
-
-async def save(
-    service: Service, maker: Maker, draft_id: int, revision: int, channel: int
-) -> Listing:
-    """Add a draft to the collection. Every revision of a draft is stored with its proof."""
-    async with (
-        _as_seen(service, maker, draft_id, revision) as draft,
-        service.db.transaction() as transaction,
-    ):
-        track, person = draft.proof.track, maker.person
-        await limits.check_may_add(transaction, maker)
-        await listings.check_name_free(service, transaction, maker.server, track.name)
-        if not await store.delete(transaction, draft.id):
-            raise Gone(No.DRAFT_GONE, kept=MAX_DRAFTS)
-        await deadlines.clear(transaction, EXPIRY, draft.id)
-        track = replace(track, author=track.author or _tidy(person.name))
-        saved = await collection.add(
-            transaction, maker.server, channel, person.id, track, draft.proof.par
-        )
-        await service.timer.put(transaction, NEW_TRACK, saved.id, service.now())
-    return listings.listing_for(saved)
-
-
 async def expire(service: Service, draft_id: int) -> None:
     async with service.db.transaction() as transaction:
         await store.delete(transaction, draft_id)
         await deadlines.clear(transaction, EXPIRY, draft_id)
-
-
-async def removable(service: Service, by: Maker, typed: str) -> Saved:
-    saved = (await listings.listing_of(service, by.server, typed)).saved
-    if saved is None:
-        raise Refusal(No.NOT_OWN_TRACK)
-    if not may_remove(by, saved):
-        raise Refusal(No.NOT_YOURS)
-    return saved
-
-
-def may_remove(maker: Maker, saved: Saved) -> bool:
-    return maker.moderator or maker.person.id == saved.user
-
-
-async def remove(service: Service, by: Maker, key: str) -> Saved:
-    """Races hold their own layout and track name, so they are untouched."""
-    saved = await removable(service, by, key)
-    await collection.remove(service.db, saved)
-    await service.db.scrub()
-    return saved
 
 
 @asynccontextmanager
@@ -162,7 +123,7 @@ async def _new_job(service: Service, maker: Maker) -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def _as_seen(
+async def as_seen(
     service: Service, maker: Maker, draft_id: int, revision: int
 ) -> AsyncIterator[Draft]:
     async with service.locks["person", maker.person.id]:
@@ -172,29 +133,38 @@ async def _as_seen(
         yield draft
 
 
-async def _run(service: Service, task: Callable[..., Proof], *arguments: object) -> Proof:
+async def run(service: Service, task: Callable[..., T], *arguments: object) -> T:
     service.workers.slow.admit()
     return await service.workers.slow.run(task, *arguments)
 
 
-async def _start(service: Service, maker: Maker, proof: Proof, recipe: Recipe | None) -> Draft:
-    content, user = await store.pack(proof, recipe), maker.person.id
+async def push(service: Service, maker: Maker, draft_id: int | None, version: Version) -> Draft:
+    """Store a draft's next version or, without `draft_id`, a new draft's first."""
+    packed, server, user = await store.pack(version), maker.server, maker.person.id
     async with service.db.transaction() as transaction:
-        draft_id = await store.add(transaction, maker.server, user, content, keep=MAX_DRAFTS)
-        await service.timer.put(transaction, EXPIRY, draft_id, service.now() + DRAFT_LIFE)
-    return Draft(draft_id, maker.server, user, 0, proof, recipe)
+        draft_id = draft_id or await store.add(transaction, server, user)
+        revision = await revise(service, transaction, draft_id)
+        versions = await store.push(transaction, draft_id, packed, keep=MAX_UNDOS + 1)
+        await store.keep_newest(transaction, user, MAX_DRAFTS)
+    return Draft(draft_id, server, user, revision, version, can_undo=versions > 1)
 
 
-async def _change(service: Service, draft: Draft, proof: Proof, recipe: Recipe | None) -> Draft:
-    content = await store.pack(proof, recipe)
-    async with service.db.transaction() as transaction:
-        if not await store.change(transaction, draft.id, content):
-            raise Gone(No.DRAFT_GONE, kept=MAX_DRAFTS)
-        await service.timer.put(transaction, EXPIRY, draft.id, service.now() + DRAFT_LIFE)
-    return replace(draft, revision=draft.revision + 1, proof=proof, recipe=recipe)
+async def revise(service: Service, transaction: Sql, draft_id: int) -> int:
+    """Give a draft that is about to change its next revision, and another day."""
+    if (revision := await store.next_revision(transaction, draft_id)) is None:
+        raise gone()
+    await service.timer.put(transaction, EXPIRY, draft_id, service.now() + DRAFT_LIFE)
+    return revision
 
 
-def _tidy(name: str) -> str:
+def _labelled(version: Version) -> Version:
+    track = version.proof.track
+    name = tidy(track.name) or circuit_name(Random(track.digest))
+    track = replace(track, name=name, author=tidy(track.author))
+    return replace(version, proof=version.proof._replace(track=track))
+
+
+def tidy(name: str) -> str:
     """A name on one line, or "" if there is nothing in it to read."""
     words = "".join(" " if category(c) == "Cc" else c for c in name).split()
     name = " ".join(words)[:MAX_NAME].rstrip()

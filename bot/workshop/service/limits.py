@@ -14,7 +14,10 @@ MAX_TRACKS = 200
 
 def check_upload(size: int, pixels: int, media_type: str, filename: str) -> None:
     """Judge a file by what is known of it before it is downloaded."""
-    picture = media_type.startswith("image/") or filename.lower().endswith(PICTURE_SUFFIXES)
+    name = filename.lower()
+    picture = media_type.startswith("image/") or name.endswith(PICTURE_SUFFIXES)
+    if not picture and (media_type.startswith("application/pdf") or name.endswith(".pdf")):
+        raise Refusal(No.PDF)
     if not picture and size > MAX_TEXT_BYTES:
         raise Refusal(No.TEXT_TOO_BIG, megabytes=MAX_TEXT_BYTES >> 20)
     if size > MAX_PICTURE_BYTES:

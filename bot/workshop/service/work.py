@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from bot import scenes
-from bot.drivers.proving import Proof, first_proven, prove
-from bot.workshop.model import Edit
+from bot.drivers.proving import Proof, best_race, prove
+from bot.workshop.model import Edit, Version
 from renderers.boards.board import draw
-from tracks.formats.text import read_track
+from tracks.formats.text import placed, read_track
 from tracks.trace import TraceError, trace
 from tracks.trace.limits import is_picture
 from tracks.track import Track, TrackError
@@ -16,18 +16,48 @@ from tracks.track import Track, TrackError
 GROWTH = 1.25
 
 
-def read(content: bytes, name: str) -> Proof:
+def read(content: bytes, name: str) -> Version:
     """A picture or a text file. `name` serves for text alone: a camera's file name says nothing."""
-    if is_picture(content):
-        return first_proven(trace(content))
-    track = read_track(content, name)
+    return _read_picture(content) if is_picture(content) else read_text(content, name)
+
+
+def _read_picture(picture: bytes) -> Version:
+    """Every reading is proven now, because the picture is not kept."""
+    first = trace(picture)
+    proofs: list[Proof] = []
+    faults = []
+    for reading in range(first.readings):
+        try:
+            proofs.append(best_race(trace(picture, reading=reading) if reading else first))
+        except TrackError as fault:
+            faults.append(fault)
+    if not proofs:
+        raise faults[0]
+    best, *others = proofs
+    return Version(best, other=next((it for it in others if it.track != best.track), None))
+
+
+def read_text(text: str | bytes, name: str) -> Version:
+    track = read_track(text, name)
     try:
-        return prove(track)
+        return Version(prove(track))
     except TrackError as fault:
         if fault.square is None:
             raise
         scene = replace(scenes.track_scene(track), remarks=((fault.square, "here"),))
-        raise TraceError(str(fault), draw(scene)) from None
+        in_text = placed(fault, text)
+        marked = TraceError(str(in_text), draw(scene))
+        marked.figure = in_text.figure
+        raise marked from None
+
+
+def with_hazards_of(model: Track, proof: Proof) -> Proof:
+    """The proven track, with the kinds of hazard that `model` has."""
+    if proof.track.has_oil != model.has_oil:
+        proof = apply(proof.track, Edit.ADD_OIL if model.has_oil else Edit.REMOVE_OIL)
+    if proof.track.has_hill != model.has_hill:
+        proof = apply(proof.track, Edit.ADD_HILL if model.has_hill else Edit.REMOVE_HILL)
+    return proof
 
 
 def apply(track: Track, change: Edit) -> Proof:

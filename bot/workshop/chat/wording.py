@@ -1,0 +1,46 @@
+"""What a preview says of its track, and what is said when there is none."""
+
+from bot.catalogue.chat import facts
+from bot.chat.post import Post, Upload
+from bot.chat.text import plain
+from bot.drivers.proving import GOOD_PARS
+from bot.workshop.chat import texts
+from bot.workshop.model import Draft
+from tracks.trace import TraceError
+from tracks.track import TrackError
+
+
+def about(draft: Draft) -> list[str]:
+    track, par, _, narrow = draft.proof
+    lines = [f"**{plain(track.name)}** · par {par}", facts(track)]
+    if len(track.checkpoints) > 1:
+        order = " → ".join(str(n + 1) for n in range(len(track.checkpoints)))
+        lines.append(f"Cars take the checkpoints as numbered in the picture: {order}.")
+    if narrow:
+        which = "1 stretch is" if len(narrow) == 1 else f"{len(narrow)} stretches are"
+        lines.append(f"{which} narrower than three squares, so passing is hard there.")
+    if par > GOOD_PARS[-1]:
+        lines.append(
+            "That is a long race, above all by post. **Smaller** shortens it, as far as its "
+            "bends leave room for the road."
+        )
+    if draft.version.other:
+        lines.append("Not what you drew? **Other reading** shows the other track that I saw in it.")
+    if (recipe := draft.version.recipe) and draft.version.edited:
+        lines.append(f"-# It began as seed {recipe.seed}.")
+    elif recipe:
+        lines.append(
+            f"-# Seed {recipe.seed} · {recipe.length} · {recipe.twist} · hazards: {recipe.hazards}"
+        )
+    return lines
+
+
+def fault(error: TrackError) -> Post:
+    """Why no track came of it, with the faulty row and the picture that marks the place."""
+    lines = [f"⚠️ {plain(str(error))}"]
+    if error.figure:
+        lines.append(texts.fixed_width(error.figure))
+    seen = error.seen if isinstance(error, TraceError) else None
+    return Post(
+        "\n".join(lines), Upload("seen.png", seen, f"What I saw. {error}") if seen else None
+    )

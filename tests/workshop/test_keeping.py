@@ -1,0 +1,181 @@
+"""The workshop loses no work: typed text is kept, and every change can be undone."""
+
+import shutil
+from pathlib import Path
+
+import discord
+
+from bot.admin.service import privacy
+from bot.catalogue.service import cooldown
+from bot.core.refusal import Person
+from bot.drivers.proving import prove
+from bot.workshop.model import Maker, Version
+from bot.workshop.service import drafts
+from tests.support.paddock import query, tables_holding
+from tests.support.workshop_kit import RING, add, content, labels, paste, raced, submit
+from tests.support.world import DAY, answer, control
+from tracks.formats.foreign import EXAMPLE
+from tracks.formats.text import read_track
+from tracks.library import library
+
+SLIPPED = RING.replace("#....#", "#..?.#", 1)
+
+
+async def reopened(world, message):
+    """The form that Edit text opens, and the text in it."""
+    form = await world.press(world.ann, "Edit text", message)
+    [label] = form.modal["components"]
+    return form, label["component"]["value"]
+
+
+async def retype(world, message, text):
+    form, _ = await reopened(world, message)
+    await submit(world.ann, form, text=text)
+
+
+async def test_the_empty_form_shows_an_example_that_works(world):
+    form = await world.slash(world.ann, "track add")
+    shown = form.modal["components"][-1]["content"].split("```")[1]
+    assert "Save" in labels(await submit(world.ann, form, text=shown))
+
+
+async def test_a_slip_is_quoted_and_mended_in_the_form_across_a_restart(world):
+    message = await paste(world, world.ann, SLIPPED)
+    assert "Line 7, column 4" in message.content and "```\n#..?.####" in message.content
+    assert "\n   ^\n```" in message.content
+    await world.restart()
+    assert (await reopened(world, message))[1] == SLIPPED
+
+    walled = "S..#..F\nS..#..F"
+    await retype(world, message, walled)
+    assert "```\nS..#..F\n   ^" in message.content and message.attachments
+    assert (await reopened(world, message))[1] == walled
+
+    await retype(world, message, RING)
+    assert await raced(world, message) == read_track(RING)
+    assert (await reopened(world, message))[1] == RING
+    assert query(world, "SELECT count(*) FROM drafts") == [(1,)]
+
+
+async def test_a_grid_in_strange_letters_is_shown_ours(world):
+    message = await paste(world, world.ann, "\n".join(["BBBBBBBB", "BQQQQQQB"] * 3))
+    assert "not a track format" in message.content and EXAMPLE in message.content
+
+
+async def test_the_previews_text_has_its_edits_and_a_slip_in_it_costs_nothing(world):
+    preview = await paste(world, world.ann, RING)
+    await world.press(world.ann, "Add oil", preview)
+    oiled = await raced(world, preview)
+    assert read_track((await reopened(world, preview))[1]) == oiled
+
+    await retype(world, preview, SLIPPED)
+    assert (await reopened(world, preview))[1] == SLIPPED
+    await world.press(world.ann, "Back to the preview", preview)
+    assert await raced(world, preview) == oiled
+
+    await retype(world, preview, EXAMPLE)
+    assert await raced(world, preview) == read_track(EXAMPLE, "Ring")
+    await world.press(world.ann, "Undo", preview)
+    assert await raced(world, preview) == oiled
+
+
+async def test_text_outlives_a_refusal_and_the_draft_that_it_was_for(world):
+    both = await submit(
+        world.ann, await world.slash(world.ann, "track add"), text=RING, file=("a.txt", b"#")
+    )
+    assert (await reopened(world, both))[1] == RING
+
+    preview = await paste(world, world.ann, RING)
+    form, _ = await reopened(world, preview)
+    for _ in range(cooldown.BURST - 1):
+        await add(world, world.ann)
+    await world.press(world.ann, "Save", preview)
+    await submit(world.ann, form, text=EXAMPLE)
+    assert "Try again <t:" in preview.content
+    assert (await reopened(world, preview))[1] == EXAMPLE
+
+
+async def test_failed_text_is_bounded_downloaded_erased_and_expires(world):
+    service = world.bot.service
+    preview = await paste(world, world.ann, RING)
+    await world.press(world.ann, "Reverse", preview)
+    slips = [f"S.?.F{'.' * n}" for n in range(drafts.MAX_DRAFTS + 1)]
+    failures = [await paste(world, world.ann, slip) for slip in slips]
+    assert "or dropped" in answer(await world.press(world.ann, "Edit text", failures[0])).content
+
+    whole, *failed = (await drafts.export(service, world.ann.id))["tracks"]
+    assert [read_track(v["text"]).line.direction for v in whole["versions"]] == [(1, 0), (-1, 0)]
+    assert [draft["pasted"] for draft in failed] == slips[1:]
+
+    await paste(world, world.bob, SLIPPED)
+    await privacy.erase(service, world.ann.id)
+    assert not tables_holding(world, "S.?.F") and not query(world, "SELECT * FROM draft_versions")
+    assert tables_holding(world, "#..?.#") == {"drafts"}
+    await world.wait(DAY + 60)
+    assert not query(world, "SELECT * FROM drafts")
+
+
+async def test_undo_takes_back_every_kind_of_change_and_the_facts_agree(world):
+    preview = answer(await world.slash(world.ann, "track generate", seed=7, length="short"))
+    assert control(preview, "Undo")["disabled"] and "hazards: none" in preview.content
+    before = [(preview.content, content(world, preview))]
+    await world.press(world.ann, "Add oil", preview)
+    assert "with oil" in preview.content and "hazards: none" not in preview.content
+    before.append((preview.content, content(world, preview)))
+    await submit(world.ann, await world.press(world.ann, "Name", preview), name="Mine")
+    before.append((preview.content, content(world, preview)))
+    await world.press(world.ann, "Another", preview)
+    assert "with oil" in preview.content and "hazards: oil" in preview.content
+
+    await world.restart()
+    await world.taps(*[(world.ann, "Undo", preview.message)] * 2)
+    assert preview.content.endswith(before.pop()[0])
+    while before:
+        await world.press(world.ann, "Undo", preview)
+        assert (preview.content, content(world, preview)) == before.pop()
+    assert control(preview, "Undo")["disabled"]
+
+
+async def test_the_history_is_bounded(world):
+    preview = await add(world, world.ann, "S...F")
+    for number in range(drafts.MAX_UNDOS + 2):
+        await submit(world.ann, await world.press(world.ann, "Name", preview), name=f"N{number}")
+    for _ in range(drafts.MAX_UNDOS):
+        await world.press(world.ann, "Undo", preview)
+    assert preview.content.startswith("**N1**") and control(preview, "Undo")["disabled"]
+
+
+async def test_the_other_reading_takes_the_name_and_the_oil(world):
+    preview = await add(world, world.ann)
+    maker = Maker(world.guild.id, Person(world.ann.id, "Ann"), frozenset(), moderator=False)
+    oval, bean = (prove(library()[slug]) for slug in ("oval", "jellybean"))
+    await drafts.push(world.bot.service, maker, 1, Version(oval, other=bean))
+    await world.restart()
+    await world.press(world.ann, "Reverse", preview)  # outdated, so it shows the draft as it is
+    await world.press(world.ann, "Add oil", preview)
+    oiled = await raced(world, preview)
+
+    await world.press(world.ann, "Other reading", preview)
+    other = await raced(world, preview)
+    assert (other.name, other.road, other.has_oil) == ("Oval", bean.track.road, True)
+    await world.press(world.ann, "Other reading", preview)
+    assert await raced(world, preview) == oiled
+
+
+async def test_a_draft_from_the_first_release_answers_its_old_buttons(world, tmp_path):
+    await world.bot.close()
+    world.database = Path(
+        shutil.copy(Path(__file__).parents[1] / "store/releases/1.0.0.db", tmp_path)
+    )
+    await world.restart()
+    await world.bot.service.db.run(
+        "UPDATE drafts SET (server, user) = (?, ?) WHERE id = 1", world.guild.id, world.ann.id
+    )
+    old = discord.ui.View(timeout=None)
+    old.add_item(discord.ui.Button(label="Reverse", custom_id="draft-edit:1:0:reverse"))
+    old.stop()
+    message = await world.bot.get_channel(world.channel.id).send("**Ring**", view=old)
+    preview = answer(await world.press(world.ann, "Reverse", message))
+    assert read_track((await reopened(world, preview))[1]).line.direction == (-1, 0)
+    await world.press(world.ann, "Undo", preview)
+    assert read_track((await reopened(world, preview))[1]) == read_track(RING)
