@@ -52,7 +52,10 @@ def still_open(
         needs = "That is now enough, so press **Agree** again to carry it."
     else:
         needs = f"That needs {count(tally.missing, 'more driver')}."
-    return Paper(motion, Post(f"{asking} {needs}", rows=[agree]), tally.lapses)
+    asked = [voter.user for voter in tally.undecided]
+    if asked:
+        needs += f" Over to you, {listed([f'<@{user}>' for user in asked])}."
+    return Paper(motion, Post(f"{asking} {needs}", rows=[agree], pings=asked), tally.lapses)
 
 
 async def cast(

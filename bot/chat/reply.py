@@ -42,7 +42,8 @@ class Reply:
         self.server = interaction.guild_id or 0
         self.channel = interaction.channel_id or 0
         user = interaction.user
-        self.person = Person(user.id, user.display_name, interaction.permissions.manage_messages)
+        may = interaction.permissions
+        self.person = Person(user.id, user.display_name, may.manage_messages or may.manage_guild)
         self._lock = asyncio.Lock()
         self._thinking = False  # a command was deferred, and its placeholder is still empty
         self._answered_unawares = False  # a try that seemed to fail did arrive

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 NAME_LENGTH = 24
@@ -33,14 +34,22 @@ def dotted(*parts: str | None) -> str:
     return " · ".join(part for part in parts if part)
 
 
-def within(lines: Sequence[str], length: int) -> str:
+def told_apart(names: Sequence[str], tags: Sequence[str]) -> list[str]:
+    """Names, each followed by its tag if another is the same."""
+    alike = Counter(text.casefold() for text in names)
+    return [
+        f"{n} {tag}" if alike[n.casefold()] > 1 else n for n, tag in zip(names, tags, strict=True)
+    ]
+
+
+def within(lines: Sequence[str], length: int, between: str = "\n") -> str:
     """As many whole lines as fit, and how many did not."""
     text = ""
     for number, line in enumerate(lines):
         if len(text) + len(line) > length:
             return f"{text}…and {len(lines) - number} more."
-        text += f"{line}\n"
-    return text.rstrip()
+        text += line + between
+    return text.removesuffix(between)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

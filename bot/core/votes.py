@@ -29,6 +29,7 @@ class Voter(NamedTuple):
 @dataclass(frozen=True)
 class Tally:
     backers: list[Voter]
+    undecided: list[Voter]  # those who are not absent
     missing: int  # how many more it needs
 
     @property
@@ -41,15 +42,16 @@ class Tally:
         return min(backer.backed_at or 0 for backer in self.backers) + VOTE_LIFE
 
 
-def count_votes(voters: Sequence[Voter], now: int) -> Tally:
+def count_votes(voters: Sequence[Voter], now: int, *, unanimous: bool = False) -> Tally:
     backers = [v for v in voters if v.backed_at is not None and v.backed_at > now - VOTE_LIFE]
-    counted = [voter for voter in voters if voter in backers or not voter.absent]
-    return Tally(backers, len(counted) // 2 + 1 - len(backers))
+    undecided = [voter for voter in voters if voter not in backers and not voter.absent]
+    counted = len(backers) + len(undecided)
+    return Tally(backers, undecided, (counted if unanimous else counted // 2 + 1) - len(backers))
 
 
 def decree(by: Person) -> Tally:
     """The count for someone whose word is enough."""
-    return Tally([Voter(by.id, by.name)], 0)
+    return Tally([Voter(by.id, by.name)], [], 0)
 
 
 class Ballot(NamedTuple):

@@ -12,5 +12,9 @@ FEATURE = ChatFeature(
         No.BLOCKED: "Another car is on that point. Pick another move.",
         No.HITS_WALL: "That move crashes into the wall.",
         No.HITS_CAR: "That move crashes into car {car}.",
+        No.STILL_RACING: (
+            "You have a car running on this track, so the coach keeps quiet. "
+            "Ask again once it has finished."
+        ),
     },
 )

@@ -5,7 +5,7 @@ from bot.grand_prix.chat import commands, picking, setup, steward, votes
 from bot.grand_prix.chat.refusals import REFUSALS
 from bot.grand_prix.model.series import POLL, STEWARD
 from bot.grand_prix.service import entries, flow, lobby
-from bot.races.chat.billing import BILLINGS
+from bot.races.chat.billing import BILLINGS, RACE_NAMES
 from bot.races.chat.rules_panel import SETTINGS
 from bot.races.service.editing import HEAT_ENDED, RACE_STARTED
 from bot.races.service.lobby import CHANNEL_CLAIMS
@@ -21,6 +21,7 @@ FEATURE = ChatFeature(
         HEAT_ENDED.plug(flow.race_ended),
         CHANNEL_CLAIMS.plug(entries.claim_channel),
         BILLINGS.plug(setup.billing),
+        RACE_NAMES.plug(setup.race_names),
         SETTINGS.plug(setup.panel),
         POLLS.plug((POLL, votes.read_poll)),
         TITLES.plug(store.titles),

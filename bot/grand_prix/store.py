@@ -1,12 +1,12 @@
 """Reading and writing series."""
 
 import json
+from collections.abc import Sequence
 
 from pydantic import TypeAdapter
 
 from bot.core import deadlines
-from bot.core.database import Sql, Transaction
-from bot.grand_prix.model.scoring import standings
+from bot.core.database import Row, Sql, Transaction
 from bot.grand_prix.model.series import STEWARD, Entrant, Entry, Fixture, Series
 from bot.races.model.heat import NOBODY
 
@@ -128,6 +128,21 @@ async def entered_by(sql: Sql, user: int, server: int | None, *, live: bool) -> 
     )
 
 
+async def of_heat(sql: Sql, heat: int) -> Series | None:
+    found = await _select(sql, "SELECT series FROM series_races WHERE heat = ?", heat)
+    return found[0] if found else None
+
+
+async def places_on_calendar(sql: Sql, heats: Sequence[int]) -> list[Row]:
+    """For those that are in a series: the heat, the series, which race it is and of how many."""
+    return await sql.run(
+        """SELECT heat, id, number + 1, state ->> 'races'
+           FROM series_races JOIN series ON id = series
+           WHERE heat IN (SELECT value FROM json_each(?))""",
+        json.dumps(list(heats)),
+    )
+
+
 async def titles(sql: Sql, server: int, user: int) -> int:
     """How many series a player has won here, shared or not."""
     entered = await entered_by(sql, user, server, live=False)
@@ -141,8 +156,7 @@ async def entries_of(sql: Sql, user: int) -> list[dict[str, object]]:
         entrant = series.entrant_of(user)
         if entrant is None:
             continue  # erased meanwhile
-        table = standings(series.results, series.points)
-        standing = next((row for row in table if row.driver == entrant.number), None)
+        standing = next((row for row in series.table if row.driver == entrant.number), None)
         entries.append(
             {
                 "series": series.id,
@@ -152,7 +166,12 @@ async def entries_of(sql: Sql, user: int) -> list[dict[str, object]]:
                 "name": entrant.name,
                 "entry": entrant.entry.value,
                 "races": [f.heat for f in series.calendar if entrant.number in f.seats],
-                "place": standing and standing.place,
+                "place": (standing and standing.place) or None,
+                "votes": {
+                    m: cast[entrant.number]
+                    for m, cast in series.votes.items()
+                    if entrant.number in cast
+                },
                 "points": standing.points if standing else 0,
             }
         )

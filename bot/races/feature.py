@@ -1,5 +1,6 @@
 from bot.chat.ballots import POLLS
 from bot.chat.feature import ChatFeature
+from bot.driving.service import RUNNING_ON
 from bot.races import store
 from bot.races.chat import commands, gateway, motions, reactions, results
 from bot.races.chat.board import keeper
@@ -34,6 +35,7 @@ FEATURE = ChatFeature(
         keeper.POSTS.plug((Phase.ENDED, results.closed_post)),
         keeper.POSTS.plug((Phase.FORGOTTEN, results.closed_post)),
         POLLS.plug((POLL, motions.read_poll)),
+        RUNNING_ON.plug(store.is_running_on),
         CONTROLS_CHANGED.plug(outages.repost_boards),
     ],
     refusals=REFUSALS,

@@ -189,6 +189,12 @@ async def live_of(sql: Sql, user: int) -> list[int]:
     )
 
 
+async def is_running_on(sql: Sql, user: int, layout: str) -> bool:
+    find = """SELECT 1 FROM seats CROSS JOIN heats ON id = heat WHERE user = ? AND phase = 'running'
+              AND layout = ? AND race -> 'cars' -> number ->> 'status' = 'running'"""
+    return bool(await sql.run(find, user, layout))
+
+
 async def has_raced(sql: Sql, user: int) -> bool:
     return bool(
         await sql.run(
@@ -228,7 +234,7 @@ async def clear_board(sql: Sql, heat: int, shown: int) -> bool:
 
 _DRIVEN = """
     SELECT id AS race, server, channel, phase, track_name AS track, rules, active_at AS time,
-        number + 1 AS car, name, state AS seat,
+        coalesce(state ->> 'livery', number + 1) AS car, name, state AS seat,
         (SELECT json_group_array(json_remove(event, '$.seat', '$.before', '$.after')) FROM events
          WHERE heat = heats.id AND event ->> 'seat' = seats.number) AS moves
     FROM seats CROSS JOIN heats ON id = heat WHERE user = ? AND heat > ? ORDER BY heat LIMIT ?
@@ -247,6 +253,5 @@ async def erase_user(sql: Sql, user: int) -> None:
     """Results stay, as they only ever named seats."""
     if await live_of(sql, user):
         raise TakingPart
-    await sql.write(
-        "UPDATE seats SET user = NULL, name = ?, state = '{}' WHERE user = ?", NOBODY, user
-    )
+    blank = "user = NULL, name = ?, state = json_object('livery', state -> 'livery')"
+    await sql.write(f"UPDATE seats SET {blank} WHERE user = ?", NOBODY, user)

@@ -15,7 +15,7 @@ FAIR_PENALTY = 2  # under this, a wall is a better brake than braking
 
 class Result(NamedTuple):
     seat: int
-    human: bool
+    rated: bool
     place: int
     win: bool
     crashes: int
@@ -57,3 +57,4 @@ class Record(NamedTuple):
     rounds: int
     par: int
     holders: list[str]  # more than one after a dead heat
+    finish: int  # its race's number in the order of finishing

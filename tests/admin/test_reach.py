@@ -45,13 +45,13 @@ async def test_one_channels_moderator_has_no_power_over_the_server(world):
 
 async def test_a_hidden_channels_series_and_races_are_not_shown(world):
     mod, lounge = world.member("Mod", manage_messages=True), world.guild.create_text_channel("all")
-    await gp.start(world, world.ann)
+    await gp.start(world, world.ann, world.cat)
     listing = answer(await world.slash(mod, "gp list", lounge))
     await override(world, mod, view_channel=False)
     assert "No Grand Prix is running" in await said(world, mod, "gp list", lounge)
     assert "cannot see" in answer(await world.choose(mod, "See the", "1", listing)).content
     for _ in range(3):
-        await gp.race(world, (world.ann, WIN))
+        await gp.race(world, (world.ann, WIN), (world.cat, gp.WAIT))
         await world.wait(INTERVAL)
     history = answer(await world.slash(mod, "gp history", lounge))
     assert "**Ann**" in history.content and not controls(history)

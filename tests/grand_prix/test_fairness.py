@@ -1,5 +1,7 @@
 """Who has a say in a Grand Prix, who takes its title, and what must not hold it up."""
 
+from dataclasses import replace
+
 from simcord.backend.serializers import guild_create_payload
 
 from benchmarks.solver import open_road
@@ -17,14 +19,14 @@ from tracks.library import library
 
 async def test_a_track_too_hard_to_solve_is_replaced(world):
     await gp.start(world, world.ann)
-    track = open_road(200, 200, 9, lap=True)
+    track = replace(open_road(200, 200, 9, lap=True), name="Airfield")
     async with world.bot.service.db.transaction() as transaction:
         series = await store.load(transaction, 1)
         series.calendar[1], series.rules = fixture_on(track), Rules(laps=5)
         await layouts.save(transaction, track)
         await store.save(transaction, series)
     await gp.race(world, (world.ann, WIN))
-    assert "drawn by lot as the planned track does not suit" in notice(world).content
+    assert "drawn by lot as **Airfield** cannot be raced under these rules" in notice(world).content
 
 
 async def test_those_who_have_not_raced_have_no_vote_and_block_none(world):
@@ -35,7 +37,7 @@ async def test_those_who_have_not_raced_have_no_vote_and_block_none(world):
     assert (await gp.stored(world)).stage is Stage.ENDED
 
 
-async def test_a_driver_retired_by_the_clock_blocks_no_majority(world):
+async def test_a_driver_retired_by_the_clock_blocks_no_vote(world):
     ann, bob, cat, dan = world.ann, world.bob, world.cat, world.member("Dan")
     await gp.start(world, ann, bob, cat, dan, first="Oval", clock="60")
     while (heat := await world.heat()).race.cars[heat.seat_of(dan.id)].running:
@@ -43,7 +45,7 @@ async def test_a_driver_retired_by_the_clock_blocks_no_majority(world):
             await world.press(due[0], WAIT)
         await world.wait(60)
     await gp.confirm(world, ann, "gp end")
-    assert saying(world, "That needs 1 more driver")
+    assert saying(world, "That needs 2 more drivers")
 
 
 async def test_a_removed_driver_takes_no_title(world):
@@ -57,10 +59,13 @@ async def test_a_removed_driver_takes_no_title(world):
 
 
 async def test_a_title_takes_a_point(world):
-    await gp.start(world, world.ann)
-    for _ in range(3):
-        await gp.confirm(world, world.ann, "race leave", "Retire my car")
+    await gp.start(world, world.ann, world.bob)
+    mod = world.member("Mod", manage_messages=True)
+    await gp.confirm(world, world.ann, "race leave", "Retire my car")
+    await gp.confirm(world, mod, "gp kick", driver="Bob")
+    for _ in range(2):
         await world.wait(INTERVAL)
+        await gp.confirm(world, world.ann, "race leave", "Retire my car")
     assert "Nobody who is left in it scored" in notice(world).content
     assert "0 titles" in await said(world, world.ann, "profile")
 

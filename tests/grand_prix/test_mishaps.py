@@ -55,15 +55,11 @@ async def test_a_track_that_the_field_has_outgrown_is_replaced(world):
     assert f"**{heat.track.name}**, drawn by lot" in notice(world).content
 
 
-async def test_removing_and_ending_take_a_majority_or_a_moderator(world):
+async def test_a_moderator_removes_for_good_and_ends_alone(world):
     ann, bob, cat = world.ann, world.bob, world.cat
     await gp.start(world, ann, bob, cat)
     assert "or a moderator" in await said(world, world.member("Dan"), "gp end")
-    await gp.confirm(world, ann, "gp kick", driver="cat")
-    [motion] = saying(world, "Ann would like to remove Cat from the Grand Prix. That needs 1 more")
-    await world.press(ann, "Agree", motion)
-    assert not saying(world, "removed Cat")
-    await world.press(bob, "Agree", motion)
+    await gp.confirm(world, world.member("Mod", manage_messages=True), "gp kick", driver="cat")
     assert saying(world, "removed Cat from the Grand Prix")
     heat = await world.heat()
     assert not heat.race.cars[heat.seat_of(cat.id)].running
@@ -153,6 +149,7 @@ async def test_those_barred_departed_or_erased_are_not_seated(world):
 
     mod = world.member("Mod", manage_messages=True)
     await gp.confirm(world, mod, "settings bar", "Bar them", player=ann)
+    await world.wait(7 * DAY + 1)  # Cat might have come back
     assert "nobody is racing in it" in notice(world).content
     assert await store.live_in(service.db, world.channel.id) is None
 

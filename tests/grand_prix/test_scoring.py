@@ -49,11 +49,11 @@ def test_wins_break_a_tie_on_points():
 
 
 def test_drivers_level_on_points_and_wins_share_the_title():
-    assert champions([{0: 1, 1: 2, 2: 3}, {}, {0: 2, 1: 1}], CLASSIC) == [0, 1]
+    assert champions(standings([{0: 1, 1: 2, 2: 3}, {}, {0: 2, 1: 1}], CLASSIC)) == [0, 1]
 
 
 def test_void_races_make_no_champion():
-    assert champions([{}, {}, {}], CLASSIC) == []
+    assert champions(standings([{}, {}, {}], CLASSIC)) == []
 
 
 def test_the_hosts_table_reaches_further_down():

@@ -1,3 +1,5 @@
+import re
+
 from tests.support.world import DAY, HOUR, KEEP, MINUTE, RIGHT, answer
 
 
@@ -155,7 +157,9 @@ async def test_a_three_week_race_with_restarts_a_vanished_driver_and_a_holiday(w
 
     assert 18 <= day <= 24
     result = world.result().content
-    assert "Dan: retired in round 3" in result and "Cat: the last car running" in result
+    assert "Dan: retired in round 3" in result and re.search(
+        r"Cat: \d+ squares from the flag", result
+    )
     assert world.pings(dan) == 3 * 2
     # A day passes between looks, so a turn brings its ping and its reminder, and never more.
     for driver, made in turns.items():

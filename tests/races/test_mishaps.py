@@ -91,7 +91,7 @@ async def test_a_driver_who_left_the_server_is_retired_at_their_reminder(world):
     await world.press(second, KEEP)
 
 
-async def test_ending_takes_a_majority_and_asks_first(world):
+async def test_ending_takes_everyone_and_asks_first(world):
     await world.start_race(world.ann, world.bob, world.cat)
     outsider = answer(await world.slash(world.member("Dan"), "race end"))
     assert "moderator" in outsider.content and not outsider.components
@@ -101,6 +101,7 @@ async def test_ending_takes_a_majority_and_asks_first(world):
     ballot = world.posts()[-1]
     assert await world.heat()  # the host is just a driver now
     await world.press(world.bob, "Agree", ballot)
+    await world.press(world.cat, "Agree", ballot)
     assert await world.heat() is None and world.boards() == []
     told = world.posts()[0].content
     assert "Ann" in told and "Bob" in told and "ended the race" in told
@@ -163,10 +164,10 @@ async def test_someone_who_vanished_from_a_race_with_no_clock_can_be_removed(wor
         question = answer(await world.slash(waiting, "race kick", driver=absent.name))
         await world.press(waiting, "Yes", question)
 
-    await kick()
-    await kick()
-    assert sum("would like" in post.content for post in world.posts()) == 1
-    await world.wait(8 * DAY)
+    await world.wait(DAY)
+    refused = answer(await world.slash(waiting, "race kick", driver=absent.name))
+    assert "holding the race up" in refused.content
+    await world.wait(2 * DAY)
     await kick()
     assert f"{waiting.name} wins" in world.result().content
 

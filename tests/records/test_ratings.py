@@ -68,7 +68,11 @@ async def test_computers_are_neither_rated_nor_rivals(world):
 
 async def test_ties_are_shared_and_a_later_crash_ranks_higher(world):
     drivers = seated(world.ann, world.bob, world.cat)
-    crashes = driven(DASH, Rules(), [(-1, 0)], [(1, 0), (1, 0)], [(1, 0), (0, 1)])
+    crashes = driven(
+        DASH,
+        Rules(),
+        *([(0, 0)] * 2 + own for own in ([(-1, 0)], [(1, 0), (1, 0)], [(1, 0), (0, 1)])),
+    )
     await store(world, [(drivers, dash_in(3, 3, 6))])
     assert (await said(world, world.cat, "leaderboard")).count("`#1`") == 2
     await store(world, [(drivers, crashes)])

@@ -40,7 +40,8 @@ async def test_a_first_time_gets_a_line_and_a_new_record_is_announced_once(world
     await world.restart()
     await world.wait(DAY)
     assert announcements(world)[1:] == [
-        "🏆 **New record on Dash (Standard)!** Bob took 3 moves (par), beating 4 moves by Ann."
+        "-# ⏱️ Cat equalled the record on Dash (Standard): 4 moves (par +1), by Ann.",
+        "🏆 **New record on Dash (Standard)!** Bob took 3 moves (par), beating 4 moves by Ann.",
     ]
     assert await lines(world) == ["⏱️ **3 moves (par)** by Bob · Standard"]
     assert await record_lines(world.bot.service, world.guild.id + 1, DASH) == []

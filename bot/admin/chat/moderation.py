@@ -1,5 +1,7 @@
 """/settings bar, unbar and strike."""
 
+from collections.abc import Sequence
+
 import discord
 from discord import app_commands
 from discord.app_commands import Choice
@@ -12,7 +14,9 @@ from bot.chat.context import chat_of
 from bot.chat.post import Control, Post
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, listed, name, plain
+from bot.grand_prix.chat import stakes
 from bot.races import store as heats
+from bot.races.chat.billing import name_of
 from bot.races.chat.past import finished_race, past_races
 from bot.races.model.heat import Heat
 from bot.records.chat.lines import holders, rules_of, time_of
@@ -31,8 +35,10 @@ def _check_moderator(reply: Reply) -> None:
         )
 
 
-async def _ask(reply: Reply, question: str, yes: Control) -> None:
-    await reply.say(Post(question, rows=[[yes, button("Cancel", cancel())]]))
+async def _ask(reply: Reply, question: str, yes: Control, warnings: Sequence[str] = ()) -> None:
+    await reply.say(
+        Post("\n".join([question, *warnings]), rows=[[yes, button("Cancel", cancel())]])
+    )
 
 
 async def _tell_channel(reply: Reply, sentence: str) -> None:
@@ -48,6 +54,7 @@ async def bar(reply: Reply, player: discord.User) -> None:
         f"Bar {player.mention} from racing in this server? They leave every lobby, race and "
         "series here for good. Their results stay, and `/settings unbar` lets them race again.",
         button("Bar them", confirm_bar(player.id), RED),
+        await stakes.of_bar(reply.db, reply.server, player.id),
     )
 
 
@@ -108,9 +115,11 @@ async def strike(reply: Reply, race: str | None = None, record: str | None = Non
         heat = await finished_race(reply, race)
         await _ask(
             reply,
-            f"Strike out {_the_result(heat)}, raced by {listed([*map(name, heat.names)])}? It "
-            "will count for no rating, profile, record or series. It cannot be undone.",
+            f"Strike out {await _the_result(reply, heat)}, "
+            f"raced by {listed([*map(name, heat.names)])}? "
+            "It will count for no rating, profile, record or series. It cannot be undone.",
             button("Strike it", confirm_result(heat.id), RED),
+            await stakes.of_strike(reply.db, heat.id),
         )
 
 
@@ -134,7 +143,9 @@ async def confirm_result(reply: Reply, heat_id: int) -> None:
     _check_moderator(reply)
     heat = await heats.load(reply.db, heat_id)
     await moderation.strike_result(reply.service, heat)
-    await _tell_channel(reply, f"{name(reply.person.name)} struck out {_the_result(heat)}.")
+    await _tell_channel(
+        reply, f"{name(reply.person.name)} struck out {await _the_result(reply, heat)}."
+    )
 
 
 @action("strike-record")
@@ -146,8 +157,10 @@ async def confirm_record(reply: Reply, heat_id: int, place: int) -> None:
     await _tell_channel(reply, f"{name(reply.person.name)} struck out {_the_record(record)}.")
 
 
-def _the_result(heat: Heat) -> str:
-    return f"the result of race {heat.id} on **{plain(heat.track.name)}**"
+async def _the_result(reply: Reply, heat: Heat) -> str:
+    return (
+        f"the result of {(await name_of(reply.service, heat)).full} on **{plain(heat.track.name)}**"
+    )
 
 
 def _the_record(record: Record) -> str:

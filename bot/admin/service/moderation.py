@@ -3,6 +3,7 @@
 from bot.admin.model import No
 from bot.core.refusal import Refusal
 from bot.core.service import Service
+from bot.grand_prix.service import titles
 from bot.races.model.heat import Heat
 from bot.records.model import Record
 from bot.records.service import ratings
@@ -27,6 +28,7 @@ async def strike_result(service: Service, heat: Heat) -> None:
     async with service.db.transaction() as transaction:
         if await results.is_struck(transaction, heat.id):
             raise Refusal(No.ALREADY_STRUCK)
+        await titles.strike_race(service, transaction, heat)
         if await results.strike(transaction, heat.id):
             await ratings.start_recount(service, transaction, heat.server)
 

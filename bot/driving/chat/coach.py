@@ -12,6 +12,7 @@ from bot.drivers.solver import Solution
 from bot.driving.chat.pad import emoji_of
 from bot.game.race import Event, Hand, Race, Status
 from renderers.boards.board import draw
+from renderers.palette import Livery
 from tracks.geometry import Point
 
 MAX_LOSSES, MAX_CRASHES = 10, 4
@@ -24,7 +25,12 @@ _EXCUSES = {
 
 
 def analysis_post(
-    race: Race, names: Sequence[str], events: Sequence[Event], seat: int, solution: Solution
+    race: Race,
+    names: Sequence[str],
+    events: Sequence[Event],
+    seat: int,
+    solution: Solution,
+    liveries: Sequence[Livery] = (),
 ) -> Post:
     found = analysis.analyse(race, events, seat, solution)
     losses = [loss for loss in found.losses if loss.cost != 0]
@@ -41,7 +47,9 @@ def analysis_post(
     for loss in worst:
         costs[loss.position] += loss.cost or 0
     marks = {point: f"{cost:+}" if cost else "!" for point, cost in costs.items()}
-    picture = draw(scenes.analysis_scene(race, names, events, seat, found.best, marks))
+    picture = draw(
+        scenes.analysis_scene(race, names, events, seat, found.best, marks, liveries=liveries)
+    )
     upload = Upload("analysis.png", picture, "Your line against the best one.")
     return Post("\n".join(line for line in lines if line), upload)
 
@@ -50,7 +58,7 @@ def _verdict(race: Race, seat: int, found: Analysis) -> str:
     car = race.cars[seat]
     best = f"The best from your start point is {count(found.best_moves or 0, 'move')}."
     if car.status is Status.FINISHED:
-        verdict = f"**You finished in round {car.round}.** {best}"
+        verdict = f"**You finished in {count(car.round, 'move')}.** {best}"
         return verdict if found.losses or found.short_finish else f"{verdict} A perfect drive!"
     verdict = f"**Your race ended in round {car.round}.** {best}"
     return verdict if found.losses or not car.moves else f"{verdict} You had lost no time."

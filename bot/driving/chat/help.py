@@ -17,7 +17,7 @@ TEXT = """\
 ## 🏁 Racetrack
 Your car **repeats its last move**. Each turn an arrow changes that by one square, and ⏺️ changes \
 nothing. Speed builds up slowly and comes off slowly, so **brake before the bend**. Touch a wall \
-and you crash. First over the line wins.
+and you crash. The fewest moves win; if that is level, whoever gets further past the line.
 
 **Start:** `/race new`, then **Add computer** or wait for friends, then **Start**.
 **Oil** makes you keep your speed. **Hills** slow you going up, and let you roll going down. \

@@ -8,7 +8,7 @@ from bot.game.braking import braking
 from bot.game.race import Event, Outcome, Race
 from bot.game.referee import Reason, Ruling, Verdict, is_stuck, on_oil, rulings
 from bot.game.result import to_go
-from renderers.palette import CAR_EMOJI
+from renderers.palette import BY_SEAT, Livery
 from tracks.geometry import STILL, Vector
 
 CAR_NUMBERS = "①②③④⑤⑥⑦⑧"  # ringed like the picture's, since a bare digit reads as a place
@@ -26,12 +26,17 @@ def against_par(rounds: int, par: int) -> str:
     return "par" if rounds == par else f"par {rounds - par:+}"
 
 
-def badge(seat: int) -> str:
-    return f"{CAR_EMOJI[seat]}{CAR_NUMBERS[seat]}"
+def badge(livery: Livery) -> str:
+    return f"{livery.emoji}{CAR_NUMBERS[livery.number - 1]}"
 
 
-def car(names: Sequence[str], seat: int) -> str:
-    return f"{badge(seat)} {name(names[seat])}"
+def car(driver: str, livery: Livery) -> str:
+    return f"{badge(livery)} {name(driver)}"
+
+
+def squares(distance: float) -> str:
+    figure = f"{distance:.2f}".rstrip("0").rstrip(".")
+    return "1 square" if figure == "1" else f"{figure} squares"
 
 
 def speed(velocity: Vector) -> str:
@@ -88,12 +93,12 @@ def _spoken(velocity: Vector) -> str:
     return "at rest" if velocity == STILL else "moving " + " ".join(p for p in parts if p)
 
 
-def crash_cause(race: Race, event: Event) -> str:
+def crash_cause(race: Race, event: Event, liveries: Sequence[Livery] = BY_SEAT) -> str:
     """What a car did, or had done to it, in a crash."""
     if event.outcome is Outcome.HIT:
         return "was hit by another car"
     if event.outcome is Outcome.CRASHED:
-        return "hit the wall" if event.other is None else f"hit car {event.other + 1}"
+        return "hit the wall" if event.other is None else f"hit car {liveries[event.other].number}"
     by_wall = is_stuck(race.alone(event.before), 0)
     if on_oil(race.track, event.before):
         return f"slid on the oil into {'the wall' if by_wall else 'another car'}"

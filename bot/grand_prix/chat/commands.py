@@ -14,6 +14,7 @@ from bot.chat.reply import Objection, Reply
 from bot.game.rules import Preset
 from bot.grand_prix import store
 from bot.grand_prix.chat import browsing, entries, picking, votes
+from bot.grand_prix.chat.table import labels
 from bot.grand_prix.model.scoring import MAX_RACES, MIN_RACES
 from bot.grand_prix.model.series import Entry, SeriesMotion
 from bot.grand_prix.service.entries import awaiting_pick, check_under_way, series_in
@@ -99,24 +100,36 @@ async def pick(reply: Reply, track: str) -> None:
 
 async def _entrants(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     series = await store.live_in(chat_of(interaction).db, interaction.channel_id or 0)
-    entrants = sorted(series.entrants, key=lambda entrant: entrant.gone) if series else []
-    return suggest(typed, ((e.name, f"#{e.number}") for e in entrants if e.entry != Entry.REMOVED))
+    if series is None:
+        return []
+    entrants, called = sorted(series.entrants, key=lambda entrant: entrant.gone), labels(series)
+    return suggest(
+        typed, ((called[e.number], f"#{e.number}") for e in entrants if e.entry != Entry.REMOVED)
+    )
 
 
-@slash(group, "Remove a driver for good: takes a majority, or a moderator", driver="Whom to remove")
+@slash(
+    group,
+    "Remove a driver who is holding things up: takes a majority, or a moderator",
+    driver="Whom to remove",
+)
 @app_commands.autocomplete(driver=_entrants)
 async def kick(reply: Reply, driver: str) -> None:
     series = await series_in(reply.service, reply.channel)
     check_under_way(series)
     typed = driver.strip().casefold()
     meant = [e for e in series.entrants if typed in (f"#{e.number}", f"<@{e.user}>")]
-    meant = meant or [e for e in series.entrants if typed == e.name.casefold()]
+    meant = meant or [
+        e
+        for e in series.entrants
+        if typed in (e.name.casefold(), labels(series)[e.number].casefold())
+    ]
     if len(meant) != 1:
         raise Objection("I cannot tell which driver you mean. Pick one from the list.")
     await votes.propose(reply, series, SeriesMotion.REMOVE, meant[0].number)
 
 
-@slash(group, "End the Grand Prix with no champion: takes a majority, or a moderator")
+@slash(group, "End the Grand Prix with no champion: takes all its drivers, or a moderator")
 async def end(reply: Reply) -> None:
     series = await series_in(reply.service, reply.channel)
     if series.in_lobby:

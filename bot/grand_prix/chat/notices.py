@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.catalogue.chat import track_options
 from bot.chat.actions import button, menu
 from bot.chat.post import Control, Post
-from bot.chat.text import name, when
+from bot.chat.text import count, name, when
 from bot.core.service import Service
 from bot.grand_prix.chat import browsing, entries, picking, table, votes
 from bot.grand_prix.model.series import Entry, Series, Stage
@@ -19,7 +19,12 @@ async def notice_post(service: Service, series: Series) -> Post:
         post = await table.standings_post(series)
     else:
         post = Post("")
-    text = "\n".join(filter(None, (post.text, _next(series), _sitting_out(series))))
+    news = (
+        "⚖️ A moderator has struck out a race, and that changes the title."
+        if series.retitled
+        else ""
+    )
+    text = "\n".join(filter(None, (news, post.text, _next(series), _sitting_out(series))))
     return replace(post, text=text, rows=await _controls(service, series))
 
 
@@ -42,7 +47,10 @@ def _next(series: Series) -> str:
             track = f"**{name(series.calendar[series.run].track_name)}**{_source(series)}"
             return f"🚦 Next is {race}: {track}. It starts by itself {due}."
         case Stage.STALLED:
-            return f"💤 The Grand Prix is waiting for a driver. If nobody joins, it closes {due}."
+            return (
+                f"💤 The Grand Prix is waiting for a driver. If nobody joins, it closes {due}. "
+                "`/gp end` closes it now."
+            )
         case Stage.ENDED:
             return "The Grand Prix was ended, with no champion. `/gp new` opens another."
         case Stage.FORGOTTEN:
@@ -54,11 +62,12 @@ def _next(series: Series) -> str:
 
 def _source(series: Series) -> str:
     if series.drawn == series.run:
-        return (
-            ", drawn by lot"
-            if series.drivers_pick
-            else ", drawn by lot as the planned track does not suit"
-        )
+        if (unfit := series.unfit) is None:
+            return ", drawn by lot"
+        track = f"**{name(unfit.track_name)}**"
+        if unfit.room:
+            return f", drawn by lot as {track} only has room for {count(unfit.room, 'car')}"
+        return f", drawn by lot as {track} cannot be raced under these rules"
     if series.drivers_pick and series.run:
         return f", picked by {name(series.entrants[series.picker].name)}"
     return ""

@@ -33,6 +33,10 @@ REFUSALS: dict[Enum, str] = {
     No.NOT_A_VOTER: (
         "That takes drivers who have raced in this Grand Prix, or a moderator. Ask one of them."
     ),
+    No.NOT_HOLDING_UP: (
+        "A vote can only remove someone who is holding a race up, by running out of time or, "
+        "with no clock, by staying away for two days. For anything else, ask a moderator."
+    ),
     No.DECIDED: "That has been decided. `/gp standings` shows where things stand.",
     No.ALREADY_REMOVED: "That driver has been removed already.",
 }

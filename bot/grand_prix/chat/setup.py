@@ -1,5 +1,6 @@
 """What a series adds to its first race's lobby and Rules panel."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from discord import SelectOption
@@ -10,6 +11,7 @@ from bot.chat import forms
 from bot.chat.actions import action, button
 from bot.chat.reply import Reply
 from bot.chat.text import plain
+from bot.core.database import Sql
 from bot.core.service import Service
 from bot.grand_prix import store
 from bot.grand_prix.chat import browsing
@@ -23,7 +25,7 @@ from bot.grand_prix.model.scoring import (
     suggested_points,
 )
 from bot.grand_prix.service import lobby as series_lobby
-from bot.races.chat.billing import Billing
+from bot.races.chat.billing import Billing, RaceName
 from bot.races.chat.rules_panel import TRACK, Setting, show_change
 from bot.races.model.heat import Heat
 
@@ -49,6 +51,13 @@ async def billing(service: Service, heat: Heat) -> Billing | None:
         )
     lines.append(f"### 🏁 First: {plain(heat.track.name)}")
     return Billing(lines, button("Standings", browsing.standings_of_race(heat.id)))
+
+
+async def race_names(sql: Sql, heat_ids: Sequence[int]) -> dict[int, RaceName]:
+    return {
+        heat: RaceName(f"Grand Prix {series}, race {race} of {races}", f"Race {race} of {races}")
+        for heat, series, race, races in await store.places_on_calendar(sql, heat_ids)
+    }
 
 
 async def panel(service: Service, heat: Heat) -> dict[str, Setting]:

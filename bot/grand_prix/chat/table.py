@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Iterable, Sequence
 
 from bot.chat.post import Post, Upload
-from bot.chat.text import count, listed, name, within
-from bot.grand_prix.model.scoring import Places, Points, Standing, score, standings
+from bot.chat.text import NAME_LENGTH, clip, count, listed, name, plain, told_apart, within
+from bot.grand_prix.model.scoring import Places, Points, Standing, score
 from bot.grand_prix.model.series import Entrant, Entry, Series, Stage
+from renderers.palette import Livery
 from renderers.posters.podium import draw_podium
 from renderers.posters.table import Table, draw_table
 
@@ -14,8 +15,14 @@ TABLE_LENGTH = 1100  # leaves room in one message for the calendar, or for what 
 _ENTRIES = {
     Entry.SITTING_OUT: "sitting out",
     Entry.WITHDRAWN: "withdrawn",
+    Entry.DROPPED: "removed for absence",
     Entry.REMOVED: "removed",
 }
+_NO_CHAMPION = (  # by how many drivers are in the table: none, one or more
+    "No race counted, so it has no champion.",
+    "A title takes a rival, so it has no champion.",
+    "Nobody who is left in it scored, so it has no champion.",
+)
 ABSENT, VOID = "–", "×"
 
 
@@ -44,14 +51,22 @@ def names(entrants: Sequence[Entrant]) -> str:
     return listed([*shown, f"{len(entrants) - 8} more"] if len(entrants) > 8 else shown)
 
 
+def labels(series: Series) -> list[str]:
+    """Each entrant's name, with their car's number if another has the same name."""
+    numbers = (series.livery_of(entrant.number) for entrant in series.entrants)
+    tags = [f"(car {number})" if number else "(new)" for number in numbers]
+    return told_apart([clip(entrant.name, NAME_LENGTH) for entrant in series.entrants], tags)
+
+
 async def standings_post(series: Series, reader: int | None = None) -> Post:
     """The table. A reader who is too far down to be in it is told their own line."""
-    results, ranked = series.results, standings(series.results, series.points)
+    results, ranked = series.results, series.table
     placed = {row.driver for row in ranked}
     unplaced = (Standing(e.number, 0, 0, 0) for e in series.starters if e.number not in placed)
     rows = [(row, series.entrants[row.driver], _cells(series, row)) for row in (*ranked, *unplaced)]
     key = _key(series.points, results, (cell for _, _, cells in rows for cell in cells))
-    lines = [_line(series, *row) for row in rows]
+    called = labels(series)
+    lines = [_line(series, row, e, cells, called[e.number]) for row, e, cells in rows]
     text = within(lines, TABLE_LENGTH)
     for line, (_, entrant, _) in zip(lines, rows, strict=True):
         if reader and entrant.user == reader and line not in text:
@@ -61,9 +76,14 @@ async def standings_post(series: Series, reader: int | None = None) -> Post:
         progress(series).capitalize(),
         [*(str(number) for number in range(1, len(results) + 1)), "Wins", "Pts"],
         [
-            (str(row.place or ABSENT), entrant.name, [*cells, str(row.wins), str(row.points)])
+            (
+                str(row.place or ABSENT),
+                called[entrant.number],
+                [*cells, str(row.wins), str(row.points)],
+            )
             for row, entrant, cells in rows
         ],
+        [_livery(series, entrant.number) for _, entrant, _ in rows],
     )
     alt_text = "The standings. " + "; ".join(
         f"{row.place or 'unplaced'}: {entrant.name}, {count(row.points, 'point')}"
@@ -76,11 +96,11 @@ async def standings_post(series: Series, reader: int | None = None) -> Post:
 async def podium_post(series: Series) -> Post:
     won = series.champions
     if not won:
-        why = "Nobody who is left in it scored" if any(series.results) else "No race counted"
-        return Post(f"## 🏆 The Grand Prix is over\n{why}, so it has no champion.")
-    ranked = standings(series.title_results, series.points)
+        why = _NO_CHAMPION[min(len(series.table), 2)]
+        return Post(f"## 🏆 The Grand Prix is over\n{why}")
+    ranked = [row for row in series.table if row.place]
     steps = [
-        (row.place, series.entrants[row.driver].name, count(row.points, "point"))
+        (row.place, labels(series)[row.driver], count(row.points, "point"))
         for row in ranked
         if row.place <= 3
     ]
@@ -90,8 +110,18 @@ async def podium_post(series: Series) -> Post:
     text = f"## 🏆 {names(won)} {verdict}!\n{detail}"
     text += ": level on points, ahead on wins." if on_wins else "."
     alt_text = "The podium. " + "; ".join(f"{place}: {who}, {pts}" for place, who, pts in steps)
-    picture = await asyncio.to_thread(draw_podium, "Grand Prix", steps)
+    picture = await asyncio.to_thread(
+        draw_podium,
+        "Grand Prix",
+        steps,
+        [_livery(series, row.driver) for row in ranked[: len(steps)]],
+    )
     return Post(text, Upload("podium.png", picture, alt_text))
+
+
+def _livery(series: Series, entrant: int) -> Livery | None:
+    number = series.livery_of(entrant)
+    return Livery.numbered(number) if number else None
 
 
 def _cells(series: Series, row: Standing) -> list[str]:
@@ -103,14 +133,14 @@ def _cells(series: Series, row: Standing) -> list[str]:
     ]
 
 
-def _line(series: Series, row: Standing, entrant: Entrant, cells: list[str]) -> str:
+def _line(series: Series, row: Standing, entrant: Entrant, cells: list[str], label: str) -> str:
     # Numbers come first, so that they line up and no right-to-left name reorders them.
     width = len(str(series.points[0]))
     races = f" `{' '.join(cell.rjust(width) for cell in cells)}`" if cells else ""
     moot = series.stage is Stage.FINISHED and entrant.entry is not Entry.REMOVED
     note = "" if moot or entrant.entry is Entry.RACING else f" *({_ENTRIES[entrant.entry]})*"
     place = f"{row.place}." if row.place else ABSENT
-    who = f"🤖 {name(entrant.name)}" if entrant.level else name(entrant.name)
+    who = f"🤖 {plain(label)}" if entrant.level else plain(label)
     return f"`{place}` **{row.points} pts**{races} {who}{note}"
 
 

@@ -9,12 +9,14 @@ from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import name
 from bot.core.service import Service
+from bot.grand_prix.chat.stakes import title_change
 from bot.grand_prix.model.series import POLL, Series, SeriesMotion
 from bot.grand_prix.service import motions as series_motions
+from bot.grand_prix.service.titles import without_entrant
 
 _QUESTIONS = {
     SeriesMotion.END: "Really end the Grand Prix with no champion? It cannot be undone.",
-    SeriesMotion.REMOVE: "Really remove {target} from the Grand Prix? It cannot be undone.",
+    SeriesMotion.REMOVE: "Really remove {target} from the Grand Prix?",
 }
 _ASKING = {
     SeriesMotion.END: "{who} would like to end the Grand Prix with no champion.",
@@ -32,8 +34,14 @@ ANSWERS = {SeriesMotion.RERUN: "Run it again", SeriesMotion.VOID: "Void it"}
 
 
 async def propose(reply: Reply, series: Series, motion: SeriesMotion, subject: int = 0) -> None:
-    target = series_motions.check_motion(series, reply.person, motion, subject)
+    absence = await series_motions.absence_in(reply.service, series)
+    target = series_motions.check_motion(series, reply.person, motion, subject, absence)
     text = _QUESTIONS[motion].format(target=name(target.name) if target else "")
+    if target and reply.person.moderator:
+        stakes = title_change(series, without_entrant(series, subject))
+        text += f" They take no title and cannot rejoin. {stakes}"
+    elif target:
+        text += " Their points stand, and they can rejoin."
     await reply.say(ballots.question(text, back(series.id, motion, subject)))
 
 

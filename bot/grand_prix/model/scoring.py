@@ -44,23 +44,28 @@ def score(place: int | None, table: Points) -> int:
     return table[place - 1] if place and place <= len(table) else 0
 
 
-def standings(results: Sequence[Places], table: Points) -> list[Standing]:
-    """Everyone who has started a race, by points and then wins. Drivers still level share."""
+def standings(
+    results: Sequence[Places], table: Points, unplaced: Collection[int] = ()
+) -> list[Standing]:
+    """Everyone who has started a race, by points and then wins. Drivers still level share.
+
+    The `unplaced` come last, in place 0.
+    """
     totals: dict[int, tuple[int, int]] = {}
     for result in results:
         for driver, place in result.items():
             points, wins = totals.get(driver, (0, 0))
-            totals[driver] = points + score(place, table), wins + (place == 1)
-    ranks = sorted((-points, -wins, driver) for driver, (points, wins) in totals.items())
+            totals[driver] = points + score(place, table), wins + (place == 1 and len(result) > 1)
+    ranks = sorted((d in unplaced, -points, -wins, d) for d, (points, wins) in totals.items())
     return [
-        Standing(driver, 1 + bisect_left(ranks, (points, wins)), -points, -wins)
-        for points, wins, driver in ranks
+        Standing(driver, 0 if out else 1 + bisect_left(ranks, (out, points, wins)), -points, -wins)
+        for out, points, wins, driver in ranks
     ]
 
 
-def champions(results: Sequence[Places], table: Points) -> list[int]:
-    """Nobody, if nobody scored."""
-    return [row.driver for row in standings(results, table) if row.place == 1 and row.points]
+def champions(table: Sequence[Standing]) -> list[int]:
+    """Nobody, if nobody scored or there was no rival."""
+    return [row.driver for row in table if row.place == 1 and row.points and len(table) > 1]
 
 
 def in_turn(drivers: Iterable[int], after: int) -> list[int]:

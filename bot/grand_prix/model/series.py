@@ -4,8 +4,16 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.core.deadlines import Job
-from bot.game.rules import Rules
-from bot.grand_prix.model.scoring import CLASSIC, MIN_RACES, Places, Points, champions
+from bot.game.rules import MAX_CARS, Rules
+from bot.grand_prix.model.scoring import (
+    CLASSIC,
+    MIN_RACES,
+    Places,
+    Points,
+    Standing,
+    champions,
+    standings,
+)
 
 STEWARD = Job("series", "series")  # a series that has something to post or to do
 POLL = "series"  # what its ballots are filed under
@@ -15,7 +23,7 @@ class Stage(StrEnum):
     RACING = "racing"  # the first race's lobby included
     UNDECIDED = "undecided"  # a race was ended early: run it again, or void it?
     BETWEEN = "between"  # what comes next has yet to be worked out
-    STALLED = "stalled"  # every person left in it is sitting out
+    STALLED = "stalled"  # every person in it is sitting out or has withdrawn
     PICKING = "picking"
     INTERVAL = "interval"
     FINAL = "final"  # the last standings, before the podium
@@ -28,7 +36,8 @@ class Entry(StrEnum):
     RACING = "racing"
     SITTING_OUT = "sitting out"  # retired by the clock
     WITHDRAWN = "withdrawn"
-    REMOVED = "removed"  # and so cannot rejoin
+    DROPPED = "dropped"  # by a vote, for holding things up
+    REMOVED = "removed"  # by a moderator, and so takes no title and cannot rejoin
 
 
 @dataclass
@@ -41,7 +50,7 @@ class Entrant:
 
     @property
     def gone(self) -> bool:
-        return self.entry in (Entry.WITHDRAWN, Entry.REMOVED)
+        return self.entry in (Entry.WITHDRAWN, Entry.DROPPED, Entry.REMOVED)
 
 
 @dataclass
@@ -58,6 +67,14 @@ class Fixture:
     @property
     def result(self) -> Places:
         return {} if self.struck else dict(zip(self.seats, self.places, strict=False))
+
+
+@dataclass(frozen=True)
+class Unfit:
+    """A track that was planned or picked, and had to be replaced."""
+
+    track_name: str
+    room: int  # how many cars could finish it under the series' rules
 
 
 @dataclass
@@ -77,6 +94,9 @@ class Series:
     run: int = 0  # how many races are behind it, void ones included
     picker: int = 0  # the entrant who is picking a track, or who last did
     drawn: int | None = None  # the latest race whose track came by lot, for want of a fit one
+    unfit: Unfit | None = None  # the track that it replaced, if there was one
+    liveries: dict[int, int] = field(default_factory=dict)  # entrant: car number, if not one more
+    retitled: bool = False  # whether the champion has changed since the podium
     chosen: set[int] = field(default_factory=set)  # the races whose track the host chose
     back: list[int] = field(default_factory=list)  # who has rejoined during this race
     votes: dict[str, dict[int, int]] = field(default_factory=dict)  # motion: entrant: when
@@ -109,25 +129,48 @@ class Series:
 
     @property
     def voters(self) -> list[Entrant]:
-        """The people who have started a race or, failing any, all who are left."""
+        """The people still entered who have started a race or, failing any, those who could."""
         left = [entrant for entrant in self.entrants if entrant.user and not entrant.gone]
         started = {number for fixture in self.calendar for number in fixture.seats}
-        return [entrant for entrant in left if entrant.number in started] or left
+        return [entrant for entrant in left if entrant.number in started] or left or self.may_return
+
+    @property
+    def may_return(self) -> list[Entrant]:
+        return [e for e in self.entrants if e.user and e.entry is not Entry.REMOVED]
 
     @property
     def results(self) -> list[Places]:
         return [fixture.result for fixture in self.calendar[: self.run]]
 
     @property
-    def title_results(self) -> list[Places]:
-        """The results without those who were removed, who keep their points but take no title."""
+    def table(self) -> list[Standing]:
+        """Those who were removed keep their points, but come last and have no place."""
         removed = {entrant.number for entrant in self.entrants if entrant.entry is Entry.REMOVED}
-        return [{n: result[n] for n in result.keys() - removed} for result in self.results]
+        return standings(self.results, self.points, unplaced=removed)
+
+    @property
+    def leaders(self) -> list[Entrant]:
+        """Who would have the title if it were settled now."""
+        return [self.entrants[number] for number in champions(self.table)]
 
     @property
     def champions(self) -> list[Entrant]:
-        numbers = champions(self.title_results, self.points) if self.stage is Stage.FINISHED else []
-        return [self.entrants[number] for number in numbers]
+        return self.leaders if self.stage is Stage.FINISHED else []
+
+    def livery_of(self, entrant: int) -> int | None:
+        """Their car's number. Someone who joined late has none until they start."""
+        return self.liveries.get(entrant, entrant + 1 if entrant < MAX_CARS else None)
+
+    def hand_out_liveries(self) -> None:
+        """Everyone keeps their number, unless it was given to another while they were gone."""
+        raced_last = self.calendar[self.run - 1].seats if self.run else []
+        held = [self.livery_of(entrant.number) for entrant in self.entrants]
+        spare = sorted(range(1, MAX_CARS + 1), key=held.count)
+        starters, kept = [entrant.number for entrant in self.starters], {}
+        for number in sorted(starters, key=lambda number: number not in raced_last):
+            if held[number] in spare:
+                kept[number] = spare.pop(spare.index(held[number] or 0))
+        self.liveries |= {number: kept.get(number) or spare.pop(0) for number in starters}
 
     def entrant_of(self, user: int) -> Entrant | None:
         return next((entrant for entrant in self.entrants if entrant.user == user), None)

@@ -12,12 +12,12 @@ from bot.core.times import DAY, MINUTE
 from bot.game.rules import MAX_PAR
 from bot.grand_prix import store
 from bot.grand_prix.model.scoring import in_turn, scoring_places
-from bot.grand_prix.model.series import POLL, STEWARD, Entry, Fixture, Series, Stage
+from bot.grand_prix.model.series import POLL, STEWARD, Entry, Fixture, Series, Stage, Unfit
 from bot.grand_prix.service.entries import edit, fixture_on, rules_on, timed_out
 from bot.grand_prix.service.lobby import lot, save_with_layouts
 from bot.grand_prix.service.motions import decide_by_default
 from bot.races import store as heats
-from bot.races.model.heat import CLOCKS, Heat, Phase, Seat
+from bot.races.model.heat import CLOCKS, Exit, Heat, Phase, Seat
 from bot.races.service import lobby, motions
 from bot.races.service.editing import edit_heat, save_heat
 from bot.servers import store as settings
@@ -79,7 +79,8 @@ async def settle_race(service: Service, series: Series) -> None:
             entrant = series.entrants[number]
             # A computer that made room for a late entrant still finishes its race.
             if entrant.entry is Entry.REMOVED or (entrant.gone and not entrant.level):
-                motions.withdraw(heat, seat)
+                left = entrant.entry is Entry.WITHDRAWN
+                motions.withdraw(heat, seat, None if left else Exit.REMOVED)
 
 
 async def advance(service: Service, before: Series) -> bool:
@@ -134,9 +135,11 @@ async def give_up(service: Service, series_id: int) -> None:
 
 
 async def _step(service: Service, series: Series) -> Heat | None:
-    for entrant in series.entrants:
-        user = None if entrant.gone else entrant.user
-        if user and await settings.is_barred(service.db, series.server, user):
+    welcome = []
+    for entrant in series.may_return:
+        if not await settings.is_barred(service.db, series.server, entrant.user or 0):
+            welcome.append(entrant)
+        elif not entrant.gone:
             entrant.entry = Entry.WITHDRAWN
     now, stage = service.now(), series.stage
     due, manned = is_due(series, now), any(entrant.user for entrant in series.starters)
@@ -145,7 +148,7 @@ async def _step(service: Service, series: Series) -> Heat | None:
             series.enter(Stage.FINISHED, now)
     elif series.run == series.races:
         series.enter(Stage.FINAL, now)
-    elif not series.humans:
+    elif not welcome:
         series.enter(Stage.FORGOTTEN, now)
     elif due and stage in ASKING and _fell_in_outage(service, series):
         series.enter(stage, now)
@@ -157,7 +160,7 @@ async def _step(service: Service, series: Series) -> Heat | None:
             series.enter(Stage.FORGOTTEN if stage is Stage.STALLED else Stage.STALLED, now)
     elif stage is Stage.PICKING and series.entrants[series.picker] in series.starters:
         if due:
-            await _draw_track(service, series)
+            await _draw_track(service, series, None)
     elif stage is not Stage.INTERVAL:
         await _find_track(service, series)
     elif due:
@@ -175,13 +178,19 @@ async def _find_track(service: Service, series: Series) -> None:
         people = (entrant.number for entrant in series.humans)
         series.picker = in_turn(people, after=series.picker)[0]
         series.enter(Stage.PICKING, service.now())
-    elif await _par(service, series, await _track(service, series.calendar[series.run])):
+        return
+    track = await _track(service, series.calendar[series.run])
+    if await _par(service, series, track):
         series.enter(Stage.INTERVAL, service.now())
     else:
-        await _draw_track(service, series)
+        await _draw_track(service, series, track)
 
 
-async def _draw_track(service: Service, series: Series) -> None:
+async def _draw_track(service: Service, series: Series, instead_of: Track | None) -> None:
+    series.unfit = None
+    if instead_of:
+        _, room = await _fit(service, series, instead_of)
+        series.unfit = Unfit(instead_of.name, room)
     for track in lot(series):
         if await _par(service, series, track):
             series.calendar[series.run : series.run + 1] = [fixture_on(track)]
@@ -195,10 +204,11 @@ async def _line_up(service: Service, series: Series) -> Heat | None:
     fixture, now = series.calendar[series.run], service.now()
     track = await _track(service, fixture)
     if (par := await _par(service, series, track)) is None:  # someone has joined since
-        await _draw_track(service, series)
+        await _draw_track(service, series, track)
         return None
     led = series.calendar[series.run - 1].seats[0] if series.run else -1
     fixture.seats = in_turn((entrant.number for entrant in series.starters), after=led)
+    series.hand_out_liveries()
     drivers = [series.entrants[number] for number in fixture.seats]
     heat = Heat(
         0,
@@ -209,7 +219,7 @@ async def _line_up(service: Service, series: Series) -> Heat | None:
         par,
         series.turn_clock,
         seed=random.getrandbits(62),
-        seats=[Seat(driver.user, driver.name, driver.level) for driver in drivers],
+        seats=[Seat(d.user, d.name, d.level, livery=series.livery_of(d.number)) for d in drivers],
         active_at=now,
         series=series.id,
     )
@@ -224,10 +234,17 @@ async def _track(service: Service, fixture: Fixture) -> Track:
 
 async def _par(service: Service, series: Series, track: Track) -> int | None:
     """Par, or None unless the whole field can race there under the series' rules."""
+    par, room = await _fit(service, series, track)
+    return par if room >= len(series.starters) else None
+
+
+async def _fit(service: Service, series: Series, track: Track) -> tuple[int | None, int]:
+    """Par under the series' rules, and how many cars can race there."""
     rules = rules_on(track, series.rules)
     try:
         par = (await service.solutions.get(track, rules)).par
     except TrackError:  # too hard to solve
-        return None
-    room = len(await lobby.usable_starts(service, track, rules))
-    return par if par and par <= MAX_PAR and room >= len(series.starters) else None
+        return None, 0
+    if par is None or par > MAX_PAR:
+        return None, 0
+    return par, len(await lobby.usable_starts(service, track, rules))

@@ -18,7 +18,7 @@ from bot.races import store as heats
 from bot.races.model.heat import BOARD, Heat
 from bot.races.service import lobby
 from bot.races.service.editing import SHOW_GRACE, save_heat
-from tracks.library import library
+from tracks.library import WORLD_TOUR, library
 from tracks.track import Track
 
 
@@ -92,7 +92,7 @@ async def enrol(_: Service, transaction: Transaction, heat: Heat) -> None:
 
 def lot(series: Series) -> list[Track]:
     """The library in the order in which this series draws from it, unraced tracks first."""
-    tracks = {track.digest: track for track in library().values()}
+    tracks = {track.digest: track for slug, track in library().items() if slug not in WORLD_TOUR}
     used = {fixture.layout for fixture in series.calendar}
     return draw(tracks, used, f"{series.seed}.{len(series.calendar)}")
 

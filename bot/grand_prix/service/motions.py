@@ -11,7 +11,6 @@ from bot.grand_prix.model.reasons import No
 from bot.grand_prix.model.series import Entrant, Entry, Series, SeriesMotion, Stage
 from bot.grand_prix.service.entries import check_under_way, edit, load, timed_out
 from bot.races import store as heats
-from bot.races.service.motions import has_vanished
 
 _ANSWERS = SeriesMotion.VOID, SeriesMotion.RERUN  # to one question, so they share a ballot
 
@@ -26,7 +25,16 @@ class SeriesPoll(NamedTuple):
     target: str  # the name of whoever it would remove
 
 
-def check_motion(series: Series, by: Person, motion: SeriesMotion, subject: int) -> Entrant | None:
+class Absence(NamedTuple):
+    """Entrants by number."""
+
+    absent: list[int]  # they count only by voting
+    holding_up: list[int]  # of those, the ones whom the race under way is waiting for
+
+
+def check_motion(
+    series: Series, by: Person, motion: SeriesMotion, subject: int, absence: Absence
+) -> Entrant | None:
     """Refuse a motion that this person cannot put. Returns whom it would remove."""
     check_under_way(series)
     if not by.moderator and all(voter.user != by.id for voter in series.voters):
@@ -38,6 +46,8 @@ def check_motion(series: Series, by: Person, motion: SeriesMotion, subject: int)
         return None
     if series.entrants[subject].entry is Entry.REMOVED:
         raise Refusal(No.ALREADY_REMOVED)
+    if not by.moderator and (subject not in absence.holding_up or series.entrants[subject].gone):
+        raise Refusal(No.NOT_HOLDING_UP)
     return series.entrants[subject]
 
 
@@ -45,9 +55,9 @@ async def vote(
     service: Service, series_id: int, by: Person, motion: SeriesMotion, subject: int
 ) -> SeriesPoll:
     """Back a motion, and carry it out if that is enough."""
-    absent = await _absent(service, await load(service.db, series_id))
+    absence = await absence_in(service, await load(service.db, series_id))
     async with edit(service, series_id) as series:
-        target, now = check_motion(series, by, motion, subject), service.now()
+        target, now = check_motion(series, by, motion, subject, absence), service.now()
         if by.moderator:
             tally = decree(by)
         else:
@@ -56,11 +66,11 @@ async def vote(
                 for answer in _ANSWERS:
                     series.votes.get(_key(answer, subject), {}).pop(voter, None)
             series.votes.setdefault(_key(motion, subject), {})[voter] = now
-            tally = _count(service.timer, series, motion, subject, absent)
+            tally = _count(service.timer, series, motion, subject, absence.absent)
         if tally.carried:
             series.votes.pop(_key(motion, subject), None)
             if target:
-                target.entry = Entry.REMOVED
+                target.entry = Entry.REMOVED if by.moderator else Entry.DROPPED
             elif motion is SeriesMotion.END:
                 series.enter(Stage.ENDED, now, table=True)
             else:
@@ -71,11 +81,11 @@ async def vote(
 async def open_polls(service: Service, series_id: int, key: str) -> list[SeriesPoll]:
     """The motions on a ballot that someone still backs, and that can still be carried."""
     series, (motion, _, subject) = await load(service.db, series_id), key.partition(" ")
-    absent, polls = await _absent(service, series), []
+    absence, polls = await absence_in(service, series), []
     for each in _ANSWERS if motion in _ANSWERS else [SeriesMotion(motion)]:
-        if (tally := _count(service.timer, series, each, int(subject), absent)).backers:
+        if (tally := _count(service.timer, series, each, int(subject), absence.absent)).backers:
             with suppress(Refusal):
-                check_motion(series, Person(tally.backers[0].user, ""), each, int(subject))
+                check_motion(series, Person(tally.backers[0].user, ""), each, int(subject), absence)
                 polls.append(_poll(series, each, int(subject), tally))
     return polls
 
@@ -89,22 +99,22 @@ def decide_by_default(series: Series, now: int) -> None:
     _decide(series, max(_ANSWERS, key=backing.__getitem__), now)
 
 
-async def _absent(service: Service, series: Series) -> list[int]:
-    """The entrants who are sitting out, are about to, or have vanished from the race under way."""
+async def absence_in(service: Service, series: Series) -> Absence:
     absent = [entrant.number for entrant in series.entrants if entrant not in series.starters]
-    if series.stage is Stage.RACING and not series.in_lobby:
-        heat = await heats.load(service.db, series.heat)
-        absent += [entrant.number for entrant in await timed_out(service.db, series, heat)]
-        seated = zip(series.calendar[series.run].seats, heat.seats, strict=True)
-        absent += [number for number, seat in seated if has_vanished(heat, seat, service.now())]
-    return absent
+    if series.stage is not Stage.RACING or series.in_lobby:
+        return Absence(absent, [])
+    heat, now = await heats.load(service.db, series.heat), service.now()
+    absent += [entrant.number for entrant in await timed_out(service.db, series, heat)]
+    seated = zip(series.calendar[series.run].seats, heat.seats, strict=True)
+    holding_up = [n for n, seat in seated if seat in heat.runners and heat.is_holding_up(seat, now)]
+    return Absence(absent + holding_up, holding_up)
 
 
 def _count(
     timer: Timer, series: Series, motion: SeriesMotion, subject: int, absent: list[int]
 ) -> Tally:
-    now = timer.now()
-    return count_votes([v.excused(timer) for v in _voters(series, motion, subject, absent)], now)
+    voters = [voter.excused(timer) for voter in _voters(series, motion, subject, absent)]
+    return count_votes(voters, timer.now(), unanimous=motion is SeriesMotion.END)
 
 
 def _voters(series: Series, motion: SeriesMotion, subject: int, absent: list[int]) -> list[Voter]:

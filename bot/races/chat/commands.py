@@ -11,11 +11,13 @@ from bot.chat.commands import choices, slash, suggest
 from bot.chat.context import chat_of
 from bot.chat.post import MAX_CONTENT, Post, Upload
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import link, plain, when, within
+from bot.chat.text import link, plain, told_apart, when, within
 from bot.core.refusal import Refusal
+from bot.driving.chat import words
 from bot.game.record import write_record
 from bot.races import store as heats
 from bot.races.chat import motions
+from bot.races.chat.billing import name_of
 from bot.races.chat.board import keeper
 from bot.races.chat.opening import new_race
 from bot.races.chat.past import finished_race, past_races
@@ -60,12 +62,17 @@ async def _drivers(interaction: discord.Interaction, typed: str) -> list[Choice[
         heat = await heat_in(chat_of(interaction).db, interaction.channel_id or 0)
     except Refusal:
         return []
-    return suggest(typed, ((seat.name, str(driver_key(seat))) for seat in heat.seats))
+    return suggest(typed, zip(_labels(heat), (str(driver_key(s)) for s in heat.seats), strict=True))
+
+
+def _labels(heat: Heat) -> list[str]:
+    tags = [words.badge(it) if heat.race else f"({it.number} in the list)" for it in heat.liveries]
+    return told_apart(heat.names, tags)
 
 
 @slash(
     group,
-    "Remove a driver: takes a majority of the drivers, or a moderator",
+    "Remove a driver who is holding the race up: takes a majority, or a moderator",
     driver="Whom to remove",
 )
 @app_commands.autocomplete(driver=_drivers)
@@ -73,15 +80,15 @@ async def kick(reply: Reply, driver: str) -> None:
     heat, typed = await heat_in(reply.db, reply.channel), driver.strip("<@!> ").casefold()
     keys = [
         driver_key(seat)
-        for seat in heat.seats
-        if typed in (str(driver_key(seat)), seat.name.strip("<@!> ").casefold())
+        for seat, label in zip(heat.seats, _labels(heat), strict=True)
+        if typed in (str(driver_key(seat)), label.strip("<@!> ").casefold())
     ]
     if len(keys) != 1:
         raise Objection("I cannot tell which driver you mean. Pick one from the list.")
     await motions.propose(reply, Motion.KICK, keys[0])
 
 
-@slash(group, "End the race with no result: takes a majority, or a moderator")
+@slash(group, "End the race early: takes everyone still driving, or a moderator")
 async def end(reply: Reply) -> None:
     await motions.propose(reply, Motion.END)
 
@@ -176,5 +183,7 @@ async def export(reply: Reply, race: str | None = None) -> None:
     heat = await finished_race(reply, race)
     events = await heats.events(reply.db, heat)
     record = await asyncio.to_thread(write_record, heat.the_race, heat.names, events)
-    text = f"The record of race {heat.id}. `racetrack replay` reads it."
+    text = (
+        f"The record of {(await name_of(reply.service, heat)).full}. `racetrack replay` reads it."
+    )
     await reply.say(Post(text, Upload(f"race-{heat.id}.json", record.encode())))

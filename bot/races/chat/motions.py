@@ -9,26 +9,30 @@ from bot.chat.text import count, name
 from bot.core.service import Service
 from bot.races import store as heats
 from bot.races.chat.board import keeper
-from bot.races.model.heat import POLL, Motion, Phase
+from bot.races.model.heat import POLL, Heat, Motion, Phase
 from bot.races.service import motions
 from bot.races.service.editing import heat_in
 from bot.races.service.motions import Poll
 
-_QUESTIONS = {
+_FLAG = "flag"  # ending a race in which a car has finished
+_QUESTIONS: dict[str, str] = {
     Motion.KICK: "Really remove {target} from the race? It cannot be undone.",
     Motion.END: "Really end the race with no result? It cannot be undone.",
+    _FLAG: "Really end the race? Those who have finished keep their places. It cannot be undone.",
 }
-_ASKING = {
+_ASKING: dict[str, str] = {
     Motion.PAUSE: "{who} would like to pause the race for up to {days}.",
     Motion.RESUME: "{who} would like to resume the race.",
     Motion.KICK: "{who} would like to remove {target} from the race.",
     Motion.END: "{who} would like to end the race with no result.",
+    _FLAG: "{who} would like to end the race and keep its result.",
 }
-_DONE = {
+_DONE: dict[str, str] = {
     Motion.PAUSE: "{who} paused the race for up to {days}.",
     Motion.RESUME: "{who} resumed the race.",
     Motion.KICK: "{who} removed {target} from the race.",
     Motion.END: "{who} ended the race with no result.",
+    _FLAG: "{who} ended the race. Its result stands.",
 }
 
 
@@ -53,9 +57,11 @@ async def retire(reply: Reply, heat_id: int) -> None:
 
 async def propose(reply: Reply, motion: Motion, subject: int = 0) -> None:
     heat = await heat_in(reply.db, reply.channel)
-    target = motions.check_motion(heat, reply.person, motion, subject)
+    target = motions.check_motion(heat, reply.person, motion, subject, reply.service.now())
     if motion in _QUESTIONS:
-        text = _QUESTIONS[motion].format(target="" if target is None else name(heat.names[target]))
+        text = _sentence(_QUESTIONS, motion, heat).format(
+            target="" if target is None else name(heat.names[target])
+        )
         await reply.say(ballots.question(text, back(heat.id, motion, subject)))
     else:
         await back.handler(reply, heat.id, motion, subject)
@@ -65,20 +71,27 @@ async def propose(reply: Reply, motion: Motion, subject: int = 0) -> None:
 async def back(reply: Reply, heat_id: int, motion: Motion, subject: int) -> None:
     async def vote() -> Paper:
         poll = await motions.vote(reply.service, heat_id, reply.person, motion, subject)
-        return _paper(heat_id, poll, settled=poll.tally.carried)
+        return _paper(await heats.load(reply.db, heat_id), poll, settled=poll.tally.carried)
 
     await ballots.cast(reply, POLL, heat_id, vote, on_ballot=not reply.is_private)
     await keeper.show(reply, heat_id)
 
 
 async def read_poll(service: Service, heat_id: int, key: str) -> Paper | None:
-    poll = motions.open_poll(await heats.load(service.db, heat_id), key, service.now())
-    return _paper(heat_id, poll, settled=False) if poll else None
+    heat = await heats.load(service.db, heat_id)
+    poll = motions.open_poll(heat, key, service.now())
+    return _paper(heat, poll, settled=False) if poll else None
 
 
-def _paper(heat_id: int, poll: Poll, *, settled: bool) -> Paper:
+def _paper(heat: Heat, poll: Poll, *, settled: bool) -> Paper:
     facts = {"target": name(poll.target), "days": count(poll.subject, "day")}
     if settled:
-        return ballots.carried(poll.key, poll.tally, _DONE[poll.motion], **facts)
-    agree = [button("Agree", back(heat_id, poll.motion, poll.subject), BLUE)]
-    return ballots.still_open(poll.key, poll.tally, _ASKING[poll.motion], agree, **facts)
+        return ballots.carried(poll.key, poll.tally, _sentence(_DONE, poll.motion, heat), **facts)
+    agree = [button("Agree", back(heat.id, poll.motion, poll.subject), BLUE)]
+    return ballots.still_open(
+        poll.key, poll.tally, _sentence(_ASKING, poll.motion, heat), agree, **facts
+    )
+
+
+def _sentence(sentences: dict[str, str], motion: Motion, heat: Heat) -> str:
+    return sentences[_FLAG if motion is Motion.END and heat.has_finisher else motion]

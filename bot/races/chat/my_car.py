@@ -9,7 +9,7 @@ from bot import scenes
 from bot.chat.actions import action, button, cancel
 from bot.chat.post import DELIVERY_ERRORS, Control, Post
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import count
+from bot.chat.text import count, dotted
 from bot.core.database import StorageError
 from bot.core.refusal import Refusal
 from bot.core.service import Service
@@ -19,7 +19,7 @@ from bot.driving.chat.view import advice, crash_question, view_post
 from bot.driving.service import WouldCrash
 from bot.game.referee import Reason, rulings
 from bot.races import store as heats
-from bot.races.chat.board import keeper
+from bot.races.chat.board import commentary, keeper
 from bot.races.model.heat import Heat, Phase
 from bot.races.model.reasons import No
 from bot.races.service import moves
@@ -57,10 +57,22 @@ async def _move(reply: Reply, heat_id: int, sight: Sight, pick: int, *, sure: bo
             raise
         await _open(reply, await heats.load(reply.db, heat_id), f"⚠️ {reply.explain(refusal)}")
     else:
-        if reply.is_private:
+        if sure:
+            await _acknowledge_crash(reply, heat)
+        elif reply.is_private:
             await _after_change(reply, heat)
         else:
             await keeper.show(reply, heat_id)
+
+
+async def _acknowledge_crash(reply: Reply, heat: Heat) -> None:
+    """The answer takes the place of the question, which is public if a reaction raised it."""
+    with suppress(StorageError, *DELIVERY_ERRORS):
+        seat, events = heat.seat_of(reply.person.id), await recent_events(reply.db, heat)
+        own = next(event for event in reversed(events) if event.seat == seat and event.pick)
+        news = commentary.happened(heat, own)
+        await (_open(reply, heat, news) if reply.is_private else reply.update(news))
+    await keeper.show(reply, heat.id)
 
 
 @action("car")
@@ -110,7 +122,7 @@ async def _open(reply: Reply, heat: Heat, note: str = "") -> None:
 async def _view(service: Service, heat: Heat, number: int, note: str) -> Post:
     race, seat = heat.the_race, heat.seats[number]
     tip, mark = moves.plan_tip(heat, number), moves.plan_mark(heat, number)
-    lines = [note] if note else []
+    events, lines = await recent_events(service.db, heat), [note] if note else []
     if seat.plan_dropped:
         why = _DROPPED.get(seat.plan_dropped, "its next move was no longer safe")
         lines.append(f"⚠️ Your plan was dropped: {why}.")
@@ -118,7 +130,9 @@ async def _view(service: Service, heat: Heat, number: int, note: str) -> Post:
     pad: list[list[Control]] = []
     alt_text = f"Your car and its plan in round {race.round}."
     if seat.turn:
-        lines.append(f"**Your move**, {words.speed(tip.velocity)}. After it you can plan ahead.")
+        again = commentary.two_moves(heat, number, events)
+        prompt = dotted(f"**Your move**, {words.speed(tip.velocity)}", again)
+        lines.append(f"{prompt}. After it you can plan ahead.")
         pad = judged_pad(rulings(race, number), partial(press, heat.id, race.round, race.played))
         alt_text = words.alt_text(race, heat.names, [number])
         lines += advice(race, number)
@@ -140,6 +154,8 @@ async def _view(service: Service, heat: Heat, number: int, note: str) -> Post:
         button("Clear", unplan(heat.id, mark, MAX_PLAN), disabled=not seat.plan),
         button("Refresh", open_view(heat.id)),
     ]
-    events, planned = await recent_events(service.db, heat), [step.after for step in seat.plan]
-    scene = await asyncio.to_thread(scenes.car_scene, race, heat.names, events, number, planned)
+    planned = [step.after for step in seat.plan]
+    scene = await asyncio.to_thread(
+        scenes.car_scene, race, heat.names, events, number, planned, liveries=heat.liveries
+    )
     return await view_post(service, lines, scene, alt_text, [*pad, tools])

@@ -10,13 +10,18 @@ from bot.chat.commands import suggest
 from bot.chat.context import chat_of
 from bot.chat.reply import Objection, Reply
 from bot.races import store as heats
+from bot.races.chat.billing import names_of
 from bot.races.model.heat import Heat, Phase
 
 
 async def past_races(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     past = await heats.past(chat_of(interaction).db, interaction.guild_id or 0, limit=200)
+    names = await names_of(chat_of(interaction).service, [number for number, *_ in past])
     labelled = (
-        (f"Race {number}: {track}, {datetime.fromtimestamp(ended, UTC):%d %b %Y}", str(number))
+        (
+            f"{names[number].heading}: {track}, {datetime.fromtimestamp(ended, UTC):%d %b %Y}",
+            str(number),
+        )
         for number, channel, track, ended in past
         if can_see(interaction, channel)
     )

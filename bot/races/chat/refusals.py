@@ -53,7 +53,11 @@ REFUSALS: dict[Enum, str] = {
     No.LOBBY_FULL: "The start is full at {room} cars. Open another race in a thread or channel.",
     No.NOTHING_TO_LEAVE: "You have no car in this race, so there is nothing to leave.",
     No.LEFT_TOO_LATE: "The race has started. `/race leave` retires your car.",
-    No.NOT_A_VOTER: "That takes this race's drivers, or a moderator. Ask one of them.",
+    No.NOT_A_VOTER: "That takes this race's running drivers, or a moderator. Ask one of them.",
+    No.NOT_HOLDING_UP: (
+        "A vote can only remove someone who is holding the race up, by running out of time or, "
+        "with no clock, by staying away for two days. For anything else, ask a moderator."
+    ),
     No.CANNOT_PAUSE: "Only a race that is under way can be paused.",
     No.NOT_PAUSED: "This race is not paused. `/race board` shows whose move it is.",
     No.NO_SUCH_DRIVER: "That driver has no car running here. Pick one from the list.",

@@ -1,6 +1,7 @@
 """The end of a race: the result, the rematch and the replay."""
 
 import asyncio
+import math
 
 from bot import scenes
 from bot.chat import once
@@ -14,16 +15,16 @@ from bot.drivers.computer import Level
 from bot.driving.chat import words
 from bot.driving.chat.coach import analysis_post
 from bot.driving.chat.words import crash_cause
+from bot.driving.service import check_may_advise
 from bot.game.race import Event, Status
-from bot.game.result import places, running_order, winners
+from bot.game.result import places, running_order, to_go, winners
 from bot.races import store as heats
-from bot.races.chat.billing import billing_of
+from bot.races.chat.billing import billing_of, car_of, name_of, statuses_of
 from bot.races.chat.board import keeper
 from bot.races.chat.permissions import check_permissions
-from bot.races.model.heat import REPLAY, Heat, Phase
+from bot.races.model.heat import REPLAY, Exit, Heat, Phase
 from bot.races.service import lobby
 from bot.races.service.lobby import ChannelTaken
-from renderers.boards.board import draw
 from renderers.boards.replay import draw_replay
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -36,42 +37,69 @@ _CLOSED = {  # by phase, and whether it had started
 
 
 async def result_post(service: Service, heat: Heat) -> Post:
-    events = await heats.events(service.db, heat)
+    events, called = await heats.events(service.db, heat), await name_of(service, heat)
     race, placed = heat.the_race, places(heat.the_race)
-    won = [words.car(heat.names, seat) for seat in winners(race)]
-    headline = f"{listed(won)} {'wins' if len(won) == 1 else 'share the win'}!"
     lines = [
-        f"## 🏁 {headline if won else 'Nobody finished'}",
-        f"**{plain(heat.track.name)}** · par {count(heat.par, 'move')} · race {heat.id}",
+        f"## 🏁 {_headline(heat)}",
+        f"**{plain(heat.track.name)}** · par {count(heat.par, 'move')} · {called.full}",
     ]
     last = {event.seat: event for event in events}
     fates = {seat: _fate(heat, last[seat]) for seat in running_order(race)}
     for seat, fate in fates.items():
         car, place = race.cars[seat], placed[seat]
-        medal = MEDALS.get(place) if car.classified else None
-        lines.append(f"{medal or f'`{place}.`'} {words.car(heat.names, seat)}: {fate}")
+        medal = MEDALS.get(place) if car.classified and len(race.cars) > 1 else None
+        lines.append(f"{medal or f'`{place}.`'} {car_of(heat, seat)}: {fate}")
+    finished = [car.round for car in race.cars if car.status is Status.FINISHED]
+    if len(set(finished)) < len(finished):
+        lines.append(
+            "-# Of cars with equal moves, the one that goes further past the line is ahead."
+        )
     alt_text = "The whole race. " + "; ".join(
         f"{placed[seat]}: {heat.seats[seat].name}, {fate}" for seat, fate in fates.items()
     )
-    picture = await asyncio.to_thread(
-        lambda: draw(scenes.board_scene(race, heat.names, events, []))
+    scene = await asyncio.to_thread(
+        scenes.board_scene,
+        race,
+        heat.names,
+        events,
+        [],
+        liveries=heat.liveries,
+        statuses=statuses_of(heat),
+        caption=called.caption,
     )
     buttons = [button("Analyse", analyse(heat.id), emoji="🔎")]
     if not await billing_of(service, heat):
         buttons.insert(0, button("Rematch", rematch(heat.id), BLUE, emoji="🔁"))
-    return Post("\n".join(lines), Upload("result.png", picture, alt_text), [buttons])
+    upload = Upload("result.png", await service.workers.draw(scene), alt_text)
+    return Post("\n".join(lines), upload, [buttons])
+
+
+def _headline(heat: Heat) -> str:
+    won = [car_of(heat, seat) for seat in winners(heat.the_race)]
+    if not won:
+        return "Nobody finished"
+    if len(heat.seats) == 1:  # with no rival there is no win
+        return f"{won[0]} takes the flag!"
+    return f"{won[0]} wins!" if len(won) == 1 else f"{listed(won)} share the win!"
 
 
 def _fate(heat: Heat, last: Event) -> str:
-    car = last.after
+    race, car, exit = heat.the_race, last.after, heat.seats[last.seat].exit
     if car.status is Status.FINISHED:
-        lost = f", and {car.round - car.moves} lost to crashes" if car.round > car.moves else ""
-        return f"{count(car.moves, 'move')}{lost} ({words.against_par(car.round, heat.par)})"
-    if car.status is Status.SURVIVED:
+        fate = f"{count(car.round, 'move')} ({words.against_par(car.round, heat.par)})"
+        if car.round > car.moves:
+            fate += f", {car.round - car.moves} of them lost to crashes"
+        if sum(it.status is Status.FINISHED and it.round == car.round for it in race.cars) > 1:
+            past = words.squares(math.sqrt(car.overshoot))
+            fate += f", {past} past the line" if car.overshoot else ", right on the line"
+        return fate
+    if car.status is Status.SURVIVED and not heat.has_finisher:
         return f"the last car running, after {count(car.moves, 'move')}"
     if car.status is Status.OUT:
-        return f"{crash_cause(heat.the_race, last)}, out in round {car.round}"
-    return f"retired in round {car.round}"
+        return f"{crash_cause(race, last, heat.liveries)}, out in round {car.round}"
+    if car.status is Status.SURVIVED or exit is Exit.STOPPED:
+        return f"{words.squares(max(to_go(race, car), 1))} from the flag"
+    return f"removed in round {car.round}" if exit else f"retired in round {car.round}"
 
 
 async def closed_post(service: Service, heat: Heat) -> Post:
@@ -87,10 +115,13 @@ async def analyse(reply: Reply, heat_id: int) -> None:
     heat = await heats.load(reply.db, heat_id)
     if (seat := heat.seat_of(reply.person.id)) is None:
         raise Objection("The coach only talks to this race's drivers. Join the next one!")
+    await check_may_advise(reply.service, reply.person.id, heat.track)
     events = await heats.events(reply.db, heat)
     solution = await reply.service.solutions.get(heat.track, heat.rules)
     await reply.say(
-        await asyncio.to_thread(analysis_post, heat.the_race, heat.names, events, seat, solution)
+        await asyncio.to_thread(
+            analysis_post, heat.the_race, heat.names, events, seat, solution, heat.liveries
+        )
     )
 
 
@@ -121,13 +152,22 @@ async def rematch(reply: Reply, heat_id: int) -> None:
 
 async def replay_post(service: Service, heat: Heat) -> Post:
     events = await heats.events(service.db, heat)
-    scene = await asyncio.to_thread(scenes.replay_scene, heat.the_race, heat.names, events)
+    called = await name_of(service, heat)
+    scene = await asyncio.to_thread(
+        scenes.replay_scene,
+        heat.the_race,
+        heat.names,
+        events,
+        liveries=heat.liveries,
+        statuses=statuses_of(heat),
+        caption=called.caption,
+    )
     upload = Upload(
         f"race-{heat.id}.gif",
         await service.workers.slow.run(draw_replay, scene),
         f"An animated replay of the race on {heat.track.name}.",
     )
-    return Post(f"🎞️ Race {heat.id} on **{plain(heat.track.name)}**, replayed.", upload)
+    return Post(f"🎞️ {called.heading} on **{plain(heat.track.name)}**, replayed.", upload)
 
 
 async def post_replay(chat: Chat, heat_id: int) -> None:

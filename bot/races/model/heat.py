@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.core.deadlines import Job
+from bot.core.times import DAY, MINUTE
 from bot.game.play import Played
 from bot.game.race import Car, Event, Pick, Race, Status
 from bot.game.rules import MAX_CARS, Rules
 from bot.servers.model import Controls, Notify
+from renderers.palette import Livery
 from tracks.geometry import Point
 from tracks.track import Track
 
@@ -18,6 +20,9 @@ REPLAY = Job("replay", "heats")  # a finished heat whose GIF is still to be post
 
 POLL = "race"  # what its ballots are filed under
 NOBODY = "Former driver"  # the name left on the cars of someone who erased their data
+
+# A driver is absent after so long unseen: if a turn has run out on them, or if none ever will.
+ABSENT_AFTER_TIMEOUT, ABSENT_WITH_NO_CLOCK = 10 * MINUTE, 2 * DAY
 
 
 class Phase(StrEnum):
@@ -34,6 +39,13 @@ class Call(StrEnum):
     TURN = "turn"
     REMINDER = "reminder"
     AFRESH = "afresh"
+
+
+class Exit(StrEnum):
+    """Why a car was retired, where that was not its driver's doing."""
+
+    REMOVED = "removed"
+    STOPPED = "stopped"  # the race was ended after someone had finished
 
 
 @dataclass
@@ -79,6 +91,8 @@ class Seat:
     plan: list[Step] = field(default_factory=list)
     plan_dropped: str | None = None  # why, until the car next moves
     votes: dict[str, Vote] = field(default_factory=dict)  # by motion
+    livery: int | None = None  # the car's number, where that is not the seat's
+    exit: Exit | None = None
     # The player's own settings, read with the seat and never saved through it.
     notify: Notify = Notify.MENTION
     away_until: int = 0
@@ -143,6 +157,20 @@ class Heat:
         return [seat for seat, car in cars if seat.user and car.status is not Status.RETIRED]
 
     @property
+    def runners(self) -> list[Seat]:
+        """The people whose cars are still running."""
+        cars = zip(self.seats, self.the_race.cars, strict=True)
+        return [seat for seat, car in cars if seat.user and car.running]
+
+    @property
+    def liveries(self) -> list[Livery]:
+        return [Livery.numbered(seat.livery or n) for n, seat in enumerate(self.seats, 1)]
+
+    @property
+    def has_finisher(self) -> bool:
+        return bool(self.race and any(car.status is Status.FINISHED for car in self.race.cars))
+
+    @property
     def room(self) -> int:
         return min(MAX_CARS, len(self.track.starts))
 
@@ -159,6 +187,14 @@ class Heat:
 
     def seat_of(self, user: int) -> int | None:
         return next((n for n, seat in enumerate(self.seats) if seat.user == user), None)
+
+    def is_holding_up(self, seat: Seat, now: int) -> bool:
+        """Whether a driver's absence is costing the others time."""
+        unseen = now - max(seat.seen_at, seat.away_until)
+        if seat.timeouts:
+            return unseen > ABSENT_AFTER_TIMEOUT
+        unmoved = min(unseen, now - self.active_at)
+        return bool(seat.turn) and not self.turn_clock and unmoved > ABSENT_WITH_NO_CLOCK
 
     def record(self, played: Played) -> None:
         self.race, events = played

@@ -41,6 +41,7 @@ class No(Enum):
     NOTHING_TO_LEAVE = auto()
     LEFT_TOO_LATE = auto()
     NOT_A_VOTER = auto()
+    NOT_HOLDING_UP = auto()
     CANNOT_PAUSE = auto()
     NOT_PAUSED = auto()
     NO_SUCH_DRIVER = auto()

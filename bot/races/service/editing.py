@@ -7,9 +7,11 @@ from bot.core import deadlines, votes
 from bot.core.database import Sql, Transaction
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Seam, Service
+from bot.game.play import retire
 from bot.game.race import Event
+from bot.game.result import running_order
 from bot.races import store
-from bot.races.model.heat import BOARD, CLOCKS, POLL, Heat
+from bot.races.model.heat import BOARD, CLOCKS, POLL, Exit, Heat
 from bot.races.model.reasons import No
 from bot.races.service import turns
 from bot.races.service.automatic import play_on
@@ -46,8 +48,10 @@ async def edit_heat(
     async with service.locks["heat", heat_id], _naming(heat_id):
         heat, now = await store.load(service.db, heat_id), service.now()
         was_live, in_lobby = heat.live, heat.race is None
-        looked, voting = _look(heat), _electorate(heat)
+        looked, voting = _look(heat), _electorate(heat, now)
         yield heat
+        if was_live and not heat.live and heat.has_finisher:
+            _flag_the_rest(heat)
         if by and was_live and (number := heat.seat_of(by.id)) is not None:
             heat.seats[number].seen_at = now
             if in_lobby:
@@ -68,7 +72,7 @@ async def edit_heat(
             )
             for hook in hooks:
                 await hook(service, transaction, heat)
-            if voting and _electorate(heat) != voting:
+            if voting and _electorate(heat, now) != voting:
                 await votes.review(service.timer, transaction, POLL, heat.id)
 
 
@@ -99,11 +103,20 @@ async def serve_clocks(service: Service, heat_id: int) -> None:
             turns.serve_clocks(heat, service.now(), service.timer.running_since or service.now())
 
 
-def _electorate(heat: Heat) -> object:
+def _flag_the_rest(heat: Heat) -> None:
+    """A finish stands however a race is ended. The others stop where they are, the last first."""
+    for number in reversed(running_order(heat.the_race)):
+        if heat.the_race.cars[number].running:
+            heat.seats[number].exit = Exit.STOPPED
+            heat.record(retire(heat.the_race, number))
+
+
+def _electorate(heat: Heat, now: int) -> object:
     """What an open vote depends on besides its votes, or None if there is no such vote."""
     if heat.race is None or not any(seat.votes for seat in heat.seats):
         return None
-    return heat.paused_until, [car.status for car in heat.race.cars]
+    absent = [heat.is_holding_up(seat, now) for seat in heat.seats]
+    return heat.paused_until, [car.status for car in heat.race.cars], absent
 
 
 @asynccontextmanager

@@ -1,4 +1,7 @@
-"""Leaving, and the things that take a majority or a moderator: pause, resume, kick, end."""
+"""Leaving, and what takes a vote or a moderator: pause, resume, kick, end.
+
+A vote deals with absence, never with being beaten. Conduct is for a moderator.
+"""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -8,13 +11,12 @@ from bot.core.service import Service
 from bot.core.times import DAY
 from bot.core.votes import Tally, Voter, count_votes, decree
 from bot.game.play import retire
-from bot.races.model.heat import Heat, Motion, Phase, Seat, Vote
+from bot.races.model.heat import Exit, Heat, Motion, Phase, Seat, Vote
 from bot.races.model.reasons import No
 from bot.races.service import lobby
 from bot.races.service.editing import edit_heat
 
 MAX_PAUSE_DAYS = 14
-VANISHED = 7 * DAY  # someone who holds a race up for this long unseen no longer counts in a vote
 
 
 class Poll(NamedTuple):
@@ -34,15 +36,14 @@ def driver_key(seat: Seat) -> int:
     return seat.user or 0
 
 
-def withdraw(heat: Heat, number: int) -> None:
+def withdraw(heat: Heat, number: int, exit: Exit | None = None) -> None:
     """Take a driver out of a lobby, or retire their car if it is running."""
     if heat.phase is Phase.LOBBY:
         lobby.unseat(heat, number)
     elif heat.phase is Phase.RUNNING and heat.the_race.cars[number].running:
-        heat.seats[number].plan = []
+        heat.seats[number].plan, heat.seats[number].exit = [], exit
         heat.record(retire(heat.the_race, number))
-        cars = zip(heat.seats, heat.the_race.cars, strict=True)
-        if not any(seat.user and car.running for seat, car in cars):
+        if not heat.runners:
             heat.paused_until = None  # nobody is left to pause for
 
 
@@ -64,20 +65,22 @@ async def leave(service: Service, heat_id: int, by: Person, phase: Phase) -> Non
         withdraw(heat, number)
 
 
-async def remove_absent(service: Service, heat_id: int, user: int) -> None:
+async def remove_absent(
+    service: Service, heat_id: int, user: int, exit: Exit | None = None
+) -> None:
     """Withdraw someone who can no longer race here."""
     async with edit_heat(service, heat_id) as heat:
         if (number := heat.seat_of(user)) is not None:
-            withdraw(heat, number)
+            withdraw(heat, number, exit)
 
 
-def check_motion(heat: Heat, by: Person, motion: Motion, subject: int) -> int | None:
+def check_motion(heat: Heat, by: Person, motion: Motion, subject: int, now: int) -> int | None:
     """Refuse a motion that this person cannot put. Returns the seat that a kick is aimed at."""
     if not heat.live:
         raise Refusal(No.RACE_OVER)
     if heat.phase is Phase.LOBBY:
         lobby.check_is_host(heat, by)
-    elif not by.moderator and all(seat.user != by.id for seat in heat.drivers):
+    elif not by.moderator and all(seat.user != by.id for seat in heat.runners):
         raise Refusal(No.NOT_A_VOTER)
     if motion is Motion.PAUSE and (heat.phase is Phase.LOBBY or heat.paused_until):
         raise Refusal(No.CANNOT_PAUSE)
@@ -87,6 +90,8 @@ def check_motion(heat: Heat, by: Person, motion: Motion, subject: int) -> int | 
         return None
     for number, seat in enumerate(heat.seats):
         if driver_key(seat) == subject and (not heat.race or heat.race.cars[number].running):
+            if heat.race and not by.moderator and not heat.is_holding_up(seat, now):
+                raise Refusal(No.NOT_HOLDING_UP)
             return number
     raise Refusal(No.NO_SUCH_DRIVER)
 
@@ -94,10 +99,10 @@ def check_motion(heat: Heat, by: Person, motion: Motion, subject: int) -> int | 
 async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subject: int) -> Poll:
     """Back a motion, and carry it out if that is enough."""
     async with edit_heat(service, heat_id, by) as heat:
-        target, now = check_motion(heat, by, motion, subject), service.now()
+        target, now = check_motion(heat, by, motion, subject, service.now()), service.now()
         key = motion if target is None else f"{motion} {target}"  # by seat: no user id is kept
         if heat.phase is Phase.RUNNING and not by.moderator:
-            own = next(seat for seat in heat.drivers if seat.user == by.id)
+            own = next(seat for seat in heat.runners if seat.user == by.id)
             own.votes[key] = Vote(now, subject if motion is Motion.PAUSE else 0)
             poll = _count(heat, key, now)
         else:
@@ -108,7 +113,7 @@ async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subje
             for seat in heat.seats:
                 seat.votes.pop(key, None)
             if target is not None:
-                withdraw(heat, target)
+                withdraw(heat, target, Exit.REMOVED)
             elif motion is Motion.END:
                 heat.phase = Phase.ENDED
             else:
@@ -121,28 +126,26 @@ def open_poll(heat: Heat, key: str, now: int) -> Poll | None:
     """How a motion stands, if someone still backs it and it can still be carried."""
     if heat.phase is Phase.RUNNING and (poll := _count(heat, key, now)).tally.backers:
         with suppress(Refusal):
-            check_motion(heat, Person(poll.tally.backers[0].user, ""), poll.motion, poll.subject)
+            check_motion(
+                heat, Person(poll.tally.backers[0].user, ""), poll.motion, poll.subject, now
+            )
             return poll
     return None
 
 
 def _count(heat: Heat, key: str, now: int) -> Poll:
-    cast = {seat.user: seat.votes[key] for seat in heat.drivers if key in seat.votes}
-    voters = [
-        Voter(
-            s.user, s.name, cast[s.user].at if s.user in cast else None, has_vanished(heat, s, now)
+    motion, _, number = key.partition(" ")
+    cast, voters = {seat.user: seat.votes[key] for seat in heat.runners if key in seat.votes}, []
+    for seat in heat.runners:
+        assert seat.user
+        # The car of someone who is away is still racing, so only they can give that up.
+        absent = heat.is_holding_up(seat, now) or (seat.away_until > now and motion != Motion.END)
+        voters.append(
+            Voter(seat.user, seat.name, cast[seat.user].at if seat.user in cast else None, absent)
         )
-        for s in heat.drivers
-        if s.user
-    ]
-    tally, (motion, _, number) = count_votes(voters, now), key.partition(" ")
+    tally = count_votes(voters, now, unanimous=motion == Motion.END)
     if number:
         target = heat.seats[int(number)]
         return Poll(key, Motion(motion), driver_key(target), tally, target.name)
     days = min((cast[backer.user].days for backer in tally.backers), default=0)  # what all agree to
     return Poll(key, Motion(motion), days, tally, "")
-
-
-def has_vanished(heat: Heat, seat: Seat, now: int) -> bool:
-    last_sign = max(heat.active_at, seat.seen_at, seat.away_until)
-    return seat.turn is not None and now - last_sign > VANISHED

@@ -45,7 +45,7 @@ async def move(
             before = judge(then, number, ruling.pick)
             if (before.verdict, before.other) != (ruling.verdict, ruling.other):
                 raise Refusal(No.VERDICT_CHANGED)
-        check_pick(ruling, sure=sure)
+        check_pick(ruling, sure=sure, liveries=heat.liveries)
         seat = heat.seats[number]
         seat.timeouts, seat.plan, seat.plan_dropped = 0, [], None
         heat.record(play(race, number, ruling.pick))

@@ -7,7 +7,7 @@ from bot.core.database import Sql
 from bot.core.service import Seam, Service
 from bot.core.times import DAY
 from bot.races import store as heats
-from bot.races.model.heat import NOBODY, Heat, Seat
+from bot.races.model.heat import NOBODY, Exit, Heat, Seat
 from bot.races.service import motions
 from bot.races.service.editing import edit_heat
 from bot.servers import store as settings
@@ -60,12 +60,12 @@ async def export(service: Service, user: int) -> dict[str, object]:
 async def withdraw(service: Service, user: int, server: int | None) -> None:
     for heat_id in await heats.live_of(service.db, user):
         if server in (None, await service.owners.of("heats", heat_id)):
-            await motions.remove_absent(service, heat_id, user)
+            await motions.remove_absent(service, heat_id, user, Exit.REMOVED if server else None)
         if server is None:
             # Under the heat's lock, or a move in flight would write the old seat back.
             async with edit_heat(service, heat_id) as heat:
                 if (number := heat.seat_of(user)) is not None:
-                    heat.seats[number] = Seat(None, NOBODY)
+                    heat.seats[number] = Seat(None, NOBODY, livery=heat.seats[number].livery)
 
 
 def waits_on(heat: Heat, user: int) -> bool:

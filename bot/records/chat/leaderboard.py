@@ -1,12 +1,13 @@
 """/leaderboard: a server's ratings, a page at a time."""
 
 import asyncio
+from functools import partial
 
 from bot.chat.actions import action, button
 from bot.chat.commands import slash
 from bot.chat.post import Post, Upload
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import count, dotted, name
+from bot.chat.text import count, dotted, name, told_apart
 from bot.records.store import ratings
 from bot.records.store.ratings import Ranking
 from renderers.posters.table import Table, draw_table
@@ -41,7 +42,8 @@ async def _show(reply: Reply, page: int) -> None:
         own_page = await ratings.listed_before(transaction, server, own) // PAGE if own else page
 
     about = dotted(count(drivers, "driver"), f"page {page + 1} of {last + 1}" if last else None)
-    lines = [f"## 🏆 Leaderboard\n-# {about}", *(_line(row, row == own) for row in shown), ""]
+    names = told_apart([name(row.name) for row in shown], [f"(<@{row.user}>)" for row in shown])
+    lines = [f"## 🏆 Leaderboard\n-# {about}", *map(partial(_line, own), shown, names), ""]
     lines.append(
         f"You are **#{own.rank}** of {drivers}, rated **{own.points}**."
         if own
@@ -59,7 +61,7 @@ async def _show(reply: Reply, page: int) -> None:
     await reply.panel(Post("\n".join(lines), upload, [buttons] if last else []))
 
 
-def _line(row: Ranking, own: bool) -> str:
+def _line(own: Ranking | None, row: Ranking, driver: str) -> str:
     # The name comes last, so that one written right to left cannot reorder the figures.
     figures = f"`#{row.rank}` **{row.points}** · {count(row.races, 'rated race')}"
-    return f"{'👉 ' if own else ''}{figures} · {name(row.name)}"
+    return f"{'👉 ' if row == own else ''}{figures} · {driver}"

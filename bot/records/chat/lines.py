@@ -1,6 +1,6 @@
 """Track records in words."""
 
-from bot.chat.text import count, listed, name
+from bot.chat.text import count, listed, name, within
 from bot.core.service import Service
 from bot.driving.chat import words
 from bot.game.rules import PRESETS
@@ -11,16 +11,19 @@ from tracks.track import Track
 
 MAX_LINES = 5
 MAX_HOLDERS = 2
+EQUALLERS_LENGTH = 900  # characters, of the 2,000 in a message
 
 
 async def record_lines(service: Service, server: int, track: Track) -> list[str]:
     """A line for each of a track's records in this server, the plainest rules first."""
     found = await times.on_track(service.db, server, track.digest)
     found.sort(key=lambda record: (record.rules.laps, len(rules_of(record.rules))))
-    lines = [
-        f"⏱️ **{time_of(record)}** by {holders(record)} · {rules_of(record.rules)}"
-        for record in found[:MAX_LINES]
-    ]
+    lines = []
+    for record in found[:MAX_LINES]:
+        lines.append(f"⏱️ **{time_of(record)}** by {holders(record)} · {rules_of(record.rules)}")
+        if level := [name(driver) for _, driver in await times.equallers(service.db, record)]:
+            room = EQUALLERS_LENGTH // min(len(found), MAX_LINES)
+            lines[-1] += f"\n-# Equalled by {within(level, room, between=', ')}"
     if len(found) > MAX_LINES:
         lines.append(f"…and {count(len(found) - MAX_LINES, 'more record')} under other rules.")
     return lines

@@ -50,7 +50,7 @@ async def profile(reply: Reply, player: discord.User | None = None) -> None:
     upload = None
     if bests := await times.bests_of(db, server, who.id, MAX_BESTS):
         lines += ["### Best times", *map(_line, bests)]
-        table = Table(who.display_name, tally, ("Rounds", "To par"), [*map(_row, bests)])
+        table = Table(who.display_name, tally, ("Moves", "To par"), [*map(_row, bests)])
         picture = await asyncio.to_thread(draw_table, table)
         upload = Upload("profile.png", picture, "The best times, as listed in the message.")
     await reply.say(Post("\n".join(lines), upload))
@@ -60,7 +60,7 @@ async def _rating(sql: Sql, server: int, user: int) -> str:
     if await ratings.recount_at(sql, server) is not None:
         return RECOUNTING
     if (own := await ratings.ranking_of(sql, server, user)) is None:
-        return "No rating yet: that takes a race against another person."
+        return "No rating yet: that takes a race in which you and another person each make 3 moves."
     return f"Rated **{own.points}**, #{own.rank} of {await ratings.count(sql, server)}"
 
 

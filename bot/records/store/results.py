@@ -7,6 +7,9 @@ from bot.core.database import Sql, Transaction
 from bot.records.model import Result
 
 STANDS = "heat NOT IN (SELECT heat FROM struck)"
+_RIVALLED = (
+    "EXISTS (SELECT 1 FROM seats AS rival WHERE rival.heat = seats.heat AND rival.number = 1)"
+)
 
 
 class Career(NamedTuple):
@@ -16,15 +19,19 @@ class Career(NamedTuple):
 
 
 async def save(transaction: Transaction, server: int, heat: int, results: Sequence[Result]) -> int:
-    """Returns the race's number in the order of finishing."""
+    """Returns the race's number in the order of finishing.
+
+    The columns `human` and `humans` are of the people who are rated. That is decided once, here, so
+    that a recount takes each race as it was first taken.
+    """
     [(finish,)] = await transaction.run(
         "INSERT INTO finishes (heat, server, humans) VALUES (?, ?, ?) RETURNING id",
         heat,
         server,
-        sum(result.human for result in results),
+        sum(result.rated for result in results),
     )
     await transaction.write_many(
-        f"INSERT INTO results (heat, {', '.join(Result._fields)}) VALUES (?,?,?,?,?,?,?,?,?)",
+        "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
         [(heat, *result) for result in results],
     )
     return int(finish)
@@ -32,7 +39,7 @@ async def save(transaction: Transaction, server: int, heat: int, results: Sequen
 
 async def career(sql: Sql, server: int, user: int) -> Career:
     [row] = await sql.run(
-        f"""SELECT count(*), coalesce(sum(win), 0), coalesce(sum(crashes), 0)
+        f"""SELECT count(*), coalesce(sum(win AND {_RIVALLED}), 0), coalesce(sum(crashes), 0)
             FROM seats CROSS JOIN finishes USING (heat) CROSS JOIN results USING (heat)
             WHERE user = ? AND server = ? AND seat = number AND {STANDS}""",
         user,

@@ -23,25 +23,25 @@ async def add(sql: Sql, heat: Heat, finish: int, result: Result, rules: RuleClas
     await sql.write("INSERT INTO times VALUES (?,?,?,?,?,?,?,?)", *row, finish, result.place)
 
 
-async def best(sql: Sql, server: int, layout: str, key: str, but: int = 0) -> Record | None:
-    """The record in one class, leaving out heat `but`. Of equal times the earlier holds it."""
+async def best(sql: Sql, server: int, layout: str, key: str, before: int = 2**62) -> Record | None:
+    """A class's record, as it stood `before` a finish. Of equal times the earlier holds it."""
     rows = await sql.run(
-        """SELECT heat, channel, place, track_name, rounds, par, name FROM (
-               SELECT * FROM times WHERE server = ? AND layout = ? AND class = ? AND heat != ?
+        """SELECT heat, channel, place, track_name, rounds, par, finish, name FROM (
+               SELECT * FROM times WHERE server = ? AND layout = ? AND class = ? AND finish < ?
                ORDER BY rounds, finish, place LIMIT ?)
            CROSS JOIN seats USING (heat) CROSS JOIN heats ON id = heat
            WHERE number = seat ORDER BY rounds, finish, place, seat""",
         server,
         layout,
         key,
-        but,
+        before,
         MAX_CARS,
     )
     if not rows:
         return None
-    heat, channel, place, track, rounds, par, _ = rows[0]
+    heat, channel, place, track, rounds, par, finish, _ = rows[0]
     holders = [row["name"] for row in rows if (row["heat"], row["place"]) == (heat, place)]
-    return Record(heat, channel, place, track, RuleClass.of(key), rounds, par, holders)
+    return Record(heat, channel, place, track, RuleClass.of(key), rounds, par, holders, finish)
 
 
 async def on_track(sql: Sql, server: int, layout: str) -> list[Record]:
@@ -75,11 +75,33 @@ async def in_server(sql: Sql, server: int, typed: str) -> list[Record]:
     return [record for layout in layouts for record in await on_track(sql, server, layout)]
 
 
+async def in_classes_of(sql: Sql, heat: Heat) -> list[Record]:
+    """The records that a race's times are measured against."""
+    keys = await sql.run("SELECT DISTINCT class FROM times WHERE heat = ?", heat.id)
+    return [it for (key,) in keys if (it := await best(sql, heat.server, heat.track.digest, key))]
+
+
 async def held_by(sql: Sql, heat: Heat) -> list[Record]:
     """The records that were set in a race and still stand."""
-    keys = await sql.run("SELECT DISTINCT class FROM times WHERE heat = ?", heat.id)
-    found = [await best(sql, heat.server, heat.track.digest, key) for (key,) in keys]
-    return [record for record in found if record and record.heat == heat.id]
+    return [record for record in await in_classes_of(sql, heat) if record.heat == heat.id]
+
+
+async def equallers(sql: Sql, record: Record) -> list[tuple[int, str]]:
+    """Everyone else with a record's time: the heat where they first did it, and their name."""
+    rows = await sql.run(
+        """SELECT min(finish), heat, place, name FROM times CROSS JOIN seats USING (heat)
+           WHERE (server, layout) = (SELECT server, layout FROM heats WHERE id = ?)
+           AND class = ? AND rounds = ? AND number = seat
+           GROUP BY user, iif(user, 0, heat), iif(user, 0, seat) ORDER BY 1, place""",
+        record.heat,
+        record.rules.key,
+        record.rounds,
+    )
+    return [
+        (heat, name)
+        for _, heat, place, name in rows
+        if (heat, place) != (record.heat, record.place)
+    ]
 
 
 async def bests_of(sql: Sql, server: int, user: int, limit: int) -> list[Best]:

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.driving.chat.words import car, crash_cause, speed
+from bot.chat.text import count
+from bot.driving.chat.words import crash_cause, speed
+from bot.game.checkpoints import missed_checkpoint
 from bot.game.race import Event, Hand, Outcome
-from bot.game.referee import on_oil
+from bot.game.referee import on_oil, opens_next_round
+from bot.races.chat.billing import car_of
 from bot.races.model.heat import Heat
 from bot.races.service.editing import TRAIL_ROUNDS
 from tracks.geometry import STILL
@@ -25,23 +28,43 @@ def news(heat: Heat, events: Sequence[Event]) -> list[str]:
         if not unseen:
             break
     routine = (Hand.DRIVER, Hand.PLAN, Hand.COMPUTER)
-    notable = [e for e in fresh if e.outcome is not Outcome.MOVED or e.hand not in routine]
-    lines = dict.fromkeys(_happened(heat, event) for event in notable or fresh[:2])
+    notable = [
+        e
+        for e in fresh
+        if e.outcome is not Outcome.MOVED
+        or e.hand not in routine
+        or missed_checkpoint(heat.track, e.before, e.after)
+    ]
+    lines = dict.fromkeys(happened(heat, event) for event in notable or fresh[:2])
     return list(lines)[:MAX_NEWS][::-1]
 
 
-def _happened(heat: Heat, event: Event) -> str:
-    who = car(heat.names, event.seat)
+def two_moves(heat: Heat, seat: int, events: Sequence[Event]) -> str | None:
+    """A word for a driver who ends one round and opens the next, before each of the two moves."""
+    race = heat.the_race
+    if opens_next_round(race, seat):
+        return "you have two moves running"
+    last = next((event for event in reversed(events) if event.pick), None)
+    rivals = sum(car.running for car in race.cars) > 1
+    if race.order.rotates and rivals and last and last.seat == seat:
+        return "🔁 **your move again**"
+    return None
+
+
+def happened(heat: Heat, event: Event) -> str:
+    who = car_of(heat, event.seat)
     if event.crash:
         then = f"is back in round {event.after.round}" if event.after.running else "is out"
-        return f"💥 {who} {crash_cause(heat.the_race, event)} and {then}."
+        return f"💥 {who} {crash_cause(heat.the_race, event, heat.liveries)} and {then}."
+    if missed := missed_checkpoint(heat.track, event.before, event.after):
+        return f"⚠️ {who} crossed the line without checkpoint {missed}, so it does not count."
     match event.outcome, event.hand:
         case Outcome.FINISHED, _:
-            return f"🏁 {who} finished in round {event.round}."
+            return f"🏁 {who} finished in {count(event.round, 'move')}."
         case Outcome.RETIRED, Hand.AUTOPILOT:
             return f"{who} ran out of time three times running and is retired."
         case Outcome.RETIRED, _:
-            return f"{who} retired."
+            return f"{who} was removed." if heat.seats[event.seat].exit else f"{who} retired."
         case _, Hand.FORCED:
             why = "slid on the oil" if on_oil(heat.track, event.before) else "had only one move"
             return f"{who} {why}, so it was played at once."

@@ -16,6 +16,7 @@ from bot.game.race import Event, Status
 from bot.game.referee import rulings
 from bot.game.result import running_order, winners
 from bot.races.chat import my_car
+from bot.races.chat.billing import car_of, name_of, statuses_of
 from bot.races.chat.board import commentary
 from bot.races.model.heat import Call, Heat
 from bot.races.service.automatic import MAX_TIMEOUTS
@@ -26,35 +27,43 @@ _STANDING = {Status.FINISHED: " 🏁", Status.OUT: " 💥", Status.RETIRED: " (r
 
 
 async def board_post(service: Service, heat: Heat) -> Post:
-    events = await recent_events(service.db, heat)
+    events, caption = await recent_events(service.db, heat), (await name_of(service, heat)).caption
     # In a thread, as a track's first scene floods it to find the running order.
     scene = await asyncio.to_thread(
-        scenes.board_scene, heat.the_race, heat.names, events, heat.awaited
+        scenes.board_scene,
+        heat.the_race,
+        heat.names,
+        events,
+        heat.awaited,
+        liveries=heat.liveries,
+        statuses=statuses_of(heat),
+        caption=caption,
     )
-    return _post(heat, events, await service.workers.draw(scene))
+    return _post(heat, events, caption, await service.workers.draw(scene))
 
 
-def _post(heat: Heat, events: Sequence[Event], picture: bytes) -> Post:
+def _post(heat: Heat, events: Sequence[Event], caption: str, picture: bytes) -> Post:
     race, awaited = heat.the_race, heat.awaited
     lap = max(car.progress.laps for car in race.cars) + 1
     laps = f"lap {min(lap, race.rules.laps)} of {race.rules.laps}" if race.rules.laps > 1 else None
     order = " · ".join(
-        words.car(heat.names, seat) + _STANDING.get(race.cars[seat].status, "")
+        car_of(heat, seat)
+        + (" (removed)" if heat.seats[seat].exit else _STANDING.get(race.cars[seat].status, ""))
         for seat in running_order(race)
     )
     # The first line is what a phone's notification shows.
     lines = [
-        *_who_moves(heat),
+        *_who_moves(heat, events),
         *_winners(heat),
         *commentary.news(heat, events),
-        dotted(f"-# **{plain(heat.track.name)}**", f"round {race.round}", laps, order),
+        dotted(f"-# **{plain(heat.track.name)}**", caption, f"round {race.round}", laps, order),
         *_hints(heat),
     ]
     upload = Upload("board.png", picture, words.alt_text(race, heat.names, awaited))
     return Post("\n".join(lines), upload, _controls(heat))
 
 
-def _who_moves(heat: Heat) -> list[str]:
+def _who_moves(heat: Heat, events: Sequence[Event]) -> list[str]:
     if heat.paused_until:
         return [f"⏸️ **Paused.** It resumes {when(heat.paused_until)}, or with `/race resume`."]
     lines = []
@@ -62,7 +71,8 @@ def _who_moves(heat: Heat) -> list[str]:
         if turn := seat.turn:
             velocity = words.speed(heat.the_race.cars[number].velocity)
             notes = [
-                f"{words.badge(number)} <@{seat.user}> **to move**, {velocity}",
+                f"{words.badge(heat.liveries[number])} <@{seat.user}> **to move**, {velocity}",
+                commentary.two_moves(heat, number, events),
                 turn.deadline and f"time runs out {when(turn.deadline)}",
                 seat.timeouts == MAX_TIMEOUTS - 1 and "**miss this one and you are retired**",
                 turn.call is Call.REMINDER and "⏰ reminder",
@@ -74,7 +84,7 @@ def _who_moves(heat: Heat) -> list[str]:
 
 
 def _winners(heat: Heat) -> list[str]:
-    won = [words.car(heat.names, seat) for seat in winners(heat.the_race)]
+    won = [car_of(heat, seat) for seat in winners(heat.the_race)]
     verb = "wins" if len(won) == 1 else "share the win"
     return [f"🏆 **{listed(won)} {verb}!** The rest race on for places."] if won else []
 

@@ -1,0 +1,107 @@
+"""Points that are won stand, and a title changes only by a moderator's open hand."""
+
+import json
+
+from tests.support import grand_prix as gp
+from tests.support import paddock
+from tests.support.grand_prix import INTERVAL, WAIT, WIN, notice, rows, saying
+from tests.support.world import DAY, MINUTE, answer, said
+
+
+async def won_by(world, winner, *others):
+    await gp.race(world, (winner, WIN), *((other, WAIT) for other in others))
+    await world.wait(INTERVAL)
+
+
+async def test_the_leader_cannot_be_voted_out_and_keeps_the_title_if_absent(world):
+    ann, bob, cat = world.ann, world.bob, world.cat
+    await gp.start(world, ann, bob, cat, clock="0")
+    for _ in range(2):
+        while heat := await world.heat():
+            driver = next(d for d in (ann, bob, cat) if heat.seat_of(d.id) in heat.awaited)
+            await world.press(driver, WIN if driver is ann or heat.race.round > 1 else WAIT)
+        await world.wait(INTERVAL)
+    assert "holding a race up" in await said(world, bob, "gp kick", driver="Ann")
+
+    while due := await world.to_move(bob, cat):
+        await world.press(due[0], WAIT)
+    await world.wait(2 * DAY + MINUTE)
+    await gp.confirm(world, bob, "gp kick", driver="Ann")
+    await world.press(cat, "Agree", saying(world, "would like to remove Ann")[0])
+    await won_by(world, bob, cat)
+    assert "Ann: removed in round" in world.result().content
+    assert "**Ann** wins the Grand Prix" in notice(world).content
+
+
+async def test_a_moderator_is_warned_and_the_table_agrees_with_the_podium(world):
+    ann, bob, mod = world.ann, world.bob, world.member("Mod", manage_guild=True)
+    await gp.start(world, ann, bob)
+    await won_by(world, ann, bob)
+    await won_by(world, ann, bob)
+    assert "They lead the Grand Prix" in await said(world, mod, "settings bar", player=ann.user)
+    question = answer(await world.slash(mod, "gp kick", driver="Ann"))
+    assert "lead of Grand Prix 1 passes from **Ann** to **Bob**" in question.content
+    await world.press(mod, "Yes", question)
+    await world.wait(INTERVAL)
+    assert "**Bob** wins the Grand Prix" in notice(world).content
+    first, last = rows(answer(await world.slash(bob, "gp standings")))
+    assert first.startswith("`1.` **5 pts**") and last.startswith("`–` **6 pts**")
+
+
+async def test_a_strike_that_changes_the_champion_says_so_before_and_after(world):
+    ann, bob, mod = world.ann, world.bob, world.member("Mod", manage_guild=True)
+    await gp.start(world, ann, bob)
+    for winner, loser in (ann, bob), (bob, ann), (ann, bob):
+        await won_by(world, winner, loser)
+    assert "Grand Prix 1, race 3 of 3" in world.result().content
+    question = answer(await world.slash(mod, "settings strike"))
+    assert "the result of Grand Prix 1, race 3 of 3" in question.content
+    assert "title of Grand Prix 1 passes from **Ann** to" in question.content
+    await world.press(mod, "Strike it", question)
+    assert "changes the title" in notice(world).content
+    assert "share the title" in notice(world).content
+
+
+async def test_a_series_with_no_rival_has_no_title(world):
+    await gp.start(world, world.ann)
+    for _ in range(3):
+        await won_by(world, world.ann)
+    assert "A title takes a rival" in notice(world).content
+    assert "0 wins · 0 crashes · 0 titles" in await said(world, world.ann, "profile")
+
+
+async def test_the_last_person_to_leave_can_come_back_or_close_it(world):
+    ann = world.ann
+    await gp.start(world, ann, computers=1)
+    await gp.confirm(world, ann, "gp leave", "Withdraw")
+    await world.wait(DAY)
+    assert "waiting for a driver" in notice(world).content
+    await world.slash(ann, "gp join")
+    await world.wait(INTERVAL)
+    assert "Ann" in await gp.seated(world)
+    await gp.confirm(world, ann, "gp leave", "Withdraw")
+    await gp.confirm(world, ann, "gp end")
+    assert not (await gp.stored(world)).live
+
+
+async def test_a_driver_keeps_one_number_and_the_board_names_the_race(world):
+    ann, bob, twin = world.ann, world.bob, world.member("Ann")
+    await gp.start(world, ann, bob)
+    numbers = {ann.id: set(), bob.id: set(), twin.id: set()}
+    await world.slash(twin, "gp join")
+    for race in 1, 2, 3:
+        heat = await world.heat()
+        assert f"Race {race} of 3" in world.board().content
+        for seat, livery in zip(heat.seats, heat.liveries, strict=True):
+            numbers[seat.user].add(livery.number)
+        await gp.race(world, (ann, WIN), (bob, WIN), (twin, WIN))
+        await world.wait(INTERVAL)
+    assert sorted(map(sorted, numbers.values())) == [[1], [2], [3]]
+    assert "Ann (car 3)" in await said(world, bob, "gp standings")
+
+
+async def test_a_download_has_a_drivers_votes(world):
+    await gp.start(world, world.ann, world.bob)
+    await gp.confirm(world, world.ann, "gp end")
+    [file] = (await paddock.confirm(world, world.ann, "privacy", "Download")).attachments
+    assert list(json.loads(await file.read())["series"][0]["votes"]) == ["end 0"]
