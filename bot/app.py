@@ -12,6 +12,7 @@ import bot.grand_prix.feature
 import bot.races.feature
 import bot.records.feature
 import bot.servers.feature
+import bot.trials.feature
 import bot.workshop.feature
 from bot.chat.client import RacetrackClient
 from bot.core.service import Service
@@ -26,6 +27,7 @@ FEATURES = (
     bot.races.feature.FEATURE,
     bot.records.feature.FEATURE,
     bot.workshop.feature.FEATURE,
+    bot.trials.feature.FEATURE,
     bot.grand_prix.feature.FEATURE,
     bot.admin.feature.FEATURE,
 )

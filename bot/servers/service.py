@@ -10,6 +10,8 @@ from bot.servers import store
 
 # Hears of a server whose boards now have the wrong controls.
 CONTROLS_CHANGED = Seam[Callable[[Service, int], Awaitable[None]]]()
+# Runs in the transaction that changes a server's daily channel or hour.
+DAILY_CHANGED = Seam[Callable[[Service, Transaction, int], Awaitable[None]]]()
 # Runs in the transaction that notes that a server has added the bot again.
 BOT_RETURNED = Seam[Callable[[Service, Transaction, int], Awaitable[None]]]()
 
@@ -17,7 +19,13 @@ BOT_RETURNED = Seam[Callable[[Service, Transaction, int], Awaitable[None]]]()
 async def change(service: Service, server: int, **changes: Any) -> None:
     async with service.db.transaction() as transaction:
         before = await store.of_server(transaction, server)
-        await store.save_server(transaction, server, after := replace(before, **changes))
+        after = replace(before, **changes)
+        if after.daily_hour != before.daily_hour:
+            after = replace(after, hour_chosen_on=before.day_at(service.now()))
+        await store.save_server(transaction, server, after)
+        if (after.daily_channel, after.daily_hour) != (before.daily_channel, before.daily_hour):
+            for tell in service.plugged(DAILY_CHANGED):
+                await tell(service, transaction, server)
     if after.controls is not before.controls:
         for hear in service.plugged(CONTROLS_CHANGED):
             await hear(service, server)

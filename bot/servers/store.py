@@ -5,17 +5,25 @@ from dataclasses import astuple
 
 from bot.core.database import Sql
 from bot.game.rules import Preset
-from bot.servers.model import Controls, Notify, PlayerSettings, ServerSettings
+from bot.servers.model import Controls, Day, Notify, PlayerSettings, ServerSettings
 
 
 async def of_server(sql: Sql, server: int) -> ServerSettings:
     for row in await sql.run("SELECT * FROM servers WHERE id = ?", server):
-        return ServerSettings(Preset(row["preset"]), Controls(row["controls"]), row["track_role"])
+        return ServerSettings(
+            Preset(row["preset"]),
+            Controls(row["controls"]),
+            row["track_role"],
+            row["daily_channel"],
+            row["daily_hour"],
+            Day(row["day"], row["day_ends"]),
+        )
     return ServerSettings()
 
 
 async def save_server(sql: Sql, server: int, settings: ServerSettings) -> None:
-    await sql.write("REPLACE INTO servers VALUES (?, ?, ?, ?)", server, *astuple(settings))
+    *plain, day = astuple(settings)
+    await sql.write("REPLACE INTO servers VALUES (?, ?, ?, ?, ?, ?, ?, ?)", server, *plain, *day)
 
 
 async def of_player(sql: Sql, user: int) -> PlayerSettings:

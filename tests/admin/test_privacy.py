@@ -5,6 +5,7 @@ from simcord.backend.serializers import guild_create_payload
 
 from bot.admin.store import removals
 from bot.records.chat.lines import record_lines
+from tests.support import trials
 from tests.support.paddock import (
     DASH,
     IN,
@@ -29,6 +30,8 @@ async def zed(world):
     world.lobby, world.running = map(world.guild.create_text_channel, ("lobby", "running"))
     await add_dash(world, zed)
     await world.slash(mod, "settings server", controls="buttons")
+    await world.slash(mod, "settings server", daily_channel=world.lobby)
+    await trials.drive(world, zed, await trials.daily(world, zed))
     await world.slash(zed, "race notify", by="silence")
     await world.slash(zed, "track generate", length="short", seed=1)
     await world.slash(zed, "gp new", track="Dash")

@@ -1,0 +1,1 @@
+"""Time trials: the daily track, challenges and the driving school."""

@@ -1,0 +1,115 @@
+"""What a driver can do with a run that is over: share it, and hear from the coach."""
+
+import asyncio
+from collections.abc import Sequence
+
+import discord
+
+from bot.chat import once
+from bot.chat.actions import GREEN, action, button
+from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.reply import Objection, Reply
+from bot.chat.text import name
+from bot.core.refusal import Refusal
+from bot.core.service import Service
+from bot.drivers.analysis import MoveCost, move_costs
+from bot.driving.chat.coach import analysis_post
+from bot.servers.chat.posting import lacking
+from bot.trials.chat import words
+from bot.trials.chat.daily import today_button
+from bot.trials.chat.run import Extra, drive_button, practise_button, show
+from bot.trials.chat.table import table_button
+from bot.trials.model.reasons import No
+from bot.trials.model.trial import DAILY, LESSON, Run, Sharing
+from bot.trials.service import daily
+from bot.trials.service.runs import check_not_barred, own_run
+from bot.trials.store import runs
+
+SQUARES_TO_A_LINE, MAX_SQUARES = 10, 100
+
+
+async def after_run(_: Service, run: Run) -> Extra:
+    if run.trial.purpose == LESSON:
+        return Extra()
+    buttons = [button("Analyse", analyse(run.id), emoji="🔎"), table_button(run.trial.id)]
+    if not run.is_practice:
+        buttons.append(practise_button(run.trial.id))
+    if run.counts and run.sharing is not Sharing.SHARED:
+        buttons.insert(0, button("Share", share(run.id), GREEN, emoji="📣"))
+    return Extra(buttons=buttons)
+
+
+@action("run-analyse")
+async def analyse(reply: Reply, run_id: int) -> None:
+    run = await own_run(reply.db, run_id, reply.person)
+    if not run.race.over:
+        raise Refusal(No.FINISH_FIRST)
+    solution = await reply.service.solutions.get(run.race.track, run.race.rules)
+    await reply.say(
+        await asyncio.to_thread(analysis_post, run.race, [run.name], run.events, 0, solution)
+    )
+
+
+@action("run-share")
+async def share(reply: Reply, run_id: int) -> None:
+    async with reply.service.locks["share", run_id]:
+        run = await own_run(reply.db, run_id, reply.person)
+        await check_not_barred(reply.db, run.trial.server, reply.person.id)
+        if run.counts and run.sharing is not Sharing.SHARED:
+            text = await _boast(reply.service, run)
+            if not _may_post(reply.interaction):
+                await reply.say(f"-# I cannot post for you here, so copy this:\n{text}")
+                return
+            await _publish(reply, run, text)
+    await show(reply, await own_run(reply.db, run_id, reply.person))
+
+
+def _may_post(interaction: discord.Interaction) -> bool:
+    """The bot speaks for someone only where they could have spoken themselves."""
+    in_thread, own = isinstance(interaction.channel, discord.Thread), interaction.permissions
+    may_speak = own.send_messages_in_threads if in_thread else own.send_messages
+    return may_speak and not lacking(interaction.app_permissions, interaction.channel)
+
+
+async def _publish(reply: Reply, run: Run, text: str) -> None:
+    mark = f"run-{run.id}"
+    drive = today_button(mark) if run.trial.purpose == DAILY else drive_button(run.trial.id, mark)
+    assert drive.custom_id
+    await runs.set_sharing(reply.db, run.id, Sharing.SENDING)
+    try:
+        unconfirmed = run.sharing is Sharing.SENDING
+        if not (unconfirmed and await once.arrived(reply.chat, reply.channel, [drive.custom_id])):
+            await once.send(reply.chat, reply.channel, Post(text, rows=[[drive]]), drive.custom_id)
+    except DELIVERY_ERRORS as error:
+        raise Objection("Discord did not take that. Press **Share** again in a moment.") from error
+    await runs.set_sharing(reply.db, run.id, Sharing.SHARED)
+
+
+async def _boast(service: Service, run: Run) -> str:
+    """How well the run went, with nothing of where it went."""
+    trial = run.trial
+    solution = await service.solutions.get(run.race.track, run.race.rules)
+    costs = await asyncio.to_thread(move_costs, run.race, run.events, solution)
+    result = f"{words.emoji_of(run.medal)} **{words.moves(run.car.round, trial.course.par)}**"
+    if trial.purpose == DAILY:
+        streak = await daily.streak_of(service, trial.server, run.user or 0)
+        result += f" · 🔥 {streak.days}" if streak.days > 1 else ""
+    return "\n".join(
+        (f"{result} · {name(run.name)}", *_squares(costs), f"-# {words.heading(trial)}")
+    )
+
+
+def _squares(costs: Sequence[MoveCost]) -> list[str]:
+    squares = [_square(cost) for cost in costs[:MAX_SQUARES]]
+    if len(costs) > MAX_SQUARES:
+        squares[-1] = "…"
+    starts = range(0, len(squares), SQUARES_TO_A_LINE)
+    return ["".join(squares[first : first + SQUARES_TO_A_LINE]) for first in starts]
+
+
+def _square(cost: MoveCost) -> str:
+    if cost.crash:
+        return "🟥"
+    if cost.rounds <= 0:
+        return "🟩"
+    return "🟨" if cost.rounds == 1 else "🟧"

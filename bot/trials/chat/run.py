@@ -1,0 +1,127 @@
+"""The buttons of a run: Drive, the pad, Undo and practice."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from bot.chat.actions import BLUE, action, button
+from bot.chat.post import DELIVERY_ERRORS, Control, Post
+from bot.chat.reply import Objection, Reply
+from bot.core.database import StorageError
+from bot.core.refusal import Refusal
+from bot.core.service import Seam, Service
+from bot.driving.chat.pad import judged_pad
+from bot.driving.chat.view import crash_question
+from bot.driving.service import WouldCrash
+from bot.game.referee import rulings
+from bot.trials.chat.view import run_post
+from bot.trials.model.reasons import No
+from bot.trials.model.trial import Run
+from bot.trials.service import runs
+
+
+class Extra(NamedTuple):
+    lines: Sequence[str] = ()
+    buttons: Sequence[Control] = ()  # a row
+
+
+# What is added to the message of a run that is over, whatever its trial's purpose.
+AFTER_RUN = Seam[Callable[[Service, Run], Awaitable[Extra]]]()
+
+NOT_SHOWN = "Your move is saved, but I could not show it. Press any arrow to see where you are."
+
+
+def drive_button(trial_id: int, mark: str = "") -> Control:
+    """For a public post. Each `mark` gives another custom id, by which to know the post."""
+    return button("Drive", drive(trial_id, mark), BLUE, emoji="🏎️")
+
+
+def practise_button(trial_id: int) -> Control:
+    return button("Practise", practise(trial_id), emoji="👻")
+
+
+@action("drive")
+async def drive(reply: Reply, trial_id: int, _mark: str) -> None:
+    try:
+        run = await runs.enter(reply.service, trial_id, reply.person)
+    except Refusal as refusal:
+        if refusal.reason is not No.CLOSED:
+            raise
+        await reply.panel(Post(reply.explain(refusal), rows=[[practise_button(trial_id)]]))
+    else:
+        await show(reply, run)
+
+
+@action("practise")
+async def practise(reply: Reply, trial_id: int) -> None:
+    run = await runs.practise(reply.service, trial_id, reply.person)
+    await reply.say(await _post(reply.service, run))  # the result stays, with its Share
+
+
+@action("run-again")
+async def restart(reply: Reply, trial_id: int) -> None:
+    await show(reply, await runs.practise(reply.service, trial_id, reply.person, afresh=True))
+
+
+@action("run")
+async def resume(reply: Reply, run_id: int) -> None:
+    await show(reply, await runs.own_run(reply.db, run_id, reply.person))
+
+
+@action("run-move")
+async def press(reply: Reply, run_id: int, played: int, pick: int) -> None:
+    try:
+        await _make(reply, run_id, runs.move(reply.service, run_id, reply.person, played, pick))
+    except WouldCrash as warning:
+        confirm = crash(run_id, played, pick)
+        await reply.panel(crash_question(reply.explain(warning), confirm, resume(run_id)))
+
+
+@action("run-crash")
+async def crash(reply: Reply, run_id: int, played: int, pick: int) -> None:
+    move = runs.move(reply.service, run_id, reply.person, played, pick, sure=True)
+    await _make(reply, run_id, move)
+
+
+@action("run-undo")
+async def undo(reply: Reply, run_id: int, played: int) -> None:
+    await _make(reply, run_id, runs.undo(reply.service, run_id, reply.person, played))
+
+
+async def show(reply: Reply, run: Run, note: str = "") -> None:
+    await reply.panel(await _post(reply.service, run, note))
+
+
+async def _make(reply: Reply, run_id: int, change: Awaitable[Run]) -> None:
+    try:
+        run = await change
+    except Refusal as refusal:
+        if refusal.reason is not No.MOVED_ON:
+            raise
+        run = await runs.own_run(reply.db, run_id, reply.person)
+        await show(reply, run, "" if run.race.over else f"-# {reply.explain(refusal)}")
+        return
+    try:
+        await show(reply, run)
+    except (StorageError, *DELIVERY_ERRORS) as error:
+        raise Objection(NOT_SHOWN) from error
+
+
+async def _post(service: Service, run: Run, note: str = "") -> Post:
+    lines: list[str] = []
+    rows: list[Sequence[Control]] = []
+    if run.race.over:
+        for add in service.plugged(AFTER_RUN):
+            extra = await add(service, run)
+            lines += extra.lines
+            rows.append(extra.buttons)
+    else:
+        rows += judged_pad(rulings(run.race, 0), partial(press, run.id, run.race.played))
+    if run.is_practice:
+        rows.append(
+            [
+                button("Undo", undo(run.id, run.race.played), disabled=not run.events),
+                button("Restart", restart(run.trial.id), disabled=not run.events),
+            ]
+        )
+    return await run_post(service, run, note, lines, rows)

@@ -1,0 +1,106 @@
+"""A trial's table, a page at a time, and its replay."""
+
+import asyncio
+
+from bot import scenes
+from bot.chat.actions import action, button
+from bot.chat.post import Control, Post, Upload
+from bot.chat.reply import Objection, Reply
+from bot.chat.text import count, dotted, when
+from bot.core.database import Sql
+from bot.core.service import Service
+from bot.trials.chat import words
+from bot.trials.chat.run import practise_button
+from bot.trials.chat.view import drive_of
+from bot.trials.model.trial import Trial
+from bot.trials.service.runs import check_may_see, leaders
+from bot.trials.store import runs, table, trials
+from renderers.boards.replay import draw_replay
+
+PAGE = 10
+NOBODY_FINISHED = "Nobody finished."
+
+
+def table_button(trial_id: int, label: str = "Table") -> Control:
+    return button(label, open_table(trial_id), emoji="📋")
+
+
+async def top_lines(sql: Sql, trial: Trial, limit: int = PAGE) -> list[str]:
+    """The head of a closed trial's table, for a channel."""
+    lines = [words.placing(line) for line in await table.placings(sql, trial.id, 0, limit)]
+    if (more := await table.size(sql, trial.id) - len(lines)) > 0:
+        lines.append(f"…and {more} more.")
+    return lines or [NOBODY_FINISHED]
+
+
+def is_replaying(service: Service) -> bool:
+    """A deadline must not queue for a replay: a crowd of them would fill the timer's hands."""
+    return service.locks["trial replay"].locked()
+
+
+async def replay_of(service: Service, trial: Trial) -> Upload | None:
+    """The leaders driving together, if anyone finished. Its file's name is the trial's alone."""
+    async with service.locks["trial replay"]:
+        async with service.db.transaction() as transaction:
+            drives = [drive_of(*leader) for leader in await leaders(transaction, trial)]
+        if not drives:
+            return None
+        scene = await asyncio.to_thread(scenes.runs_replay_scene, drives, caption=trial.title)
+        return Upload(
+            f"trial-{trial.id}.gif",
+            await service.workers.slow.run(draw_replay, scene),
+            f"An animated replay of the best runs on {trial.course.track.name}.",
+        )
+
+
+@action("trial-table")
+async def open_table(reply: Reply, trial_id: int) -> None:
+    await reply.say(await _page(reply, trial_id, 0))
+
+
+@action("trial-page")
+async def turn_to(reply: Reply, trial_id: int, page: int) -> None:
+    await reply.panel(await _page(reply, trial_id, page))
+
+
+@action("trial-replay")
+async def replay(reply: Reply, trial_id: int) -> None:
+    trial = await trials.load(reply.db, trial_id)
+    await check_may_see(reply.service, reply.db, trial, reply.person.id)
+    if is_replaying(reply.service):
+        raise Objection("I am making another replay. Try again in a moment.")
+    upload = await replay_of(reply.service, trial)
+    await reply.say(Post(f"🎞️ {words.heading(trial)}", upload) if upload else NOBODY_FINISHED)
+
+
+async def _page(reply: Reply, trial_id: int, page: int) -> Post:
+    reader = reply.person.id
+    async with reply.db.transaction() as transaction:
+        trial = await trials.load(transaction, trial_id)
+        await check_may_see(reply.service, transaction, trial, reader)
+        field = await table.size(transaction, trial_id)
+        last = max(field - 1, 0) // PAGE
+        page = max(0, min(page, last))
+        shown = await table.placings(transaction, trial_id, page * PAGE, PAGE)
+        own = await runs.counted(transaction, trial, reader)
+        place = await table.place_of(transaction, own) if own else None
+
+    is_open = trial.is_open(reply.service.now())
+    about = dotted(
+        count(field, "driver"),
+        f"par {trial.course.par}",
+        f"closes {when(trial.closes)}" if is_open else "final",
+        f"page {page + 1} of {last + 1}" if last else None,
+    )
+    lines = [f"📋 {words.heading(trial)}", f"-# {about}"]
+    lines += [words.placing(line, reader) for line in shown] or [NOBODY_FINISHED]
+    if own and place and all(line.user != reader for line in shown):
+        lines.append(f"\nYou are **#{place}**, with {count(own.car.round, 'move')}.")
+    if len({line.place for line in shown}) > len({line.rounds for line in shown}):
+        lines.append("-# Level on moves? Further past the finish goes first.")
+    turns = [
+        button("Back", turn_to(trial_id, page - 1), disabled=page == 0),
+        button("Next", turn_to(trial_id, page + 1), disabled=page == last),
+    ]
+    more = [button("Replay", replay(trial_id), emoji="🎞️", disabled=not field)]
+    return Post("\n".join(lines), rows=[turns if last else [], [*more, practise_button(trial_id)]])

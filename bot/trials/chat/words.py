@@ -1,0 +1,95 @@
+"""Trials and runs in plain words."""
+
+from bot.chat.text import count, dotted, name, plain, when
+from bot.core.times import DAY
+from bot.driving.chat.words import against_par, crash_cause
+from bot.game.checkpoints import missed_checkpoint
+from bot.game.medals import Medal, targets
+from bot.game.race import Hand
+from bot.game.rules import LAST_ROUND
+from bot.trials.model.trial import DAILY, Placing, Run, Trial, Worth
+from bot.trials.service.moves import last_pick
+
+MEDALS = {Medal.DIAMOND: "💎", Medal.GOLD: "🥇", Medal.SILVER: "🥈", Medal.BRONZE: "🥉"}
+FLAG = "🏁"
+ROUNDS_OF_WARNING = 50
+CLOSING_SOON = 15 * 60
+
+_LATE = "The trial closed before you finished, so this run does not count."
+_CAVEATS = {
+    Worth.STRUCK: "A moderator struck this run out.",
+    Worth.UNPLACED: (
+        "This run can earn a medal, but no place. One of this trial's drivers erased their data, "
+        "and I cannot tell them from someone new. Your next trial will count in full."
+    ),
+}
+
+
+def heading(trial: Trial) -> str:
+    title = f"Daily, <t:{trial.closes - DAY}:D>" if trial.purpose == DAILY else trial.title
+    return f"{title} · **{plain(trial.course.track.name)}**"
+
+
+def emoji_of(medal: Medal | None) -> str:
+    return MEDALS[medal] if medal else FLAG
+
+
+def moves(rounds: int, par: int) -> str:
+    return f"{count(rounds, 'move')} ({against_par(rounds, par)})"
+
+
+def medal_targets(par: int) -> str:
+    return dotted(*(f"{MEDALS[medal]} {rounds}" for medal, rounds in targets(par).items()))
+
+
+def placing(line: Placing, reader: int | None = None) -> str:
+    # The name comes last, so that one written right to left cannot reorder the figures.
+    figures = f"`#{line.place}` {emoji_of(line.medal)} **{line.rounds}**"
+    pointer = "👉 " if reader and line.user == reader else ""
+    return f"{pointer}{figures} · {name(line.name)}"
+
+
+def news(run: Run) -> list[str]:
+    """What has happened since the driver's last pick, besides the move itself."""
+    if (number := last_pick(run)) is None:
+        return []
+    latest, race, lines = run.events[number:], run.race, []
+    if slid := sum(event.hand is Hand.FORCED for event in latest):
+        lines.append(f"🛢️ You cannot steer on oil, so your car slid on for {count(slid, 'move')}.")
+    for event in latest:
+        if event.crash:
+            lost = count(race.rules.penalty + 1, "move")
+            lines.append(
+                f"💥 Your car {crash_cause(race, event)}. That cost {lost} and your speed."
+            )
+            if event.after.position != event.before.position:
+                lines.append("There was no way on from there, so it was towed back.")
+        elif missed := missed_checkpoint(race.track, event.before, event.after):
+            lines.append(f"⚠️ You missed **checkpoint {missed}**. Go back for it.")
+    return lines
+
+
+def caveats(run: Run, now: int) -> list[str]:
+    """Why a run is, or may soon be, worth less than its driver would think."""
+    trial, lines = run.trial, []
+    if not run.race.over and run.race.round > LAST_ROUND - ROUNDS_OF_WARNING:
+        lines.append(f"⚠️ A run ends at move {LAST_ROUND}, finished or not.")
+    if run.is_practice:
+        return lines
+    if not run.in_time and not trial.is_open(now):
+        return [*lines, f"⌛ {_LATE}"]
+    if not run.race.over and trial.closes - now < CLOSING_SOON:
+        lines.append(f"⌛ This trial closes {when(trial.closes)}.")
+    if run.worth in _CAVEATS:
+        lines.append(f"-# {_CAVEATS[run.worth]}")
+    return lines
+
+
+def verdict(run: Run) -> str:
+    """The headline of a run that is over."""
+    if not run.finished:
+        return f"## {FLAG} Out of moves\nA run ends at move {LAST_ROUND}."
+    result = moves(run.car.round, run.trial.course.par)
+    if run.medal:
+        return f"## {MEDALS[run.medal]} {run.medal.title()}! {result}"
+    return f"## {FLAG} {'Practice:' if run.is_practice else 'Finished!'} {result}"

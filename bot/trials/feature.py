@@ -1,0 +1,42 @@
+from bot.chat.feature import ChatFeature
+from bot.driving.chat.help import FIRST_STEPS
+from bot.servers.service import DAILY_CHANGED
+from bot.trials.chat import challenge, daily, result, school
+from bot.trials.chat.refusals import REFUSALS
+from bot.trials.chat.run import AFTER_RUN
+from bot.trials.model.daily import BULLETIN, TURN
+from bot.trials.model.trial import CHALLENGE_POST, CLOSE, RESULTS
+from bot.trials.service import challenges, people, trials
+from bot.trials.service import daily as days
+from bot.trials.service.runs import RUN_FINISHED, RUN_STARTED, RUN_STRUCK
+from bot.trials.store import runs
+
+FEATURE = ChatFeature(
+    commands=[daily.command, challenge.set_challenge],
+    jobs={CLOSE: trials.close, TURN: days.turn},
+    posts={
+        CHALLENGE_POST: challenge.show,
+        RESULTS: challenge.post_results,
+        BULLETIN: daily.post_bulletin,
+    },
+    listens={
+        "raw_message_delete": challenge.message_deleted,
+        "raw_bulk_message_delete": challenge.messages_deleted,
+    },
+    plugs=[
+        AFTER_RUN.plug(result.after_run),
+        AFTER_RUN.plug(daily.after_run),
+        AFTER_RUN.plug(school.after_run),
+        RUN_STARTED.plug(days.run_started),
+        RUN_FINISHED.plug(challenges.run_changed),
+        RUN_STRUCK.plug(challenges.run_changed),
+        trials.TRIAL_CLOSED.plug(challenges.closed),
+        DAILY_CHANGED.plug(days.settings_changed),
+        FIRST_STEPS.plug(school.school_button),
+    ],
+    refusals=REFUSALS,
+    rows={"trial_id": "trials"},
+    tables={"trials": "server", "bulletins": "server"},
+    export=people.export,
+    erase=runs.erase_user,
+)

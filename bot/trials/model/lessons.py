@@ -1,0 +1,89 @@
+"""The driving school's three tracks. A server keeps the version that it first opened."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.game.race import Event
+from bot.trials.model.trial import LESSON, RULES, Run, Trial
+from tracks.formats.text import read_track
+from tracks.geometry import STILL, Point
+from tracks.track import Track
+
+SCHOOL_RULES = replace(RULES, stopping=True)
+SPEED_TO_REACH = 3  # before stopping, since a stop from a crawl teaches nothing
+
+
+class Lesson(NamedTuple):
+    track: Track
+    stop_in: frozenset[Point] = frozenset()  # the goal, where that is not the finish
+
+
+_STRAIGHT = """
+####################
+#.................F#
+#.................F#
+#S................F#
+#.................F#
+#.................F#
+####################
+"""
+_BEND = """
+###############
+#...........###
+#S...........##
+#.............#
+#.............#
+#########.....#
+#########.....#
+#########.....#
+#########.....#
+#########FFFFF#
+###############
+"""
+_HAIRPIN = """
+###################
+#................##
+#S................#
+#.................#
+#############.....#
+#############.....#
+######F...........#
+######F...........#
+######F..........##
+###################
+"""
+
+LESSONS = {
+    1: Lesson(
+        read_track(_STRAIGHT, "Speed up and stop"),
+        frozenset((x, y) for x in range(10, 14) for y in range(1, 6)),
+    ),
+    2: Lesson(read_track(_BEND, "Take a bend")),
+    3: Lesson(read_track(_HAIRPIN, "The hairpin")),
+}
+
+
+def place_to_stop(trial: Trial) -> frozenset[Point]:
+    """Empty unless the trial is a lesson in stopping."""
+    return LESSONS[trial.number or 1].stop_in if trial.purpose == LESSON else frozenset()
+
+
+def got_up_to_speed(run: Run) -> bool:
+    """Since the last crash, as a wall is not a way to stop."""
+    fast = False
+    for event in run.events:
+        fast = not event.crash and (fast or _speed(event) >= SPEED_TO_REACH)
+    return fast
+
+
+def has_stopped_well(run: Run) -> bool:
+    parked = run.car.velocity == STILL and run.car.position in place_to_stop(run.trial)
+    return parked and got_up_to_speed(run)
+
+
+def is_passed(run: Run) -> bool:
+    return has_stopped_well(run) if place_to_stop(run.trial) else run.finished
+
+
+def _speed(event: Event) -> int:
+    return max(map(abs, event.after.velocity))

@@ -1,0 +1,62 @@
+"""A challenge: a trial that someone sets in a channel, with one post that follows it."""
+
+from bot.catalogue.service import cooldown, listings
+from bot.core.database import Sql, Transaction
+from bot.core.refusal import Person, Refusal
+from bot.core.service import Service
+from bot.races.service.editing import SHOW_GRACE
+from bot.trials.model.reasons import No
+from bot.trials.model.trial import CHALLENGE, CHALLENGE_POST, RESULTS, Course, Run, Trial
+from bot.trials.service.runs import check_not_barred
+from bot.trials.service.trials import close_now, course_on, fresh_course, open_trial
+from bot.trials.store import table, trials
+
+MAX_OPEN = 3  # in a channel
+
+
+async def set_challenge(
+    service: Service, server: int, channel: int, person: Person, track: str | None, seconds: int
+) -> Trial:
+    await check_not_barred(service.db, server, person.id)
+    await _check_room(service, service.db, server, channel)
+    course = await _course(service, server, person, track)
+    async with service.db.transaction() as transaction:
+        await _check_room(service, transaction, server, channel)
+        trial = Trial(server, CHALLENGE, "Challenge", course, service.now() + seconds, channel)
+        trial = await open_trial(service, transaction, trial)
+        await service.timer.put(transaction, CHALLENGE_POST, trial.id, service.now() + SHOW_GRACE)
+    return trial
+
+
+async def run_changed(service: Service, transaction: Transaction, run: Run) -> None:
+    if run.trial.purpose == CHALLENGE:
+        await service.timer.put(transaction, CHALLENGE_POST, run.trial.id, service.now())
+
+
+async def closed(service: Service, transaction: Transaction, trial: Trial) -> None:
+    if trial.purpose == CHALLENGE:
+        await service.timer.put(transaction, CHALLENGE_POST, trial.id, service.now())
+        if await table.size(transaction, trial.id):
+            await service.timer.put(transaction, RESULTS, trial.id, service.now())
+
+
+async def posts_deleted(service: Service, messages: list[int]) -> None:
+    """Deleting its post is how a moderator ends a challenge, as nobody can then enter it."""
+    for trial_id in await trials.shown_as(service.db, messages):
+        async with service.db.transaction() as transaction:
+            await close_now(service, transaction, trial_id)
+
+
+async def _check_room(service: Service, sql: Sql, server: int, channel: int) -> None:
+    closing = await trials.open_challenges(sql, server, channel, service.now())
+    if len(closing) >= MAX_OPEN:
+        raise Refusal(No.TOO_MANY_CHALLENGES, limit=MAX_OPEN, free=closing[0])
+
+
+async def _course(service: Service, server: int, person: Person, typed: str | None) -> Course:
+    """The catalogue's fresh track will not do, as anyone with its seed could make it again."""
+    fresh = listings.FRESH
+    if typed and " ".join(typed.split()).casefold() not in (fresh.key, fresh.name.casefold()):
+        return await course_on(service, await listings.find(service, server, typed, person.id))
+    cooldown.take_turn(service, person.id)
+    return await fresh_course(service)

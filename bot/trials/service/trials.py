@@ -1,0 +1,55 @@
+"""Setting a trial, and closing it."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+
+from bot.core import deadlines
+from bot.core.database import Transaction
+from bot.core.service import Seam, Service
+from bot.drivers.daily import daily_track
+from bot.game.rules import Rules
+from bot.trials.model.trial import CLOSE, RULES, Course, Trial
+from bot.trials.store import trials
+from tracks.track import Track
+
+# Runs once, in the transaction that closes a trial set by `open_trial`, whatever its purpose.
+TRIAL_CLOSED = Seam[Callable[[Service, Transaction, Trial], Awaitable[None]]]()
+
+
+async def fresh_course(service: Service, weekday: int | None = None) -> Course:
+    """Two minutes' driving that nobody can have seen. Each weekday has its own kind."""
+    kind = secrets.randbelow(7) if weekday is None else weekday
+    # One at a time, so that a crowd of these leaves room in the worker's queue for other jobs.
+    async with service.locks["fresh course"]:
+        proof = await service.workers.slow.run(daily_track, secrets.token_hex(), kind)
+    return Course(proof.track, proof.par, proof.line[0])
+
+
+async def course_on(service: Service, track: Track, rules: Rules = RULES) -> Course:
+    """Refuses a track that cannot be driven under `rules`, which must let a car respawn."""
+    par = await service.solutions.par(track, rules)
+    start = (await service.solutions.get(track, rules)).start
+    assert start is not None
+    return Course(track, par, start, rules)
+
+
+async def open_trial(service: Service, transaction: Transaction, trial: Trial) -> Trial:
+    """Store a trial whose close will be heard of, and give it its id."""
+    trial = await trials.add(transaction, trial)
+    await service.timer.put(transaction, CLOSE, trial.id, trial.closes)
+    return trial
+
+
+async def close_now(service: Service, transaction: Transaction, trial_id: int) -> None:
+    """Nothing finishes in time from here on. `TRIAL_CLOSED` follows in a moment, as ever."""
+    if await trials.close_early(transaction, trial_id, service.now()):
+        await service.timer.put(transaction, CLOSE, trial_id, service.now())
+
+
+async def close(service: Service, trial_id: int) -> None:
+    async with service.db.transaction() as transaction:
+        trial = await trials.load(transaction, trial_id)
+        if await deadlines.is_pending(transaction, CLOSE, trial_id):
+            await deadlines.clear(transaction, CLOSE, trial_id)
+            for hear in service.plugged(TRIAL_CLOSED):
+                await hear(service, transaction, trial)

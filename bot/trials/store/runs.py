@@ -1,0 +1,160 @@
+"""Reading and writing runs."""
+
+import json
+import zlib
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.core.database import Row, Sql
+from bot.core.refusal import Gone
+from bot.game.race import Car, Event, Race
+from bot.races.model.heat import NOBODY
+from bot.trials.model.reasons import No
+from bot.trials.model.trial import Run, Sharing, Trial, Worth
+from bot.trials.store import trials
+
+EXPORT_BATCH = 50  # runs to a query, so that moves get their turn between them
+COUNTED = "worth != 'practice'"
+
+
+@dataclass
+class _Drive:
+    car: Car
+    round: int
+    events: tuple[Event, ...]
+
+
+_DRIVE = TypeAdapter(_Drive)
+
+
+def _pack(run: Run) -> bytes:
+    drive = _Drive(run.car, run.race.round, run.events)
+    return zlib.compress(_DRIVE.dump_json(drive, exclude_defaults=True))
+
+
+def _unpack(row: Row, trial: Trial) -> Run:
+    drive, course = _DRIVE.validate_json(zlib.decompress(row["drive"])), trial.course
+    played, over = len(drive.events), bool(row["over"])
+    return Run(
+        row["id"],
+        trial,
+        row["user"],
+        row["name"],
+        Worth(row["worth"]),
+        Race(course.track, course.rules, (drive.car,), drive.round, played, over),
+        drive.events,
+        row["rounds"] is not None,
+        Sharing(row["sharing"]),
+    )
+
+
+async def add(sql: Sql, run: Run) -> Run:
+    """A practice run takes the place of its driver's last one, wherever that was."""
+    if run.is_practice:
+        await sql.write("DELETE FROM runs WHERE user = ? AND worth = 'practice'", run.user)
+    [(run_id,)] = await sql.run(
+        "INSERT INTO runs (trial, user, name, worth, drive) VALUES (?, ?, ?, ?, ?) RETURNING id",
+        *(run.trial.id, run.user, run.name, run.worth, _pack(run)),
+    )
+    return replace(run, id=run_id)
+
+
+async def save(sql: Sql, run: Run) -> None:
+    """Raises `Gone` if the run was replaced, or its driver erased, since it was read."""
+    result = (run.car.round, float(run.car.overshoot), run.medal) if run.in_time else (None,) * 3
+    if not await sql.run(
+        """UPDATE runs SET (over, drive, rounds, overshoot, medal) = (?, ?, ?, ?, ?)
+           WHERE id = ? AND user = ? RETURNING 1""",
+        *(run.race.over, _pack(run), *result, run.id, run.user),
+    ):
+        raise Gone(No.RUN_GONE)
+
+
+async def load(sql: Sql, run_id: int, trial: Trial | None = None) -> Run:
+    """Give its `trial`, if that is at hand."""
+    for row in await sql.run("SELECT * FROM runs WHERE id = ?", run_id):
+        return _unpack(row, trial or await trials.load(sql, row["trial"]))
+    raise Gone(No.RUN_GONE)
+
+
+async def counted(sql: Sql, trial: Trial, user: int) -> Run | None:
+    """Someone's first run in a trial, over or not."""
+    find = f"SELECT * FROM runs WHERE trial = ? AND user = ? AND {COUNTED}"
+    rows = await sql.run(find, trial.id, user)
+    return _unpack(rows[0], trial) if rows else None
+
+
+async def practice(sql: Sql, user: int) -> Run | None:
+    rows = await sql.run("SELECT id FROM runs WHERE user = ? AND worth = 'practice'", user)
+    return await load(sql, rows[0]["id"]) if rows else None
+
+
+async def set_sharing(sql: Sql, run_id: int, sharing: Sharing) -> None:
+    await sql.write("UPDATE runs SET sharing = ? WHERE id = ?", sharing, run_id)
+
+
+async def strike(sql: Sql, run_id: int) -> bool:
+    """False if it was struck already."""
+    update = f"""UPDATE runs SET worth = 'struck'
+                 WHERE id = ? AND {COUNTED} AND worth != 'struck' RETURNING 1"""
+    return bool(await sql.run(update, run_id))
+
+
+async def has_any(sql: Sql, user: int) -> bool:
+    return bool(await sql.run("SELECT 1 FROM runs WHERE user = ? LIMIT 1", user))
+
+
+async def is_running_on(sql: Sql, user: int, layout: str, now: int) -> bool:
+    """Whether someone is part of the way through a run on a layout that can still count."""
+    return bool(
+        await sql.run(
+            f"""SELECT 1 FROM runs CROSS JOIN trials ON trials.id = trial
+                WHERE user = ? AND {COUNTED} AND NOT over AND layout = ? AND closes > ?""",
+            *(user, layout, now),
+        )
+    )
+
+
+async def could_be_second_try(sql: Sql, trial_id: int, user: int) -> bool:
+    """Whether a driver of this trial erased their data, and `user` has no run from before that."""
+    return bool(
+        await sql.run(
+            """SELECT 1 FROM trials WHERE id = ? AND erased_after IS NOT NULL
+               AND NOT EXISTS (SELECT 1 FROM runs WHERE user = ? AND runs.id <= erased_after)""",
+            *(trial_id, user),
+        )
+    )
+
+
+async def erase_user(sql: Sql, user: int) -> None:
+    """A result stays under no name, so that nobody else's place changes. Other runs go."""
+    await sql.write(
+        f"""UPDATE trials SET erased_after = (SELECT max(id) FROM runs)
+            WHERE id IN (SELECT trial FROM runs WHERE user = ? AND {COUNTED})""",
+        user,
+    )
+    await sql.write(
+        "DELETE FROM runs WHERE user = ? AND (worth != 'placed' OR rounds IS NULL)", user
+    )
+    await sql.write("UPDATE runs SET user = NULL, name = ? WHERE user = ?", NOBODY, user)
+
+
+_DRIVEN = """
+    SELECT runs.id AS run, server, title AS trial, track_name AS track, closes, name, worth,
+        rounds, medal, sharing, drive
+    FROM runs CROSS JOIN trials ON trials.id = runs.trial
+    WHERE user = ? AND runs.id > ? ORDER BY runs.id LIMIT ?
+"""
+
+
+async def driven_by(sql: Sql, user: int) -> list[dict[str, Any]]:
+    """Each run with its picks, and nothing of its track but the name."""
+    found: list[dict[str, Any]] = []
+    while rows := await sql.run(_DRIVEN, user, found[-1]["run"] if found else 0, EXPORT_BATCH):
+        for run in map(dict, rows):
+            events = json.loads(zlib.decompress(run.pop("drive")))["events"]
+            moves = [{key: e.get(key) for key in ("round", "outcome", "pick")} for e in events]
+            found.append(run | {"moves": moves})
+    return found

@@ -1,0 +1,56 @@
+"""Driving in trials, through the private message that a person sees."""
+
+from bot.trials.store import runs
+from tests.support.paddock import add_dash
+from tests.support.world import answer, best_arrow, controls
+
+
+def labels(message):
+    return [control["label"] for control in controls(message) if control.get("label")]
+
+
+def saying(world, text, channel=None):
+    return [post for post in world.posts(channel) if text in post.content]
+
+
+async def run_on(world, view):
+    """The stored run whose pad or result a message shows."""
+    ids = (control["custom_id"].split(":") for control in controls(view))
+    run_id = next(parts[1] for parts in ids if parts[0] in ("run-move", "run-analyse", "run-undo"))
+    return await runs.load(world.bot.service.db, int(run_id))
+
+
+async def challenge(world, who, track="Dash", **given):
+    """Set a challenge, and return its post."""
+    if track == "Dash" and not await who.autocomplete(world.channel, "race trial", "track", track):
+        await add_dash(world, who)
+    await world.slash(who, "race trial", **given, **({"track": track} if track else {}))
+    return world.posts(given.get("channel"))[-1]
+
+
+async def enter(world, who, post):
+    """Press Drive, and return the private message."""
+    return answer(await world.press(who, "Drive", post))
+
+
+async def daily(world, who, channel=None):
+    view = answer(await world.slash(who, "daily", channel))
+    if "Skip" in labels(view):
+        await world.press(who, "Skip", view)
+    return view
+
+
+async def press_all(world, who, view, arrows):
+    for arrow in arrows:
+        await world.press(who, arrow, view)
+    return view
+
+
+async def drive(world, who, view, moves=1000):
+    """Drive perfectly from wherever the run is."""
+    for _ in range(moves):
+        race = (await run_on(world, view)).race
+        if race.over:
+            break
+        await world.press(who, best_arrow(race, 0), view)
+    return view
