@@ -9,6 +9,11 @@ def labels(message):
     return [control["label"] for control in controls(message) if control.get("label")]
 
 
+def crowd(world, size):
+    users = (world.env.create_user(f"Driver{number:02}") for number in range(size))
+    return [world.guild.add_member(user) for user in users]
+
+
 def saying(world, text, channel=None):
     return [post for post in world.posts(channel) if text in post.content]
 

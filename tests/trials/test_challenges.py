@@ -1,3 +1,4 @@
+from tests.support import trials
 from tests.support.paddock import IN, query
 from tests.support.trials import challenge, enter, labels, press_all, saying
 from tests.support.world import DAY, MINUTE, answer
@@ -6,7 +7,7 @@ from tests.support.world import DAY, MINUTE, answer
 async def test_thirty_people_drive_one_trial_beside_a_race(world):
     post = await challenge(world, world.ann)
     await world.start_race(world.ann, world.bob, track="Dash")
-    people = [world.member(f"Driver{number:02}") for number in range(30)]
+    people = trials.crowd(world, 30)
     views = [await enter(world, who, post) for who in people]
     public = len(world.posts())
     for number, (who, view) in enumerate(zip(people, views, strict=True)):

@@ -55,8 +55,10 @@ async def _check_room(service: Service, sql: Sql, server: int, channel: int) -> 
 
 async def _course(service: Service, server: int, person: Person, typed: str | None) -> Course:
     """The catalogue's fresh track will not do, as anyone with its seed could make it again."""
-    fresh = listings.FRESH
-    if typed and " ".join(typed.split()).casefold() not in (fresh.key, fresh.name.casefold()):
-        return await course_on(service, await listings.find(service, server, typed, person.id))
-    cooldown.take_turn(service, person.id)
-    return await fresh_course(service)
+    listing = await listings.listing_of(service, server, typed or listings.FRESH.key)
+    wants_fresh = listing.name == listings.FRESH.name and listing.key != typed
+    if listing.saved or not wants_fresh:
+        track = await listings.track_of(service, server, listing, person.id)
+        return await course_on(service, track)
+    with cooldown.turn(service, person.id):
+        return await fresh_course(service)
