@@ -1,11 +1,13 @@
 from bot.admin.chat import moderation, presence, privacy
 from bot.admin.chat.refusals import REFUSALS
-from bot.admin.model import PURGE
-from bot.admin.service import removals
+from bot.admin.model import PURGE, TIDY
+from bot.admin.service import leftovers, removals
+from bot.admin.service.privacy import export
 from bot.chat.feature import HOLDS, ChatFeature
 
 FEATURE = ChatFeature(
     commands=[moderation.bar, moderation.unbar, moderation.strike, privacy.privacy],
+    jobs={TIDY: leftovers.tidy},
     posts={PURGE: presence.purge},
     listens={
         "ready": presence.roll_call,
@@ -15,4 +17,5 @@ FEATURE = ChatFeature(
     },
     plugs=[HOLDS.plug(removals.is_held)],
     refusals=REFUSALS,
+    export=export,
 )

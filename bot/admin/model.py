@@ -5,6 +5,7 @@ from enum import Enum, auto
 from bot.core.deadlines import Job
 
 PURGE = Job("purge")  # a server that has removed the bot
+TIDY = Job("tidy")  # the files beside the database, after an erasure
 
 
 class No(Enum):

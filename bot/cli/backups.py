@@ -1,12 +1,15 @@
 """`racetrack backup` and `racetrack restore`."""
 
 import asyncio
+import time
 from pathlib import Path
 
+from bot.admin.service import privacy
 from bot.admin.store import backups
 from bot.cli import files
 from bot.cli.terminal import BadInput, say
-from bot.core.database import Database, StorageError
+from bot.core.database import StorageError
+from bot.core.service import Service
 from bot.host import logins, pulse
 
 
@@ -26,22 +29,22 @@ def back_up(database: Path, file: Path) -> None:
 
 
 def restore(database: Path, file: Path) -> None:
+    from bot.app import FEATURES  # and discord.py with them, which a backup can do without
+
     files.check_distinct([file], database)
     try:
         with pulse.claim(database), files.replacing(database) as draft:
             backups.copy(file, draft)
-            asyncio.run(_try_out(draft))
+            # Opened as the bot will open it, which refuses a newer release's file.
+            restored = Service(draft, FEATURES, time.time)
+            asyncio.run(privacy.erase_again(restored, backups.known_erasures(database)))
             backups.take_over(draft, database)
             aside = backups.set_aside(database)
     except StorageError as error:
         raise BadInput(f"Cannot restore {file}: {error}.") from None
     say(f"Restored {database} from {file}.")
     if aside.exists():
-        say(f"The database that was there is now {aside}. Delete it once all is well.")
-
-
-async def _try_out(path: Path) -> None:
-    """Open it as the bot will, which refuses a newer release's file."""
-    database = Database(path)
-    await database.open()
-    await database.close()
+        say(
+            f"The database that was there is now {aside}. Delete it once all is well. If it is "
+            "damaged and you want it, move it: the bot deletes it when someone erases their data."
+        )

@@ -41,6 +41,7 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         if path.exists() and not path.is_file():
             raise BadInput(f"Cannot write {path}: it is a folder or a device. Name a file.")
+        # `bot.admin.store.backups.unfinished` knows these names, to clear up after a kill.
         with TemporaryDirectory(prefix=".racetrack-", dir=target.parent) as folder:
             draft = Path(folder, "draft")
             yield draft

@@ -37,7 +37,7 @@ class Sql(Protocol):
 
 
 @contextmanager
-def _storage_errors() -> Iterator[None]:
+def storage_errors() -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError) as error:
@@ -68,7 +68,7 @@ class Transaction:
         self._connection, self._held = connection, held
 
     async def run(self, statement: str, *values: object) -> list[Row]:
-        with _storage_errors():
+        with storage_errors():
             return list(await self._connection.execute_fetchall(statement, values))
 
     async def write(self, statement: str, *values: object) -> None:
@@ -91,7 +91,7 @@ class Database:
         """Create or migrate the file, unless it is open already."""
         if self._connection:
             return
-        with _storage_errors():
+        with storage_errors():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = await aiosqlite.connect(
                 self.path,
@@ -119,9 +119,11 @@ class Database:
     async def write(self, statement: str, *values: object) -> None:
         await self.run(statement, *values)
 
-    async def scrub(self) -> None:
-        """Empty the write-ahead log, whose old pages still hold what was deleted."""
-        await self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+    @asynccontextmanager
+    async def paused(self) -> AsyncIterator[None]:
+        """Keep everyone waiting, so that another connection can write."""
+        async with self._turn():
+            yield
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
@@ -142,7 +144,7 @@ class Database:
             try:
                 yield self._current
             except BaseException:
-                with _storage_errors():
+                with storage_errors():
                     await connection.rollback()
                 raise
             finally:

@@ -58,6 +58,11 @@ async def find(sql: Sql, job: Job, subject: int) -> Deadline | None:
     return Deadline(rows[0]["id"], job, subject, rows[0]["due"]) if rows else None
 
 
+async def settle(sql: Sql, deadline: Deadline | None) -> None:
+    """Clear a row that was found before its work began, unless it has been set again since."""
+    await sql.write("DELETE FROM deadlines WHERE id = ?", deadline and deadline.id)
+
+
 async def passed(sql: Sql, now: int, limit: int) -> list[Deadline]:
     """Newest first, so that a backlog never holds up the races being played now."""
     rows = await sql.run(

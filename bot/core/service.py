@@ -10,6 +10,7 @@ from bot.core.database import Database, Transaction
 from bot.core.deadlines import Job
 from bot.core.locks import Locks
 from bot.core.owners import Owners
+from bot.core.scrub import Scrubber
 from bot.core.solutions import Solutions
 from bot.core.timer import Clock, Timer
 from bot.core.workers import Workers
@@ -59,6 +60,7 @@ class Service:
         self.db = Database(database)
         self.owners = Owners(self.db)
         self.timer = Timer(self.db, clock)
+        self.scrubber = Scrubber(self.db, self.timer)
         self.workers = workers or Workers()
         self.solutions = Solutions(self.workers)
         self.locks = Locks()

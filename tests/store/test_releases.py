@@ -35,6 +35,7 @@ async def service(tmp_path):
 
 
 async def test_no_row_is_lost_or_orphaned(service):
+    assert await service.db.run("DELETE FROM deadlines WHERE kind = 'scrub' RETURNING 1")  # new
     with closing(
         sqlite3.connect(f"{(RELEASES / '1.0.0.db').as_uri()}?immutable=1", uri=True)
     ) as old:

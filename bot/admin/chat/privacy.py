@@ -29,7 +29,7 @@ Erase your data in **every server**? It cannot be undone.
 - Your ratings, settings and unsaved tracks go.
 - Your past cars and records stay under the name “{NOBODY}”, so that other people's results stay \
 whole. Tracks that you added stay, without an author.
-- A bar stays in force. It keeps a fingerprint of your id, which only serves to recognise you.
+- I keep a fingerprint of your id, only so that a bar stays in force and no backup brings you back.
 - Messages that I have already posted stay in Discord. A moderator can delete them."""
 
 

@@ -71,8 +71,9 @@ async def purge(service: Service, server: int, present: Callable[[int], bool]) -
             more = await removals.delete_some(
                 transaction, server, _tables(service), service.timer.handlers
             )
-    await deadlines.clear(service.db, PURGE, server)
-    await service.db.scrub()
+    async with service.db.transaction() as transaction:
+        await deadlines.clear(transaction, PURGE, server)
+        await service.scrubber.owe(transaction)
     log.info("server %d: its data has been deleted", server)
 
 

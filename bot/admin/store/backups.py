@@ -1,11 +1,14 @@
 """Whole copies of a database, which may be in use."""
 
+import re
+import shutil
 import sqlite3
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from bot.admin.store import erasures
 from bot.core.database import APPLICATION_ID, StorageError
 from bot.races.model.heat import BOARD, SWEEP
 from bot.races.store import LIVE
@@ -31,10 +34,10 @@ def copy(source: Path, target: Path) -> None:
         raise StorageError(str(error)) from error
 
 
-def take_over(restored: Path, replaced: Path) -> None:
-    """Ready a restored database for channels that have seen all that `replaced` did."""
-    ids = _salvage(replaced, "SELECT name, seq FROM sqlite_sequence")
-    revisions = _salvage(replaced, "SELECT id, revision FROM heats")
+def take_over(restored: Path, present: Path) -> None:
+    """Ready a restored database for channels that have seen all that `present` did."""
+    ids = _salvage(present, "SELECT name, seq FROM sqlite_sequence")
+    revisions = _salvage(present, "SELECT id, revision FROM heats")
     try:
         with closing(sqlite3.connect(restored)) as new, new:
             # An old button must never reach a new race, nor an old nonce swallow a new board.
@@ -59,6 +62,12 @@ def take_over(restored: Path, replaced: Path) -> None:
         raise StorageError(str(error)) from error
 
 
+def known_erasures(database: Path) -> dict[bytes, int]:
+    """The latest of each person's, as far as a database and those that it replaced can be read."""
+    rows = [row for file in (database, *replaced(database)) for row in _salvage(file, erasures.ALL)]
+    return dict(sorted(rows))
+
+
 def _salvage(database: Path, query: str) -> list[Any]:
     """Rows from a database that may be damaged or gone. Closing it folds its journals in."""
     with suppress(sqlite3.Error):
@@ -77,3 +86,25 @@ def set_aside(database: Path) -> Path:
         if (file := Path(f"{database}{part}")).exists():
             file.rename(name + part)
     return Path(name)
+
+
+def replaced(database: Path) -> list[Path]:
+    """The databases that were set aside, even if only a journal of one is left."""
+    pattern = re.compile(rf"({re.escape(database.name)}\.replaced-\d+)({'|'.join(JOURNALS)})?")
+    matches = (pattern.fullmatch(file.name) for file in database.parent.iterdir())
+    return sorted({database.with_name(match[1]) for match in matches if match})
+
+
+def discard(database: Path) -> None:
+    for part in (*JOURNALS, ""):
+        Path(f"{database}{part}").unlink(missing_ok=True)
+
+
+def unfinished(database: Path) -> list[Path]:
+    """Where a backup is being written beside the database, or one or a restore was killed."""
+    return [draft.parent for draft in database.parent.glob(".racetrack-*/draft")]
+
+
+def discard_unfinished(folder: Path) -> None:
+    with suppress(FileNotFoundError):
+        shutil.rmtree(folder)

@@ -51,6 +51,7 @@ def may_remove(maker: Maker, saved: Saved) -> bool:
 async def remove(service: Service, by: Maker, key: str) -> Saved:
     """Races hold their own layout and track name, so they are untouched."""
     saved = await removable(service, by, key)
-    await collection.remove(service.db, saved)
-    await service.db.scrub()
+    async with service.db.transaction() as transaction:
+        await collection.remove(transaction, saved)
+        await service.scrubber.owe(transaction)
     return saved

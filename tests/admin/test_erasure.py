@@ -1,0 +1,112 @@
+"""Nothing of someone who erased their data stays in any file, or comes back with a backup."""
+
+import asyncio
+import random
+import sqlite3
+from contextlib import closing
+
+from bot.cli import backups
+from bot.races.model.heat import NOBODY
+from tests.support.paddock import confirm, dash_in, query, seated, store, tables, tables_holding
+from tests.support.world import HOUR, MINUTE, answer, said
+
+
+async def erase(world, who):
+    question = answer(await world.slash(who, "privacy"))
+    await world.press(who, "Erase", question)
+    await world.press(who, "Erase my data", question)
+
+
+def files_naming(world, *people):
+    """Every file of the bot's that holds one of their names or ids."""
+    traces = [trace for who in people for trace in (who.name.encode(), who.id.to_bytes(8))]
+    files = (path for path in world.database.parent.rglob("*") if path.is_file())
+    found = {path.name: path.read_bytes() for path in files if "backup" not in path.name}
+    return {name for name, content in found.items() if any(t in content for t in traces)}
+
+
+async def restore(world, backup):
+    await world.bot.close()
+    await asyncio.to_thread(backups.restore, world.database, backup)
+    await world.env.restart_bot(world.new_bot())
+
+
+async def test_rows_that_moved_between_pages_leave_no_copy_and_the_rest_is_unchanged(world):
+    dice, people = random.Random(1), [world.member(f"Person {n:02}") for n in range(12)]
+    await store(world, [(seated(*dice.sample(people, 2)), dash_in(3, 4)) for _ in range(120)])
+    async with world.bot.service.db.transaction() as transaction:
+        for _ in range(3000):  # as seats grow and shrink with plans and votes
+            await transaction.write(
+                "UPDATE seats SET state = '{' || ? || '}' WHERE heat = ? AND number = ?",
+                " " * dice.randrange(300),
+                dice.randint(1, 120),
+                dice.randrange(2),
+            )
+    untouched = tables(world) - {"seats", "ratings", "deadlines", "erasures"}
+    before = [query(world, f"SELECT * FROM {table}") for table in untouched]
+    schema = set(query(world, "SELECT name, sql FROM sqlite_schema"))
+    for person in people:
+        await erase(world, person)
+    await world.wait(HOUR)
+    assert files_naming(world, *people) == set()
+    assert [query(world, f"SELECT * FROM {table}") for table in untouched] == before
+    assert set(query(world, "SELECT name, sql FROM sqlite_schema")) == schema
+    assert query(world, "SELECT name, count(*) FROM seats GROUP BY name") == [(NOBODY, 240)]
+    assert query(world, "PRAGMA integrity_check") == [("ok",)]
+    assert query(world, "SELECT * FROM deadlines") == []
+
+
+async def test_an_erasure_during_a_backup_is_finished_after_it_even_by_the_next_bot(world):
+    zed = world.member("Zebedee")
+    await store(world, [(seated(zed), dash_in(3))])
+    with closing(sqlite3.connect(world.database, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM seats").fetchall()
+        await erase(world, zed)
+        await world.wait(2 * MINUTE)
+        await world.restart()
+        assert files_naming(world, zed)
+        reader.execute("COMMIT")
+        await world.wait(MINUTE)
+        assert files_naming(world, zed) == set()
+
+
+async def test_a_restore_brings_back_only_what_came_after_an_erasure(world, tmp_path):
+    zed, returned, backup = world.member("Zebedee"), world.member("Rita"), tmp_path / "backup.db"
+    await store(world, [(seated(zed, returned), dash_in(3, 4))])
+    await erase(world, returned)
+    await store(world, [(seated(returned), dash_in(3))])
+    await world.start_race(zed, world.ann, world.bob)
+    backups.back_up(world.database, backup)
+    await erase(world, zed)
+
+    for _ in range(2):  # the restored database remembers the erasure in its turn
+        await restore(world, backup)
+        assert tables_holding(world, zed.id) == set()
+        await world.wait(HOUR)
+        assert files_naming(world, zed) == set()
+        for replaced in tmp_path.glob("*replaced*"):
+            replaced.unlink()
+    assert "1 race" in await said(world, returned, "profile")
+    assert await world.drive(world.ann, world.bob, moves=3) == 3
+    [file] = (await confirm(world, returned, "privacy", "Download")).attachments
+    assert b"last_erased" in await file.read()
+
+
+async def test_an_erasure_reaches_what_backups_and_restores_left_beside_the_file(world, tmp_path):
+    zed, backup = world.member("Zebedee"), tmp_path / "backup.db"
+    await store(world, [(seated(zed, world.ann), dash_in(3, 4))])
+    backups.back_up(world.database, backup)
+    await restore(world, backup)
+    (tmp_path / "races.db.replaced-2").write_bytes(b"ruined" + backup.read_bytes())
+    (tmp_path / ".racetrack-killed").mkdir()
+    (tmp_path / ".racetrack-killed" / "draft").write_bytes(backup.read_bytes())
+    await world.wait(HOUR)
+    assert files_naming(world, zed) >= {"races.db.replaced-1", "races.db.replaced-2", "draft"}
+
+    await erase(world, zed)
+    await world.wait(HOUR)
+    assert files_naming(world, zed) == set()
+    with closing(sqlite3.connect(tmp_path / "races.db.replaced-1")) as kept:
+        assert kept.execute("SELECT name FROM seats").fetchall() == [(NOBODY,), ("Ann",)]
+    assert b"Zebedee" in backup.read_bytes()  # the host's own copy is not ours to touch
