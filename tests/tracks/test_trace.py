@@ -1,17 +1,20 @@
-"""Pictures of circuits, with known answers."""
+"""Pictures of roads, with known answers."""
 
 import io
 import pickle
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from bot.drivers.proving import prove
 from tests.tracks.drawings.judge import fault, verdict
 from tests.tracks.drawings.maker import encode, make
+from tracks.editing.fit import fit
 from tracks.trace import TraceError, trace
 from tracks.trace.trouble import RING
-from tracks.track import MAX_SIDE
 
 OUTER, INNER = (80, 80, 820, 570), (170, 170, 730, 480)
 
@@ -46,23 +49,30 @@ def proportions(track):
 @pytest.mark.parametrize(
     ("kind", "seed"),
     [
-        ("line pen squared", 3),  # an eight
-        ("filled pencil plain", 4),  # scribbled, with the start left blank
-        ("outlines pencil plain", 7),  # an eight with a big crossroads, tilted on a pale table
-        ("outlines paint plain", 1007),  # an eight, in a brush thick enough to pass for a road
-        ("pale paint plain", 3),  # an eight
+        ("outlines ballpoint squared notebook", 3),  # an eight, its walls drawn right through
+        ("outlines pencil plain screenshot", 0),
+        ("filled marker plain littered", 1),
+        ("map print plain pinched", 0),
+        ("painted print plain", 2),
+        ("outlines pen squared sprint", 0),
     ],
 )
-def test_a_drawing_becomes_the_circuit_drawn(kind, seed):
+def test_a_drawing_becomes_the_road_drawn(kind, seed):
     assert verdict(make(kind, seed)) == "correct"
 
 
 def test_the_judge_tells_a_wrong_track():
-    drawing = make("filled paint plain", 0)
-    track = next(trace(drawing.picture, "Mine"))
-    assert (track.name, fault(drawing, track)) == ("Mine", None)
-    assert fault(make("filled paint plain", 1), track) == "shape"
-    assert fault(make("filled paint plain", 3), track) == "topology"
+    drawing = make("pale paint plain", 0)
+    centre = drawing.shape.centre
+    track = next(fit(centre, closed=True))
+    drawing = replace(drawing, start=None)
+    assert fault(drawing, centre, track) is None
+    assert fault(drawing, centre[:, ::-1], track) == "shape"
+    assert (
+        fault(replace(drawing, shape=replace(drawing.shape, eight=True)), centre, track)
+        == "topology"
+    )
+    assert "start" in {fault(replace(drawing, start=at), centre, track) for at in (0, 360)}
 
 
 def test_a_white_start_line_on_a_grey_road_in_grass():
@@ -70,10 +80,11 @@ def test_a_white_start_line_on_a_grey_road_in_grass():
     pen.ellipse(OUTER, "gray", "black", 5)
     pen.ellipse(INNER, "green", "black", 5)
     pen.line((80, 325, 170, 325), "white", 8)
-    tracks = list(trace(encode(image, "PNG")))
-    assert [track.width for track in tracks] == sorted({track.width for track in tracks})
-    assert len(tracks) == 3
+    tracing = trace(encode(image, "PNG"), "Mine")
+    tracks = list(islice(tracing, 2))  # with its own walls, and then fitted
+    assert (len(tracks), tracing.readings) == (2, 1)
     for track in tracks:
+        assert track.name == "Mine"
         assert track.line.direction == (0, -1)  # clockwise
         assert abs(track.line.points[0][1] - (track.height - 1) / 2) <= 1
     assert len(tracks[0].line.points) in (5, 6)
@@ -97,13 +108,35 @@ def test_a_very_broad_band():
     assert proportions(traced(image)) == pytest.approx(820 / 570, abs=0.04)
 
 
-def test_a_hairline_road_still_fits_the_sheet():
+def test_a_hairline_road_is_fitted_to_a_race():
     image, pen = canvas()
     pen.ellipse(OUTER, outline="black", width=2)
     pen.ellipse((94, 94, 806, 556), outline="black", width=2)
     track = traced(image)
-    assert track.width <= MAX_SIDE
+    assert 20 <= prove(track).par <= 30
     assert len(track.line.points) >= 4
+
+
+def test_a_long_thin_loop_is_a_sprint_or_else_a_circuit():
+    image, pen = canvas()
+    for colour, width in ("black", 120), ("white", 112):
+        pen.line([(100, 100), (330, 540), (570, 110), (800, 540)], colour, width, "curve")
+    pen.line([(48, 127), (152, 73)], "black", 6)
+    pen.line([(748, 567), (852, 513)], "black", 6)
+    first, second = (trace(encode(image, "PNG"), reading=reading) for reading in (0, 1))
+    sprint = next(first)
+    assert (first.readings, sprint.line) == (2, None)
+    assert max(sprint.starts)[0] < sprint.width / 4 < 3 * sprint.width / 4 < min(sprint.finish)[0]
+    assert next(second).line
+
+
+def test_a_clipped_drawing_has_that_edge_marked():
+    image, pen = canvas()
+    for oval in OUTER, INNER:
+        pen.ellipse(oval, outline="black", width=4)
+    error = refusal(image.crop((0, 0, 760, 650)))
+    assert "whole drawing" in str(error)
+    assert ringed(error)[0] > 880
 
 
 def test_a_wide_gap_is_ringed_and_the_other_wall_is_not_taken_for_the_road():
@@ -116,13 +149,18 @@ def test_a_wide_gap_is_ringed_and_the_other_wall_is_not_taken_for_the_road():
     assert not Image.open(io.BytesIO(error.seen)).getexif()
 
 
-def test_a_fork_is_ringed():
+def test_a_link_road_is_left_out_but_a_maze_has_its_forks_ringed():
     image, pen = canvas()
     pen.ellipse(OUTER, outline="black", width=4)
     pen.line((350, 90, 350, 560), "black", 4)
+    assert proportions(traced(image)) == pytest.approx(1.45, abs=0.1)
+    pen.line((550, 90, 550, 560), "black", 4)
+    for y in 200, 325, 450:
+        reach = 370 * (1 - ((y - 325) / 245) ** 2) ** 0.5
+        pen.line((450 - reach, y, 450 + reach, y), "black", 4)
     error = refusal(image)
     assert "forks" in str(error)
-    assert ringed(error) == pytest.approx((350, 325), abs=20)
+    assert ringed(error) == pytest.approx((450, 325), abs=100)
 
 
 def test_half_of_a_broken_eight_is_not_a_circuit():

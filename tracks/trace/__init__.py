@@ -23,7 +23,7 @@ class Tracing(Iterator[Track]):
 def trace(picture: bytes, name: str = "", *, reading: int = 0) -> Tracing:
     """Read a picture, or raise `TraceError`. `reading` counts from the likeliest, and wraps."""
     # Imported late, so that only the process that traces pays for OpenCV.
-    from tracks.trace.tracer import readings_of, tracks_of
+    from tracks.trace.tracer import candidates, readings_of
 
     readings = readings_of(picture)
-    return Tracing(tracks_of(readings[reading % len(readings)], name), len(readings))
+    return Tracing(candidates(readings[reading % len(readings)], name), len(readings))

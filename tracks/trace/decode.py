@@ -11,7 +11,7 @@ from tracks.trace.errors import TraceError
 from tracks.trace.limits import FORMATS, MAX_PICTURE_BYTES, MAX_PIXELS
 from tracks.trace.raster import Pixels
 
-SIDE = 1600  # leaves detail to spare when the sheet is cut out of the picture
+PIXELS_KEPT = 2_200_000  # leaves detail to spare when the sheet is cut out of the picture
 TOO_MANY_PIXELS = f"The picture has over {MAX_PIXELS // 10**6} megapixels. Send a smaller copy."
 
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
@@ -44,7 +44,7 @@ def _load(picture: bytes) -> Image.Image:
             f"The picture is only {image.width}x{image.height} pixels, too small or narrow "
             "for a track. Send one of the whole drawing."
         )
-    shrink = max(1, max(image.size) / SIDE)
+    shrink = max(1, (image.width * image.height / PIXELS_KEPT) ** 0.5)
     size = round(image.width / shrink), round(image.height / shrink)
     image.draft(None, size)
     if image.mode == "I;16":

@@ -1,4 +1,4 @@
-"""Small operations on bitmaps and closed curves. Masks hold 0 and 1; points are (x, y)."""
+"""Small operations on bitmaps. Masks hold 0 and 1; points are (x, y)."""
 
 from typing import Any
 
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Pixels = NDArray[Any]
 Points = NDArray[Any]
 
+SIDE = 1200  # the long side of a sheet, which every size in pixels assumes
+
 _AROUND = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 
 
@@ -18,6 +20,8 @@ def mask(condition: Pixels) -> Pixels:
 
 def chosen(labels: Pixels, wanted: Pixels) -> Pixels:
     """The pixels whose label is wanted."""
+    if labels.dtype == np.uint8:
+        return cv2.LUT(labels, np.resize(mask(wanted), 256))
     return mask(wanted).take(labels)
 
 
@@ -70,41 +74,64 @@ def neighbours(lines: Pixels) -> Pixels:
     return count
 
 
-def _removable(code: int, keep_ends: bool) -> bool:
+def _removable(code: int) -> bool:
     """Whether a pixel with these neighbours can go without changing what is joined to what."""
     on = [code >> bit & 1 for bit in range(8)]
     runs = sum(not on[i] and (on[i + 1] or on[(i + 2) % 8]) for i in (0, 2, 4, 6))
-    return runs == 1 and sum(on) > keep_ends
+    return runs == 1 and sum(on) > 1
 
 
-_REMOVABLE = np.array([[_removable(code, keep) for code in range(256)] for keep in (False, True)])
+_REMOVABLE = np.array([_removable(code) for code in range(256)])
 
 
-def thin(shape: Pixels, *, keep_ends: bool) -> Pixels:
-    """Peel a shape to lines one pixel wide. Without `keep_ends`, only loops are left of it."""
-    padded = np.pad(shape, 1)
-    flat, removable = padded.ravel(), _REMOVABLE[int(keep_ends)]
-    around = np.array([dy * padded.shape[1] + dx for dx, dy in _AROUND])
-    front = np.flatnonzero(padded > cv2.erode(padded, box(3)))
+def thin(shape: Pixels, depths: Pixels) -> Pixels:
+    """Peel a shape with a blank border to lines one pixel wide, the shallowest pixels first."""
+    lines = shape.copy()
+    flat, deep = lines.ravel(), depths.ravel()
+    around = np.array([dy * lines.shape[1] + dx for dx, dy in _AROUND])
+    front, level = np.flatnonzero(lines > cv2.erode(lines, box(3))), 0.5
     while front.size:
-        peeled = []
+        level += 1
+        due, peeled = front[deep[front] < level], []
         for side in around[[0, 4, 2, 6]]:
-            facing = front[flat[front] > flat[front + side]]
+            facing = due[flat[due] > flat[due + side]]
             codes = np.packbits(flat[facing[:, None] + around], axis=1, bitorder="little")
-            peeled.append(facing[removable[codes[:, 0]]])
+            peeled.append(facing[_REMOVABLE[codes[:, 0]]])
             flat[peeled[-1]] = 0
-        near = (np.concatenate(peeled)[:, None] + around).ravel()
+        near = np.append(np.concatenate(peeled)[:, None] + around, front[deep[front] >= level])
         near = np.sort(near[flat[near] > 0])
         front = near[np.diff(near, prepend=-1) > 0]
-    return padded[1:-1, 1:-1].copy()
+    return lines
 
 
-def smooth_loop(loop: Points, blur: float, step: float) -> Points:
-    """A closed curve with a point about every `step`, and no wobble finer than `blur`."""
-    closed = np.vstack([loop, loop[:1]]).astype(float)
-    along = np.r_[0, np.hypot(*np.diff(closed, axis=0).T).cumsum()]
-    at = np.linspace(0, along[-1], max(8, round(along[-1] / step)), endpoint=False)
-    even = np.interp(at, along, closed[:, 0] + 1j * closed[:, 1])
-    passed = np.exp(-0.5 * (2 * np.pi * blur * np.fft.fftfreq(len(at), step)) ** 2)
-    smooth = np.fft.ifft(np.fft.fft(even) * passed)
-    return np.column_stack([smooth.real, smooth.imag])
+def to_border(points: Points, shape: tuple[int, ...]) -> Pixels:
+    """How far each point is from a picture's left, top, right and bottom."""
+    places = points[..., :2]
+    return np.concatenate([places, np.array(shape[1::-1]) - 1 - places], axis=-1)
+
+
+def percentile(pixels: Pixels, rank: float) -> float:
+    """Near enough, from one pixel in nine."""
+    return float(np.percentile(pixels[::3, ::3], rank))
+
+
+def dimmed(sheet: Pixels, widest: int, coarseness: int = 1) -> tuple[Pixels, Pixels]:
+    """The bare paper, and how much of its light the marks take in each colour, out of 255.
+
+    A closing loses the marks up to `widest` across, and keeps shadows, edges and all.
+    """
+    soft = cv2.GaussianBlur(sheet, (0, 0), 0.8)
+    paper = cv2.resize(soft, None, fx=1 / coarseness, fy=1 / coarseness)
+    paper = cv2.morphologyEx(paper, cv2.MORPH_CLOSE, box(widest // coarseness | 1))
+    paper = cv2.resize(paper, soft.shape[1::-1])
+    return paper, cv2.divide(cv2.subtract(paper, soft), np.maximum(paper, 60), scale=255)
+
+
+def grey(colours: Pixels) -> Pixels:
+    return cv2.transform(colours, np.full((1, 3), 1 / 3))
+
+
+def without_grain(darkness: Pixels) -> Pixels:
+    """Less what bare paper shows nearby, which is more in shadow."""
+    grain = cv2.medianBlur(darkness[::4, ::4], 21)
+    return cv2.subtract(darkness, cv2.resize(grain, darkness.shape[::-1]))

@@ -1,128 +1,190 @@
-"""Reading a sheet: trying opinions on its ink until one shows a circuit."""
+"""Every way to read a sheet as a road, and the one score that weighs them against each other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 import cv2
 import numpy as np
 
-from tracks.trace.bands import drawings, outlined, solid
-from tracks.trace.circuit import STEP, Circuit, circuit_of
-from tracks.trace.gaps import bridge
-from tracks.trace.ink import STROKE, Ink, inks
-from tracks.trace.lap import Fork
-from tracks.trace.raster import (
-    Pixels,
-    Points,
-    box,
-    chosen,
-    depth,
-    disc,
-    mask,
-    outlines,
-    sample,
-    thin,
-    without_specks,
-)
+from tracks.polyline import headings, length
+from tracks.trace import masks
+from tracks.trace.gaps import STROKE_RADIUS, bridged, caps
+from tracks.trace.raster import SIDE, Pixels, Points, box, outlines, sample
+from tracks.trace.route import STEP, Route, routes
+from tracks.trace.ruling import without_ruling
+from tracks.trace.skeleton import Arc, arcs_of, ribbons
 
-LONGEST_DASH = 90  # pixels
-THICKEST_WALL = 40
+NEAR = 5  # pixels between a wall and an edge that belongs to it
 
 
-@dataclass
+class Page:
+    """A sheet as dark marks on a pale ground, and the edges that show on it."""
+
+    def __init__(self, sheet: Pixels, *, both_ways: bool) -> None:
+        self.sheet = sheet
+        self.both_ways = both_ways  # whether pale marks are likely too
+        self.edges = masks.edges_of(sheet)
+        self.near_edges = cv2.dilate(self.edges, box(2 * NEAR + 1))
+        self.shape = self.edges.shape
+
+
+def pages(sheet: Pixels) -> Iterator[Page]:
+    """The sheet without its printed lines, and with them in case they are walls."""
+    pale = masks.pale_share(sheet)
+    if pale > 0.5:
+        sheet = ~sheet
+    unruled = without_ruling(sheet)
+    if unruled and unruled.surely:
+        yield Page(unruled.sheet, both_ways=False)
+    yield Page(sheet, both_ways=0.2 < pale < 0.8)
+    if unruled and not unruled.surely:
+        yield Page(unruled.sheet, both_ways=False)
+
+
+@dataclass(frozen=True)
 class Reading:
-    """A circuit and the ink that shows it, or else the likeliest ink and any forks in it."""
+    page: Page
+    route: Route
+    arcs: list[Arc]  # all the lines of the mask that the route was found in
+    wall: float = 0  # how thick the drawn walls are; 0 if the road is itself the ink or paint
+    wall_gaps: Sequence[Points] = ()
 
-    ink: Ink
-    circuit: Circuit | None = None
-    forks: Points | None = None
+    @cached_property
+    def width(self) -> float:
+        return 2 * float(np.median(self.route.radii))
+
+    @cached_property
+    def extent(self) -> float:
+        return float(np.ptp(self.route.centre, axis=0).max())
+
+    @property
+    def is_line(self) -> bool:
+        return not self.wall and self.width < 2 * STROKE_RADIUS
+
+    @cached_property
+    def walls(self) -> list[Points]:
+        road = np.zeros(self.page.shape, np.uint8)
+        discs = np.column_stack([self.route.centre, self.route.radii + min(self.wall / 2, NEAR)])
+        for x, y, radius in np.rint(discs[:: 1 + int(self.width / 25)]).astype(int).tolist():
+            cv2.circle(road, (x, y), max(radius, 2), 1, -1)
+        return outlines(road)
+
+    @cached_property
+    def score(self) -> float:
+        """The share of the picture's edges that it accounts for, less for each doubt about it."""
+        return self._explained() * self._shown() * self._evenness() * self._shape() * self._prior()
+
+    def _explained(self) -> float:
+        beside = np.zeros(self.page.shape, np.uint8)
+        cv2.polylines(
+            beside,
+            [wall[::8].copy() for wall in self.walls],
+            True,
+            1,
+            round(2 * NEAR + self.wall + self.width / 8),
+        )
+        # Stripes, dashes and a game's moves belong to the road too.
+        middle = [self.route.centre[::3].astype(np.int32)]
+        cv2.polylines(
+            beside, middle, self.route.closed, 1, round(min(self.width, masks.WIDEST_LANE))
+        )
+        if not self.route.closed:  # and so do a sprint's square ends and the lines across them
+            for end in self.route.centre[[0, -1]].astype(int).tolist():
+                cv2.circle(beside, end, round(0.9 * self.width), 1, -1)
+        edges = self.page.edges
+        return cv2.countNonZero(beside & edges) / max(cv2.countNonZero(edges), 1)
+
+    def _shown(self) -> float:
+        """Whether the walls are there in the picture, and not a trick of the light."""
+        if self.is_line:  # it differs from both its sides, as the rim of some shape does not
+            centre = self.route.centre
+            across = headings(centre, closed=False)[:, ::-1] * (1, -1) * (self.width / 2 + NEAR)
+            left, line, right = (
+                sample(self.page.sheet, centre + side * across) for side in (-1, 0, 1)
+            )
+            one, other = line - left.astype(float), line - right.astype(float)
+            shown = (one * other).sum(axis=1) > 0.3 * np.maximum(one**2, other**2).sum(axis=1)
+        else:
+            shown = sample(self.page.near_edges, np.vstack(self.walls))
+        return _ramp(shown.mean(), 0.4, 0.85)
+
+    def _evenness(self) -> float:
+        narrow, wide = np.percentile(self.route.radii, (10, 90)) + 2
+        # Any single loop encloses something, so only an even outline passes for a sprint.
+        usual = 0.75 if self.wall and not self.route.closed else 1.6
+        bulges = np.mean(self.route.radii > 0.9 * self.width + 2)
+        return float((1 - bulges) / (1 + (np.log(wide / narrow) / usual) ** 4))
+
+    def _shape(self) -> float:
+        """Whether it is large, long for its width, and neither a lone stroke nor a frame."""
+        centre = self.route.centre
+        merit = 0.93 ** len(
+            self.route.crossings
+        )  # stretches that only come close can blur into one
+        merit *= _ramp(self.extent / SIDE, 0.1, 0.3) * _ramp(
+            length(centre, closed=False) / self.width, 2, 7 if self.wall else 5
+        )
+        if self.is_line:
+            merit *= 1 - 0.6 * self._doubled()
+        if not self.route.closed:
+            steps = np.diff(centre[:: max(1, round(self.extent / 15 / STEP))] @ (1, 1j))
+            turning = np.degrees(abs(np.angle(steps[1:] * steps[:-1].conj())).sum())
+            least = 150 - 130 * _ramp(self.width, 25, 60)  # a broad band needs less to be a road
+            return merit * _ramp(turning, least, 1.3 * least + 30)
+        outer, *inner = sorted(self.walls, key=cv2.contourArea, reverse=True)
+        merit *= _ramp(sum(map(cv2.contourArea, inner)) / cv2.contourArea(outer), 0, 0.1)
+        corners = cv2.approxPolyDP(outer, 0.015 * self.extent, True)
+        return merit * (0.4 if len(corners) == 4 else 1)
+
+    def _doubled(self) -> float:
+        """How much of a line runs close beside itself, as the two walls of a road do."""
+        spots = self.route.centre[::6] @ (1, 1j)
+        steps = abs(np.arange(len(spots))[:, None] - np.arange(len(spots)))
+        by_road = np.minimum(steps, len(spots) - steps) * 6 * STEP
+        beside = (abs(spots[:, None] - spots) < 0.07 * self.extent) & (by_road > self.extent / 2)
+        return float(beside.any(axis=1).mean())
+
+    def _prior(self) -> float:
+        """Every wall is also a line, and every piece of a circuit is also a sprint."""
+        if self.wall:
+            return 1 if self.route.closed else 0.9
+        return (0.65 + 0.25 * _ramp(self.width, 20, 50)) * (1 if self.route.closed else 0.75)
 
 
-def read(sheet: Pixels, *, thorough: bool) -> Reading:
-    """Look for dark marks on pale paper or the reverse, whichever is likelier; then the other."""
-    ranges = cv2.morphologyEx(cv2.blur(sheet, (2, 2)), cv2.MORPH_GRADIENT, box(9))
-    edges = np.maximum.reduce(cv2.split(ranges))
-    ground, palest = np.percentile(sheet[::3, ::3].mean(axis=2), (50, 99.8))
-    first, second = (~sheet, sheet) if palest > 2 * ground + 10 else (sheet, ~sheet)
-    reading = _choose(inks(first, thorough=thorough), edges)
-    if reading.circuit is None and (other := _choose(inks(second, thorough=False), edges)).circuit:
-        return other
-    return reading
+def _ramp(value: float, worthless: float, sound: float) -> float:
+    return float(np.clip((value - worthless) / (sound - worthless), 0, 1))
 
 
-def _choose(opinions: Iterator[Ink], edges: Pixels) -> Reading:
-    """A road with walls if there is one. A single line comes second, as every wall is one."""
-    tried: list[Reading] = []
-    for ink in opinions:
-        tried.append(reading := Reading(ink))
-        for band, is_ink in _bands(ink):
-            try:
-                circuit = circuit_of(band, is_ink) if _shows(band, edges) else None
-            except Fork as fork:
-                reading.forks = fork.places
-                continue
-            if circuit is None or _has_offshoot(circuit, ink):
-                continue
-            if circuit.single_line:
-                reading.circuit = reading.circuit or circuit
-            elif not (is_ink and circuit.width < THICKEST_WALL and _has_partner(circuit, ink)):
-                return Reading(ink, circuit)
-    stroked = [reading for reading in tried if not reading.ink.filled]
-    for reading in stroked:
-        line = reading.circuit
-        if line and not any(_has_partner(line, r.ink) for r in (reading, stroked[0])):
-            return reading
-    likeliest = tried[0] if _ribbon(tried[0].ink) else stroked[0]
-    return Reading(likeliest.ink, forks=likeliest.forks)
+def readings(page: Page) -> Iterator[Reading]:
+    tried: list[tuple[int, Pixels]] = []
 
+    def network(shape: Pixels, *, by_pen: bool = False) -> list[Arc]:
+        """Nothing, if much the same mask has been read already."""
+        shape = ribbons(shape, page.near_edges)
+        walls, glimpse = len(outlines(shape)), shape[::4, ::4].copy()
+        for other_walls, other in tried:
+            if walls == other_walls and np.count_nonzero(glimpse ^ other) <= 0.05 * glimpse.sum():
+                return []
+        tried.append((walls, glimpse))
+        return bridged(arcs_of(shape), page.shape, by_pen=by_pen)
 
-def _bands(ink: Ink) -> Iterator[tuple[Pixels, bool]]:
-    """Shapes that could be the road, and whether each is the ink itself."""
-    if ink.filled:  # a start line left blank cuts the band
-        for marks in (ink.marks, cv2.morphologyEx(ink.marks, cv2.MORPH_CLOSE, disc(9))):
-            yield from ((band, True) for band in solid(marks, drawings(marks)))
-    elif ink.marks.mean() < 0.3:
-        # First without short marks, or a dashed line down the middle would become a wall.
-        long = bridge(without_specks(ink.marks, LONGEST_DASH))
-        yield from ((band, False) for band in outlined(drawings(long)))
-        marks = bridge(ink.marks)
-        found = drawings(marks)
-        yield from ((band, False) for band in outlined(found))
-        yield from ((band, True) for band in solid(marks, found))
-
-
-def _ribbon(ink: Ink) -> bool:
-    """Whether the largest filled area is bold, long and even, as a shadow is not."""
-    marks = ink.marks
-    _, pieces = cv2.connectedComponents(marks)
-    sizes = np.bincount(pieces[marks > 0].astype(np.intp), minlength=1)
-    largest = marks & mask(pieces == sizes.argmax())
-    widest = 2 * depth(largest).max()
-    return bool(ink.level > 20 and widest > STROKE and largest.sum() > 8 * widest**2)
-
-
-def _shows(band: Pixels, edges: Pixels) -> bool:
-    """Whether the band's walls are there in the picture, and not just a trick of the light."""
-    walls = sample(edges, np.vstack(outlines(band)))
-    plain = np.percentile(edges[::4, ::4], 15)
-    return bool(np.percentile(walls, 12) > max(1.5 * plain, 0.15 * np.percentile(walls, 75), 3))
-
-
-def _has_offshoot(circuit: Circuit, ink: Ink) -> bool:
-    """Whether long strokes lead off a circuit, which is then the closed half of a broken eight."""
-    whole = cv2.dilate(
-        cv2.fillPoly(circuit.band.copy(), [circuit.centre.astype(np.int32)], 1), box(15)
-    )
-    marks = ink.marks if ink.filled else bridge(without_specks(ink.marks, LONGEST_DASH / 2))
-    count, pieces = cv2.connectedComponents(marks)
-    on_road = np.bincount(pieces[circuit.band > 0].astype(np.intp), minlength=count)
-    joined = chosen(pieces, on_road > 0) & marks
-    return bool(thin(mask(joined > whole), keep_ends=True).sum() > 0.5 * STEP * len(circuit.centre))
-
-
-def _has_partner(line: Circuit, ink: Ink) -> bool:
-    """Whether long strokes run beside a line, which is then one wall of an unclosed road."""
-    off = line.off_centre()
-    beside = ink.marks & mask((off > line.width + 4) & (off < 0.22 * line.extent))
-    long = thin(without_specks(beside, 0.2 * line.extent), keep_ends=True)
-    return bool(long.sum() > 0.3 * STEP * len(line.centre))
+    gaps: list[Points] = []
+    sheets = [page.sheet, ~page.sheet] if page.both_ways else [page.sheet]
+    for ink in chain(*map(masks.strokes, sheets)):
+        if not (lines := network(ink, by_pen=True)):
+            continue
+        yield from (Reading(page, route, lines) for route in routes(lines))
+        gaps = [gap for arc in lines for gap in arc.gaps]
+        guessed = [np.rint(gap[:, :2]).astype(np.int32) for gap in gaps + caps(lines, page.shape)]
+        paper = 1 - cv2.polylines(ink, guessed, False, 1, 3)
+        wall = 2 * max(lines, key=lambda arc: arc.length).radius
+        # Eroded, because paper that meets only at a corner is not joined.
+        between = network(cv2.erode(paper, box(2)))
+        yield from (Reading(page, route, between, wall, gaps) for route in routes(between))
+        filled = network(masks.hemmed_in(paper))
+        yield from (Reading(page, route, filled, 0, gaps) for route in routes(filled))
+    for area in chain(*map(masks.fills, sheets), masks.colours(page.sheet)):
+        middles = network(area)
+        yield from (Reading(page, route, middles, 0, gaps) for route in routes(middles))

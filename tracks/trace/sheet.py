@@ -1,4 +1,4 @@
-"""Finding the sheet of paper in a photo, and looking at it squarely."""
+"""Finding the sheet of paper in a photo or a screenshot, and looking at it squarely."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -6,9 +6,8 @@ from itertools import product
 import cv2
 import numpy as np
 
-from tracks.trace.raster import Pixels, Points, box, mask, points_of, sample
+from tracks.trace.raster import SIDE, Pixels, Points, box, mask, points_of, sample
 
-SIDE = 1200  # the long side of a sheet: later steps' sizes in pixels assume it
 SEARCH_SIDE = 500
 FAINTEST_EDGE = 0.04  # the share by which the sheet must outshine the table
 FOCAL_LENGTH = 0.75  # of a phone's main camera, as a share of the picture's long side
@@ -17,10 +16,28 @@ TRIM = 0.012  # of each side, to lose the sheet's own edge
 
 def sheets(picture: Pixels) -> Iterator[Pixels]:
     """The sheet alone if its corners show; then the whole picture, in case that was no sheet."""
+    picture = _unframed(picture)
     corners = _corners(picture)
     if corners is not None:
         yield _straighten(picture, corners)
     yield _fit(picture, SIDE)
+
+
+def _unframed(picture: Pixels) -> Pixels:
+    """The photo in a screenshot: one full rectangle, in a surround of a single flat colour."""
+    small = picture[::3, ::3]
+    surround = np.median(np.vstack([small[0], small[-1], small[:, 0], small[:, -1]]), axis=0)
+    other = cv2.morphologyEx(
+        1 - cv2.inRange(small, surround - 3, surround + 3) // 255, cv2.MORPH_OPEN, box(3)
+    )
+    count, _, stats, _ = cv2.connectedComponentsWithStats(other)
+    if count == 1:
+        return picture
+    left, top, width, height, area = max(stats[1:].tolist(), key=lambda piece: piece[4])
+    if area < 0.9 * width * height or not 0.15 < width * height / other.size < 0.9:
+        return picture
+    inside = picture[3 * top + 3 : 3 * (top + height - 1), 3 * left + 3 : 3 * (left + width - 1)]
+    return inside if min(inside.shape[:2]) >= 32 else picture
 
 
 def _fit(picture: Pixels, side: int) -> Pixels:
@@ -74,7 +91,12 @@ def _merit(shade: Pixels, corners: Points) -> float:
         return 0
     ends = np.roll(corners, -1, axis=0)
     along = ends - corners
-    inward = along[:, ::-1] * (-3, 3) / np.hypot(*along.T).clip(1)[:, None]
+    lengths = np.hypot(*along.T).clip(1)
+    ways = along / lengths[:, None]
+    skew = abs((ways * np.roll(ways, 1, axis=0)).sum(axis=1)).max()
+    if skew > 0.6 or (lengths / np.roll(lengths, 2)).min() < 0.55:  # more than any tilt does
+        return 0
+    inward = ways[:, ::-1] * (-3, 3)
     sides = np.linspace(corners, ends, 60)
     steps = sample(shade, sides + inward) - sample(shade, sides - inward)
     worst = np.percentile(steps, 20, axis=0).min()

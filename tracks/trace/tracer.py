@@ -1,37 +1,84 @@
-"""The steps from a picture to tracks, in order."""
+"""From a picture to its likeliest reading, and to the runner-up if that is worth offering."""
 
 from collections.abc import Iterator
 
-from tracks.trace.circuit import Circuit
 from tracks.trace.decode import decode
 from tracks.trace.errors import TraceError
-from tracks.trace.ink import Ink
-from tracks.trace.reading import Reading, read
-from tracks.trace.scale import scales, to_track
+from tracks.trace.race import tracks_of
+from tracks.trace.reading import Page, Reading, pages, readings
 from tracks.trace.sheet import sheets
-from tracks.trace.start import drawn_start
-from tracks.trace.trouble import explain, seen
+from tracks.trace.trouble import flaw_in, nothing_found, seen
 from tracks.track import Track, TrackError
 
-
-def tracks_of(reading: tuple[Circuit, Ink], name: str) -> Iterator[Track]:
-    circuit, ink = reading
-    start = drawn_start(circuit, ink)
-    sizes, refusals = list(scales(circuit)), []
-    for growth, square in sizes:
-        try:
-            yield to_track(circuit, start, growth, square, name)
-        except TrackError as refusal:
-            refusals.append(refusal)
-    if len(refusals) == len(sizes):
-        raise TraceError(str(refusals[0]), seen(circuit.band))
+FLOOR = 0.12  # the least score that passes for a road
+CLEAR = 0.3  # a score that saves looking at the picture in another way
+CERTAIN = 0.92  # and one that saves trying other masks
+SECOND_THOUGHTS = 1.3  # how much better a later way of looking must do
+PLAUSIBLE = 0.65  # of the best score
 
 
-def readings_of(picture: bytes) -> list[tuple[Circuit, Ink]]:
-    failures: list[Reading] = []
-    for sheet in sheets(decode(picture)):
-        reading = read(sheet, thorough=not failures)
-        if reading.circuit:
-            return [(reading.circuit, reading.ink)]
-        failures.append(reading)
-    raise explain(failures[0])
+def readings_of(picture: bytes) -> list[Reading]:
+    """One or two readings. A flawed one is refused, and never passed over for a poor one."""
+    ranked = _ranked(picture)
+    best = _choice(ranked)
+    if flaw := flaw_in(best):
+        raise flaw.error(best.page)
+    least = max(FLOOR, PLAUSIBLE * best.score)
+    others = [r for r in ranked if r.score > least and _differ(best, r) and not flaw_in(r)]
+    return [best, *others[:1]]
+
+
+def candidates(reading: Reading, name: str) -> Iterator[Track]:
+    try:
+        yield from tracks_of(reading, name)
+    except TrackError as refusal:
+        raise TraceError(str(refusal), seen(reading.page, road=reading.walls)) from None
+
+
+def _ranked(picture: bytes) -> list[Reading]:
+    """The readings of the page that shows a road best, the highest score first."""
+    ranked: list[Reading] = []
+    nothing = None
+    for page in (page for sheet in sheets(decode(picture)) for page in pages(sheet)):
+        found = _weighed(page)
+        if found and found[0].score > (SECOND_THOUGHTS * ranked[0].score if ranked else FLOOR):
+            ranked = found
+            if found[0].score > CLEAR:
+                break
+        elif not nothing:
+            nothing = nothing_found(page)
+    if nothing and not ranked:
+        raise nothing
+    return ranked
+
+
+def _weighed(page: Page) -> list[Reading]:
+    found = []
+    for reading in readings(page):
+        found.append(reading)
+        if reading.score > CERTAIN and not flaw_in(reading):
+            break
+    return sorted(found, key=lambda reading: -reading.score)
+
+
+def _choice(ranked: list[Reading]) -> Reading:
+    """The highest score, unless it has a flaw and the same road was also read without one."""
+    top = ranked[0]
+    for reading in ranked:
+        same = reading.route.closed == top.route.closed and not _differ(top, reading)
+        if same and reading.score >= PLAUSIBLE * top.score and not flaw_in(reading):
+            return reading
+    return top
+
+
+def _differ(best: Reading, other: Reading) -> bool:
+    """Whether a reading is another race, and not just one wall or lane of the best one."""
+    ours, theirs = (reading.route.centre[::6] @ (1, 1j) for reading in (best, other))
+    apart = abs(ours[:, None] - theirs) > best.width + other.width / 2 + best.extent / 30
+    if apart.all(axis=0).mean() > 0.1:
+        return True
+    if best.route.closed == other.route.closed:
+        return bool(apart.all(axis=1).mean() > 0.15)
+    # A long thin loop is either a circuit drawn as a line, or the outline of a sprint.
+    loop, sprint = (best, other) if best.route.closed else (other, best)
+    return loop.width < sprint.width / 2

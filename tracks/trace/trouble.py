@@ -1,60 +1,147 @@
-"""When a picture gives no track: what was seen, and what to change."""
+"""When a picture gives no track: why not, and a picture with the cause marked."""
 
 import io
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from PIL import Image
 
 from tracks.trace.errors import TraceError
-from tracks.trace.gaps import bridge, loose_ends
-from tracks.trace.raster import Pixels, Points, without_specks
-from tracks.trace.reading import Reading
+from tracks.trace.gaps import SURE_GAP
+from tracks.trace.raster import SIDE, Points, box, sample, to_border
+from tracks.trace.reading import NEAR, Page, Reading
+from tracks.trace.route import STEP, Route
 
-INK, RING = (40, 44, 52), (224, 36, 36)
-MOST_RINGS = 12
+Ring = tuple[float, float, float]  # x, y and radius
+
+INK, ROAD, RING = (40, 44, 52), (150, 190, 240), (224, 36, 36)
+TIP = 8  # points at each end of a sprint
+MOST_FORKS = 3
+
+CLIPPED = (
+    "The road runs off the picture at the edge marked in red. "
+    "Get the whole drawing in, with a little room round it, and send it again."
+)
+GAP = (
+    "The road isn't closed: a line stops where it is ringed in red. "
+    "Join up the gap with a dark stroke and send it again."
+)
+FORKS = (
+    "The road forks where it is ringed in red, and I can't tell which way the race goes. "
+    "Leave one way round, with gaps between its stretches."
+)
+BLANK = (
+    "I can't see a circuit or a sprint in this picture. Draw a large loop or a winding road "
+    "with a dark pen, and photograph it from above in good light."
+)
+CLUTTERED = (
+    "I can't pick out a road among these marks. Crop the picture to the track, "
+    "or draw it larger and darker than what is round it."
+)
 
 
-def explain(reading: Reading) -> TraceError:
-    marks = reading.ink.marks
-    strokes = without_specks(bridge(marks), 150)
-    ends, _ = loose_ends(strokes)
-    ends = ends[((ends > 12) & (ends < np.array(marks.shape[::-1]) - 12)).all(axis=1)]
-    rings = None
-    if not strokes.any():
-        message = (
-            "I can't see a circuit in this picture. Draw a large loop with a dark pen, "
-            "and photograph it from above in good light."
+class Flaw(NamedTuple):
+    """What stops a reading from being raced."""
+
+    message: str
+    rings: Sequence[Ring] = ()
+    borders: Sequence[int] = ()  # counted from the left, clockwise
+
+    def error(self, page: Page) -> TraceError:
+        return TraceError(self.message, seen(page, self))
+
+
+def flaw_in(reading: Reading) -> Flaw | None:
+    if borders := _cut_by(reading):
+        return Flaw(CLIPPED, borders=borders)
+    if rings := _forks(reading.route):
+        return Flaw(FORKS, rings)
+    if rings := _wide_gaps(reading):
+        return Flaw(GAP, rings)
+    return None
+
+
+def nothing_found(page: Page) -> TraceError:
+    return Flaw(CLUTTERED if cv2.countNonZero(page.edges) > 6 * SIDE else BLANK).error(page)
+
+
+def _cut_by(reading: Reading) -> list[int]:
+    """The picture's borders that cut the road. One that touches it without narrowing it is fine."""
+    route = reading.route
+    touching = to_border(route.centre, reading.page.shape) < route.radii[:, None] + NEAR
+    if route.closed:
+        along = [route.radii[border] for border in touching.T]
+        return [
+            border
+            for border, radii in enumerate(along)
+            if radii.size and radii.min() + 1 < min(0.6 * radii.max(), 0.45 * reading.width)
+        ]
+    first, last = touching[:TIP].any(axis=0), touching[-TIP:].any(axis=0)
+    if not (first.any() and last.any()):
+        return []
+    # A sprint may run from border to border, but not if it soon returns or more roads do the same.
+    if (first & last).any():
+        return np.flatnonzero(first & last).tolist()
+    near = np.hypot(*(route.centre[0] - route.centre[-1])) < SIDE / 2
+    alike = [
+        arc
+        for arc in reading.arcs
+        if arc.length > SIDE / 2 and 0.7 < 2 * arc.radius / reading.width < 1.4
+    ]
+    tips = np.reshape([arc.points[[0, -1]] for arc in alike], (-1, 3))
+    leaving = to_border(tips, reading.page.shape).min(axis=1) < tips[:, 2] + reading.width / 2
+    return np.flatnonzero(first | last).tolist() if near or leaving.sum() > 3 else []
+
+
+def _forks(route: Route) -> list[Ring]:
+    """A pit lane or a link road is just left out, but a maze has no one way round."""
+    others = route.left_out
+    spare = sum(arc.length for arc in others) / (STEP * len(route.centre))
+    if len(others) + len(route.crossings) <= MOST_FORKS or spare < 0.2:
+        return []
+    ends = np.vstack([arc.points[[0, -1]] for arc in others])
+    return [
+        (x, y, r + 24) for x, y, r in ends if np.hypot(*(route.centre - (x, y)).T).min() < r + 24
+    ]
+
+
+def _wide_gaps(reading: Reading) -> list[Ring]:
+    """A ring for each long guess that the road rests on, where the picture shows nothing."""
+    walls, rings = np.vstack(reading.walls), list[Ring]()
+    # The road's own gaps come first, so that a break in both walls gets one ring.
+    for ends in [*reading.route.gaps, *reading.wall_gaps]:
+        (x, y, radius), step = ends.mean(axis=0), ends[1, :2] - ends[0, :2]
+        span, middle = float(np.hypot(*step)), np.array([x, y])
+        if span - 2 * radius < SURE_GAP:
+            continue
+        chord, side = (
+            np.linspace(ends[0, :2], ends[1, :2], 20),
+            step[::-1] * (1, -1) * radius / span,
         )
-    elif reading.forks is not None:
-        message, rings = (
-            (
-                "The road forks or touches itself where it is ringed in red. "
-                "Leave a gap between stretches, or let them cross squarely."
-            ),
-            reading.forks,
-        )
-    elif 0 < len(ends) <= MOST_RINGS:
-        message, rings = (
-            (
-                "The circuit isn't closed: a line stops where it is ringed in red. "
-                "Join up the gap with a dark stroke and send it again."
-            ),
-            ends,
-        )
-    else:
-        message = (
-            "I can't find a road among these marks. Draw one loop of fairly even width, in dark "
-            "pen and clear of other marks, and get all of it in the picture."
-        )
-    return TraceError(message, seen(marks, rings))
+        shown = sample(reading.page.near_edges, np.vstack([chord + side, chord - side])).mean()
+        on_road = np.hypot(*(walls - middle).T).min() < 2 * NEAR + radius + reading.width / 3
+        # A flyover is no gap.
+        settled = reading.route.crossings + [np.array(ring[:2]) for ring in rings]
+        if shown < 0.5 and on_road and all(math.dist(middle, at) > span / 2 for at in settled):
+            rings.append((x, y, span / 2 + 10))
+    return rings
 
 
-def seen(marks: Pixels, rings: Points | None = None) -> bytes:
-    picture = np.full((*marks.shape, 3), 255, np.uint8)
-    picture[marks > 0] = INK
-    for centre in [] if rings is None else rings.tolist():
-        cv2.circle(picture, centre, 28, RING, 6)
+def seen(page: Page, flaw: Flaw | None = None, road: Sequence[Points] = ()) -> bytes:
+    """A small PNG of the edges that were found."""
+    height, width = page.shape
+    picture = np.full((height, width, 3), 255, np.uint8)
+    cv2.fillPoly(picture, road, ROAD)
+    picture[cv2.dilate(page.edges, box(3)) > 0] = INK
+    corners = (0, height), (0, 0), (width, 0), (width, height), (0, height)
+    if flaw:
+        for x, y, radius in flaw.rings:
+            cv2.circle(picture, (round(x), round(y)), round(radius), RING, 8)
+        for border in flaw.borders:
+            cv2.line(picture, corners[border], corners[border + 1], RING, 36)
     png = io.BytesIO()
     Image.fromarray(picture).reduce(2).quantize(16).save(png, "PNG")
     return png.getvalue()

@@ -33,8 +33,12 @@ class Hand:
             self.stroke(stroke)
 
     def outlines(self, shape, gap):
+        if not shape.closed and self.rng.random() < 0.5:  # its ends left open
+            for side in (-1, 1):
+                self.stroke(shape.wall(side))
+            return
         if shape.eight and self.rng.random() < 0.5:  # straight through the crossing
-            walls = [shape.centre + shape.across * shape.widths[:, None] * s for s in (-0.5, 0.5)]
+            walls = [shape.wall(-1), shape.wall(1)]
         else:
             found, _ = cv2.findContours(shape.road(), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
             walls = [wall[::3, 0].astype(float) for wall in found]
@@ -47,7 +51,40 @@ class Hand:
             sides = np.resize((-0.5, 0.5), POINTS) * self.rng.normal(0.97, 0.04, POINTS)
             slant = shape.ahead * self.rng.normal(0, 2, (POINTS, 1))
             zigzag = shape.centre + shape.across * (sides * shape.widths)[:, None] + slant
-            self.stroke(np.vstack([zigzag, zigzag[:1]]))
+            self.stroke(np.vstack([zigzag, zigzag[:1]]) if shape.closed else zigzag)
+
+    def streaks(self, shape):
+        """Go along the road again and again with a drying marker, which misses strips."""
+        passes = round(shape.widths.mean() / 10)
+        for side in np.linspace(-0.85, 0.85, passes):
+            drift = wave(self.rng, POINTS, range(3, 20, 2))[:, None] * 0.9 / passes
+            layer = Hand(self.rng, 12, 0)
+            line = shape.wall(side + drift)
+            layer.stroke(np.vstack([line, line[:1]]) if shape.closed else line)
+            self.cover = cv2.addWeighted(self.cover, 1, layer.cover, self.rng.uniform(0.5, 0.9), 0)
+
+    def doodle(self, shape):
+        """Other drawings: some small ones, and part of a circuit that runs off the sheet."""
+        road = cv2.dilate(shape.road(), np.ones((41, 41)))
+        turn = np.linspace(0, 2 * np.pi, 120)
+        for size in (260, 200, 70, 50, 40):
+            for _ in range(15):
+                at = self.rng.uniform(0, 1, 2) * SHEET
+                if size > 100:
+                    at[1] = self.rng.choice([-size / 2, SHEET[1] + size / 2])
+                radius = size * (1 + 0.3 * wave(self.rng, 120, (2, 3, 5)))
+                other = Hand(self.rng, self.thickness, 0)
+                other.stroke(at + radius[:, None] * np.c_[np.cos(turn), np.sin(turn)])
+                if not (other.cover & road).any():
+                    self.cover |= other.cover
+                    break
+
+    def label(self, shape, word):
+        """A word that begins on the wall at the far right."""
+        wall = np.vstack([shape.wall(-1), shape.wall(1)])
+        x, y = wall[wall[:, 0].argmax()].astype(int).tolist()
+        font = cv2.FONT_HERSHEY_SIMPLEX
+        cv2.putText(self.cover, word, (x - 3, y), font, 1.3, 255, 1, cv2.LINE_AA)
 
     def start_line(self, shape, at, reach, chequered=False):
         middle, ahead = shape.centre[at], shape.ahead[at]

@@ -1,29 +1,52 @@
-"""Seeded pictures of drawn circuits, each with its known answer."""
+"""Seeded pictures of drawn roads, each with its known answer."""
 
 import io
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from PIL import ExifTags, Image
 
-from tests.tracks.drawings.camera import clouds, paper, photograph, viewpoint
+from tests.tracks.drawings.camera import bind, clouds, paper, photograph, screenshot, viewpoint
 from tests.tracks.drawings.hand import Hand
-from tests.tracks.drawings.shapes import POINTS, SHEET, Shape, random_shape
+from tests.tracks.drawings.maps import circuit_map, painted_map
+from tests.tracks.drawings.shapes import (
+    POINTS,
+    SHEET,
+    Shape,
+    flat_topped,
+    pinched,
+    random_shape,
+    random_sprint,
+)
 
+# A style, a tool, a paper and perhaps something that makes it awkward.
 KINDS = (
-    *(
-        f"{style} {tool} {ruling}"
-        for style in ("outlines", "line")
-        for tool in ("pen", "pencil")
-        for ruling in ("plain", "lined", "squared")
-    ),
-    "filled pen plain",
+    "outlines pen lined",
+    "outlines pencil plain",
+    "outlines pencil squared",
+    "outlines ballpoint squared notebook",
+    "outlines pencil plain screenshot",
+    "outlines paint plain",
+    "outlines pen plain pinched",
+    "line pen plain",
+    "line pencil lined",
+    "line ballpoint squared notebook",
+    "line paint plain",
     "filled pen squared",
     "filled pencil plain",
+    "filled marker plain littered",
+    "filled paint plain pinched",
     "pale chalk plain",
-    *(f"{style} paint plain" for style in ("outlines", "line", "filled", "pale")),
+    "pale paint plain",
+    "map print plain",
+    "map print plain pinched",
+    "painted print plain",
+    "outlines pen squared sprint",
+    "line pen plain sprint",
+    "filled marker plain sprint",
+    "painted print plain sprint",
 )
 PENS = ((0.1, 0.1, 0.12), (0.15, 0.2, 0.6), (0.8, 0.15, 0.15), (0.1, 0.5, 0.25))
 DARK_PAINT = ((0, 0, 0), (90, 90, 90), (30, 110, 40), (20, 30, 140), (200, 30, 30))
@@ -36,33 +59,49 @@ class Drawing:
     picture: bytes
     shape: Shape
     start: int | None  # an index into the centre line
-    single_line: bool
-    view: np.ndarray | None  # from sheet to picture, where the tracer cannot be asked to undo it
+    view: np.ndarray | None  # from sheet to picture
 
 
 def make(kind, seed):
-    """Every fourth seed gives a figure of eight."""
-    style, tool, ruling = kind.split()
+    """Every fourth seed gives a figure of eight, where the kind allows one."""
+    style, tool, ruling, *awkward = kind.split()
     rng = np.random.default_rng([seed, zlib.crc32(kind.encode())])
-    shape = random_shape(rng, seed % 4 == 3)
-    start = _start(rng, shape) if rng.random() < 0.6 else None
-    cover = _draw(rng, shape, start, style, tool)
-    view = None
-    if tool == "paint":
-        image = _paint(rng, cover, pale=style == "pale")
-        picture = encode(image, "PNG", compress_level=1)
-    else:
-        sheet = _ink(rng, cover, tool, ruling)
-        framing = rng.choice(["scan", "close", "table"], p=(0.1, 0.45, 0.45))
-        if framing == "scan":
-            image = Image.fromarray((sheet * 250).clip(0, 255).astype(np.uint8))
+    shape = _shape(rng, seed, style, awkward)
+    start = _start(rng, shape) if shape.closed and rng.random() < 0.6 else None
+    if tool in ("paint", "print"):
+        if tool == "paint":
+            image = _paint(rng, _draw(rng, shape, start, style, tool, awkward), style == "pale")
         else:
-            edge = cv2.findNonZero(shape.road()).reshape(-1, 2)[::50]
-            seen_from = viewpoint(rng, framing == "table", edge)
-            image = Image.fromarray(photograph(rng, sheet, seen_from))
-            view = seen_from if framing == "close" else None
-        picture = as_phone_jpeg(image, int(rng.integers(60, 93)))
-    return Drawing(image, picture, shape, start, style == "line", view)
+            image = (circuit_map if style == "map" else painted_map)(rng, shape, start)
+        zoom = rng.uniform(0.7 if "pinched" in awkward else 0.45, 1.3)
+        image = image.resize((round(SHEET[0] * zoom), round(SHEET[1] * zoom)))
+        return Drawing(image, encode(image, "PNG", compress_level=1), shape, start, None)
+
+    top = (shape.centre[:, 1] - shape.widths / 2 * (style != "line")).min()
+    sheet = _ink(rng, _draw(rng, shape, start, style, tool, awkward), tool, paper(rng, ruling, top))
+    if "notebook" in awkward:
+        bind(rng, sheet)
+    framing, view = rng.choice(["scan", "close", "table"], p=(0.1, 0.45, 0.45)), None
+    if framing == "scan":
+        image = Image.fromarray((sheet * 250).clip(0, 255).astype(np.uint8))
+    else:
+        edge = cv2.findNonZero(shape.road()).reshape(-1, 2)[::50]
+        view = viewpoint(rng, framing == "table", edge)
+        image = Image.fromarray(photograph(rng, sheet, view, "littered" in awkward))
+    if "screenshot" in awkward:
+        image = screenshot(rng, image)
+    return Drawing(image, as_phone_jpeg(image, int(rng.integers(60, 93))), shape, start, view)
+
+
+def _shape(rng, seed, style, awkward):
+    if "sprint" in awkward:
+        return random_sprint(rng)
+    shape = random_shape(rng, seed % 4 == 3 and "pinched" not in awkward)
+    if style == "map":
+        shape = replace(shape, widths=np.full(POINTS, rng.uniform(10, 30)))
+    if "pinched" in awkward:
+        return pinched(shape, 9 if style == "outlines" else 4)
+    return flat_topped(shape) if "notebook" in awkward else shape
 
 
 def encode(image, format, **options):
@@ -87,14 +126,20 @@ def _start(rng, shape):
     return int(rng.choice(np.argsort(crowded - bend)[: POINTS // 4]))
 
 
-def _draw(rng, shape, start, style, tool):
+def _draw(rng, shape, start, style, tool, awkward):
     by_hand = tool != "paint"
     hand = Hand(rng, int(rng.integers(1, 5) if by_hand else rng.integers(1, 10)), 2)
+    if tool == "ballpoint":
+        hand.thickness = 2
     gap = 25 if by_hand else 8
     if style == "outlines":
         hand.outlines(shape, gap)
-    elif style == "line":
+    elif style == "line" and shape.closed:
         hand.loop(shape.centre, gap)
+    elif style == "line":
+        hand.stroke(shape.centre)
+    elif tool == "marker":
+        hand.streaks(shape)
     elif tool == "pencil":
         hand.thickness = 3
         hand.shade(shape)
@@ -108,6 +153,11 @@ def _draw(rng, shape, start, style, tool):
             rubber = Hand(rng, int(rng.integers(6, 11)), 0)
             rubber.start_line(shape, start, shape.widths[start] * 0.6)
             hand.cover &= ~rubber.cover
+    if "notebook" in awkward:
+        hand.doodle(shape)
+        hand.label(
+            shape if style == "outlines" else replace(shape, widths=0 * shape.widths), "Start"
+        )
     if rng.random() < 0.5:
         hand.write(shape)
     return hand.cover / np.float32(255)
@@ -116,13 +166,14 @@ def _draw(rng, shape, start, style, tool):
 def _paint(rng, cover, pale):
     colours = [np.float32(paints[rng.integers(5)]) for paints in (DARK_PAINT, PALE_PAINT)]
     brush, ground = colours[::-1] if pale else colours
-    image = Image.fromarray((ground + cover[..., None] * (brush - ground)).astype(np.uint8))
-    zoom = rng.uniform(0.45, 1.3)
-    return image.resize((round(SHEET[0] * zoom), round(SHEET[1] * zoom)))
+    return Image.fromarray((ground + cover[..., None] * (brush - ground)).astype(np.uint8))
 
 
-def _ink(rng, cover, tool, ruling):
-    if tool == "pen":
+def _ink(rng, cover, tool, sheet):
+    if tool == "ballpoint":  # which fades and recovers as the hand eases off
+        pressure = 0.55 + 0.13 * clouds(rng, SHEET, (9, 7))
+        colour = np.float32(PENS[rng.integers(2)])
+    elif tool in ("pen", "marker"):
         pressure = 0.9 + 0.06 * clouds(rng, SHEET, (60, 40))
         colour = np.float32(PENS[rng.integers(4)])
     else:
@@ -132,4 +183,4 @@ def _ink(rng, cover, tool, ruling):
     laid = (cover * pressure).clip(0, 1)[..., None]
     if tool == "chalk":
         return 0.15 + 0.8 * laid * np.float32((1, 1, 0.95))
-    return paper(rng, ruling) * (1 - laid * (1 - colour))
+    return sheet * (1 - laid * (1 - colour))
