@@ -113,6 +113,15 @@ async def test_a_failed_edit_keeps_the_draft_and_says_why(world):
     assert "182×1" in world.posts()[0].content
 
 
+async def test_a_long_race_is_advised_to_shrink_unless_that_was_just_refused(world):
+    across, left, right = "." * 30, "." + "#" * 29, "#" * 29 + "."
+    rows = ["S" + across[1:], *[right, across, left, across] * 3, right, "F" + across[1:]]
+    preview = await add(world, world.ann, "\n".join(rows))
+    assert "**Smaller** shortens it" in preview.content and "widens" not in preview.content
+    await world.press(world.ann, "Smaller", preview)
+    assert "Keep this size" in preview.content and "shortens it" not in preview.content
+
+
 async def test_a_double_tap_counts_once(world):
     preview = await add(world, world.ann)
     await world.taps(*[(world.ann, "Bigger", preview.message)] * 2)

@@ -52,7 +52,8 @@ async def show(reply: Reply, draft: Draft, note: str = "") -> None:
         else "Only you see this. You cannot add tracks to this server."
     )
     sizes = "-# **Bigger** and **Smaller** change the length, and keep the road's width."
-    text = "\n".join(filter(None, [note, *wording.about(draft), sizes, f"-# {closing}"]))
+    about = wording.about(draft, advise=not note)
+    text = "\n".join(filter(None, [note, *about, sizes, f"-# {closing}"]))
     uses = await cards.other_uses(reply, draft.key)
     rows = [*_rows(draft, may_save), uses]
     await reply.update(Post(text, await picture(*draft.proof), rows))

@@ -10,7 +10,8 @@ from tracks.trace import TraceError
 from tracks.track import TrackError
 
 
-def about(draft: Draft) -> list[str]:
+def about(draft: Draft, *, advise: bool) -> list[str]:
+    """Do not `advise` under a refusal, which may be of the very button that it would suggest."""
     track, par, _, narrow = draft.proof
     lines = [f"**{plain(track.name)}** · par {par}", facts(track)]
     if len(track.checkpoints) > 1:
@@ -19,7 +20,7 @@ def about(draft: Draft) -> list[str]:
     if narrow:
         which = "1 stretch is" if len(narrow) == 1 else f"{len(narrow)} stretches are"
         lines.append(f"{which} narrower than three squares, so passing is hard there.")
-    if par > GOOD_PARS[-1]:
+    if advise and par > GOOD_PARS[-1]:
         lines.append(
             "That is a long race, above all by post. **Smaller** shortens it, as far as its "
             "bends leave room for the road."
