@@ -122,6 +122,20 @@ async def test_a_long_race_is_advised_to_shrink_unless_that_was_just_refused(wor
     assert "Keep this size" in preview.content and "shortens it" not in preview.content
 
 
+async def test_a_preview_hides_the_best_line_from_someone_racing_on_that_layout(world):
+    await save(world, world.cat)
+    bare = content(world, world.posts()[0])
+    await world.start_race(world.ann, track="Ring")
+    assert content(world, await add(world, world.bob)) != bare
+
+    preview = await add(world, world.ann)
+    assert "best line is hidden" in preview.content and content(world, preview) == bare
+    await world.press(world.ann, "Reverse", preview)
+    assert "hidden" not in preview.content
+    await world.press(world.ann, "Undo", preview)
+    assert content(world, preview) == bare
+
+
 async def test_a_double_tap_counts_once(world):
     preview = await add(world, world.ann)
     await world.taps(*[(world.ann, "Bigger", preview.message)] * 2)
