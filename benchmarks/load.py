@@ -105,18 +105,16 @@ async def upload(discord: Discord, picture: bytes) -> float:
     """Seconds from sending a photo with /track add to its preview."""
     await asyncio.sleep(1)
     user, channel = discord.user("Artist"), discord.channel(next(iter(discord.servers)))
-    form = discord.command(user, channel, "track add")
-    await until(lambda: form.data, "the form")
-    sent = discord.submit(form, ("photo.jpg", picture), None)
+    sent = discord.command(user, channel, "track add", file=("photo.jpg", picture))
     await until(lambda: sent.replies and sent.replies[-1].components, "the preview", 120)
     return time.monotonic() - sent.sent_at
 
 
-async def _busy(minutes: int, seconds: int) -> None:
+async def _busy(rate: int, minutes: int, seconds: int) -> None:
     picture = photo()
     async with staged() as (discord, bot):
         async with Stock(discord, bot.database) as races:
-            live = await races.tables(BUSY + 60 * minutes)
+            live = await races.tables(BUSY + rate * minutes * seconds // 40)
             by_post = await races.tables(REPOSTS * seconds * minutes, watching=False)
         stock.pad_out(bot.database, STORED)
         pressing, pinging = Crowd(discord, live, BUSY), Crowd(discord, by_post, len(by_post))
@@ -125,7 +123,7 @@ async def _busy(minutes: int, seconds: int) -> None:
         for minute in range(minutes):
             cpu, stolen, began = cpu_seconds(pid), stolen_seconds(), time.monotonic()
             moves, pings, traced = await asyncio.gather(
-                pressing.drive(MOVES, seconds),
+                pressing.drive(rate, seconds),
                 pinging.drive(REPOSTS, seconds),
                 upload(discord, picture),
             )
@@ -192,6 +190,45 @@ async def _scale(races_stored: int) -> None:
         await report("  idle", bot, await crowd.drive(10, 6))
 
 
+async def _cost(rate: int, seconds: int) -> None:
+    async with staged(100) as (discord, bot):
+        async with Stock(discord, bot.database) as races:
+            tables = await races.tables(BUSY + rate * seconds // 10)
+        crowd = Crowd(discord, tables, BUSY)
+        await start(bot)
+        await crowd.drive(rate, BUSY / rate)
+        names = dict.fromkeys(bot.family(), "a worker")
+        names |= {bot.process.pid: "the main process", os.getpid(): "the stand-in"}
+        before = {pid: cpu_seconds(pid) for pid in names}
+        moves = await crowd.drive(rate, seconds)
+        for pid, name in names.items():
+            if used := cpu_seconds(pid) - before[pid]:
+                print(f"{name}: {used / len(moves) * 1000:.1f} ms of CPU a move")
+        await report(f"{rate} a second", bot, moves)
+
+
+async def _erase() -> None:
+    async with staged() as (discord, bot):
+        async with Stock(discord, bot.database) as races:
+            [theirs, *tables] = await races.tables(BUSY)
+        stock.pad_out(bot.database, STORED)
+        crowd, user = Crowd(discord, tables, len(tables)), theirs.users[0]
+        await start(bot)
+        await crowd.drive(20, 10)
+        await report("before", bot, await crowd.drive(20, 5))
+
+        def traces() -> int:
+            files = bot.folder.glob(f"{bot.database.name}*")
+            return sum(file.read_bytes().count(user.id.to_bytes(8)) for file in files)
+
+        held, asked = traces(), discord.command(user, theirs.channel, "privacy")
+        await until(lambda: asked.replies, "the policy")
+        discord.press(user, asked.replies[0], "erase-now")
+        await report("during the scrub", bot, await crowd.drive(20, 5))
+        size = bot.database.stat().st_size / 2**20
+        print(f"their id was in {size:.0f} MB of database {held} times, and now {traces()}")
+
+
 async def _size() -> None:
     async with staged(10) as (discord, bot):
         over, sizes = [stock.driven(number, 99) for number in range(60)], []
@@ -215,9 +252,9 @@ async def _size() -> None:
 
 
 @app.command()
-def busy(minutes: int = 2, seconds: int = 60) -> None:
-    """50 moves and two reposted boards a second from a cold start, and a photo every minute."""
-    asyncio.run(_busy(minutes, seconds))
+def busy(rate: int = MOVES, minutes: int = 2, seconds: int = 60) -> None:
+    """`rate` moves and two pings a second from a cold start, and a photo every minute."""
+    asyncio.run(_busy(rate, minutes, seconds))
 
 
 @app.command()
@@ -242,6 +279,18 @@ def scale() -> None:
     """Start-up, and a move on an idle bot, with 10,000 open races and with 100,000."""
     for races_stored in (STORED, 10 * STORED):
         asyncio.run(_scale(races_stored))
+
+
+@app.command()
+def cost(rate: int = 30, seconds: int = 20) -> None:
+    """Processor time for a move on a warm bot, which other work on the machine hardly changes."""
+    asyncio.run(_cost(rate, seconds))
+
+
+@app.command()
+def erase() -> None:
+    """Moves while someone's erasure is scrubbed from 10,000 races."""
+    asyncio.run(_erase())
 
 
 @app.command()

@@ -1,15 +1,17 @@
 """Solved tracks, kept in a cache bounded in bytes."""
 
+import asyncio
+
 from cachetools import LRUCache
 
 from bot.core.locks import Locks
 from bot.core.refusal import No, Refusal
-from bot.core.workers import Worker, Workers
+from bot.core.workers import Thread, Worker, Workers
 from bot.drivers.solver import Solution, solve
 from bot.game.rules import MAX_PAR, Rules
 from tracks.track import Track
 
-CACHE_BYTES = 96 * 2**20
+CACHE_BYTES, QUIET_BYTES = 96 * 2**20, 8 * 2**20
 QUICK_SQUARES = 40_000  # squares times stretches between checkpoints: under a second's work
 
 
@@ -17,17 +19,24 @@ class Solutions:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
         self._solving = Locks()
+        self._used_at = 0.0
         self._solved: LRUCache[tuple[str, Rules], Solution] = LRUCache(
             CACHE_BYTES, getsizeof=lambda solution: solution.nbytes
         )
 
     async def get(self, track: Track, rules: Rules) -> Solution:
-        key = track.digest, rules.solo
+        key, self._used_at = (track.digest, rules.solo), asyncio.get_running_loop().time()
         async with self._solving[key]:
             if (solution := self._solved.get(key)) is None:
                 solution = await self._lane(track, rules).run(solve, track, rules.solo)
                 self._solved[key] = solution
         return solution
+
+    def shed(self, idle_for: float) -> None:
+        """Keep only the latest few, if none has been wanted for so many seconds."""
+        if asyncio.get_running_loop().time() - self._used_at >= idle_for:
+            while self._solved.currsize > QUIET_BYTES:
+                self._solved.popitem()
 
     async def par(self, track: Track, rules: Rules) -> int:
         """Par for a race that someone is setting up, or the reason that it cannot be held."""
@@ -42,7 +51,7 @@ class Solutions:
             raise Refusal(No.TOO_LONG, par=par, limit=MAX_PAR)
         return par
 
-    def _lane(self, track: Track, rules: Rules) -> Worker:
+    def _lane(self, track: Track, rules: Rules) -> Worker | Thread:
         return self._workers.slow if self._is_long(track, rules) else self._workers.quick
 
     @staticmethod

@@ -11,7 +11,7 @@ import discord
 from bot.app import create_client
 from bot.chat.client import RacetrackClient
 from bot.core.database import StorageError
-from bot.host import SetupError, logs, pulse
+from bot.host import SetupError, logs, pulse, upkeep
 from bot.host.logins import Logins
 from bot.host.settings import HOW_TO_GET_A_TOKEN, Settings
 from bot.host.signals import run_until_stopped
@@ -20,7 +20,6 @@ from bot.races.chat.permissions import invite_link
 log = logging.getLogger(__name__)
 
 LONGEST_RETRY = 120  # seconds
-TICK = 10
 _AUTHENTICATION_FAILED = 4004
 _UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound)
 
@@ -80,16 +79,17 @@ async def _prepare(client: RacetrackClient, *, first_attempt: bool) -> None:
 
 async def _serve(client: RacetrackClient, token: str) -> None:
     database = client.service.db.path
-    client.service.timer.tick = TICK  # only here: a simulated month would be slow to tick through
     await client.login(token)
     assert client.application_id
     log.info("logged in as %s, with races kept in %s", client.user, database)
     print(f"Invite the bot to a server: {invite_link(client.application_id)}", flush=True)
     heart = asyncio.create_task(pulse.beat(database, lambda: client.chat.online))
+    keeper = asyncio.create_task(upkeep.keep_up(client.service))
     try:
         await client.connect()
     finally:
         heart.cancel()
+        keeper.cancel()
 
 
 def _is_rejection(error: Exception) -> bool:

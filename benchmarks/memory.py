@@ -1,0 +1,110 @@
+"""What a small server costs, in the real `racetrack run` process and its workers. Linux only.
+
+    uv run python -m benchmarks.memory
+
+Each figure is the sum of their proportional set sizes, with the libraries that they share with no
+other program: this one keeps NumPy and Pillow mapped too, so its share of them is added back.
+"""
+
+import asyncio
+import random
+import re
+from collections import Counter
+from collections.abc import Awaitable
+from contextlib import suppress
+from pathlib import Path
+
+from benchmarks.load import photo, staged, upload
+from bot.core.times import MINUTE
+from tests.wire.model import Channel, User
+from tests.wire.players import Table, results
+from tests.wire.process import Bot
+from tests.wire.standin import Discord, until
+
+_MAPPING = re.compile(
+    r"^\w+-\w+ \S+ (\w+) \S+ (\d+).*?^Rss: +(\d+).*?^Anonymous: +(\d+)", re.M | re.S
+)
+
+
+def proportional(pid: int) -> float:
+    with suppress(OSError, IndexError):  # it has just exited
+        return (
+            int(re.findall(r"Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[0]) / 1024
+        )
+    return 0
+
+
+def alone(family: list[int]) -> float:
+    """Their megabytes if nothing else ran: all their own pages, and each mapped file's once."""
+    own, files = 0, Counter[tuple[str, str]]()
+    for pid in family:
+        with suppress(OSError):
+            for offset, inode, resident, anonymous in _MAPPING.findall(
+                Path(f"/proc/{pid}/smaps").read_text()
+            ):
+                own += int(anonymous)
+                files[inode, offset] = max(files[inode, offset], int(resident) - int(anonymous))
+    return (own + files.total()) / 1024
+
+
+async def measure(title: str, bot: Bot, work: Awaitable[object] | None = None) -> None:
+    """Print the most that was held during `work`, or what is held now."""
+    task, samples = asyncio.ensure_future(work or asyncio.sleep(0)), []
+    while not samples or not task.done():
+        await asyncio.sleep(0.02)
+        family = bot.family()
+        samples.append((alone(family), sum(map(proportional, family)), len(family)))
+    await task
+    most, shared, processes = map(max, zip(*samples, strict=True))
+    print(f"{title}: {shared:.0f} MB, or {most:.0f} MB alone; {processes} processes", flush=True)
+
+
+async def race(discord: Discord, channel: Channel, users: list[User], track: str) -> None:
+    table = Table(discord, channel, users, random.Random(1), preset="Casual", track=track)
+    table.computers, table.thinking, table.patience = 2, 0.8, 20
+    assert await table.play(lambda: results(channel), 600)
+
+    def replayed() -> bool:
+        return any(".gif" in str(message.json()) for message in channel.messages.values())
+
+    await until(replayed, "the replay")
+
+
+async def ask(
+    discord: Discord, user: User, channel: Channel, command: str, **given: object
+) -> None:
+    await discord.skip(MINUTE)  # past any cooldown
+    asked = discord.command(user, channel, command, **given)
+    await until(lambda: asked.replies and asked.replies[-1].alt_text, command)
+
+
+async def evening(discord: Discord, server: int) -> None:
+    """Three races at once, one on a fresh track, then browsing and three generated tracks."""
+    users = [discord.user(name) for name in ("Alice", "Дмитрий", "Zoë", "Kenji", "Omar", "Bo")]
+    await asyncio.gather(
+        *(
+            race(discord, discord.channel(server), users[2 * n : 2 * n + 2], track)
+            for n, track in enumerate(("oval", "jellybean", "fresh-1"))
+        )
+    )
+    channel = discord.channel(server)
+    for command in "track list", "help":
+        await ask(discord, users[0], channel, command)
+    for seed, length in enumerate(("short", "medium", "long")):
+        await ask(discord, users[0], channel, "track generate", seed=seed, length=length)
+
+
+async def main() -> None:
+    picture = photo()
+    async with staged(1) as (discord, bot):
+        await bot.start()
+        await measure("Online", bot)
+        await measure("Racing and generating", bot, evening(discord, next(iter(discord.servers))))
+        await measure("Tracing a 12-megapixel photo", bot, upload(discord, picture))
+        await measure("Just after it", bot)
+        await discord.skip(20 * MINUTE)
+        await measure("After twenty quiet minutes", bot)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
