@@ -38,7 +38,8 @@ async def test_a_life_from_the_invite_link_to_sigterm(tmp_path):
         scene.front.once(lambda call: call.path == MESSAGES, Fault(RESET))
         await scene.skip_until(lambda: "race 1: the board was not shown" in bot.log)
 
-        assert len(bot.family()) > 1
+        await scene.ask(table, "track generate")
+        await until(lambda: len(bot.family()) > 1, "a worker")
         assert await bot.stop() == 0
         await until(lambda: not bot.family(), "the workers to go")
         assert 1000 in discord.gateway.close_codes
@@ -76,7 +77,8 @@ async def test_it_is_healthy_only_with_every_shard_and_leaves_no_worker_when_kil
             press = (await first.said(table.move(first.driver(table)).press)).replies
             assert not press[0].private
 
-        assert len(bot.family()) > 1
+        await first.ask(tables[0], "track generate")
+        await until(lambda: len(bot.family()) > 1, "a worker")
         await bot.stop(signal.SIGKILL)
         await until(lambda: not bot.family(), "the workers to go")
 
