@@ -41,11 +41,14 @@ class ServerSettings:
         return after + DAY - (after - self.daily_hour * HOUR) % DAY
 
     def day_at(self, now: int) -> Day:
-        """A new hour leaves its day as it was, and the next takes 12 to 36 hours to reach it."""
+        """A new hour leaves its day as it was, and stretches the next to reach it.
+
+        No day is ever short, so nobody who drives every day can miss one.
+        """
         chosen_on = self.hour_chosen_on
         if now < chosen_on.ends:
             return chosen_on
-        first_turn = self.next_hour(chosen_on.ends + DAY // 2)
+        first_turn = self.next_hour(chosen_on.ends + DAY - 1)
         ends = max(first_turn, self.next_hour(now))
         return Day(chosen_on.number + 1 + (ends - first_turn) // DAY, ends)
 

@@ -1,7 +1,10 @@
 from bot.chat.feature import ChatFeature
 from bot.driving.chat.help import FIRST_STEPS
+from bot.driving.service import RUNNING_ON
+from bot.records.chat.leaderboard import OTHER_TABLES, OtherTable
+from bot.records.chat.profile import SECTIONS
 from bot.servers.service import DAILY_CHANGED
-from bot.trials.chat import challenge, daily, result, school
+from bot.trials.chat import challenge, daily, result, school, standings
 from bot.trials.chat.refusals import REFUSALS
 from bot.trials.chat.run import AFTER_RUN
 from bot.trials.model.daily import BULLETIN, TURN
@@ -33,10 +36,14 @@ FEATURE = ChatFeature(
         trials.TRIAL_CLOSED.plug(challenges.closed),
         DAILY_CHANGED.plug(days.settings_changed),
         FIRST_STEPS.plug(school.school_button),
+        RUNNING_ON.plug(runs.is_running_on),
+        OTHER_TABLES.plug(OtherTable(standings.month_button, standings.month_post)),
+        SECTIONS.plug(standings.profile_lines),
     ],
     refusals=REFUSALS,
     rows={"trial_id": "trials"},
     tables={"trials": "server", "bulletins": "server"},
     export=people.export,
+    withdraw=people.withdraw,
     erase=runs.erase_user,
 )

@@ -1,5 +1,8 @@
 """Driving in trials, through the private message that a person sees."""
 
+from bot.core.refusal import Person
+from bot.driving.chat.pad import EMOJI
+from bot.trials.service.runs import move
 from bot.trials.store import runs
 from tests.support.paddock import add_dash
 from tests.support.world import answer, best_arrow, controls
@@ -59,3 +62,11 @@ async def drive(world, who, view, moves=1000):
             break
         await world.press(who, best_arrow(race, 0), view)
     return view
+
+
+async def drive_unseen(world, who, view):
+    """Finish perfectly through the service, sparing a picture for each move."""
+    run = await run_on(world, view)
+    while not run.race.over:
+        pick = EMOJI.index(best_arrow(run.race, 0))
+        run = await move(world.bot.service, run.id, Person(who.id, who.name), run.race.played, pick)

@@ -1,7 +1,7 @@
 from tests.support import trials
-from tests.support.paddock import IN, query
+from tests.support.paddock import IN, add_dash, confirm, query, tables_holding
 from tests.support.trials import challenge, enter, labels, press_all, saying
-from tests.support.world import DAY, MINUTE, answer
+from tests.support.world import DAY, HOUR, MINUTE, RIGHT, answer, said
 
 
 async def test_thirty_people_drive_one_trial_beside_a_race(world):
@@ -38,3 +38,64 @@ async def test_thirty_people_drive_one_trial_beside_a_race(world):
     assert query(world, "SELECT * FROM ratings") == ratings
     assert not query(world, "SELECT kind FROM deadlines WHERE kind LIKE '%trial%'")
     assert all(world.pings(who) == 0 for who in people)
+
+
+async def test_a_challenge_is_posted_once_and_ends_with_its_post(world):
+    mod = world.member("Mod", manage_messages=True)
+    await add_dash(world, mod)
+    await world.deny("attach_files")
+    assert "**Attach Files**" in await said(world, world.ann, "race trial", track="Dash")
+    await world.deny()
+    world.env.inject_error("POST", "/channels/*/messages", status=503, times=1)
+    await world.slash(world.ann, "race trial", track="Dash")
+    assert not world.posts()
+    await world.wait(2 * MINUTE)
+    [post] = world.posts()
+    for _ in range(2):
+        await challenge(world, world.ann)
+    assert "already has 3" in await said(world, world.ann, "race trial", track="Dash")
+
+    await press_all(world, world.ann, await enter(world, world.ann, post), IN[3])
+    await mod.delete(post)
+    assert "Ann" in saying(world, "Results")[0].content
+    await challenge(world, world.ann)
+    await world.wait(DAY + HOUR)
+    assert len(saying(world, "Results")) == 1 and len(saying(world, "with 0 finishers")) == 3
+    assert not query(world, "SELECT kind FROM deadlines")
+
+
+async def test_bars_strikes_and_erasure_cover_trials(world):
+    ann, bob, cat = world.ann, world.bob, world.cat
+    mod = world.member("Mod", manage_messages=True)
+    await enter(world, cat, await challenge(world, cat))  # so Cat is known from before
+    post = await challenge(world, ann)
+    anns = await press_all(world, ann, await enter(world, ann, post), IN[3])
+    await press_all(world, bob, await enter(world, bob, post), IN[4])
+
+    question = answer(await world.slash(bob, "privacy"))
+    await press_all(world, bob, question, ["Erase", "Erase my data"])
+    assert tables_holding(world, bob.id) == tables_holding(world, "Bob") == set()
+    assert "Ann and Former driver" in saying(world, "Driven")[0].content
+    again = await enter(world, bob, post)
+    assert "no place" in again.content
+    await press_all(world, bob, again, IN[3])
+    cats = await press_all(world, cat, await enter(world, cat, post), IN[6])
+    assert "**#3** of 3" in cats.content
+
+    [choice] = await mod.autocomplete(world.channel, "settings strike", "run", "ann")
+    assert choice["name"] == "Ann: Challenge to 1 Jan, Dash"
+    await confirm(world, mod, "settings strike", "Strike it", run=choice["value"])
+    assert saying(world, "Mod struck out the run by Ann")
+    assert "Ann" not in saying(world, "Driven")[0].content
+    assert "**#2** of 2" in (await enter(world, cat, post)).content
+    await world.press(ann, "Share", anns)
+    assert "struck this run out" in anns.content and not saying(world, "🟩")
+    assert "no result" in await said(world, ann, "profile")
+    assert "cannot tell" in await said(world, mod, "settings strike", run="nobody")
+
+    view = await enter(world, cat, world.posts()[0])
+    await confirm(world, mod, "settings bar", "Bar them", player=cat)
+    for text, message in (RIGHT, view), ("Share", cats), ("Practise", cats), ("Drive", post):
+        assert "barred you" in answer(await world.press(cat, text, message)).content
+    for command in "daily", "race trial":
+        assert "barred you" in await said(world, cat, command)

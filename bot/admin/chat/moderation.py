@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
+from bot.admin.chat.runs import chosen_run, recent_runs, the_run
 from bot.admin.service import moderation
 from bot.chat.access import can_see, moderates_server
 from bot.chat.actions import RED, action, button, cancel
@@ -24,6 +25,7 @@ from bot.records.model import Record
 from bot.records.store import times
 from bot.servers import store as settings
 from bot.servers.chat.commands import group
+from bot.trials.service import runs
 
 MAX_LISTED = 60  # mentions that fit in a message
 
@@ -52,7 +54,8 @@ async def bar(reply: Reply, player: discord.User) -> None:
     await _ask(
         reply,
         f"Bar {player.mention} from racing in this server? They leave every lobby, race and "
-        "series here for good. Their results stay, and `/settings unbar` lets them race again.",
+        "series here for good, and can drive no trial. Their results stay, and "
+        "`/settings unbar` lets them race again.",
         button("Bar them", confirm_bar(player.id), RED),
         await stakes.of_bar(reply.db, reply.server, player.id),
     )
@@ -94,16 +97,27 @@ async def _records(interaction: discord.Interaction, typed: str) -> list[Choice[
 
 @slash(
     group,
-    "Moderators: strike out a race's result, or a track record",
+    "Moderators: strike out a race's result, a track record or a trial's run",
     race="The race whose result goes; this channel's latest unless you say",
     record="The record that goes; type a track's name. Its race's result stays",
+    run="The time trial run that goes; type its driver's name",
 )
-@app_commands.autocomplete(race=past_races, record=_records)
-async def strike(reply: Reply, race: str | None = None, record: str | None = None) -> None:
+@app_commands.autocomplete(race=past_races, record=_records, run=recent_runs)
+async def strike(
+    reply: Reply, race: str | None = None, record: str | None = None, run: str | None = None
+) -> None:
     _check_moderator(reply)
-    if race and record:
-        raise Objection("Strike one thing at a time: give `race` or `record`.")
-    if record:
+    if len([given for given in (race, record, run) if given]) > 1:
+        raise Objection("Strike one thing at a time: give `race`, `record` or `run`.")
+    if run:
+        found = await chosen_run(reply, run)
+        await _ask(
+            reply,
+            f"Strike out {the_run(found)}? It will count for no table, streak, profile or "
+            "series, and its driver gets no other. It cannot be undone.",
+            button("Strike it", confirm_run(found.id), RED),
+        )
+    elif record:
         chosen = await _record(reply, record)
         await _ask(
             reply,
@@ -155,6 +169,13 @@ async def confirm_record(reply: Reply, heat_id: int, place: int) -> None:
         reply.service, await heats.load(reply.db, heat_id), place
     )
     await _tell_channel(reply, f"{name(reply.person.name)} struck out {_the_record(record)}.")
+
+
+@action("strike-run")
+async def confirm_run(reply: Reply, run_id: int) -> None:
+    _check_moderator(reply)
+    run = await runs.strike(reply.service, reply.server, run_id)
+    await _tell_channel(reply, f"{name(reply.person.name)} struck out {the_run(run)}.")
 
 
 async def _the_result(reply: Reply, heat: Heat) -> str:

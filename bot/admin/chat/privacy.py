@@ -16,7 +16,7 @@ MAX_UPLOAD = 10 * 2**20
 POLICY = f"""\
 ## 🔒 What I store about you
 - Your Discord id, and the name that you raced under
-- Your races and series: where and when, your moves, plans, votes, results and ratings
+- Your races, trials and series: where and when, your moves, plans, votes, results and ratings
 - Tracks that you added or are working on, but never a picture that you uploaded
 - Your `/race notify` and `/race away` choices, and any bar from racing
 
@@ -26,9 +26,9 @@ deleted {KEPT_DAYS} days after I am removed from it."""
 WARNING = f"""\
 Erase your data in **every server**? It cannot be undone.
 - You leave your lobbies, races and series.
-- Your ratings, settings and unsaved tracks go.
-- Your past cars and records stay under the name “{NOBODY}”, so that other people's results stay \
-whole. Tracks that you added stay, without an author.
+- Your ratings, streaks, unfinished runs, settings and unsaved tracks go.
+- Your past cars, runs and records stay under the name “{NOBODY}”, so that other people's results \
+stay whole. Tracks that you added stay, without an author.
 - I keep a fingerprint of your id, only so that a bar stays in force and no backup brings you back.
 - Messages that I have already posted stay in Discord. A moderator can delete them."""
 

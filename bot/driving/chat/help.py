@@ -19,6 +19,7 @@ Your car **repeats its last move**. Each turn an arrow changes that by one squar
 nothing. Speed builds up slowly and comes off slowly, so **brake before the bend**. Touch a wall \
 and you crash. The fewest moves win; if that is level, whoever gets further past the line.
 
+**Two minutes, alone:** `/daily` has a new track every day. `/race trial` sets a challenge.
 **Start:** `/race new`, then **Add computer** or wait for friends, then **Start**.
 **Oil** makes you keep your speed. **Hills** slow you going up, and let you roll going down. \
 Take numbered **checkpoints** in order.

@@ -1,13 +1,16 @@
 """/leaderboard: a server's ratings, a page at a time."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import NamedTuple
 
 from bot.chat.actions import action, button
 from bot.chat.commands import slash
-from bot.chat.post import Post, Upload
+from bot.chat.post import Control, Post, Upload
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, dotted, name, told_apart
+from bot.core.service import Seam
 from bot.records.store import ratings
 from bot.records.store.ratings import Ranking
 from renderers.posters.table import Table, draw_table
@@ -17,8 +20,21 @@ HOW_TO_BE_RATED = "Finish a race against another person: `/race new`."
 RECOUNTING = "A result was struck out, so ratings are being worked out again. Look in a minute."
 
 
-@slash(None, "See this server's drivers by rating")
+class OtherTable(NamedTuple):
+    button: Callable[[], Control]  # shown under the ratings
+    post: Callable[[Reply], Awaitable[Post | None]]  # shown, if it has one, where nobody is rated
+
+
+OTHER_TABLES = Seam[OtherTable]()
+
+
+@slash(None, "See this server's drivers by rating, and the month's dailies")
 async def leaderboard(reply: Reply) -> None:
+    if not await ratings.count(reply.db, reply.server):
+        for other in reply.service.plugged(OTHER_TABLES):
+            if post := await other.post(reply):
+                await reply.say(post)
+                return
     await _show(reply, 0)
 
 
@@ -58,7 +74,8 @@ async def _show(reply: Reply, page: int) -> None:
         for number, (label, to) in enumerate(turns.items())
     ]
     upload = Upload("leaderboard.png", picture, "The leaderboard, as listed in the message.")
-    await reply.panel(Post("\n".join(lines), upload, [buttons] if last else []))
+    others = [other.button() for other in reply.service.plugged(OTHER_TABLES)]
+    await reply.panel(Post("\n".join(lines), upload, [buttons if last else [], others]))
 
 
 def _line(own: Ranking | None, row: Ranking, driver: str) -> str:

@@ -10,7 +10,7 @@ from bot.chat.post import Post, Upload
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, name
 from bot.core.database import Sql
-from bot.core.service import Seam
+from bot.core.service import Seam, Service
 from bot.driving.chat.words import against_par
 from bot.records.chat.leaderboard import RECOUNTING
 from bot.records.chat.lines import rules_of
@@ -22,18 +22,24 @@ MAX_BESTS = 8
 
 # How many titles a driver has won in a server.
 TITLES = Seam[Callable[[Sql, int, int], Awaitable[int]]]()
+# More lines, from the server, the driver and who is reading. Empty if there is nothing to say.
+SECTIONS = Seam[Callable[[Service, int, int, int], Awaitable[list[str]]]]()
 
 
 @slash(
     None,
-    "See a driver's races, wins, rating and best times here",
+    "See a driver's races, rating, medals and best times here",
     player="Whose; your own unless you say",
 )
 async def profile(reply: Reply, player: discord.User | None = None) -> None:
     db, server, who = reply.db, reply.server, player or reply.interaction.user
     career = await results.career(db, server, who.id)
     titles = sum([await won(db, server, who.id) for won in reply.service.plugged(TITLES)])
-    if not career.races and not titles:
+    sections: list[str] = []
+    for section in reply.service.plugged(SECTIONS):
+        sections += await section(reply.service, server, who.id, reply.person.id)
+    has_raced = bool(career.races or titles)
+    if not has_raced and not sections:
         raise Objection(
             f"{'They have' if who.id != reply.person.id else 'You have'} no result in this "
             "server yet. `/race new` starts a race."
@@ -46,7 +52,8 @@ async def profile(reply: Reply, player: discord.User | None = None) -> None:
             count(titles, "title"),
         )
     )
-    lines = [f"## {name(who.display_name)}", tally, await _rating(db, server, who.id)]
+    racing = [tally, await _rating(db, server, who.id)] if has_raced else []
+    lines = [f"## {name(who.display_name)}", *racing, *sections]
     upload = None
     if bests := await times.bests_of(db, server, who.id, MAX_BESTS):
         lines += ["### Best times", *map(_line, bests)]

@@ -39,7 +39,7 @@ def _stopping(run: Run) -> str:
     if not lessons.got_up_to_speed(run):
         if car.position[0] < near - SPEED_TO_REACH:
             return _ADVICE[1]
-        return f"Anyone can stop from a crawl! **Restart**, and get up to speed {SPEED_TO_REACH}."
+        return f"Get up to speed {SPEED_TO_REACH} before you stop. **Restart** gives you room."
     brakes = braking(run.race, car)
     if brakes.crashes or (car.position, *brakes.points)[-1][0] > far:
         return _OVERSHOT

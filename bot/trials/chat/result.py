@@ -14,6 +14,7 @@ from bot.core.refusal import Refusal
 from bot.core.service import Service
 from bot.drivers.analysis import MoveCost, move_costs
 from bot.driving.chat.coach import analysis_post
+from bot.driving.service import check_may_advise
 from bot.servers.chat.posting import lacking
 from bot.trials.chat import words
 from bot.trials.chat.daily import today_button
@@ -44,6 +45,7 @@ async def analyse(reply: Reply, run_id: int) -> None:
     run = await own_run(reply.db, run_id, reply.person)
     if not run.race.over:
         raise Refusal(No.FINISH_FIRST)
+    await check_may_advise(reply.service, reply.person.id, run.race.track)
     solution = await reply.service.solutions.get(run.race.track, run.race.rules)
     await reply.say(
         await asyncio.to_thread(analysis_post, run.race, [run.name], run.events, 0, solution)

@@ -27,7 +27,7 @@ def table_button(trial_id: int, label: str = "Table") -> Control:
 
 async def top_lines(sql: Sql, trial: Trial, limit: int = PAGE) -> list[str]:
     """The head of a closed trial's table, for a channel."""
-    lines = [words.placing(line) for line in await table.placings(sql, trial.id, 0, limit)]
+    lines = words.placings(await table.placings(sql, trial.id, 0, limit))
     if (more := await table.size(sql, trial.id) - len(lines)) > 0:
         lines.append(f"…and {more} more.")
     return lines or [NOBODY_FINISHED]
@@ -93,7 +93,7 @@ async def _page(reply: Reply, trial_id: int, page: int) -> Post:
         f"page {page + 1} of {last + 1}" if last else None,
     )
     lines = [f"📋 {words.heading(trial)}", f"-# {about}"]
-    lines += [words.placing(line, reader) for line in shown] or [NOBODY_FINISHED]
+    lines += words.placings(shown, reader) or [NOBODY_FINISHED]
     if own and place and all(line.user != reader for line in shown):
         lines.append(f"\nYou are **#{place}**, with {count(own.car.round, 'move')}.")
     if len({line.place for line in shown}) > len({line.rounds for line in shown}):

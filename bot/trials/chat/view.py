@@ -13,7 +13,7 @@ from bot.driving.chat.view import advice, view_post
 from bot.game.rules import MAX_CARS
 from bot.trials.chat import lessons, words
 from bot.trials.model.lessons import is_passed, place_to_stop
-from bot.trials.model.trial import LESSON, Run
+from bot.trials.model.trial import DAILY, LESSON, Run
 from bot.trials.service.runs import leaders
 from bot.trials.store import runs, table
 from renderers.scene import Target
@@ -82,12 +82,12 @@ def _under_way(run: Run, ghosts: Sequence[_Ghost]) -> list[str]:
             f"⏱️ {words.heading(trial)}",
             "Finish in as few moves as you can. Your first run counts, and there is no clock.",
         ]
-    return [
-        *lines,
-        *words.news(run),
-        f"{_where(run)} · {words.medal_targets(trial.course.par)}",
-        *advice(run.race, 0),
-    ]
+    targets = words.medal_targets(trial.course.par)
+    if run.events:
+        lines += [*words.news(run), f"{_where(run)} · {targets}"]
+    else:
+        lines += [f"Moves for a medal: {targets}", _where(run)]
+    return [*lines, *advice(run.race, 0)]
 
 
 def _lesson(run: Run) -> list[str]:
@@ -104,9 +104,11 @@ def _result(run: Run, place: int | None, field: int, now: int) -> list[str]:
     if place and not trial.is_open(now):
         lines.append(f"You came **#{place}** of {field}.")
     elif place and field == 1:
-        lines.append(f"You are the first to finish. It closes {when(trial.closes)}.")
+        lines.append("You are the first to finish.")
     elif place:
-        lines.append(f"You are **#{place}** of {field} so far. It closes {when(trial.closes)}.")
+        lines.append(f"You are **#{place}** of {field} so far.")
+    if place and trial.is_open(now) and trial.purpose != DAILY:
+        lines.append(f"The results come {when(trial.closes)}.")
     return [*lines, f"-# Moves for a medal: {words.medal_targets(trial.course.par)}"]
 
 

@@ -1,12 +1,15 @@
 """Trials and runs in plain words."""
 
-from bot.chat.text import count, dotted, name, plain, when
+from collections.abc import Sequence
+
+from bot.chat.text import count, dotted, name, plain, told_apart, when
 from bot.core.times import DAY
 from bot.driving.chat.words import against_par, crash_cause
 from bot.game.checkpoints import missed_checkpoint
 from bot.game.medals import Medal, targets
 from bot.game.race import Hand
 from bot.game.rules import LAST_ROUND
+from bot.trials.model.daily import MonthLine
 from bot.trials.model.trial import DAILY, Placing, Run, Trial, Worth
 from bot.trials.service.moves import last_pick
 
@@ -26,7 +29,8 @@ _CAVEATS = {
 
 
 def heading(trial: Trial) -> str:
-    title = f"Daily, <t:{trial.closes - DAY}:D>" if trial.purpose == DAILY else trial.title
+    midway = trial.closes - DAY // 2  # each reader sees the date on which most of it falls
+    title = f"Daily, <t:{midway}:D>" if trial.purpose == DAILY else trial.title
     return f"{title} · **{plain(trial.course.track.name)}**"
 
 
@@ -42,11 +46,20 @@ def medal_targets(par: int) -> str:
     return dotted(*(f"{MEDALS[medal]} {rounds}" for medal, rounds in targets(par).items()))
 
 
-def placing(line: Placing, reader: int | None = None) -> str:
-    # The name comes last, so that one written right to left cannot reorder the figures.
-    figures = f"`#{line.place}` {emoji_of(line.medal)} **{line.rounds}**"
-    pointer = "👉 " if reader and line.user == reader else ""
-    return f"{pointer}{figures} · {name(line.name)}"
+def drivers(lines: Sequence[Placing | MonthLine]) -> list[str]:
+    tags = [f"(<@{line.user}>)" if line.user else "" for line in lines]
+    return [text.rstrip() for text in told_apart([name(line.name) for line in lines], tags)]
+
+
+def placings(lines: Sequence[Placing], reader: int | None = None) -> list[str]:
+    written = []
+    for line, driver in zip(lines, drivers(lines), strict=True):
+        pointer = "👉 " if reader and line.user == reader else ""
+        # The name comes last, so that one written right to left cannot reorder the figures.
+        written.append(
+            f"{pointer}`#{line.place}` {emoji_of(line.medal)} **{line.rounds}** · {driver}"
+        )
+    return written
 
 
 def news(run: Run) -> list[str]:

@@ -93,6 +93,17 @@ class Run:
         return medal_for(self.car.round, self.trial.course.par) if self.counts else None
 
 
+class Entry(NamedTuple):
+    """A finished run as a moderator is offered it."""
+
+    run: int
+    name: str
+    title: str
+    track: str
+    closes: int
+    channel: int | None
+
+
 class Placing(NamedTuple):
     place: int  # runs that are level share one: 1, 1, 3
     run: int

@@ -56,14 +56,16 @@ def first_of(month: int) -> datetime:
     return datetime(month // 12, month % 12 + 1, 1, tzinfo=UTC)
 
 
-async def month_table(service: Service, server: int, month: int, reader: int) -> list[MonthLine]:
-    """Today's points are in it only for a reader who may see today's results."""
+async def month_table(
+    service: Service, server: int, month: int, reader: int
+) -> tuple[list[MonthLine], bool]:
+    """The table, and whether today was left out because `reader` may not see it yet."""
     since, until = (int(first_of(it).timestamp()) + DAY for it in (month, month + 1))
     today = await today_in(service, service.db, server)
     trial = await trials.numbered(service.db, server, DAILY, today.number)
-    if trial and not await may_see(service, service.db, trial, reader):
-        until = min(until, trial.closes)
-    return await daily.month(service.db, server, since, until)
+    if trial and trial.closes < until and not await may_see(service, service.db, trial, reader):
+        return await daily.month(service.db, server, since, trial.closes), True
+    return await daily.month(service.db, server, since, until), False
 
 
 async def run_started(service: Service, transaction: Transaction, run: Run) -> None:

@@ -1,13 +1,39 @@
 """What other features ask about one person's runs."""
 
+from collections import Counter
+
 from bot.core.service import Service
+from bot.game.medals import Medal
 from bot.races import store as heats
-from bot.trials.store import runs
+from bot.trials.model.trial import CHALLENGE_POST
+from bot.trials.service.runs import may_see
+from bot.trials.store import runs, trials
 
 
 async def has_driven(service: Service, user: int) -> bool:
     return await runs.has_any(service.db, user) or await heats.has_raced(service.db, user)
 
 
+async def medals_of(service: Service, server: int, user: int, reader: int) -> Counter[Medal | None]:
+    """Someone's results in a server, less those that `reader` may not see yet."""
+    medals: Counter[Medal | None] = Counter()
+    for trial_id, closes, medal in await runs.medals_of(service.db, server, user):
+        if closes <= service.now() or await may_see(
+            service, service.db, await trials.load(service.db, trial_id), reader
+        ):
+            medals[medal] += 1
+    return medals
+
+
 async def export(service: Service, user: int) -> dict[str, object]:
     return {"runs": await runs.driven_by(service.db, user)}
+
+
+async def withdraw(service: Service, user: int, server: int | None) -> None:
+    """Take an erased name off the posts that still change. A bar is checked at each press."""
+    if server is not None:
+        return
+    async with service.db.transaction() as transaction:
+        for trial_id in await runs.open_challenges_of(transaction, user, service.now()):
+            await service.timer.put(transaction, CHALLENGE_POST, trial_id, service.now())
+        await runs.erase_user(transaction, user)

@@ -51,6 +51,8 @@ async def practise(service: Service, trial_id: int, person: Person, *, afresh: b
         trial = await trials.load(transaction, trial_id)
         await check_not_barred(transaction, trial.server, person.id)
         await check_may_see(service, transaction, trial, person.id)
+        if await runs.is_running_on(transaction, person.id, trial.course.track.digest):
+            raise Refusal(No.FINISH_FIRST)  # in another trial on this track
         run = await runs.practice(transaction, person.id)
         under_way = run is not None and run.trial.id == trial_id and not run.race.over
         if run and under_way and not (afresh and run.events):
@@ -87,14 +89,17 @@ async def undo(service: Service, run_id: int, person: Person, played: int) -> Ru
     return await _change(service, run_id, person, played, take_back)
 
 
-async def strike(service: Service, run_id: int) -> None:
+async def strike(service: Service, server: int, run_id: int) -> Run:
     """The run is then in no table, streak or profile, and its driver gets no other."""
     async with service.locks["run", run_id], service.db.transaction() as transaction:
         if not await runs.strike(transaction, run_id):
             raise Refusal(No.ALREADY_STRUCK)
         run = await runs.load(transaction, run_id)
+        if run.trial.server != server:
+            raise Gone(No.RUN_GONE)
         for hear in service.plugged(RUN_STRUCK):
             await hear(service, transaction, run)
+        return run
 
 
 async def may_see(service: Service, sql: Sql, trial: Trial, user: int) -> bool:

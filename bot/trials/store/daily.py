@@ -4,26 +4,24 @@ import json
 
 from bot.core.database import Sql
 from bot.core.refusal import Gone
-from bot.game.medals import Medal
 from bot.trials.model.daily import POINTS, POINTS_FOR_FINISHING, Bulletin, MonthLine
 from bot.trials.model.reasons import No
 from bot.trials.model.trial import DAILY
+from bot.trials.store.runs import HAS_RESULT
 
-_COUNTS = "worth IN ('placed', 'unplaced') AND rounds IS NOT NULL"
-_OWN = (
-    f"FROM runs CROSS JOIN trials ON trials.id = trial WHERE user = ? AND server = ? AND {_COUNTS}"
-)
+
+async def has_had_any(sql: Sql, server: int) -> bool:
+    find = "SELECT 1 FROM trials WHERE server = ? AND purpose = ? LIMIT 1"
+    return bool(await sql.run(find, server, DAILY))
 
 
 async def days_driven(sql: Sql, server: int, user: int) -> list[int]:
-    rows = await sql.run(f"SELECT number {_OWN} AND purpose = ? ORDER BY 1", user, server, DAILY)
+    rows = await sql.run(
+        f"""SELECT number FROM runs CROSS JOIN trials ON trials.id = trial
+            WHERE user = ? AND server = ? AND purpose = ? AND {HAS_RESULT} ORDER BY number""",
+        *(user, server, DAILY),
+    )
     return [day for (day,) in rows]
-
-
-async def medals_of(sql: Sql, server: int, user: int) -> list[tuple[int, int, Medal | None]]:
-    """For each of someone's results in any trial: the trial, when it closes, and the medal."""
-    rows = await sql.run(f"SELECT trial, closes, medal {_OWN}", user, server)
-    return [(trial, closes, medal and Medal(medal)) for trial, closes, medal in rows]
 
 
 async def month(sql: Sql, server: int, since: int, until: int) -> list[MonthLine]:
@@ -34,7 +32,7 @@ async def month(sql: Sql, server: int, since: int, until: int) -> list[MonthLine
                     sum(rounds - par) AS lost, sum(coalesce(?4 ->> medal, ?5)) AS points
                 FROM trials INDEXED BY trials_by_close CROSS JOIN runs ON trial = trials.id
                 WHERE server = ?1 AND closes >= ?2 AND closes < ?3 AND purpose = ?6
-                    AND {_COUNTS} AND user IS NOT NULL
+                    AND {HAS_RESULT} AND user IS NOT NULL
                 GROUP BY user)
             ORDER BY 1, latest""",
         *(server, since, until, json.dumps(POINTS), POINTS_FOR_FINISHING, DAILY),

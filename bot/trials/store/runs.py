@@ -9,14 +9,17 @@ from pydantic import TypeAdapter
 
 from bot.core.database import Row, Sql
 from bot.core.refusal import Gone
+from bot.game.medals import Medal
 from bot.game.race import Car, Event, Race
 from bot.races.model.heat import NOBODY
 from bot.trials.model.reasons import No
-from bot.trials.model.trial import Run, Sharing, Trial, Worth
+from bot.trials.model.trial import CHALLENGE, CLOSE, Entry, Run, Sharing, Trial, Worth
 from bot.trials.store import trials
 
 EXPORT_BATCH = 50  # runs to a query, so that moves get their turn between them
+MAX_ENTRIES = 2000
 COUNTED = "worth != 'practice'"
+HAS_RESULT = "worth IN ('placed', 'unplaced') AND rounds IS NOT NULL"
 
 
 @dataclass
@@ -106,15 +109,49 @@ async def has_any(sql: Sql, user: int) -> bool:
     return bool(await sql.run("SELECT 1 FROM runs WHERE user = ? LIMIT 1", user))
 
 
-async def is_running_on(sql: Sql, user: int, layout: str, now: int) -> bool:
-    """Whether someone is part of the way through a run on a layout that can still count."""
+async def is_running_on(sql: Sql, user: int, layout: str) -> bool:
+    """Whether someone is part of the way through their run in an open trial on a layout.
+
+    A daily has no deadline, but then no other trial or race has its layout.
+    """
     return bool(
         await sql.run(
             f"""SELECT 1 FROM runs CROSS JOIN trials ON trials.id = trial
-                WHERE user = ? AND {COUNTED} AND NOT over AND layout = ? AND closes > ?""",
-            *(user, layout, now),
+                JOIN deadlines ON kind = ? AND subject = trial
+                WHERE user = ? AND {COUNTED} AND NOT over AND layout = ?""",
+            *(CLOSE.kind, user, layout),
         )
     )
+
+
+async def open_challenges_of(sql: Sql, user: int, now: int) -> list[int]:
+    rows = await sql.run(
+        f"""SELECT trial FROM runs CROSS JOIN trials ON trials.id = trial
+            WHERE user = ? AND {HAS_RESULT} AND purpose = ? AND closes > ?""",
+        *(user, CHALLENGE, now),
+    )
+    return [trial_id for (trial_id,) in rows]
+
+
+async def medals_of(sql: Sql, server: int, user: int) -> list[tuple[int, int, Medal | None]]:
+    """For each of someone's results: its trial, when that closes, and the medal."""
+    rows = await sql.run(
+        f"""SELECT trial, closes, medal FROM runs CROSS JOIN trials ON trials.id = trial
+            WHERE user = ? AND server = ? AND {HAS_RESULT}""",
+        *(user, server),
+    )
+    return [(trial_id, closes, medal and Medal(medal)) for trial_id, closes, medal in rows]
+
+
+async def lately_finished(sql: Sql, server: int) -> list[Entry]:
+    """Those of the latest trials first, in an order that gives away no result."""
+    rows = await sql.run(
+        f"""SELECT runs.id, name, title, track_name, closes, channel
+            FROM trials INDEXED BY trials_by_close CROSS JOIN runs ON trial = trials.id
+            WHERE server = ? AND {HAS_RESULT} ORDER BY closes DESC, runs.id DESC LIMIT ?""",
+        *(server, MAX_ENTRIES),
+    )
+    return [Entry(*row) for row in rows]
 
 
 async def could_be_second_try(sql: Sql, trial_id: int, user: int) -> bool:

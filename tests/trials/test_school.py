@@ -1,0 +1,44 @@
+from tests.support import trials
+from tests.support.paddock import query
+from tests.support.trials import labels, press_all, run_on
+from tests.support.world import KEEP, LEFT, RIGHT, UP, answer
+
+
+async def test_a_newcomer_takes_the_school_on_the_way_to_a_first_daily(world):
+    ann, view = world.ann, answer(await world.slash(world.ann, "daily"))
+    assert labels(view) == ["Driving school", "Skip"] and not query(world, "SELECT 1 FROM trials")
+    await world.press(ann, "Driving school", view)
+
+    await press_all(world, ann, view, [RIGHT, RIGHT, KEEP, KEEP, KEEP, LEFT, LEFT])
+    assert (await run_on(world, view)).car.position == (11, 3)  # parked on the goal, but slowly
+    assert "Get up to speed 3" in view.content
+    await press_all(world, ann, view, ["Restart", *[RIGHT] * 4])
+    assert "too fast to stop" in view.content
+    await press_all(world, ann, view, [KEEP, KEEP])
+    assert "past the end" in view.content and labels(view) == ["Undo", "Restart"]
+    await press_all(world, ann, view, [*["Undo"] * 3, LEFT, LEFT, LEFT])
+    assert "Lesson 1 passed" in view.content
+
+    await press_all(world, ann, view, ["Next lesson", UP, UP])
+    assert "💥" in view.content  # with no question first
+    view = answer(await world.press(ann, "Driving school", answer(await world.slash(ann, "help"))))
+    await press_all(world, ann, view, ["Undo", "Undo"])
+    assert "Lesson 2 of 3" in view.content and "**Move 1**" in view.content
+    await trials.drive(world, ann, view)
+    await world.press(ann, "Next lesson", view)
+    await trials.drive(world, ann, view)
+    await world.press(ann, "Today's track", view)
+    assert "Your first run counts" in view.content
+    assert not world.posts()
+    assert query(world, "SELECT sum(par) FROM trials WHERE purpose = 'lesson'")[0][0] <= 25
+
+
+async def test_the_school_is_offered_only_to_those_who_have_never_driven(world):
+    await world.slash(world.ann, "race new")
+    lesson = answer(await world.press(world.ann, "Driving school"))
+    assert lesson.ephemeral and "Lesson 1 of 3" in lesson.content
+    await world.press(world.bob, "Join")
+    await world.press(world.ann, "Start")
+    assert "Your first run counts" in answer(await world.slash(world.bob, "daily")).content
+    assert "Your first run counts" in (await trials.daily(world, world.cat)).content
+    assert labels(answer(await world.slash(world.cat, "daily"))) == []
