@@ -38,8 +38,9 @@ async def test_a_life_from_the_invite_link_to_sigterm(tmp_path):
         scene.front.once(lambda call: call.path == MESSAGES, Fault(RESET))
         await scene.skip_until(lambda: "race 1: the board was not shown" in bot.log)
 
-        await scene.ask(table, "track generate")
-        await until(lambda: len(bot.family()) > 1, "a worker")
+        asked = await scene.ask(table, "track generate")
+        await until(lambda: asked.replies and asked.replies[-1].alt_text, "a worker's track")
+        assert len(bot.family()) > 1
         assert await bot.stop() == 0
         await until(lambda: not bot.family(), "the workers to go")
         assert 1000 in discord.gateway.close_codes
