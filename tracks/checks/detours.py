@@ -68,8 +68,8 @@ def _cut(track: Track, line: Line) -> tuple[Ints, set[tuple[int, int]]]:
             "The road is too speckled or ragged to check for shortcuts. "
             "Draw it again with solid road and solid walls."
         )
-    labels = np.delete(np.asarray(found, dtype=np.int32), ys + np.arange(len(ys)), axis=0)
-    pieces = np.delete(labels, xs + np.arange(len(xs)), axis=1)
+    found = np.delete(found, ys + np.arange(len(ys)), axis=0)  # one name, to free the last copy
+    pieces = np.asarray(np.delete(found, xs + np.arange(len(xs)), axis=1), dtype=np.int32)
 
     one = np.concatenate([pieces[:, xs - 1].T.ravel(), pieces[ys - 1].ravel()])
     other = np.concatenate([pieces[:, xs].T.ravel(), pieces[ys].ravel()])

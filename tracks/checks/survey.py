@@ -17,6 +17,7 @@ _TURNS = np.arange(16) * math.pi / 16
 _COMPASS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1).round(9)
 _SLANT_COST = np.where(np.arange(16) % 8, 1.25, 1.0)  # level and upright gates look tidiest
 _LONGEST_GATE = 60
+_SPOTS_AT_ONCE = 64  # looking all round from one takes 100 KB
 _RELIEF = 5  # samples to the square in the map of distances from a wall
 
 
@@ -104,7 +105,9 @@ class Survey:
     def narrowest(self, way: Floats, limit: float) -> Floats:
         """The shortest cut from wall to wall through each spot, true up to `limit`."""
         step = limit / 60
-        reach = self.sight(way[:, None, None], np.stack([_COMPASS, -_COMPASS]), limit, step)
+        rays = np.stack([_COMPASS, -_COMPASS])
+        parts = np.array_split(way, len(way) // _SPOTS_AT_ONCE + 1)
+        reach = np.concatenate([self.sight(p[:, None, None], rays, limit, step) for p in parts])
         return np.asarray(reach.sum(axis=1).min(axis=1) - step / 2)
 
     def centred(self, way: Sequence[Spot], *, closed: bool) -> Floats:

@@ -96,13 +96,20 @@ def _widened(road: Bitmap, factor: float, samples: int, *, square: bool) -> Bitm
     usual = min(2 * float(depth[road > 0].mean()), _WIDEST * samples / 2)
     # Half of the road's width is the greatest depth near by. A bay or a crossing counts for less.
     reach = 2 * math.ceil(1.2 * usual) + 1
-    half = cv2.dilate(np.minimum(depth, 1.2 * usual), np.ones((reach, reach), np.uint8))
-    half = cv2.blur(half, (samples, samples))
+    half = np.minimum(depth, 1.2 * usual)
+    # In place and row by row, since on the largest sheet each such array takes 36 MB.
+    cv2.dilate(half, np.ones((reach, reach), np.uint8), dst=half)
+    cv2.blur(half, (samples, samples), dst=half)
+    widened = np.zeros_like(road)
     if factor < 1:
-        shift = half - np.maximum(half, _ROOMY * samples / 2) * factor + 0.5
-        return np.asarray(depth > np.maximum(shift, 0), np.uint8) * np.uint8(255)
-    shift = half * (factor - 1) + 0.5
-    return np.asarray(cv2.distanceTransform(~road, *metric) < shift, np.uint8) * np.uint8(255)
+        for y, row in enumerate(half):
+            shift = row - np.maximum(row, _ROOMY * samples / 2) * factor + 0.5
+            widened[y, depth[y] > np.maximum(shift, 0)] = 255
+    else:
+        from_road = cv2.distanceTransform(~road, *metric, dst=depth)
+        for y, row in enumerate(half):
+            widened[y, from_road[y] < row * (factor - 1) + 0.5] = 255
+    return widened
 
 
 def refitted(track: Track, factor: float) -> Track:
