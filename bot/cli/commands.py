@@ -1,6 +1,7 @@
 """Every command and option. Each imports what it needs when it runs, so that help is instant."""
 
 import signal
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
@@ -38,8 +39,13 @@ def invoke(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     try:
         return typer.main.get_command(app).main(arguments, "racetrack", standalone_mode=False) or 0
-    except (BadInput, SetupError, TrackError) as error:
+    except (BadInput, SetupError) as error:
         complain(str(error))
+    except TrackError as error:
+        complain(str(error))
+        if sys.stderr.isatty():  # a script is promised one line
+            for row in error.figure.splitlines():
+                complain(row)
     except typer.TyperException as error:
         complain(f"{error.format_message().rstrip('.')} (see --help)")
     return BAD_INPUT

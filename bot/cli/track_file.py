@@ -7,8 +7,7 @@ from pathlib import Path
 from bot.cli import files
 from bot.cli.terminal import BadInput
 from tracks import library
-from tracks.formats.lines import split_lines
-from tracks.formats.text import MAX_TEXT_BYTES, read_track
+from tracks.formats.text import MAX_TEXT_BYTES, placed, read_track
 from tracks.geometry import Point
 from tracks.track import Track, TrackError
 
@@ -19,14 +18,13 @@ class TrackFile:
     text: str
     track: Track
 
-    def at(self, square: Point | None, message: str) -> str:
+    def at(self, square: Point, message: str) -> str:
         """A message about a square, with its line and column in the file."""
-        if square is None:
-            return f"{self.path}: {message}"
-        # Titles come before the grid, and only a header has a colon or a comma.
-        lines = [line for line in split_lines(self.text) if not {":", ","} & set(line.text)]
-        x, y = square
-        return f"{self.path}: {lines[-self.track.height :][y].square_error(message, x)}"
+        return f"{self.path}: {placed(TrackError(message, square), self.text)}"
+
+
+def fault_in(path: Path, fault: TrackError) -> TrackError:
+    return TrackError(f"{path}: {fault}", figure=fault.figure)
 
 
 def load(typed: str) -> TrackFile:
@@ -41,7 +39,7 @@ def load(typed: str) -> TrackFile:
     try:
         track = read_track(content, name_after(path))
     except TrackError as error:
-        raise BadInput(f"{path}: {error}") from None
+        raise fault_in(path, error) from None
     return TrackFile(path, content.decode("utf-8-sig"), track)
 
 

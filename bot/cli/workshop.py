@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from bot.cli import files, track_file
-from bot.cli.terminal import BadInput, count, say
-from bot.drivers.proving import Proof, first_proven, prove
+from bot.cli.terminal import count, say
+from bot.drivers.proving import Proof, best_race, first_proven, prove
 from bot.drivers.solver import solve
 from bot.game.rules import Rules
 from bot.scenes import track_scene
 from renderers.boards.board import draw
 from tracks import library
-from tracks.formats.text import MAX_NAME, write_track
+from tracks.formats.text import MAX_NAME, placed, write_track
 from tracks.generate import Hazards, Length, Twist, candidates
 from tracks.trace import TraceError, trace
 from tracks.trace.limits import MAX_PICTURE_BYTES
@@ -33,7 +33,7 @@ def check(typed: str, png: Path | None) -> None:
     try:
         proof = prove(source.track)
     except TrackError as error:
-        raise BadInput(source.at(error.square, str(error))) from None
+        raise track_file.fault_in(source.path, placed(error, source.text)) from None
     files.write(_preview(proof, png))
     say(_describe(proof))
     for point in proof.narrow:
@@ -51,11 +51,11 @@ def trace_picture(image: Path, output: Path, png: Path | None, seen: Path | None
     files.check_distinct([image], output, png, seen)
     picture = files.read(image, MAX_PICTURE_BYTES)
     try:
-        proof = first_proven(trace(picture, track_file.name_after(image)[:MAX_NAME]))
+        proof = best_race(trace(picture, track_file.name_after(image)[:MAX_NAME]))
     except TrackError as error:
         if seen and isinstance(error, TraceError) and error.seen:
             files.write({seen: error.seen})
-        raise BadInput(f"{image}: {error}") from None
+        raise track_file.fault_in(image, error) from None
     _save(proof, output, png)
 
 

@@ -114,7 +114,7 @@ def test_a_drawing_becomes_a_track_and_a_stroke_does_not(racetrack):
         ("replay good --png kept --gif kept", "overwrite"),
         ("replay good --png kept --gif no/such.gif", "Cannot write no/such.gif"),
         ("replay sprint --png kept", "sprint: Not a valid record"),
-        ("track check walled --png kept", "walled: Line 4, column 4: No car can finish"),
+        ("track check walled --png kept", "walled: Line 4, column 6: No car can finish"),
         ("track check typo", "typo: Line 2, column 4: "),
         ("track generate --seed many -o kept", "--seed"),
         ("track trace sprint -o kept", "sprint: "),
@@ -133,6 +133,12 @@ def test_bad_input_gets_one_line_and_changes_no_file(racetrack, command, cause):
     outcome = racetrack(*command.split())
     assert outcome.refused(cause) and not outcome.out, outcome
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_terminal_is_shown_the_faulty_row(racetrack, monkeypatch):
+    Path("walled").write_text("S..#..F\nS..#..F")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert racetrack("track", "check", "walled").err.splitlines()[1:] == ["S..#..F", "   ^"]
 
 
 def test_help_loads_nothing_heavy():
