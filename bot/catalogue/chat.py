@@ -1,6 +1,5 @@
 """Offering and describing tracks."""
 
-import asyncio
 from collections.abc import Sequence
 from enum import Enum
 
@@ -16,7 +15,6 @@ from bot.chat.context import chat_of
 from bot.chat.post import Upload
 from bot.chat.text import clip, count, listed
 from bot.core.service import Service
-from renderers.boards.board import draw
 from tracks.geometry import Point
 from tracks.track import Track
 
@@ -54,8 +52,12 @@ def facts(track: Track) -> str:
 
 
 async def picture(
-    track: Track, par: int, line: Sequence[Point] = (), narrow: Sequence[Point] = ()
+    service: Service,
+    track: Track,
+    par: int,
+    line: Sequence[Point] = (),
+    narrow: Sequence[Point] = (),
 ) -> Upload:
     scene = scenes.track_scene(track, caption=f"Par {par}", line=line, narrow=narrow)
     alt_text = f"{track.name}. {facts(track)} Par is {par}."
-    return Upload("track.png", await asyncio.to_thread(draw, scene), alt_text)
+    return Upload("track.png", await service.workers.draw(scene), alt_text)

@@ -1,22 +1,20 @@
 """The workshop loses no work: typed text is kept, and every change can be undone."""
 
+import io
+import re
 import shutil
 from pathlib import Path
 
 import discord
+from PIL import Image, ImageDraw
 
-from bot.admin.service import privacy
 from bot.catalogue.service import cooldown
-from bot.core.refusal import Person
-from bot.drivers.proving import prove
-from bot.workshop.model import Maker, Version
 from bot.workshop.service import drafts
-from tests.support.paddock import query, tables_holding
+from tests.support.paddock import confirm, query, tables_holding
 from tests.support.workshop_kit import RING, add, content, labels, paste, raced, submit
 from tests.support.world import DAY, answer, control
 from tracks.formats.foreign import EXAMPLE
 from tracks.formats.text import read_track
-from tracks.library import library
 
 SLIPPED = RING.replace("#....#", "#..?.#", 1)
 
@@ -108,7 +106,9 @@ async def test_failed_text_is_bounded_downloaded_erased_and_expires(world):
     assert [draft["pasted"] for draft in failed] == slips[1:]
 
     await paste(world, world.bob, SLIPPED)
-    await privacy.erase(service, world.ann.id)
+    await world.press(
+        world.ann, "Erase my data", await confirm(world, world.ann, "privacy", "Erase")
+    )
     assert not tables_holding(world, "S.?.F") and not query(world, "SELECT * FROM draft_versions")
     assert tables_holding(world, "#..?.#") == {"drafts"}
     await world.wait(DAY + 60)
@@ -145,21 +145,23 @@ async def test_the_history_is_bounded(world):
     assert preview.content.startswith("**N1**") and control(preview, "Undo")["disabled"]
 
 
-async def test_the_other_reading_takes_the_name_and_the_oil(world):
-    preview = await add(world, world.ann)
-    maker = Maker(world.guild.id, Person(world.ann.id, "Ann"), frozenset(), moderator=False)
-    oval, bean = (prove(library()[slug]) for slug in ("oval", "jellybean"))
-    await drafts.push(world.bot.service, maker, 1, Version(oval, other=bean))
+async def test_a_pictures_other_reading_is_kept_and_takes_the_name_and_the_oil(world):
+    image = Image.new("RGB", (480, 360), "white")
+    for colour, width, end in ("black", 50, 60), ("white", 42, 64):
+        road = [(end, 70), (420, 70), (420, 180), (60, 180), (60, 290), (480 - end, 290)]
+        ImageDraw.Draw(image).line(road, colour, width, joint="curve")
+    image.save(file := io.BytesIO(), "PNG")
+    preview = await add(world, world.ann, file.getvalue(), "outline.png")
     await world.restart()
-    await world.press(world.ann, "Reverse", preview)  # outdated, so it shows the draft as it is
     await world.press(world.ann, "Add oil", preview)
-    oiled = await raced(world, preview)
+    await submit(world.ann, await world.press(world.ann, "Name", preview), name="Mine")
+    first = preview.content, content(world, preview)
+    assert re.match(r"\*\*Mine.*\nA sprint .* with oil", preview.content)
 
     await world.press(world.ann, "Other reading", preview)
-    other = await raced(world, preview)
-    assert (other.name, other.road, other.has_oil) == ("Oval", bean.track.road, True)
+    assert re.match(r"\*\*Mine.*\nA circuit .* with oil", preview.content)
     await world.press(world.ann, "Other reading", preview)
-    assert await raced(world, preview) == oiled
+    assert (preview.content, content(world, preview)) == first
 
 
 async def test_a_draft_from_the_first_release_answers_its_old_buttons(world, tmp_path):

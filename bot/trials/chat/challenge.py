@@ -112,7 +112,7 @@ async def _send(chat: Chat, trial: Trial, post: Post) -> None:
         return
     mark = drive(trial.id, MARK)
     if (message := await once.arrived(chat, trial.channel, [mark])) is None:
-        upload = await picture(trial.course.track, trial.course.par)
+        upload = await picture(chat.service, trial.course.track, trial.course.par)
         message = await once.send(chat, trial.channel, Post(post.text, upload, post.rows), mark)
     await trials.set_message(chat.db, trial.id, message)
 

@@ -39,7 +39,7 @@ async def card(reply: Reply, typed: str, *more: Control) -> Post:
         [cards.race_button(cards.race_it(listing.key)), *more],
         await cards.other_uses(reply, listing.key),
     ]
-    return Post("\n".join(lines), await picture(track, par), rows)
+    return Post("\n".join(lines), await picture(service, track, par), rows)
 
 
 async def export(reply: Reply, typed: str) -> None:
@@ -77,7 +77,7 @@ async def announce(chat: Chat, track_id: int) -> None:
     race_it = cards.race_it(listing.key)
     post = Post(
         "✏️ New track: " + "\n".join(_about(listing, track, saved.par)),
-        await picture(track, saved.par),
+        await picture(chat.service, track, saved.par),
         [[cards.race_button(race_it)]],
     )
     await once.announce(chat, NEW_TRACK, track_id, saved.channel, post, mark=race_it)

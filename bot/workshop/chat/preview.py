@@ -61,7 +61,7 @@ async def show(reply: Reply, draft: Draft, note: str = "") -> None:
     text = "\n".join(filter(None, [note, *about, sizes, f"-# {closing}"]))
     uses = await cards.other_uses(reply, draft.key)
     rows = [*_rows(draft, may_save), uses]
-    await reply.update(Post(text, await picture(track, par, line, narrow), rows))
+    await reply.update(Post(text, await picture(reply.service, track, par, line, narrow), rows))
 
 
 async def show_made(reply: Reply, making: Awaitable[Draft], ways: Sequence[Control] = ()) -> None:

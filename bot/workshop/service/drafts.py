@@ -19,11 +19,12 @@ from bot.core.database import Sql
 from bot.core.refusal import Gone, Refusal
 from bot.core.service import Service
 from bot.core.times import DAY
+from bot.drivers.proving import Proof
 from bot.workshop import store
 from bot.workshop.model import EXPIRY, Draft, Maker, No, Paste, Version
 from bot.workshop.service import limits, work
 from tracks.formats.text import MAX_NAME
-from tracks.generate.names import circuit_name
+from tracks.generate.names import circuit_name, sprint_name
 from tracks.track import Track
 
 T = TypeVar("T")
@@ -158,10 +159,15 @@ async def revise(service: Service, transaction: Sql, draft_id: int) -> int:
 
 
 def _labelled(version: Version) -> Version:
-    track = version.proof.track
-    name = tidy(track.name) or circuit_name(Random(track.digest))
-    track = replace(track, name=name, author=tidy(track.author))
-    return replace(version, proof=version.proof._replace(track=track))
+    other = _with_labels(version.other) if version.other else None
+    return replace(version, proof=_with_labels(version.proof), other=other)
+
+
+def _with_labels(proof: Proof) -> Proof:
+    track = proof.track
+    made_up = circuit_name if track.line else sprint_name
+    name = tidy(track.name) or made_up(Random(track.digest))
+    return proof._replace(track=replace(track, name=name, author=tidy(track.author)))
 
 
 def tidy(name: str) -> str:

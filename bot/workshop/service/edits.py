@@ -47,13 +47,13 @@ async def another(
 async def other_reading(
     service: Service, maker: Maker, draft_id: int, revision: int, started: Started
 ) -> Draft:
-    """Swap a picture's two readings. The name and any hazards go with the one shown."""
+    """Swap a picture's two readings. Any hazards go with the one shown."""
     async with drafts.as_seen(service, maker, draft_id, revision) as draft:
         assert draft.version.other
         await started()
         track = draft.proof.track
         proof = await drafts.run(service, work.with_hazards_of, track, draft.version.other)
-        version = Version(_named(proof, track.name), other=draft.proof)
+        version = Version(proof, other=draft.proof)
         return await drafts.push(service, maker, draft.id, version)
 
 
@@ -65,7 +65,8 @@ async def rename(service: Service, maker: Maker, draft_id: int, typed: str) -> D
         await listings.check_name_free(service, service.db, maker.server, name)
         if name == draft.proof.track.name:
             return draft
-        version = replace(draft.version, proof=_named(draft.proof, name), typed="")
+        other = _named(draft.version.other, name) if draft.version.other else None
+        version = replace(draft.version, proof=_named(draft.proof, name), other=other, typed="")
         return await drafts.push(service, maker, draft.id, version)
 
 
