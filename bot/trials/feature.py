@@ -45,5 +45,5 @@ FEATURE = ChatFeature(
     tables={"trials": "server", "bulletins": "server"},
     export=people.export,
     withdraw=people.withdraw,
-    erase=runs.erase_user,
+    erase=runs.check_erased,
 )

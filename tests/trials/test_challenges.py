@@ -67,7 +67,7 @@ async def test_a_challenge_is_posted_once_and_ends_with_its_post(world):
 async def test_bars_strikes_and_erasure_cover_trials(world):
     ann, bob, cat = world.ann, world.bob, world.cat
     mod = world.member("Mod", manage_messages=True)
-    await enter(world, cat, await challenge(world, cat))  # so Cat is known from before
+    other = await challenge(world, cat)
     post = await challenge(world, ann)
     anns = await press_all(world, ann, await enter(world, ann, post), IN[3])
     await press_all(world, bob, await enter(world, bob, post), IN[4])
@@ -75,10 +75,12 @@ async def test_bars_strikes_and_erasure_cover_trials(world):
     question = answer(await world.slash(bob, "privacy"))
     await press_all(world, bob, question, ["Erase", "Erase my data"])
     assert tables_holding(world, bob.id) == tables_holding(world, "Bob") == set()
-    assert "Ann and Former driver" in saying(world, "Driven")[0].content
+    assert "Ann and Former driver" in saying(world, "Driven")[-1].content
     again = await enter(world, bob, post)
-    assert "no place" in again.content
+    assert "does not count" in again.content
     await press_all(world, bob, again, IN[3])
+    assert "Finished!" in again.content and "Share" not in labels(again)
+    assert "first run counts" in (await enter(world, bob, other)).content
     cats = await press_all(world, cat, await enter(world, cat, post), IN[6])
     assert "**#3** of 3" in cats.content
 
@@ -86,14 +88,14 @@ async def test_bars_strikes_and_erasure_cover_trials(world):
     assert choice["name"] == "Ann: Challenge to 1 Jan, Dash"
     await confirm(world, mod, "settings strike", "Strike it", run=choice["value"])
     assert saying(world, "Mod struck out the run by Ann")
-    assert "Ann" not in saying(world, "Driven")[0].content
+    assert "Ann" not in saying(world, "Driven")[-1].content
     assert "**#2** of 2" in (await enter(world, cat, post)).content
     await world.press(ann, "Share", anns)
     assert "struck this run out" in anns.content and not saying(world, "🟩")
     assert "no result" in await said(world, ann, "profile")
     assert "cannot tell" in await said(world, mod, "settings strike", run="nobody")
 
-    view = await enter(world, cat, world.posts()[0])
+    view = await enter(world, cat, other)
     await confirm(world, mod, "settings bar", "Bar them", player=cat)
     for text, message in (RIGHT, view), ("Share", cats), ("Practise", cats), ("Drive", post):
         assert "barred you" in answer(await world.press(cat, text, message)).content

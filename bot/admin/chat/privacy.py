@@ -29,7 +29,8 @@ Erase your data in **every server**? It cannot be undone.
 - Your ratings, streaks, unfinished runs, settings and unsaved tracks go.
 - Your past cars, runs and records stay under the name “{NOBODY}”, so that other people's results \
 stay whole. Tracks that you added stay, without an author.
-- I keep a fingerprint of your id, only so that a bar stays in force and no backup brings you back.
+- I keep a fingerprint of your id, only so that a bar stays in force, an open trial gives no \
+second try, and no backup brings you back.
 - Messages that I have already posted stay in Discord. A moderator can delete them."""
 
 

@@ -14,14 +14,14 @@ CREATE TABLE trials (
     closes INTEGER NOT NULL,
     channel INTEGER,
     message INTEGER, -- a challenge's post
-    erased_after INTEGER, -- the newest run anywhere, when one of its drivers last erased their data
+    first_erasure INTEGER, -- when one of its drivers first erased their data
     UNIQUE (server, purpose, number)
 ) STRICT;
 CREATE INDEX trials_by_close ON trials (server, closes);
 CREATE INDEX trials_by_layout ON trials (layout);
 CREATE INDEX trials_by_message ON trials (message) WHERE message IS NOT NULL;
 
--- The only rows of a trial that say who drove. AUTOINCREMENT, so that ids give their order.
+-- The only rows of a trial that say who drove. AUTOINCREMENT, so no old button finds a new run.
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     trial INTEGER NOT NULL REFERENCES trials ON DELETE CASCADE,
@@ -37,10 +37,10 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE INDEX runs_by_trial ON runs (trial);
 CREATE INDEX runs_by_user ON runs (user) WHERE user IS NOT NULL;
-CREATE UNIQUE INDEX one_counted_run ON runs (trial, user) WHERE worth != 'practice';
+CREATE UNIQUE INDEX one_first_run ON runs (trial, user) WHERE worth != 'practice';
 CREATE UNIQUE INDEX one_practice_run ON runs (user) WHERE worth = 'practice';
 CREATE INDEX placings ON runs (trial, rounds, overshoot DESC)
-    WHERE worth = 'placed' AND rounds IS NOT NULL;
+    WHERE worth = 'counted' AND rounds IS NOT NULL;
 
 -- Day `day` lasts until `day_ends`, and later days turn at `daily_hour` in UTC.
 ALTER TABLE servers ADD daily_channel INTEGER;

@@ -82,7 +82,7 @@ async def _page(reply: Reply, trial_id: int, page: int) -> Post:
         last = max(field - 1, 0) // PAGE
         page = max(0, min(page, last))
         shown = await table.placings(transaction, trial_id, page * PAGE, PAGE)
-        own = await runs.counted(transaction, trial, reader)
+        own = await runs.first(transaction, trial, reader)
         place = await table.place_of(transaction, own) if own else None
 
     is_open = trial.is_open(reply.service.now())

@@ -13,7 +13,7 @@ from bot.driving.chat.view import advice, view_post
 from bot.game.rules import MAX_CARS
 from bot.trials.chat import lessons, words
 from bot.trials.model.lessons import is_passed, place_to_stop
-from bot.trials.model.trial import DAILY, LESSON, Run
+from bot.trials.model.trial import DAILY, LESSON, Run, Worth
 from bot.trials.service.runs import leaders
 from bot.trials.store import runs, table
 from renderers.scene import Target
@@ -57,7 +57,7 @@ async def _ghosts(sql: Sql, run: Run) -> list[_Ghost]:
     """None until the counted run is over. Practice chases the leader and one's own first run."""
     if run.is_practice:
         chased: list[_Ghost] = [*await leaders(sql, run.trial, 1)]
-        own = await runs.counted(sql, run.trial, run.user or 0)
+        own = await runs.first(sql, run.trial, run.user or 0)
         if own and own.finished and all(own.id != ghost.id for _, ghost in chased):
             chased.append((await table.place_of(sql, own), own))
         return chased
@@ -78,10 +78,9 @@ def _under_way(run: Run, ghosts: Sequence[_Ghost]) -> list[str]:
         for _, ghost in ghosts[:1]:
             lines.append(f"👻 Chase the pale car: {ghost.car.round} moves, by {name(ghost.name)}")
     elif not run.events:
-        lines += [
-            f"⏱️ {words.heading(trial)}",
-            "Finish in as few moves as you can. Your first run counts, and there is no clock.",
-        ]
+        lines.append(f"⏱️ {words.heading(trial)}")
+        if run.worth is Worth.COUNTED:
+            lines.append("Finish in as few moves as you can. Your first run counts. No hurry!")
     targets = words.medal_targets(trial.course.par)
     if run.events:
         lines += [*words.news(run), f"{_where(run)} · {targets}"]

@@ -21,10 +21,7 @@ CLOSING_SOON = 15 * 60
 _LATE = "The trial closed before you finished, so this run does not count."
 _CAVEATS = {
     Worth.STRUCK: "A moderator struck this run out.",
-    Worth.UNPLACED: (
-        "This run can earn a medal, but no place. One of this trial's drivers erased their data, "
-        "and I cannot tell them from someone new. Your next trial will count in full."
-    ),
+    Worth.SECOND_TRY: "You erased your data during this trial, so this run does not count.",
 }
 
 
@@ -94,7 +91,7 @@ def caveats(run: Run, now: int) -> list[str]:
     if not run.race.over and trial.closes - now < CLOSING_SOON:
         lines.append(f"⌛ This trial closes {when(trial.closes)}.")
     if run.worth in _CAVEATS:
-        lines.append(f"-# {_CAVEATS[run.worth]}")
+        lines.append(f"⚠️ {_CAVEATS[run.worth]}")
     return lines
 
 

@@ -47,8 +47,8 @@ class Trial:
 
 
 class Worth(StrEnum):
-    PLACED = "placed"
-    UNPLACED = "unplaced"  # it could be a second try, by someone who erased their first
+    COUNTED = "counted"
+    SECOND_TRY = "second_try"  # by someone who erased their first
     STRUCK = "struck"
     PRACTICE = "practice"
 
@@ -85,8 +85,8 @@ class Run:
 
     @property
     def counts(self) -> bool:
-        """Whether it has a result: for a medal, a streak and Share."""
-        return self.in_time and self.worth in (Worth.PLACED, Worth.UNPLACED)
+        """Whether it has a result: for a place, a medal, a streak and Share."""
+        return self.in_time and self.worth is Worth.COUNTED
 
     @property
     def medal(self) -> Medal | None:

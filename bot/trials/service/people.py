@@ -30,10 +30,10 @@ async def export(service: Service, user: int) -> dict[str, object]:
 
 
 async def withdraw(service: Service, user: int, server: int | None) -> None:
-    """Take an erased name off the posts that still change. A bar is checked at each press."""
+    """Erase a name from runs, and posts that still change. A bar is checked at each press."""
     if server is not None:
         return
     async with service.db.transaction() as transaction:
         for trial_id in await runs.open_challenges_of(transaction, user, service.now()):
             await service.timer.put(transaction, CHALLENGE_POST, trial_id, service.now())
-        await runs.erase_user(transaction, user)
+        await runs.anonymise(transaction, user, service.now())

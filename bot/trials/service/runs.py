@@ -16,11 +16,13 @@ from bot.trials.model.trial import Run, Trial, Worth
 from bot.trials.service import moves
 from bot.trials.store import runs, table, trials
 
-# Each runs in the transaction that stores the change, for counted runs in trials of any purpose.
+# Each runs in the transaction that stores the change, in any trial, but not for practice.
 _Hears = Callable[[Service, Transaction, Run], Awaitable[None]]
 RUN_STARTED = Seam[_Hears]()  # may raise a `Refusal`, and then there is no run
 RUN_FINISHED = Seam[_Hears]()  # before the close
 RUN_STRUCK = Seam[_Hears]()
+# When a person last erased their data, if ever.
+LAST_ERASED = Seam[Callable[[Sql, int], Awaitable[int | None]]]()
 
 
 async def check_not_barred(sql: Sql, server: int, user: int) -> None:
@@ -29,16 +31,16 @@ async def check_not_barred(sql: Sql, server: int, user: int) -> None:
 
 
 async def enter(service: Service, trial_id: int, person: Person) -> Run:
-    """Someone's counted run, which starts now if they have none."""
+    """Someone's first run, which starts now if they have none."""
     async with service.db.transaction() as transaction:
         trial = await trials.load(transaction, trial_id)
         await check_not_barred(transaction, trial.server, person.id)
-        if run := await runs.counted(transaction, trial, person.id):
+        if run := await runs.first(transaction, trial, person.id):
             return run
         if not trial.is_open(service.now()):
             raise Refusal(No.CLOSED)
-        in_doubt = await runs.could_be_second_try(transaction, trial_id, person.id)
-        worth = Worth.UNPLACED if in_doubt else Worth.PLACED
+        is_second = await _erased_first_try(service, transaction, trial_id, person.id)
+        worth = Worth.SECOND_TRY if is_second else Worth.COUNTED
         run = await runs.add(transaction, _lined_up(trial, person, worth))
         for hear in service.plugged(RUN_STARTED):
             await hear(service, transaction, run)
@@ -106,7 +108,7 @@ async def may_see(service: Service, sql: Sql, trial: Trial, user: int) -> bool:
     """Whether someone may have a trial's lines, results and practice: not until they are done."""
     if not trial.is_open(service.now()):
         return True
-    run = await runs.counted(sql, trial, user)
+    run = await runs.first(sql, trial, user)
     return run is not None and run.race.over
 
 
@@ -119,6 +121,13 @@ async def leaders(sql: Sql, trial: Trial, limit: int = MAX_CARS) -> list[tuple[i
     """The best runs with their places. Show them only to someone who `may_see`."""
     best = await table.placings(sql, trial.id, 0, limit)
     return [(it.place, await runs.load(sql, it.run, trial)) for it in best]
+
+
+async def _erased_first_try(service: Service, sql: Sql, trial_id: int, user: int) -> bool:
+    """The trial does not know whose run was erased, only when."""
+    if (since := await trials.first_erasure(sql, trial_id)) is None:
+        return False
+    return any([(await ask(sql, user) or 0) >= since for ask in service.plugged(LAST_ERASED)])
 
 
 def _lined_up(trial: Trial, person: Person, worth: Worth) -> Run:

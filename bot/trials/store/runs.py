@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.core.database import Row, Sql
 from bot.core.refusal import Gone
+from bot.core.service import TakingPart
 from bot.game.medals import Medal
 from bot.game.race import Car, Event, Race
 from bot.races.model.heat import NOBODY
@@ -18,8 +19,8 @@ from bot.trials.store import trials
 
 EXPORT_BATCH = 50  # runs to a query, so that moves get their turn between them
 MAX_ENTRIES = 2000
-COUNTED = "worth != 'practice'"
-HAS_RESULT = "worth IN ('placed', 'unplaced') AND rounds IS NOT NULL"
+FIRST = "worth != 'practice'"
+HAS_RESULT = "worth = 'counted' AND rounds IS NOT NULL"
 
 
 @dataclass
@@ -82,9 +83,9 @@ async def load(sql: Sql, run_id: int, trial: Trial | None = None) -> Run:
     raise Gone(No.RUN_GONE)
 
 
-async def counted(sql: Sql, trial: Trial, user: int) -> Run | None:
+async def first(sql: Sql, trial: Trial, user: int) -> Run | None:
     """Someone's first run in a trial, over or not."""
-    find = f"SELECT * FROM runs WHERE trial = ? AND user = ? AND {COUNTED}"
+    find = f"SELECT * FROM runs WHERE trial = ? AND user = ? AND {FIRST}"
     rows = await sql.run(find, trial.id, user)
     return _unpack(rows[0], trial) if rows else None
 
@@ -101,7 +102,7 @@ async def set_sharing(sql: Sql, run_id: int, sharing: Sharing) -> None:
 async def strike(sql: Sql, run_id: int) -> bool:
     """False if it was struck already."""
     update = f"""UPDATE runs SET worth = 'struck'
-                 WHERE id = ? AND {COUNTED} AND worth != 'struck' RETURNING 1"""
+                 WHERE id = ? AND {FIRST} AND worth != 'struck' RETURNING 1"""
     return bool(await sql.run(update, run_id))
 
 
@@ -118,7 +119,7 @@ async def is_running_on(sql: Sql, user: int, layout: str) -> bool:
         await sql.run(
             f"""SELECT 1 FROM runs CROSS JOIN trials ON trials.id = trial
                 JOIN deadlines ON kind = ? AND subject = trial
-                WHERE user = ? AND {COUNTED} AND NOT over AND layout = ?""",
+                WHERE user = ? AND {FIRST} AND NOT over AND layout = ?""",
             *(CLOSE.kind, user, layout),
         )
     )
@@ -154,28 +155,20 @@ async def lately_finished(sql: Sql, server: int) -> list[Entry]:
     return [Entry(*row) for row in rows]
 
 
-async def could_be_second_try(sql: Sql, trial_id: int, user: int) -> bool:
-    """Whether a driver of this trial erased their data, and `user` has no run from before that."""
-    return bool(
-        await sql.run(
-            """SELECT 1 FROM trials WHERE id = ? AND erased_after IS NOT NULL
-               AND NOT EXISTS (SELECT 1 FROM runs WHERE user = ? AND runs.id <= erased_after)""",
-            *(trial_id, user),
-        )
-    )
-
-
-async def erase_user(sql: Sql, user: int) -> None:
+async def anonymise(sql: Sql, user: int, now: int) -> None:
     """A result stays under no name, so that nobody else's place changes. Other runs go."""
     await sql.write(
-        f"""UPDATE trials SET erased_after = (SELECT max(id) FROM runs)
-            WHERE id IN (SELECT trial FROM runs WHERE user = ? AND {COUNTED})""",
-        user,
+        f"""UPDATE trials SET first_erasure = coalesce(first_erasure, ?1)
+            WHERE closes > ?1 AND id IN (SELECT trial FROM runs WHERE user = ?2 AND {FIRST})""",
+        *(now, user),
     )
-    await sql.write(
-        "DELETE FROM runs WHERE user = ? AND (worth != 'placed' OR rounds IS NULL)", user
-    )
+    await sql.write(f"DELETE FROM runs WHERE user = ? AND NOT ({HAS_RESULT})", user)
     await sql.write("UPDATE runs SET user = NULL, name = ? WHERE user = ?", NOBODY, user)
+
+
+async def check_erased(sql: Sql, user: int) -> None:
+    if await has_any(sql, user):
+        raise TakingPart
 
 
 _DRIVEN = """

@@ -2,10 +2,10 @@
 
 from bot.core.database import Row, Sql
 from bot.game.medals import Medal
-from bot.trials.model.trial import Placing, Run, Worth
-from bot.trials.store.runs import COUNTED
+from bot.trials.model.trial import Placing, Run
+from bot.trials.store.runs import FIRST, HAS_RESULT
 
-_PLACED = "FROM runs WHERE trial = ?1 AND worth = 'placed' AND rounds IS NOT NULL"
+_PLACED = f"FROM runs WHERE trial = ?1 AND {HAS_RESULT}"
 
 
 async def size(sql: Sql, trial_id: int) -> int:
@@ -31,7 +31,7 @@ async def placings(sql: Sql, trial_id: int, first: int = 0, limit: int = -1) -> 
 
 
 async def place_of(sql: Sql, run: Run) -> int | None:
-    if not run.in_time or run.worth is not Worth.PLACED:
+    if not run.counts:
         return None
     return await _place(sql, run.trial.id, run.car.round, float(run.car.overshoot))
 
@@ -39,8 +39,8 @@ async def place_of(sql: Sql, run: Run) -> int | None:
 async def finishers(sql: Sql, trial_id: int, limit: int) -> list[str]:
     """The latest to set out of those who have a place, which says nothing of how they did."""
     rows = await sql.run(
-        """SELECT name FROM runs INDEXED BY runs_by_trial
-           WHERE trial = ? AND worth = 'placed' AND rounds IS NOT NULL ORDER BY id DESC LIMIT ?""",
+        f"""SELECT name FROM runs INDEXED BY runs_by_trial
+           WHERE trial = ? AND {HAS_RESULT} ORDER BY id DESC LIMIT ?""",
         *(trial_id, limit),
     )
     return [name for (name,) in reversed(rows)]
@@ -48,7 +48,7 @@ async def finishers(sql: Sql, trial_id: int, limit: int) -> list[str]:
 
 async def done(sql: Sql, trial_id: int) -> set[int]:
     """The people who have nothing left to drive in a trial."""
-    find = f"SELECT user FROM runs WHERE trial = ? AND {COUNTED} AND over AND user IS NOT NULL"
+    find = f"SELECT user FROM runs WHERE trial = ? AND {FIRST} AND over AND user IS NOT NULL"
     return {user for (user,) in await sql.run(find, trial_id)}
 
 

@@ -52,6 +52,11 @@ async def closes(sql: Sql, trial_id: int) -> int:
     raise Gone(No.TRIAL_GONE)
 
 
+async def first_erasure(sql: Sql, trial_id: int) -> int | None:
+    [(time,)] = await sql.run("SELECT first_erasure FROM trials WHERE id = ?", trial_id)
+    return None if time is None else int(time)
+
+
 async def close_early(sql: Sql, trial_id: int, now: int) -> bool:
     """False if it was closed already."""
     close = "UPDATE trials SET closes = ?2 WHERE id = ?1 AND closes > ?2 RETURNING 1"
