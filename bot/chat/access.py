@@ -1,13 +1,18 @@
 """What a person, or the bot, may do and see in a server."""
 
+import asyncio
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import discord
+from cachetools import LRUCache
 
-from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS
+from bot.chat.context import Chat, chat_of
+from bot.chat.post import DELIVERY_ERRORS, is_final
+from bot.core.locks import Locks
 
 UNKNOWN_MEMBER = 10007
+PATIENCE = 1.5  # seconds, since suggestions cannot be deferred
 
 
 def moderates_server(interaction: discord.Interaction) -> bool:
@@ -18,19 +23,58 @@ def moderates_server(interaction: discord.Interaction) -> bool:
     return granted.manage_messages or granted.manage_guild
 
 
-def can_see(interaction: discord.Interaction, channel_id: int) -> bool:
-    """Whether a channel is one that this person is known to have access to."""
-    user = interaction.user
+async def visible(interaction: discord.Interaction, channels: Iterable[int]) -> set[int]:
+    """Those of these channels that this person is known to have access to."""
+    user, wanted = interaction.user, dict.fromkeys(channels)
     if not isinstance(user, discord.Member):
-        return False
-    channel = user.guild.get_channel_or_thread(channel_id)
-    if isinstance(channel, discord.Thread):
-        channel = None if channel.is_private() else channel.parent
-    return (
-        channel_id == interaction.channel_id
-        or user.guild_permissions.administrator  # so that a deleted channel's race can be struck
-        or bool(channel and channel.permissions_for(user).view_channel)
-    )
+        return set()
+    if user.guild_permissions.administrator:  # so that a deleted channel's race can be struck
+        return set(wanted)
+    elsewhere = [channel for channel in wanted if channel != interaction.channel_id]
+    homes = await chat_of(interaction).part(Homes).of(user.guild, elsewhere)
+    hidden = set(elsewhere) - {c for c, home in homes if home.permissions_for(user).view_channel}
+    return set(wanted) - hidden
+
+
+class Homes:
+    """The channel whose permissions say who sees a place: itself, or a public thread's parent.
+
+    An archived thread is not in discord.py's cache, so Discord is asked about it, once.
+    """
+
+    def __init__(self, chat: Chat) -> None:
+        self._chat = chat
+        self._parents: LRUCache[int, int | None] = LRUCache(8192)
+        self._asking = Locks()
+
+    async def of(
+        self, server: discord.Guild, places: Sequence[int]
+    ) -> list[tuple[int, discord.abc.GuildChannel]]:
+        """As many as are known in time. The rest are found out for the next call."""
+        for place in places:
+            if isinstance(thread := server.get_channel_or_thread(place), discord.Thread):
+                self._note(thread)
+        if unknown := [p for p in places if p not in self._parents and not server.get_channel(p)]:
+            asking = self._chat.tasks.spawn(self._ask(server.id, unknown))
+            await asyncio.wait([asking], timeout=PATIENCE)
+        homes = ((place, server.get_channel(self._parents.get(place) or place)) for place in places)
+        return [(place, home) for place, home in homes if home]
+
+    def _note(self, thread: discord.Thread) -> None:
+        self._parents[thread.id] = None if thread.is_private() else thread.parent_id
+
+    async def _ask(self, server: int, places: Sequence[int]) -> None:
+        async with self._asking[server]:
+            for place in (place for place in places if place not in self._parents):
+                try:
+                    found = await self._chat.client.fetch_channel(place)
+                except DELIVERY_ERRORS as error:
+                    if not is_final(error):
+                        return
+                    self._parents[place] = None  # deleted, or hidden from the bot
+                else:
+                    if isinstance(found, discord.Thread):
+                        self._note(found)
 
 
 async def has_left(chat: Chat, server: int, user: int) -> bool:
@@ -48,3 +92,9 @@ def granted_in(chat: Chat, server: int, channel: int) -> discord.Permissions | N
     guild = chat.client.get_guild(server)  # the client's get_channel tries every server
     found = guild and guild.get_channel_or_thread(channel)
     return found.permissions_for(found.guild.me) if found else None
+
+
+def is_blind(chat: Chat, server: int, channel: int) -> bool:
+    """Without Read Message History, Discord does not refuse: it says that there is nothing."""
+    granted = granted_in(chat, server, channel)
+    return granted is not None and not granted.read_message_history

@@ -11,7 +11,7 @@ from discord import app_commands
 from bot.chat import actions
 from bot.chat.context import Chat
 from bot.chat.feature import HOLDS, ChatFeature
-from bot.chat.pace import Pace
+from bot.chat.pace import Bucket, Pace
 from bot.chat.post import DELIVERY_ERRORS
 from bot.core import deadlines
 from bot.core.database import StorageError
@@ -29,6 +29,7 @@ class RacetrackClient(discord.AutoShardedClient):
         self, service: Service, features: Sequence[ChatFeature], shard_count: int | None
     ) -> None:
         pace = Pace()
+        vars(discord.http)["Ratelimit"] = Bucket  # discord.py has no other way to choose one
         super().__init__(
             intents=discord.Intents(guilds=True, guild_reactions=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -60,10 +61,23 @@ class RacetrackClient(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         await self.service.db.open()
         self.chat.tasks.spawn(self._tell_features("starting"))
+        await self._sync()
+        if not self.chat.has_commands:
+            self.chat.tasks.spawn(self._sync_later())
+
+    async def _sync(self) -> None:
         try:
             await self.tree.sync()
+            self.chat.has_commands = True
         except DELIVERY_ERRORS as error:
-            log.warning("the commands were not registered, so the last set stays: %s", error)
+            log.warning("the commands were not registered, and will be tried again: %s", error)
+
+    async def _sync_later(self) -> None:
+        wait = deadlines.FIRST_RETRY
+        while not self.chat.has_commands:
+            await asyncio.sleep(wait)
+            await self._sync()
+            wait = min(2 * wait, deadlines.LONGEST_RETRY)
 
     async def close(self) -> None:
         self.service.timer.stop()
@@ -96,6 +110,8 @@ class RacetrackClient(discord.AutoShardedClient):
             await actions.dispatch(interaction, interaction.custom_id, self._rows)
 
     async def on_message(self, message: discord.Message) -> None:
+        if message.author != self.user:
+            self.chat.chatter.saw(message.channel.id, [message.id])
         if not message.author.bot:
             self.chat.chatter.heard(message.channel.id)
 

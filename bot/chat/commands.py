@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
@@ -12,6 +12,9 @@ from bot.chat.actions import MAX_OPTIONS
 from bot.chat.reply import Reply
 from bot.chat.text import clip
 
+T = TypeVar("T")
+
+MAX_LABEL = 100
 Command = app_commands.Command[Any, ..., None]
 
 
@@ -42,4 +45,17 @@ def suggest(typed: str, options: Iterable[tuple[str, str]]) -> list[Choice[str]]
     """The labelled values whose label holds what has been typed so far."""
     wanted = typed.strip().casefold()
     found = [(label, value) for label, value in options if wanted in label.casefold()]
-    return [Choice(name=clip(label, 100), value=value) for label, value in found[:MAX_OPTIONS]]
+    return [
+        Choice(name=clip(label, MAX_LABEL), value=value) for label, value in found[:MAX_OPTIONS]
+    ]
+
+
+def meant(typed: str, options: Iterable[tuple[str, T]]) -> list[T]:
+    """The values whose label was typed or, failing that, begins with what was.
+
+    Discord sometimes submits a suggestion's label in place of its value.
+    """
+    wanted = typed.strip().casefold()
+    labelled = [(clip(label, MAX_LABEL).strip().casefold(), value) for label, value in options]
+    exact = [value for label, value in labelled if label == wanted]
+    return exact or [value for label, value in labelled if wanted and label.startswith(wanted)]

@@ -23,12 +23,17 @@ class Chat:
         self.service, self.db, self.client, self.pace = service, service.db, client, pace
         self.tasks = Tasks()
         self.chatter = Chatter(service.now)
+        self.has_commands = False  # whether Discord has taken them since the bot started
         self._refusals = refusals
         self._parts: dict[object, Any] = {}
 
     @property
     def online(self) -> bool:
         return self.service.timer.running_since is not None
+
+    @property
+    def healthy(self) -> bool:
+        return self.online and self.has_commands
 
     def part(self, make: Callable[["Chat"], T]) -> T:
         """This bot's one object of a class that a feature keeps in memory."""

@@ -18,29 +18,33 @@ from bot.core.deadlines import Job
 
 log = logging.getLogger(__name__)
 
-SEARCH_DEPTH = 50
+SEARCH_DEPTH = 100  # as many as one request gives
 MAX_TRIES = 30  # about a day, as the timer backs off
 
 
 def marks_of(message: discord.Message) -> set[str]:
+    """A custom id also counts without its last arguments, so "car" marks every race's board."""
     rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-    controls = {control.custom_id or "" for row in rows for control in row.children}
+    ids = ((control.custom_id or "").split(":") for row in rows for control in row.children)
+    controls = {":".join(parts[: last + 1]) for parts in ids for last in range(len(parts))}
     return controls | {file.filename for file in message.attachments}
 
 
-async def find(chat: Chat, channel: int, marks: Collection[str]) -> list[int]:
-    """The bot's messages among a channel's latest that have one of these marks, newest first."""
+async def latest(chat: Chat, channel: int) -> list[tuple[int, set[str]]]:
+    """The bot's messages among a channel's latest, newest first, each with its marks."""
     return [
-        message.id
+        (message.id, marks_of(message))
         async for message in chat.channel(channel).history(limit=SEARCH_DEPTH)
-        if message.author == chat.client.user and not marks_of(message).isdisjoint(marks)
+        if message.author == chat.client.user
     ]
 
 
 async def arrived(chat: Chat, channel: int, marks: Collection[str], after: int = 0) -> int | None:
     """The message from a send that was never confirmed, if it did arrive."""
     with suppress(discord.Forbidden):  # a second message is better than none
-        return next((found for found in await find(chat, channel, marks) if found > after), None)
+        for message, its_marks in await latest(chat, channel):
+            if message > after and not its_marks.isdisjoint(marks):
+                return message
     return None
 
 
@@ -53,13 +57,20 @@ async def send(chat: Chat, channel: int, post: Post, identity: str) -> int:
     return (await chat.channel(channel).send(**post.to_send(), nonce=nonce_of(identity))).id
 
 
+async def deliver(chat: Chat, channel: int, post: Post, mark: str, *, again: bool) -> int:
+    """Send a message, unless this is `again` and the earlier try turns out to have arrived."""
+    found = await arrived(chat, channel, [mark]) if again else None
+    return found or await send(chat, channel, post, mark)
+
+
 async def announce(chat: Chat, job: Job, subject: int, channel: int, post: Post, mark: str) -> None:
     """Post news that a deadline owes and a channel can do without, so not trying for ever."""
     try:
-        if not await arrived(chat, channel, [mark]):
-            await send(chat, channel, post, mark)
+        await deliver(chat, channel, post, mark, again=True)
     except DELIVERY_ERRORS as error:
         log.warning("%s %d was not announced: %s", job.kind, subject, error)
-        if not is_final(error) and await deadlines.tries(chat.db, job, subject) < MAX_TRIES:
+        # A permission may be given back, or a thread unlocked.
+        may_pass = isinstance(error, discord.Forbidden) or not is_final(error)
+        if may_pass and await deadlines.tries(chat.db, job, subject) < MAX_TRIES:
             return
     await deadlines.clear(chat.db, job, subject)

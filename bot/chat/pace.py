@@ -1,4 +1,4 @@
-"""Staying under Discord's global limit of 50 requests a second.
+"""Staying under Discord's limits, above all the global one of 50 requests a second.
 
 discord.py only backs off once it has been refused, and 10,000 refusals in ten minutes get the
 host's address banned.
@@ -7,7 +7,7 @@ host's address banned.
 import asyncio
 
 import aiohttp
-from discord.http import Route
+from discord.http import Ratelimit, Route
 
 BURST = 4
 GAP = 1 / (49 - BURST)  # seconds between requests
@@ -39,3 +39,20 @@ class Pace:
         url, answers = str(request.url), (f"{Route.BASE}/interactions/", f"{Route.BASE}/webhooks/")
         if url.startswith(Route.BASE) and not url.startswith(answers):
             await self.turn()
+
+
+class Bucket(Ratelimit):
+    """One route's limit, which refuses only a request that would really have to wait too long.
+
+    discord.py's own refuses every request while the limit's window is longer than the client's
+    `max_ratelimit_timeout`, however many are left. New threads have a window of minutes.
+    """
+
+    async def acquire(self) -> None:
+        patience = self._max_ratelimit_timeout
+        if self.remaining > 0:  # so there will be no wait, in which another could see this
+            self._max_ratelimit_timeout = None
+        try:
+            await super().acquire()
+        finally:
+            self._max_ratelimit_timeout = patience

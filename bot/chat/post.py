@@ -21,6 +21,7 @@ CANNOT_EDIT = {10008, 30046, ARCHIVED}  # deleted, too old, or in a thread that 
 EDITABLE_FOR = 55 * 60  # Discord rations edits to messages over an hour old
 
 MAX_CONTENT, MAX_ALT_TEXT = 2000, 1024
+QUICK_UPLOAD = 125_000  # bytes in a second, at a megabit
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class Upload:
     filename: str
     content: bytes
     alt_text: str = ""
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether this is a still picture that even a home connection sends within a second."""
+        return self.filename.endswith(".png") and len(self.content) <= QUICK_UPLOAD
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ class Reply:
 
     async def say(self, post: Post | str) -> None:
         """Send a message that only this person sees."""
-        post = Post(post) if isinstance(post, str) else post
+        post = await self._ready(post)
         async with self._lock:
             if not self._answered:
                 with self._first_answer():
@@ -113,7 +113,7 @@ class Reply:
 
     async def update(self, post: Post | str) -> None:
         """Replace the message that was pressed or, after a command, the answer already given."""
-        post = Post(post) if isinstance(post, str) else post
+        post = await self._ready(post)
         async with self._lock:
             if not self._answered:
                 with self._first_answer():
@@ -128,11 +128,20 @@ class Reply:
 
     async def publish(self, post: Post, identity: str = "") -> int:
         """Send a message that the channel sees, and return its id."""
+        post = await self._ready(post)
         async with self._lock:
             if not self._answered and not self.is_private:
                 answer = await self.interaction.response.send_message(**post.to_send())
                 return answer.message_id or (await self.interaction.original_response()).id
         return await once.send(self.chat, self.channel, post, identity or str(self.interaction.id))
+
+    async def _ready(self, post: Post | str) -> Post:
+        """Defer ahead of a slow upload, as the three seconds run until its last byte is in."""
+        if isinstance(post, str):
+            return Post(post)
+        if post.upload and not post.upload.is_quick:
+            await self.acknowledge()
+        return post
 
     @property
     def _answered(self) -> bool:

@@ -55,7 +55,7 @@ def trouble(database: Path) -> str | None:
     try:
         silence = time.time() - _heartbeat(database).stat().st_mtime
     except FileNotFoundError:
-        return "The bot is running, but is not connected to Discord."
+        return "The bot is running, but is not connected to Discord or has no commands there."
     return f"The bot has not responded for {silence:.0f} s." if silence > STALE else None
 
 

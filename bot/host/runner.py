@@ -83,7 +83,7 @@ async def _serve(client: RacetrackClient, token: str) -> None:
     assert client.application_id
     log.info("logged in as %s, with races kept in %s", client.user, database)
     print(f"Invite the bot to a server: {invite_link(client.application_id)}", flush=True)
-    heart = asyncio.create_task(pulse.beat(database, lambda: client.chat.online))
+    heart = asyncio.create_task(pulse.beat(database, lambda: client.chat.healthy))
     keeper = asyncio.create_task(upkeep.keep_up(client.service))
     try:
         await client.connect()

@@ -3,7 +3,7 @@ from bot.chat.feature import ChatFeature
 from bot.driving.service import RUNNING_ON
 from bot.races import store
 from bot.races.chat import commands, gateway, motions, reactions, results
-from bot.races.chat.board import keeper
+from bot.races.chat.board import inspection, keeper
 from bot.races.chat.board.running import board_post
 from bot.races.chat.lobby_post import lobby_post
 from bot.races.chat.refusals import REFUSALS
@@ -18,6 +18,8 @@ FEATURE = ChatFeature(
     listens={
         "starting": gateway.warm_up,
         "online": gateway.online,
+        "guild_available": inspection.server_came_back,
+        "guild_join": inspection.server_came_back,
         "raw_reaction_add": reactions.added,
         "raw_message_delete": gateway.message_deleted,
         "raw_bulk_message_delete": gateway.messages_deleted,

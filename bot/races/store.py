@@ -34,7 +34,7 @@ _SEAT, _BOARD, _EVENT = TypeAdapter(Seat), TypeAdapter(Board), TypeAdapter(Event
 _LOAD = """
     SELECT heats.*, servers.controls, boards.state AS board, (
         SELECT json_group_array(json_array(number, json_patch(state, json_object(
-            'name', name, 'notify', notify, 'away_until', away_until)), user))
+            'name', name, 'away_until', away_until)), user))
         FROM seats LEFT JOIN players USING (user) WHERE heat = heats.id) AS seats
     FROM heats LEFT JOIN servers ON servers.id = server LEFT JOIN boards ON heat = heats.id
     WHERE heats.id = ?
@@ -95,7 +95,7 @@ async def save(transaction: Transaction, heat: Heat) -> None:
     else:
         insert = f"INSERT INTO heats ({names}) VALUES ({marks}) RETURNING id"
         [(heat.id,)] = await transaction.run(insert, *columns.values())
-    elsewhere = {"user", "name", "notify", "away_until"}
+    elsewhere = {"user", "name", "away_until"}
     await transaction.write_many(
         "REPLACE INTO seats VALUES (?, ?, ?, ?, ?)",
         [
@@ -166,6 +166,16 @@ async def shown_as(sql: Sql, messages: list[int]) -> list[int]:
             WHERE message IN (SELECT value FROM json_each(?)) AND {LIVE}""",
         json.dumps(messages),
     )
+
+
+async def live_boards(sql: Sql, server: int) -> list[tuple[int, int, int]]:
+    """The heat, channel and message of each board in a server, the latest played first."""
+    rows = await sql.run(
+        f"""SELECT id, channel, message FROM heats JOIN boards ON heat = id
+            WHERE server = ? AND {LIVE} AND message NOT NULL ORDER BY active_at DESC""",
+        server,
+    )
+    return [tuple(row) for row in rows]
 
 
 async def lately_played(sql: Sql, since: int, limit: int) -> list[int]:

@@ -7,6 +7,7 @@ from typing import Any
 from bot.core.database import Transaction
 from bot.core.service import Seam, Service
 from bot.servers import store
+from bot.servers.model import Notify
 
 # Hears of a server whose boards now have the wrong controls.
 CONTROLS_CHANGED = Seam[Callable[[Service, int], Awaitable[None]]]()
@@ -29,6 +30,12 @@ async def change(service: Service, server: int, **changes: Any) -> None:
     if after.controls is not before.controls:
         for hear in service.plugged(CONTROLS_CHANGED):
             await hear(service, server)
+
+
+async def set_notify(service: Service, user: int, notify: Notify) -> None:
+    async with service.db.transaction() as transaction:
+        chosen = await store.of_player(transaction, user)
+        await store.save_player(transaction, user, replace(chosen, notify=notify))
 
 
 async def export(service: Service, user: int) -> dict[str, object]:

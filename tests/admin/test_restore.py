@@ -59,3 +59,14 @@ async def test_the_button_of_a_lost_race_reaches_no_new_one(world, backup):
     await world.slash(world.cat, "race new", other)
     assert "no longer stored" in answer(await world.press(world.bob, "Join", lost)).content
     assert (await world.heat(other)).names == ["Cat"]
+
+
+async def test_the_board_and_ping_of_a_race_that_a_restore_loses_are_cleared_away(world, backup):
+    await world.slash(world.ann, "race new")
+    backups.back_up(world.database, backup)
+    await world.press(world.ann, "Leave")
+    await world.start_race(world.bob)
+    await world.wait(100)
+    assert world.calls()
+    await restore(world, backup)
+    assert "Ann" in world.board().content and world.calls() == []

@@ -15,15 +15,20 @@ async def test_a_driver_gets_one_ping_one_reminder_and_then_the_autopilot(world)
     await world.wait(40)
     assert world.pings(first) == 0
     await world.wait(40)
-    assert world.pings(first) == 1 and world.board().id != board.id
+    [ping] = world.calls()
+    assert world.pings(first) == 1 and world.board().id == board.id
+    assert ping.content.startswith(f"{first.mention} Your move on **Oval**.")
+    assert "**Your move**" in answer(await world.press(first, "Drive", ping)).content
     await world.wait(17 * HOUR)
     assert world.pings(first) == 1
     await world.wait(6 * HOUR)
     assert world.pings(first) == 2 and "reminder" in world.board().content
+    assert ["still your move" in call.content for call in world.calls()] == [True]
     await world.wait(HOUR)
     assert "The autopilot drove" in world.board().content
     assert (world.pings(first), world.pings(second)) == (2, 1)
-    assert len(world.posts()) == 1
+    assert [post.id for post in world.posts()] == [board.id, *(c.id for c in world.calls())]
+    assert [second.mention in call.content for call in world.calls()] == [True]
 
 
 async def test_three_timeouts_running_retire_the_car_and_a_move_resets_the_count(world):

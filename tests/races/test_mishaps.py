@@ -21,12 +21,49 @@ async def test_race_board_moves_the_board_to_the_bottom(world):
     assert [world.channel.last_message.id] == [post.id for post in world.posts()]
 
 
-async def test_a_board_over_an_hour_old_is_replaced_and_never_edited(world):
+async def test_a_board_is_replaced_when_it_is_buried_and_not_for_its_age(world):
     await world.start_race(world.ann)
-    await world.wait(2 * HOUR)
     old = world.board()
-    await world.press(world.ann, RIGHT)
-    assert world.board().id != old.id and world.pings(world.ann) == 1
+    await world.wait(2 * HOUR)
+    for talk, kept in ((0, True), (7, True), (1, False)):
+        for _ in range(talk):
+            await world.bob.send(world.channel, "go on")
+        await world.drive(world.ann, moves=1)
+        assert (world.board().id == old.id) is kept
+    assert world.pings(world.ann) == 1 and world.calls() == []
+
+
+async def test_without_send_messages_the_board_is_edited_and_the_permission_named(world):
+    await world.start_race(world.ann, world.bob)
+    first, second = await world.in_seat_order(world.ann, world.bob)
+    await world.wait(HOUR)
+    for _ in range(8):
+        await world.cat.send(world.channel, "go on")
+    await world.deny("send_messages")
+    assert "I need **Send Messages**" in answer(await world.press(first, RIGHT)).content
+    assert f"{second.mention} **to move**" in world.board().content and world.calls() == []
+    assert "I need **Send Messages**" in answer(await world.press(second, RIGHT)).content
+    assert not (await world.press(second, RIGHT)).followups  # once is enough
+    await world.wait(HOUR)
+    await world.deny()
+    assert [first.mention in call.content for call in world.calls()] == [True]
+
+
+async def test_a_press_mends_a_board_that_could_not_be_edited(world):
+    await world.start_race(world.ann)
+    world.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50013)
+    await world.ann.react(world.board(), RIGHT)
+    assert "round 1" in world.board().content
+    assert "earlier round" in answer(await world.press(world.ann, RIGHT)).content
+    assert "round 2" in world.board().content
+
+
+async def test_a_board_comes_back_however_often_it_was_asked_for(world):
+    await world.start_race(world.ann)
+    for _ in range(3):
+        await world.slash(world.bob, "race board")
+    await world.member("Mod", manage_messages=True).delete(world.board())
+    assert world.board()
 
 
 async def test_an_archived_thread_gets_a_fresh_board(world):
@@ -47,9 +84,8 @@ async def test_a_failed_answer_is_made_good_through_the_channel(world):
 async def test_a_failed_send_is_tried_again_and_pings_once(world):
     await world.start_race(world.ann)
     world.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
-    old = world.board()
     await world.wait(10 * MINUTE)
-    assert world.board().id != old.id
+    assert len(world.calls()) == 1
     assert not await world.bot.service.db.run("SELECT 1 FROM deadlines WHERE kind = 'board'")
 
 
@@ -122,10 +158,10 @@ async def test_a_moderator_removes_a_driver_and_the_channel_is_told(world):
 async def test_a_board_that_cannot_be_posted_floods_nobody(world):
     await world.slash(world.ann, "race notify", by="dm")
     await world.start_race(world.ann, rules={"clock": "60"})
-    await world.deny("send_messages")
+    await world.deny("view_channel")
     before = len(world.env.http_requests)
     await world.wait(20 * MINUTE)
-    assert len(world.ann.user.dm_channel.history()) == 1
+    assert len(world.ann.user.dm_channel.history()) == 0
     assert len(channel_requests(world, before)) < 12
 
 
@@ -144,6 +180,9 @@ async def test_something_that_deletes_every_board_starts_no_loop(world):
         deleted += 1
     assert deleted == 4
     await world.wait(2 * MINUTE)
+    assert world.board() and world.pings(world.ann) == 1
+    await cleaner.delete(world.board())
+    await world.wait(10 * MINUTE)  # with no ping or move to bring it back
     assert world.board() and world.pings(world.ann) == 1
 
 
@@ -178,9 +217,9 @@ async def test_a_long_outage_leaves_no_back_off_behind(world):
     await world.wait(5 * HOUR)
     world.env.inject_error("POST", "/channels/*/messages", status=503)
     await world.deny()
-    old = world.board()
+    assert world.calls() == []
     await world.wait(20)
-    assert world.board().id != old.id
+    assert len(world.calls()) == 1
 
 
 async def test_a_button_from_a_lost_database_never_reaches_another_servers_race(world):

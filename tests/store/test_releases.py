@@ -76,7 +76,8 @@ async def test_a_servers_racing_life_is_whole(service):
     db, first = service.db, await heats.load(service.db, 1)
     server, ann = first.server, first.seats[first.names.index("Ann")].user
     assert (await settings.of_server(db, server)).controls == "buttons"
-    assert (await heats.load(service.db, 8)).seats[0].notify == "dm"
+    by_message = (await heats.load(service.db, 8)).seats[0].user
+    assert (await settings.of_player(db, by_message)).notify == "dm"
     assert len(await db.run("SELECT * FROM bars")) == 1
 
     won, picking = await series.load(db, 1), await series.load(db, 2)

@@ -146,6 +146,10 @@ class World:
     def result(self, channel=None):
         return [m for m in self.posts(channel) if "Analyse" in str(controls(m))][-1]
 
+    def calls(self, channel=None):
+        """The pings that are up in a channel."""
+        return [m for m in self.posts(channel) if "Drive" in [c.get("label") for c in controls(m)]]
+
     def pings(self, who):
         """How many messages the bot has sent that notified this person by mention."""
         sends = [r.json for r in self.env.http_requests if r.method == "POST" and r.json]

@@ -2,7 +2,21 @@
 
 import time
 
-from tests.wire.model import BOT, EPHEMERAL, LOADING, ME, Channel, Refused, User
+from tests.wire.model import (
+    BOT,
+    EPHEMERAL,
+    JOINED,
+    LOADING,
+    ME,
+    NEWS,
+    NEWS_THREAD,
+    PRIVATE_THREAD,
+    THREAD,
+    VOICE,
+    Channel,
+    Refused,
+    User,
+)
 
 ANSWER_SECONDS, NONCE_SECONDS, TOKEN_SECONDS = 3, 120, 900
 OLD, OLD_EDITS_EVERY = 3600, 600  # the cap on editing old messages is unpublished, so be harsh
@@ -70,18 +84,31 @@ def get_channel(discord, call):
     return _channel(discord, call).json()
 
 
-@route("POST", "/channels/{channel_id}/threads")
+@route("POST", "/channels/{channel_id}/threads", ("threads", 50, 300))
 def create_thread(discord, call):
     parent = _channel(discord, call, "create_public_threads")
-    return discord.channel(parent.server, parent).json()
+    if (kind := call.body["type"]) != (NEWS_THREAD if parent.kind == NEWS else THREAD):
+        raise Refused(400, 50035, "Invalid Form Body: this channel has no threads of that type")
+    return discord.channel(parent.server, parent, kind=kind).json()
+
+
+@route("GET", "/channels/{channel_id}/thread-members/{user_id}")
+def thread_member(discord, call):
+    thread = _channel(discord, call)
+    return {"id": str(thread.id), "user_id": str(BOT), "join_timestamp": JOINED, "flags": 0}
 
 
 @route("GET", MESSAGES, ("history", 5, 5))
 def history(discord, call):
     channel = _channel(discord, call)
+    if channel.kind == VOICE and not channel.permissions.connect:
+        raise Refused(403, 50001, "Missing Access")
     found = list(channel.messages.values()) if channel.permissions.read_message_history else []
     found = [message for message in found if message.id < int(call.query.get("before", 2**63))]
-    return [message.json() for message in found[::-1][: int(call.query.get("limit", 50))]]
+    limit = int(call.query.get("limit", 50))
+    if "after" in call.query:
+        found = [message for message in found if message.id > int(call.query["after"])][:limit]
+    return [message.json() for message in found[::-1][:limit]]
 
 
 @route("POST", MESSAGES, ("send", 5, 5))
@@ -205,7 +232,7 @@ def _channel(discord, call, *needs):
     if channel is None:
         raise Refused(404, 10003, "Unknown Channel")
     granted = channel.permissions
-    if not granted.view_channel:
+    if not granted.view_channel or (channel.kind == PRIVATE_THREAD and not channel.joined):
         raise Refused(403, 50001, "Missing Access")
     if not all(getattr(granted, need) for need in needs):
         raise Refused(403, 50013, "Missing Permissions")

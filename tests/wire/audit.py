@@ -16,7 +16,9 @@ from bot.grand_prix import store as series_store
 from bot.grand_prix.model.scoring import score, scoring_places
 from bot.races import store as heats
 from bot.races.model.heat import Phase
-from tests.wire.players import awaited, boards, results, sight
+from bot.servers import store as settings
+from bot.servers.model import Notify
+from tests.wire.players import awaited, boards, pings, results, sight
 
 _TABLE = re.compile(r"Grand Prix: \D*(\d+)")
 _TABLE_LINE = re.compile(r"^`\d+\.` \*\*(\d+)[^*]*\*\* `.*` (?:🤖 )?(.+)$", re.MULTILINE)
@@ -57,6 +59,8 @@ class Audit:
             return
         if replay := re.match(r"🎞️ Race (\d+)", message.content):
             self._posted[f"the replay of race {replay[1]}"] += 1
+        if ping := message.control("drive:") or message.control("mention-me:"):
+            self._posted[f"the ping {ping}"] += 1
         if "⏱️ The time to beat" in message.content or "New record" in message.content:
             self._posted[f"the record {message.nonce}"] += 1
         if NOT_SAVED in message.content:
@@ -69,27 +73,25 @@ class Audit:
                 self._standings.append((int(series), message.content))
 
     async def channels(self, sql, only=None):
-        """Every race has one board or result, it is up to date, and no replay is still owed."""
+        """Every race has one up-to-date board or result, its pings, and at the end a replay."""
         wrong = []
-        owed = {
-            id for (id,) in await sql.run("SELECT subject FROM deadlines WHERE kind = 'replay'")
-        }
         for heat in await stored_heats(sql):
             channel = self.discord.channels[heat.channel]
             if only not in (None, channel):
                 continue
-            if heat.id in owed:
+            if heat.phase is Phase.FINISHED and f"the replay of race {heat.id}" not in self._posted:
                 wrong.append(f"race {heat.id} has had no replay")
             own = {f"{key}:{heat.id}" for key in ("join", "car", "analyse")}
             shown = [
                 message
                 for message in boards(channel) + results(channel)
-                if any(control["custom_id"] in own for control in message.controls)
+                if any(control.get("custom_id") in own for control in message.controls)
             ]
             if len(shown) != 1:
                 wrong.append(f"race {heat.id} has {len(shown)} boards")
             elif shown[0].id != heat.board.message or not _is_current(shown[0], heat):
                 wrong.append(f"race {heat.id} has a board that is out of date")
+            wrong += await _pings(sql, heat, channel)
         return wrong
 
     async def history(self, sql):
@@ -180,6 +182,15 @@ class Audit:
         return wrong
 
 
+async def _pings(sql, heat, channel):
+    """Each driver who has been called is mentioned by one message, and nobody else by any."""
+    called = [seat.user for seat in heat.seats if seat.turn and seat.turn.called]
+    due = [u for u in called if (await settings.of_player(sql, u)).notify is Notify.MENTION]
+    own = [message for message in pings(channel) if message.control(f"drive:{heat.id}:")]
+    right = sorted(user for message in own for user in message.mentions) == sorted(due)
+    return [] if right else [f"race {heat.id} has {len(own)} pings for {len(due)} drivers"]
+
+
 def _is_current(message, heat):
     if heat.board.revision < heat.revision:
         return False
@@ -216,7 +227,8 @@ def _said(attempt):
 
 
 def _was_refused(attempt):
-    return any("where things stand" not in text for text in _said(attempt))
+    asides = "where things stand", "Your moves still count"
+    return any(not any(aside in text for aside in asides) for text in _said(attempt))
 
 
 def _was_not_saved(attempt):

@@ -1,6 +1,7 @@
 """What every HTTP request goes through: the token, rate limits, and injected faults."""
 
 import json
+import math
 import re
 import time
 from collections import Counter
@@ -45,6 +46,7 @@ class Front:
         self.calls = None  # a list, to have every call kept
         self.answers = Counter()  # by (method, path, status, Discord's code)
         self.complaints = []  # what the bot sent that it never should
+        self.uplink = math.inf  # bytes a second. An upload counts as arriving that much later.
         self._windows = {}
 
     def routes(self):
@@ -75,7 +77,8 @@ class Front:
             return web.Response(status=400)
         path = request.match_info.route.resource.canonical.removeprefix("/api/v10")
         at, query = dict(request.match_info), dict(request.query)
-        call = Call(request.method, path, at, query, body, files, time.monotonic())
+        uploading = sum(size for _, size in files.values()) / self.uplink
+        call = Call(request.method, path, at, query, body, files, time.monotonic() + uploading)
         if self.calls is not None:
             self.calls.append(call)
         fault, headers = self.meddle(call), {}

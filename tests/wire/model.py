@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 
 from discord import Permissions
@@ -10,6 +11,8 @@ from bot.races.chat.permissions import INVITE
 
 BOT = 1000  # the application's id, and its user's
 EPHEMERAL, LOADING = 64, 128
+TEXT, VOICE, NEWS, NEWS_THREAD, THREAD, PRIVATE_THREAD = 0, 2, 5, 10, 11, 12
+EVERYONE = INVITE | Permissions(connect=True)
 JOINED = "2026-01-01T00:00:00+00:00"
 
 
@@ -52,6 +55,8 @@ class Channel:
     id: int
     server: int | None  # None for direct messages
     parent: "Channel | None" = None  # a thread's
+    kind: int = TEXT
+    joined: bool = True  # whether the bot is a member, which matters in a private thread
     denied: int = 0  # permissions taken from the bot
     archived: bool = False
     locked: bool = False
@@ -60,7 +65,7 @@ class Channel:
 
     @property
     def permissions(self):
-        return Permissions(INVITE.value & ~(self.parent or self).denied)
+        return Permissions(EVERYONE.value & ~(self.parent or self).denied)
 
     def json(self):
         if self.server is None:
@@ -68,9 +73,12 @@ class Channel:
         common = {"id": str(self.id), "guild_id": str(self.server), "name": "racing"}
         if self.parent is None:
             overwrite = {"id": str(BOT), "type": 1, "allow": "0", "deny": str(self.denied)}
-            return common | {"type": 0, "position": 0, "permission_overwrites": [overwrite]}
+            own = {"type": self.kind, "position": 0, "permission_overwrites": [overwrite]}
+            return (
+                common | own | ({"bitrate": 64000, "user_limit": 0} if self.kind == VOICE else {})
+            )
         return common | {
-            "type": 11,
+            "type": self.kind,
             "parent_id": str(self.parent.id),
             "owner_id": str(BOT),
             "message_count": 0,
@@ -85,7 +93,7 @@ class Channel:
 
 
 def server_json(server, channels):
-    everyone = {"id": str(server), "name": "@everyone", "permissions": str(INVITE.value)}
+    everyone = {"id": str(server), "name": "@everyone", "permissions": str(EVERYONE.value)}
     return {
         "id": str(server),
         "name": "Paddock",
@@ -95,20 +103,22 @@ def server_json(server, channels):
         "roles": [everyone],
         "members": [ME.member()],
         "channels": [channel.json() for channel in channels if not channel.parent],
-        "threads": [c.json() for c in channels if c.parent and not c.archived],
+        "threads": [c.json() for c in channels if c.parent and c.joined and not c.archived],
     }
 
 
 @dataclass(eq=False)
 class Message:
-    """One of the bot's. Of an upload only the name, size and alt text are kept."""
+    """Of an upload only the name, size and alt text are kept."""
 
     id: int
     channel: Channel
     created: float
     flags: int = 0
     nonce: str | None = None
+    author: User = ME
     content: str = ""
+    mentions: set = field(default_factory=set)  # user ids, which every edit works out afresh
     components: list = field(default_factory=list)
     attachments: list = field(default_factory=list)
     reactions: set = field(default_factory=set)  # of (emoji, user id)
@@ -134,12 +144,17 @@ class Message:
         return {
             "id": str(self.id),
             "channel_id": str(self.channel.id),
-            "author": ME.json(),
+            "author": self.author.json(),
             "type": 0,
             "content": self.content,
             "flags": self.flags,
             "components": self.components,
             "attachments": self.attachments,
+            "reactions": [
+                {"emoji": {"id": None, "name": emoji}, "count": count}
+                | {"me": (emoji, BOT) in self.reactions}
+                for emoji, count in Counter(emoji for emoji, _ in self.reactions).items()
+            ],
             "timestamp": JOINED,
             "edited_timestamp": None,
         }

@@ -34,6 +34,10 @@ def results(channel):
     return [message for message in channel.messages.values() if message.control("analyse:")]
 
 
+def pings(channel):
+    return [message for message in channel.messages.values() if message.control("drive:")]
+
+
 def sight(board):
     """The race, round and number of events that a board shows, or None if it has no pad."""
     pad = board.control("move:")

@@ -20,10 +20,10 @@ class Scene:
         self.audit = Audit(discord, self.tables)
         self.server = discord.server()
 
-    def table(self, command="race new", parent=None):
+    def table(self, command="race new", parent=None, preset="Casual", **place):
         users = [self.discord.user(name, admin=True) for name in ("Ann", "Bob")]
-        channel = self.discord.channel(self.server, parent)
-        options = {"preset": "Casual", "track": "Oval"}
+        channel = self.discord.channel(self.server, parent, **place)
+        options = {"preset": preset, "track": "Oval"}
         self.tables.append(
             Table(self.discord, channel, users, random.Random(1), command, **options)
         )

@@ -10,6 +10,7 @@ async with Discord() as discord, Bot(discord, folder) as bot:
 import asyncio
 import itertools
 import time
+from collections import Counter
 
 from aiohttp import web
 from cachetools import TTLCache
@@ -18,7 +19,18 @@ from tests.wire.api import NONCE_SECONDS, TOKEN_SECONDS
 from tests.wire.clock import Clock
 from tests.wire.front import Front
 from tests.wire.gateway import Gateway
-from tests.wire.model import BOT, EPHEMERAL, LOADING, Channel, Interaction, Message, Refused, User
+from tests.wire.model import (
+    BOT,
+    EPHEMERAL,
+    LOADING,
+    TEXT,
+    THREAD,
+    Channel,
+    Interaction,
+    Message,
+    Refused,
+    User,
+)
 
 EPOCH = 1_420_070_400
 COMMAND, PRESS, AUTOCOMPLETE, FORM = 2, 3, 4, 5
@@ -47,6 +59,7 @@ class Discord:
         self.interactions = TTLCache(10**6, TOKEN_SECONDS, self.clock.now)  # by token
         self.nonces = TTLCache(10**6, NONCE_SECONDS, self.clock.now)
         self.old_edits = {}
+        self.notified = Counter()  # by user id. Only a new message notifies.
         self.watchers = []  # each is called with (message, is it new) on every post and edit
         self._uploads = {}
         self._serial = itertools.count()
@@ -84,11 +97,15 @@ class Discord:
         self.servers[server] = []
         return server
 
-    def channel(self, server, parent=None):
-        channel = Channel(self.snowflake(), server, parent)
+    def channel(self, server, parent=None, **more):
+        channel = Channel(
+            self.snowflake(), server, parent, **{"kind": THREAD if parent else TEXT} | more
+        )
         self.channels[channel.id] = channel
         self.servers[server].append(channel)
-        self.gateway.dispatch(server, f"{'THREAD' if parent else 'CHANNEL'}_CREATE", channel.json())
+        if channel.joined:
+            event = "THREAD_CREATE" if parent else "CHANNEL_CREATE"
+            self.gateway.dispatch(server, event, channel.json())
         return channel
 
     def user(self, name, *, admin=False):
@@ -154,6 +171,11 @@ class Discord:
         }
         self.gateway.dispatch(message.channel.server, "MESSAGE_REACTION_ADD", event)
 
+    def say(self, user, channel):
+        message = Message(self.snowflake(), channel, self.clock.now(), author=user)
+        channel.messages[message.id] = message
+        self._announce(message, "MESSAGE_CREATE")
+
     def delete(self, message):
         channel = message.channel
         del channel.messages[message.id]
@@ -171,6 +193,7 @@ class Discord:
         self._fill(message, body, files)
         if not message.private:
             channel.messages[message.id] = message
+            self.notified.update(message.mentions)
         return self._announce(message, "MESSAGE_CREATE")
 
     def edit(self, message, body, files):
@@ -187,6 +210,8 @@ class Discord:
             raise Refused(400, 50035, f"Invalid Form Body: too long, or ids repeat in {ids}")
         if "content" in body:
             message.content = body["content"] or ""
+        allowed = (body.get("allowed_mentions") or {}).get("users", ())
+        message.mentions = {int(user) for user in allowed if f"<@{user}>" in message.content}
         if "components" in body:
             message.components = rows
         if "attachments" in body:

@@ -1,10 +1,12 @@
 """A short storm, and proof that its checks can fail. `benchmarks.faults` runs a long one."""
 
+import re
 import sqlite3
 from contextlib import closing
 
 from tests.wire import openapi
 from tests.wire.audit import opened
+from tests.wire.players import pings
 from tests.wire.process import Bot
 from tests.wire.scene import staged
 from tests.wire.standin import Discord, until
@@ -48,6 +50,8 @@ async def test_planted_faults_are_found(tmp_path):
 
         await scene.said(single.move(scene.driver(single)).press)
         await scene.ask(single, "race board")
+        await scene.skip_until(lambda: len(pings(single.channel)) == 1)
+        await scene.said(single.move(scene.driver(single)).press)
         await scene.finish(series)
         said = series.channel.messages.values()
         standings = await until(lambda: [m for m in said if "Grand Prix: after" in m.content])
@@ -62,6 +66,7 @@ async def test_planted_faults_are_found(tmp_path):
             lost = "\n".join(await scene.audit.history(earlier))
     assert "race 2 holds a move in round 1 that was not made" in found
     assert "race 2 has 2 boards" in found
+    assert re.search(r"race 2 has \d pings for", found)
     assert "race 2 referees afresh to another state" in found
     assert "of series 1 was posted 2 times" in found
     assert "ratings do not count each finished race once" in found

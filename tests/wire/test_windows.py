@@ -8,11 +8,12 @@ import pytest
 import pytest_asyncio
 from discord import Permissions
 
+from bot.chat.chatter import BURYING
 from bot.chat.reply import NOT_SAVED
 from tests.wire import disk
 from tests.wire.api import CALLBACK, DEFERRED_UPDATE, MESSAGES, ONE_MESSAGE, WEBHOOK
 from tests.wire.front import RESET, Fault
-from tests.wire.players import boards, sight
+from tests.wire.players import boards, pings, sight
 from tests.wire.scene import staged
 from tests.wire.standin import until
 
@@ -37,18 +38,38 @@ def request(method, path, table, saying=""):
     return wanted
 
 
+def bury(scene, table):
+    """So that the next update, which the first ping brings, is a fresh board."""
+    for _ in range(BURYING):
+        scene.discord.say(table.users[0], table.channel)
+
+
 async def logged(scene, text, since):
     await scene.skip_until(lambda: text in scene.bot.log[since:], step=1)
 
 
 async def test_a_board_sent_but_not_recorded_is_found_after_a_kill(scene):
     table = await scene.race()
+    bury(scene, table)
     sent = scene.front.once(request("POST", MESSAGES, table), Fault(RESET, True, scene.bot.kill))
     await scene.skip_until(lambda: sent)
     _, fresh = boards(table.channel)
     await scene.restart()
     await scene.settle(table)
     assert boards(table.channel) == [fresh]
+
+
+async def test_a_ping_sent_but_not_recorded_is_found_after_a_kill(scene):
+    table = await scene.race()
+    driver = scene.driver(table)
+    sent = scene.front.once(request("POST", MESSAGES, table), Fault(RESET, True, scene.bot.kill))
+    await scene.skip_until(lambda: sent)
+    [ping] = pings(table.channel)
+    await scene.restart()
+    await scene.settle(table)
+    await scene.said(table.move(driver).press)
+    await until(lambda: ping not in pings(table.channel))
+    assert scene.discord.notified[driver.id] == 1
 
 
 async def test_an_old_board_that_would_not_go_is_not_forgotten(scene):
@@ -63,6 +84,7 @@ async def test_an_old_board_that_would_not_go_is_not_forgotten(scene):
 @pytest.mark.parametrize(("lost", "fault"), [(UNSEEN, None), (NO_HISTORY, Fault(RESET))])
 async def test_a_board_that_arrived_unseen_is_neither_forgotten_nor_trusted(scene, lost, fault):
     table = await scene.race()
+    bury(scene, table)
     hide = Fault(RESET, True, lambda: scene.discord.change(table.channel, denied=lost))
     sent = scene.front.once(request("POST", MESSAGES, table), hide)
     await scene.skip_until(lambda: sent)
@@ -87,8 +109,7 @@ async def test_an_old_board_goes_once_the_channel_can_be_seen_again(scene):
 
 async def test_a_board_deleted_while_the_disk_is_full_comes_back(scene):
     table = await scene.race()
-    first = table.board
-    await scene.skip_until(lambda: table.board is not first)  # its ping, so no other is to come
+    await scene.skip_until(lambda: pings(table.channel))  # so that no other update is to come
     await scene.settle(table)
     since = len(scene.bot.log)
     with disk.full(scene.bot):
@@ -100,6 +121,7 @@ async def test_a_board_deleted_while_the_disk_is_full_comes_back(scene):
 async def test_an_upload_that_is_retried_arrives_whole_and_once(scene):
     table = await scene.race()
     first = table.board
+    bury(scene, table)
     for fault in (Fault(429), Fault(502, after=True), Fault(500)):
         scene.front.once(request("POST", MESSAGES, table), fault)
     await scene.skip_until(lambda: table.board is not first)
@@ -121,6 +143,7 @@ async def test_a_thread_is_reopened_and_a_locked_one_is_caught_up_when_unlocked(
 
 async def test_an_old_board_left_in_an_archived_thread_does_not_hold_up_the_next(scene):
     table = await scene.race(parent=scene.table().channel)
+    bury(scene, table)
     archive = Fault(503, then=lambda: scene.discord.change(table.channel, archived=True))
     failed = scene.front.once(request("DELETE", ONE_MESSAGE, table), archive)
     await scene.skip_until(lambda: failed)

@@ -8,9 +8,9 @@ from discord.app_commands import Choice
 
 from bot.admin.chat.runs import chosen_run, recent_runs, the_run
 from bot.admin.service import moderation
-from bot.chat.access import can_see, moderates_server
+from bot.chat.access import moderates_server, visible
 from bot.chat.actions import RED, action, button, cancel
-from bot.chat.commands import slash, suggest
+from bot.chat.commands import meant, slash, suggest
 from bot.chat.context import chat_of
 from bot.chat.post import Control, Post
 from bot.chat.reply import Objection, Reply
@@ -88,11 +88,19 @@ async def unbar(reply: Reply, player: discord.User | None = None) -> None:
     await reply.say(f"Barred: {listed(names)}." if names else "Nobody is barred here.")
 
 
+async def _in_sight(interaction: discord.Interaction, records: list[Record]) -> list[Record]:
+    seen = await visible(interaction, (record.channel for record in records))
+    return [record for record in records if record.channel in seen]
+
+
+def _label(record: Record) -> str:
+    return f"{record.track}, {rules_of(record.rules)}: {time_of(record)}, {listed(record.holders)}"
+
+
 async def _records(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     found = await times.in_server(chat_of(interaction).db, interaction.guild_id or 0, typed)
-    found = [record for record in found if can_see(interaction, record.channel)]
-    labels = (f"{r.track}, {rules_of(r.rules)}: {time_of(r)}, {listed(r.holders)}" for r in found)
-    return suggest("", zip(labels, (f"{r.heat}.{r.place}" for r in found), strict=True))
+    found = await _in_sight(interaction, found)
+    return suggest("", ((_label(record), f"{record.heat}.{record.place}") for record in found))
 
 
 @slash(
@@ -145,8 +153,9 @@ async def _record(reply: Reply, typed: str) -> Record:
         held = await times.held_by(reply.db, heat) if heat.server == reply.server else []
         found = [record for record in held if str(record.place) == place]
     else:
-        found = await times.in_server(reply.db, reply.server, typed)
-    found = [record for record in found if can_see(reply.interaction, record.channel)]
+        found = await times.in_server(reply.db, reply.server, typed.partition(",")[0])
+        found = meant(typed, ((_label(record), record) for record in found)) or found
+    found = await _in_sight(reply.interaction, found)
     if len(found) != 1:
         raise Objection("I cannot tell which record you mean. Pick one from the list.")
     return found[0]

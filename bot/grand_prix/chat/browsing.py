@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from discord import SelectOption
 
-from bot.chat.access import can_see
+from bot.chat.access import visible
 from bot.chat.actions import MAX_OPTIONS, action, button, menu
 from bot.chat.post import MAX_CONTENT, Control, Post
 from bot.chat.reply import Objection, Reply
@@ -20,7 +20,7 @@ PAGE = 10
 
 
 async def show_standings(reply: Reply, series: Series) -> None:
-    if not _is_open_to(reply, series):
+    if not await _open_to(reply, [series]):
         raise Objection(
             "That Grand Prix is in a channel that you cannot see. `/gp list` has yours."
         )
@@ -49,7 +49,7 @@ async def choose_series(reply: Reply) -> None:
 
 async def list_running(reply: Reply) -> None:
     running = await store.running(reply.db, reply.server)
-    running = [series for series in running if _is_open_to(reply, series)]
+    running = await _open_to(reply, running)
     if not running:
         raise Objection(
             "No Grand Prix is running in a channel that you can see. Start one with `/gp new`."
@@ -72,12 +72,13 @@ async def history(reply: Reply, skip: int) -> None:
             break
         text, shown = text + line, shown + 1
     older = [button("Older", history(skip + shown))] if shown < len(found) else []
-    tables = [series for series in found[:shown] if _is_open_to(reply, series)]
+    tables = await _open_to(reply, found[:shown])
     await reply.say(Post(text, rows=[_menu(tables), older]))
 
 
-def _is_open_to(reply: Reply, series: Series) -> bool:
-    return bool(series.entrant_of(reply.person.id)) or can_see(reply.interaction, series.channel)
+async def _open_to(reply: Reply, listed: Sequence[Series]) -> list[Series]:
+    seen = await visible(reply.interaction, (series.channel for series in listed))
+    return [s for s in listed if s.entrant_of(reply.person.id) or s.channel in seen]
 
 
 def _menu(listed: Sequence[Series]) -> list[Control]:

@@ -8,7 +8,7 @@ from discord.app_commands import Choice, Range
 
 from bot.catalogue.chat import track_names
 from bot.chat.actions import action
-from bot.chat.commands import choices, slash, suggest
+from bot.chat.commands import choices, meant, slash, suggest
 from bot.chat.context import chat_of
 from bot.chat.reply import Objection, Reply
 from bot.game.rules import Preset
@@ -118,15 +118,11 @@ async def kick(reply: Reply, driver: str) -> None:
     series = await series_in(reply.service, reply.channel)
     check_under_way(series)
     typed = driver.strip().casefold()
-    meant = [e for e in series.entrants if typed in (f"#{e.number}", f"<@{e.user}>")]
-    meant = meant or [
-        e
-        for e in series.entrants
-        if typed in (e.name.casefold(), labels(series)[e.number].casefold())
-    ]
-    if len(meant) != 1:
+    named = [e for e in series.entrants if typed in (f"#{e.number}", f"<@{e.user}>")]
+    named = named or meant(typed, ((labels(series)[e.number], e) for e in series.entrants))
+    if len(named) != 1:
         raise Objection("I cannot tell which driver you mean. Pick one from the list.")
-    await votes.propose(reply, series, SeriesMotion.REMOVE, meant[0].number)
+    await votes.propose(reply, series, SeriesMotion.REMOVE, named[0].number)
 
 
 @slash(group, "End the Grand Prix with no champion: takes all its drivers, or a moderator")

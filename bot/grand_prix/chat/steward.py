@@ -9,7 +9,7 @@ import discord
 from bot.chat import once
 from bot.chat.access import has_left
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, EDITABLE_FOR, Post
+from bot.chat.post import DELIVERY_ERRORS, EDITABLE_FOR
 from bot.chat.text import link
 from bot.core import deadlines
 from bot.core.refusal import Refusal
@@ -22,8 +22,7 @@ from bot.grand_prix.service.entries import edit, withdraw
 from bot.races import store as heats
 from bot.races.chat.board import keeper
 from bot.races.service.turns import RACE_LIFE
-from bot.servers import store as settings
-from bot.servers.model import Notify
+from bot.servers.chat.telling import tell
 
 log = logging.getLogger(__name__)
 
@@ -116,15 +115,5 @@ async def _call_picker(chat: Chat, series: Series) -> list[int]:
     """Tell whoever must pick, in the way that they have chosen. Returns whom to mention."""
     if series.stage is not Stage.PICKING or not (user := series.entrants[series.picker].user):
         return []
-    if series.messaged == series.notice:
-        return []
-    notify = (await settings.of_player(chat.db, user)).notify
-    if notify is Notify.DM:
-        post = Post(f"Pick the Grand Prix's next track: {link(series.server, series.channel)}")
-        with suppress(*DELIVERY_ERRORS):
-            private = await chat.client.create_dm(discord.Object(user))
-            await once.send(chat, private.id, post, f"pick {series.id}.{series.notice}")
-            async with edit(chat.service, series.id, wake=False) as stored:
-                stored.messaged = series.notice
-            return []
-    return [] if notify is Notify.SILENCE else [user]
+    text = f"Pick the Grand Prix's next track: {link(series.server, series.channel)}"
+    return await tell(chat, [user], text, f"pick {series.id}.{series.notice}", again=True)

@@ -105,7 +105,6 @@ class Series:
     table_notice: int = 0  # the latest that carries the standings
     sending: int = 0
     posted: int = 0
-    messaged: int = 0  # the latest of which its picker has had a direct message
     message: int | None = None  # the latest posted
     due: int | None = None  # when this stage's wait is over; set as its notice is sent
     entrants: list[Entrant] = field(default_factory=list)  # by number, from 0

@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot.catalogue.chat import track_names
-from bot.chat.commands import choices, slash, suggest
+from bot.chat.commands import choices, meant, slash, suggest
 from bot.chat.context import chat_of
 from bot.chat.post import MAX_CONTENT, Post, Upload
 from bot.chat.reply import Objection, Reply
@@ -29,6 +29,7 @@ from bot.races.service.motions import MAX_PAUSE_DAYS, driver_key
 from bot.races.service.players import MAX_AWAY_DAYS
 from bot.servers.chat.rule_words import PRESET_LABELS
 from bot.servers.model import Notify
+from bot.servers.service import set_notify
 
 group = app_commands.Group(name="race", description="Race on squared paper")
 
@@ -77,12 +78,10 @@ def _labels(heat: Heat) -> list[str]:
 )
 @app_commands.autocomplete(driver=_drivers)
 async def kick(reply: Reply, driver: str) -> None:
-    heat, typed = await heat_in(reply.db, reply.channel), driver.strip("<@!> ").casefold()
-    keys = [
-        driver_key(seat)
-        for seat, label in zip(heat.seats, _labels(heat), strict=True)
-        if typed in (str(driver_key(seat)), label.strip("<@!> ").casefold())
-    ]
+    heat = await heat_in(reply.db, reply.channel)
+    known = [driver_key(seat) for seat in heat.seats]
+    keys = [key for key in known if str(key) == driver.strip("<@!> ")]
+    keys = keys or meant(driver.strip().removeprefix("@"), zip(_labels(heat), known, strict=True))
     if len(keys) != 1:
         raise Objection("I cannot tell which driver you mean. Pick one from the list.")
     await motions.propose(reply, Motion.KICK, keys[0])
@@ -138,7 +137,7 @@ _NOTIFY = {
 @slash(group, "Choose how you hear that it is your move", by="How to tell you")
 @app_commands.choices(by=choices({key: label for key, (label, _) in _NOTIFY.items()}))
 async def notify(reply: Reply, by: str) -> None:
-    await players.set_notify(reply.service, reply.person.id, Notify(by))
+    await set_notify(reply.service, reply.person.id, Notify(by))
     await reply.say(_NOTIFY[Notify(by)][1])
 
 

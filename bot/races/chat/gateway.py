@@ -12,7 +12,7 @@ from bot.core.database import StorageError
 from bot.core.refusal import Refusal
 from bot.core.times import HOUR
 from bot.races import store as heats
-from bot.races.chat.board.keeper import post_for
+from bot.races.chat.board.keeper import Boards, post_for
 from bot.races.model.heat import Heat
 from bot.races.service import outages
 
@@ -42,11 +42,11 @@ async def online(chat: Chat) -> None:
 
 
 async def message_deleted(chat: Chat, event: discord.RawMessageDeleteEvent) -> None:
-    await outages.boards_deleted(chat.service, [event.message_id])
+    await chat.part(Boards).deleted([event.message_id])
 
 
 async def messages_deleted(chat: Chat, event: discord.RawBulkMessageDeleteEvent) -> None:
-    await outages.boards_deleted(chat.service, list(event.message_ids))
+    await chat.part(Boards).deleted(event.message_ids)
 
 
 async def channel_deleted(

@@ -19,7 +19,7 @@ from bot.driving.chat.view import advice, crash_question, view_post
 from bot.driving.service import WouldCrash
 from bot.game.referee import Reason, rulings
 from bot.races import store as heats
-from bot.races.chat.board import commentary, keeper
+from bot.races.chat.board import calls, commentary, keeper
 from bot.races.model.heat import Heat, Phase
 from bot.races.model.reasons import No
 from bot.races.service import moves
@@ -53,9 +53,13 @@ async def _move(reply: Reply, heat_id: int, sight: Sight, pick: int, *, sure: bo
         confirm = crash(heat_id, sight.round, sight.played, pick, reply.person.id)
         await reply.panel(crash_question(reply.explain(warning), confirm, back))
     except Refusal as refusal:
-        if not reply.is_private and refusal.reason is not No.VERDICT_CHANGED:
-            raise
-        await _open(reply, await heats.load(reply.db, heat_id), f"⚠️ {reply.explain(refusal)}")
+        heat = await heats.load(reply.db, heat_id)
+        if reply.is_private or refusal.reason is No.VERDICT_CHANGED:
+            await _open(reply, heat, f"⚠️ {reply.explain(refusal)}")
+            return
+        if heat.is_behind:  # the answer to a press can edit a board that nothing else may
+            await keeper.show(reply, heat_id)
+        raise
     else:
         if sure:
             await _acknowledge_crash(reply, heat)
@@ -80,6 +84,12 @@ async def open_view(reply: Reply, heat_id: int) -> None:
     heat = await heats.load(reply.db, heat_id)
     moves.running_seat(heat, reply.person)
     await _open(reply, heat)
+
+
+@action(calls.DRIVE)
+async def drive(reply: Reply, heat_id: int, _called: int, _seat: int) -> None:
+    """A ping's button. Its last arguments only tell one ping from another."""
+    await open_view.handler(reply, heat_id)
 
 
 @action("plan")

@@ -88,13 +88,24 @@ async def open_in_thread(
     # Whatever would refuse the lobby must do so before an empty thread is left behind.
     await lobby.check_host(service, reply.server, reply.person)
     await service.solutions.par(track, rules)
-    thread = await channel.create_thread(
-        name=clip(title or f"🏁 {track.name}", THREAD_NAME_LENGTH),
-        type=discord.ChannelType.public_thread,
-    )
+    thread = await _new_thread(channel, title or f"🏁 {track.name}")
     heat = await opener(service, reply.server, thread.id, reply.person, track, rules)
     await reply.update(f"Your lobby is open in {thread.mention}.")
     await keeper.show(reply, heat.id)
+
+
+async def _new_thread(channel: discord.TextChannel, title: str) -> discord.Thread:
+    kinds = discord.ChannelType
+    try:
+        return await channel.create_thread(
+            name=clip(title, THREAD_NAME_LENGTH),
+            type=kinds.news_thread if channel.is_news() else kinds.public_thread,
+        )
+    except discord.RateLimited:
+        raise Objection(
+            "Discord lets me open no more threads here for a few minutes. Try again then, or "
+            "open one yourself and use `/race new` in it."
+        ) from None
 
 
 def _may_open_thread(reply: Reply) -> bool:

@@ -1,11 +1,20 @@
 """What the bot needs in a channel."""
 
-import discord
+from contextlib import suppress
 
+import discord
+from cachetools import TTLCache
+
+from bot.chat.context import Chat
+from bot.chat.post import DELIVERY_ERRORS
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import listed
+from bot.core.times import MINUTE
+from bot.races.model.heat import Heat
 from bot.servers import store as settings
 from bot.servers.model import Controls
+
+COMPLAIN_EVERY = 10 * MINUTE
 
 _NAMES = {
     "view_channel": "View Channel",
@@ -28,8 +37,46 @@ def invite_link(application: int) -> str:
 
 async def check_permissions(reply: Reply, *, new_thread: bool = False) -> None:
     """Name whatever a race here would lack, before it starts."""
-    in_thread = new_thread or isinstance(reply.interaction.channel, discord.Thread)
     controls = (await settings.of_server(reply.db, reply.server)).controls
+    if missing := _missing(reply, controls, new_thread=new_thread):
+        raise Objection(
+            f"I need {missing} here to run a race. "
+            "Ask someone who manages this channel to allow that, then try again."
+        )
+    thread = reply.interaction.channel
+    if isinstance(thread, discord.Thread) and not reply.interaction.app_permissions.manage_threads:
+        if thread.locked:
+            raise Objection("This thread is locked, so I cannot post in it. Try another channel.")
+        if thread.is_private() and not await _is_member(reply):
+            raise Objection(
+                "This thread is private, and I cannot post in it until I am added. Mention "
+                f"<@{reply.interaction.application_id}> here, then try again."
+            )
+
+
+class Complaints:
+    """Names a permission that a race has lost to each of its drivers, but not at every press."""
+
+    def __init__(self, chat: Chat) -> None:
+        self._made: TTLCache[tuple[int, int], bool, float] = TTLCache(
+            4096, COMPLAIN_EVERY, chat.service.now
+        )
+
+    async def make(self, reply: Reply, heat: Heat) -> None:
+        to = heat.id, reply.person.id
+        missing = reply.channel == heat.channel and _missing(reply, heat.controls)
+        if missing and to not in self._made:
+            self._made[to] = True
+            with suppress(*DELIVERY_ERRORS):
+                await reply.say(
+                    f"I need {missing} here, or boards and pings may not reach you. Your moves "
+                    "still count. Ask someone who manages this channel to allow that."
+                )
+
+
+def _missing(reply: Reply, controls: Controls, *, new_thread: bool = False) -> str:
+    channel = reply.interaction.channel
+    in_thread = new_thread or isinstance(channel, discord.Thread)
     needed = {
         "view_channel": True,
         "send_messages": not in_thread,
@@ -38,11 +85,20 @@ async def check_permissions(reply: Reply, *, new_thread: bool = False) -> None:
         "attach_files": True,
         "read_message_history": True,
         "add_reactions": controls is not Controls.BUTTONS,
+        # A voice channel shows its chat's history only to those who could join the call.
+        "connect": isinstance(channel, discord.VoiceChannel | discord.StageChannel),
     }
-    granted = reply.interaction.app_permissions
-    missing = [f"**{_NAMES[p]}**" for p, need in needed.items() if need and not getattr(granted, p)]
-    if missing:
-        raise Objection(
-            f"I need {listed(missing)} here to run a race. "
-            "Ask someone who manages this channel to allow that, then try again."
+    granted, names = reply.interaction.app_permissions, _NAMES | {"connect": "Connect"}
+    missing = [key for key, need in needed.items() if need and not getattr(granted, key)]
+    return listed([f"**{names[key]}**" for key in missing])
+
+
+async def _is_member(reply: Reply) -> bool:
+    """A private thread passes commands on to a bot that it will not let speak."""
+    try:
+        await reply.chat.client.http.get_thread_member(
+            reply.channel, reply.interaction.application_id
         )
+    except (discord.Forbidden, discord.NotFound):
+        return False
+    return True

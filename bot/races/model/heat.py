@@ -8,7 +8,7 @@ from bot.core.times import DAY, MINUTE
 from bot.game.play import Played
 from bot.game.race import Car, Event, Pick, Race, Status
 from bot.game.rules import MAX_CARS, Rules
-from bot.servers.model import Controls, Notify
+from bot.servers.model import Controls
 from renderers.palette import Livery
 from tracks.geometry import Point
 from tracks.track import Track
@@ -58,7 +58,7 @@ class Turn:
     remind_at: int | None
     deadline: int | None
     call: Call = Call.TURN
-    called: int = 0  # the revision that carries the latest ping
+    called: int = 0  # the revision that brought its latest ping
     expired: bool = False
 
 
@@ -93,9 +93,18 @@ class Seat:
     votes: dict[str, Vote] = field(default_factory=dict)  # by motion
     livery: int | None = None  # the car's number, where that is not the seat's
     exit: Exit | None = None
-    # The player's own settings, read with the seat and never saved through it.
-    notify: Notify = Notify.MENTION
+    # The player's own setting, read with the seat and never saved through it.
     away_until: int = 0
+
+
+@dataclass(frozen=True)
+class Ping:
+    """The small message that calls one driver to one turn."""
+
+    seat: int
+    called: int  # as in their `Turn`
+    delivered: bool = False
+    message: int | None = None  # None if they chose a direct message, or silence
 
 
 @dataclass
@@ -108,11 +117,15 @@ class Board:
     played: int = 0
     posts: int = 0
     posted_at: int = 0
-    called_at: int = 0  # when it last carried a ping
-    messaged: int = 0  # the revision whose direct messages have gone
+    called_at: int = 0  # when it last showed a new turn, or a ping was last delivered
+    pings: tuple[Ping, ...] = ()
+    losses: int = 0  # how many boards running were deleted by someone else
     reactions: int = 0  # how many are seeded
     stale: int | None = None  # the board before, until it is deleted
     sending: "Board | None" = None  # what this becomes if a send that is under way arrives
+
+    def owes_ping(self, seat: int, called: int) -> bool:
+        return called > self.revision or Ping(seat, called) in self.pings
 
 
 @dataclass
@@ -141,6 +154,11 @@ class Heat:
     @property
     def live(self) -> bool:
         return self.phase in (Phase.LOBBY, Phase.RUNNING)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether its channel has an old board, or has lost the one that it had."""
+        return self.board.revision < self.revision or (self.live and self.board.message is None)
 
     @property
     def names(self) -> list[str]:

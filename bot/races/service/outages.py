@@ -1,13 +1,11 @@
 """What happens to heats when their boards or channels go away."""
 
-from contextlib import suppress
-
 from bot.core import deadlines
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
-from bot.core.times import DAY, MINUTE
+from bot.core.times import DAY, HOUR, MINUTE
 from bot.races import store as heats
-from bot.races.model.heat import BOARD, SWEEP, Phase
+from bot.races.model.heat import BOARD, SWEEP, Heat, Phase
 from bot.races.model.reasons import No
 from bot.races.service.editing import edit_heat
 
@@ -16,7 +14,7 @@ MAX_ASKS, ASKS_WINDOW = 3, 10 * MINUTE
 KEEP_TRYING = 3 * DAY
 
 
-async def ask_for_board(service: Service, heat_id: int, by: Person | None = None) -> None:
+async def ask_for_board(service: Service, heat_id: int, by: Person) -> None:
     """Have a fresh board posted at the bottom of the channel."""
     async with edit_heat(service, heat_id, by) as heat:
         since = max(service.now() - ASKS_WINDOW, heat.active_at if heat.race else 0)
@@ -27,10 +25,15 @@ async def ask_for_board(service: Service, heat_id: int, by: Person | None = None
         heat.repost = heat.revision + 1
 
 
-async def boards_deleted(service: Service, messages: list[int]) -> None:
-    for heat_id in await heats.shown_as(service.db, messages):
-        with suppress(Refusal):  # the next ping or move brings it back
-            await ask_for_board(service, heat_id)
+async def board_lost(service: Service, heat: Heat) -> None:
+    """Have a deleted board posted again: at once, unless something keeps deleting it."""
+    board, now = heat.board, service.now()
+    board.message = None
+    board.losses = board.losses + 1 if now - board.posted_at < HOUR else 1
+    wait = 0 if board.losses <= MAX_ASKS else min(deadlines.FIRST_RETRY << board.losses, HOUR)
+    async with service.db.transaction() as transaction:
+        await heats.save_board(transaction, heat.id, board)
+        await service.timer.put(transaction, BOARD, heat.id, now + wait)
 
 
 async def repost_boards(service: Service, server: int) -> None:

@@ -11,18 +11,11 @@ from bot.races.model.heat import NOBODY, Exit, Heat, Seat
 from bot.races.service import motions
 from bot.races.service.editing import edit_heat
 from bot.servers import store as settings
-from bot.servers.model import Notify
 
 MAX_AWAY_DAYS = 30
 
 # What another feature keeps of one person's races, by race, for their download.
 RACE_FACTS = Seam[Callable[[Sql, int], Awaitable[dict[int, dict[str, object]]]]]()
-
-
-async def set_notify(service: Service, user: int, notify: Notify) -> None:
-    async with service.db.transaction() as transaction:
-        chosen = await settings.of_player(transaction, user)
-        await settings.save_player(transaction, user, replace(chosen, notify=notify))
 
 
 async def set_away(service: Service, user: int, days: int) -> int:

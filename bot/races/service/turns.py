@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.core.times import DAY, HOUR, MINUTE
 from bot.game.referee import to_move
-from bot.races.model.heat import Call, Heat, Phase, Seat, Turn
+from bot.races.model.heat import Call, Heat, Phase, Turn
 
 TURN_CLOCKS = (MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
 DEFAULT_CLOCK = DAY
@@ -24,7 +24,7 @@ def open_turns(heat: Heat, now: int) -> None:
         if not race or number not in waiting or seat.user is None:
             seat.turn = None
         elif seat.turn is None or seat.turn.round != race.round:
-            seat.turn = _new_turn(heat, seat, now)
+            seat.turn = _new_turn(heat, number, now)
 
 
 def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
@@ -42,18 +42,18 @@ def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
         for seat in heat.seats:
             seat.host = seat is heir
         heir.seen_at = now
-    for seat in heat.seats:
+    for number, seat in enumerate(heat.seats):
         if (turn := seat.turn) is None:
             continue
         if turn.deadline and turn.deadline <= now:
-            _run_out(heat, seat, turn, turn.deadline, now, online_since)
+            _run_out(heat, number, turn, turn.deadline, now, online_since)
         elif turn.remind_at and turn.remind_at <= now:
             turn.remind_at = None
             # A late reminder still leaves the whole of the notice.
             turn.deadline = turn.deadline and max(turn.deadline, now + _notice(heat))
-            _call(heat, turn, Call.REMINDER)
+            _call(heat, number, turn, Call.REMINDER)
         elif turn.ping_at and turn.ping_at <= now:
-            _call(heat, turn, Call.TURN)
+            _call(heat, number, turn, Call.TURN)
 
 
 def next_time(heat: Heat, now: int) -> int:
@@ -64,7 +64,8 @@ def next_time(heat: Heat, now: int) -> int:
     return min(filter(None, (*times, *returns, heat.paused_until, _handover(heat), _expiry(heat))))
 
 
-def _new_turn(heat: Heat, seat: Seat, now: int) -> Turn:
+def _new_turn(heat: Heat, number: int, now: int) -> Turn:
+    seat = heat.seats[number]
     begins, clock = max(now, seat.away_until), heat.turn_clock
     turn = Turn(
         heat.the_race.round,
@@ -74,26 +75,27 @@ def _new_turn(heat: Heat, seat: Seat, now: int) -> Turn:
         deadline=clock and begins + clock,
     )
     if begins == now and now - seat.seen_at > WATCHING:
-        _call(heat, turn, Call.TURN)
+        _call(heat, number, turn, Call.TURN)
     return turn
 
 
-def _run_out(heat: Heat, seat: Seat, turn: Turn, deadline: int, now: int, online: int) -> None:
+def _run_out(heat: Heat, number: int, turn: Turn, deadline: int, now: int, online: int) -> None:
     # Nobody times out unless they were warned in time and then had a fair while to reach the bot.
     board, leeway = heat.board, _notice(heat) // 2
-    warned = board.revision >= max(turn.revision, turn.called)
+    shown = board.message is not None and board.revision >= turn.revision
+    warned = shown and not board.owes_ping(number, turn.called)
     if deadline <= online or not warned or board.called_at + leeway > deadline:
-        seat.turn = replace(_new_turn(heat, seat, now), called=turn.called)
-        _call(heat, seat.turn, Call.AFRESH)
+        heat.seats[number].turn = turn = replace(_new_turn(heat, number, now), called=turn.called)
+        _call(heat, number, turn, Call.AFRESH)
     elif now < (fair := online + min(HOUR, leeway)):
         turn.deadline = fair
     else:
         turn.expired = True
 
 
-def _call(heat: Heat, turn: Turn, call: Call) -> None:
+def _call(heat: Heat, number: int, turn: Turn, call: Call) -> None:
     turn.call, turn.ping_at = call, None
-    if turn.called <= heat.board.revision:  # one ping that is still owed is enough
+    if not heat.board.owes_ping(number, turn.called):  # one ping that is still owed is enough
         turn.called = heat.revision + 1
 
 

@@ -1,58 +1,68 @@
-"""Telling drivers that it is their move, in the way that each has chosen."""
+"""Pings: one small message for each driver who is called to a turn, which goes when they move."""
 
-import discord
+from dataclasses import replace
 
 from bot.chat import once
 from bot.chat.access import has_left
+from bot.chat.actions import BLUE, button
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.post import Post
 from bot.chat.text import link, plain, when
-from bot.races.model.heat import Call, Heat, Seat
+from bot.races.model.heat import Call, Heat, Ping
 from bot.races.service import motions
-from bot.servers.model import Notify
+from bot.races.service.automatic import MAX_TIMEOUTS
+from bot.servers.chat.telling import tell
+
+DRIVE = "drive"  # the key of a ping's button, which opens My car
 
 
-def called(heat: Heat) -> list[Seat]:
-    """The drivers with a ping that the channel has not been shown."""
-    return [seat for seat in heat.seats if seat.turn and seat.turn.called > heat.board.revision]
+def new(heat: Heat) -> tuple[Ping, ...]:
+    """The pings that have fallen due since the board was last shown."""
+    turns = ((number, seat.turn) for number, seat in enumerate(heat.seats))
+    return tuple(Ping(n, t.called) for n, t in turns if t and t.called > heat.board.revision)
 
 
-async def deliver(chat: Chat, heat: Heat) -> list[int]:
-    """Send the direct messages that are owed, and return whom the board must mention."""
-    pings, sent, failed = [], False, False
-    for seat in called(heat):
-        assert seat.user and seat.turn
-        if seat.notify is Notify.MENTION:
-            pings.append(seat.user)
-        elif seat.notify is Notify.DM and seat.turn.called > heat.board.messaged:
-            try:
-                private = await chat.client.create_dm(discord.Object(seat.user))
-                identity = f"call {heat.id}.{seat.turn.called}.{seat.user}"
-                await once.send(chat, private.id, _message(heat, seat), identity)
-                sent = True
-            except DELIVERY_ERRORS:
-                pings.append(seat.user)
-                failed = True
-    if sent and not failed:
-        heat.board.messaged = heat.revision
-    return pings
+def is_spent(heat: Heat, ping: Ping) -> bool:
+    """Whether its driver has moved, is no longer awaited, or has had a newer one."""
+    turn = heat.seats[ping.seat].turn if ping.seat in heat.awaited else None
+    return turn is None or turn.called != ping.called
 
 
-def _message(heat: Heat, seat: Seat) -> Post:
+def undelivered(heat: Heat) -> list[Ping]:
+    return [ping for ping in heat.board.pings if not ping.delivered and not is_spent(heat, ping)]
+
+
+async def deliver(chat: Chat, heat: Heat, ping: Ping, *, again: bool) -> Ping:
+    user, mark = heat.seats[ping.seat].user, f"{DRIVE}:{heat.id}:{ping.called}:{ping.seat}"
+    assert user
+    # The channel, not the board, which may be replaced before they look.
+    text, message = _text(heat, ping.seat), None
+    if await tell(chat, [user], f"{text}\n{link(heat.server, heat.channel)}", mark, again=again):
+        post = Post(f"<@{user}> {text}", rows=[[button("Drive", mark, BLUE)]], pings=[user])
+        message = await once.deliver(chat, heat.channel, post, mark, again=again)
+    return replace(ping, delivered=True, message=message)
+
+
+def _text(heat: Heat, number: int) -> str:
+    seat, track = heat.seats[number], plain(heat.track.name)
     assert seat.turn
-    opening = "⏰ Still your move" if seat.turn.call is Call.REMINDER else "Your move"
-    # The channel, not the board: a board is replaced whenever someone else is pinged.
-    lines = [
-        f"{opening} on **{plain(heat.track.name)}**: {link(heat.server, heat.channel)}",
-        seat.plan_dropped and "Your plan was dropped. **My car** says why.",
-        seat.turn.deadline and f"The autopilot takes over {when(seat.turn.deadline)}.",
-    ]
-    return Post("\n".join(line for line in lines if line))
+    if seat.turn.call is Call.REMINDER:
+        sentences = [f"⏰ A reminder: it is still your move on **{track}**."]
+    else:
+        sentences = [f"Your move on **{track}**."]
+    if seat.plan_dropped:
+        sentences.append("Your plan was dropped.")
+    if seat.turn.deadline and seat.timeouts >= MAX_TIMEOUTS - 1:
+        sentences.append(f"Your car is retired {when(seat.turn.deadline)}.")
+    elif seat.turn.deadline:
+        sentences.append(f"The autopilot takes over {when(seat.turn.deadline)}.")
+    return " ".join(sentences)
 
 
 async def drop_departed(chat: Chat, heat: Heat) -> bool:
     """Retire those who are due a reminder but have left the server. True if anyone had."""
-    overdue = [s.user for s in called(heat) if s.user and s.turn and s.turn.call is Call.REMINDER]
+    called = (heat.seats[ping.seat] for ping in new(heat))
+    overdue = [s.user for s in called if s.user and s.turn and s.turn.call is Call.REMINDER]
     departed = [user for user in overdue if await has_left(chat, heat.server, user)]
     for user in departed:
         await motions.remove_absent(chat.service, heat.id, user)

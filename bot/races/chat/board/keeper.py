@@ -1,7 +1,7 @@
 """The one routine that brings a channel up to date with its heat."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,9 +9,8 @@ import discord
 from cachetools import LRUCache
 
 from bot.chat import once
-from bot.chat.access import granted_in
 from bot.chat.context import Chat
-from bot.chat.post import CANNOT_EDIT, DELIVERY_ERRORS, EDITABLE_FOR, Post
+from bot.chat.post import CANNOT_EDIT, DELIVERY_ERRORS, Post
 from bot.chat.reply import Reply
 from bot.core import deadlines
 from bot.core.database import StorageError
@@ -19,10 +18,10 @@ from bot.core.locks import Locks
 from bot.core.refusal import Gone
 from bot.core.service import Seam, Service
 from bot.races import store as heats
-from bot.races.chat.billing import billing_of
-from bot.races.chat.board import calls
+from bot.races.chat.board import calls, sweeping
 from bot.races.chat.board.seeding import Seeding
-from bot.races.model.heat import BOARD, REPLAY, SWEEP, Board, Heat, Phase
+from bot.races.chat.permissions import Complaints
+from bot.races.model.heat import BOARD, REPLAY, SWEEP, Board, Heat, Phase, Ping
 from bot.races.service import outages
 from bot.races.service.editing import SHOW_GRACE
 
@@ -57,6 +56,7 @@ class Boards:
         self._chat, self._service, self._db = chat, chat.service, chat.db
         self._locks = Locks()
         self._soiled: LRUCache[int, bool] = LRUCache(4096)
+        self._deleted: LRUCache[int, bool] = LRUCache(1024)
         self._seeding = Seeding(chat, self._seeded)
 
     def soil(self, message: int) -> None:
@@ -68,82 +68,93 @@ class Boards:
 
         A failure is not the caller's concern: the heat's board deadline tries again.
         """
+        heat = None
         try:
             async with self._locks[heat_id]:
-                await self._show(await heats.load(self._db, heat_id), reply)
+                await self._show(heat := await heats.load(self._db, heat_id), reply)
         except Gone:
             await deadlines.clear(self._db, BOARD, heat_id)
         except (StorageError, *DELIVERY_ERRORS) as error:
-            log.warning("race %d: the board was not shown: %s", heat_id, error)
+            log.warning("race %d: the channel was not brought up to date: %s", heat_id, error)
             with suppress(StorageError, Gone):
                 await self._failed(heat_id, error)
+        if heat and reply:
+            await self._chat.part(Complaints).make(reply, heat)
+
+    async def deleted(self, messages: Collection[int]) -> None:
+        """Bring back any live board among messages that are gone."""
+        # A board can be deleted before its send is answered, and so before it is on record.
+        self._deleted.update(dict.fromkeys(messages, True))
+        for heat_id in await heats.shown_as(self._db, list(messages)):
+            async with self._locks[heat_id]:
+                heat = await heats.load(self._db, heat_id)
+                if heat.board.message in messages:
+                    await outages.board_lost(self._service, heat)
 
     async def sweep(self, heat_id: int) -> None:
-        """Delete every board of a heat but the one on record."""
         try:
             async with self._locks[heat_id]:
-                done = await self._sweep(await heats.load(self._db, heat_id))
+                done = await sweeping.sweep(self._chat, await heats.load(self._db, heat_id))
         except DELIVERY_ERRORS as error:
             log.warning("race %d: old boards were not removed: %s", heat_id, error)
             done = isinstance(error, discord.NotFound)
         if done or await outages.give_up_if_hopeless(self._service, heat_id):
             await deadlines.clear(self._db, SWEEP, heat_id)
 
-    async def _sweep(self, heat: Heat) -> bool:
-        if heat.board.sending or heat.board.revision < heat.revision or self._is_blind(heat):
-            return False
-        for message in await once.find(self._chat, heat.channel, await self._marks(heat)):
-            if message != heat.board.message:
-                with suppress(discord.NotFound):
-                    await self._chat.message(heat.channel, message).delete()
-        return True
-
     async def _show(self, heat: Heat, reply: Reply | None) -> None:
         if reply and reply.channel != heat.channel:
             await reply.acknowledge()
             reply = None
-        before, found = heat.board, None
-        if before.sending:
-            marks, after = await self._marks(heat), before.sending.stale or 0
-            if message := await once.arrived(self._chat, heat.channel, marks, after):
-                found = replace(before.sending, message=message)
-            else:  # it may be hidden from us, or still on its way
-                await self._owe_sweep(heat)
-            heat.board = found or replace(before, sending=None)
-        behind = heat.board.revision < heat.revision
-        if behind or found:  # what was found may be from an earlier try than the last
+        before = heat.board
+        found = await self._look_for_unconfirmed(heat)
+        if heat.is_behind or found:  # what was found may be from an earlier try than the last
             if await calls.drop_departed(self._chat, heat):
                 heat = replace(await heats.load(self._db, heat.id), board=heat.board)
-            post = await post_for(self._service, heat)
-            if (behind and self._wants_fresh(heat)) or not await self._edit(heat, post, reply):
-                await self._send(heat, post, reply)
+            await self._put_up(heat, await post_for(self._service, heat), reply)
         await self._record(heat, changed=heat.board != before)
         if heat.board.posts > before.posts:  # any sweep was waiting for this board
             await outages.retry_sweep(self._service, heat.id)
-        if await self._delete_stale(heat):
-            await self._record(heat)
-
-    async def _delete_stale(self, heat: Heat) -> bool:
-        if (stale := heat.board.stale) is None:
-            return False
+        shown = heat.board
         try:
-            with suppress(discord.NotFound):
-                await self._chat.message(heat.channel, stale).delete()
-        except DELIVERY_ERRORS as error:
-            log.warning("race %d: the old board was not removed: %s", heat.id, error)
-            await self._owe_sweep(heat)
-        heat.board = replace(heat.board, stale=None)
-        return True
+            await self._ping(heat, tried=before.pings)
+        finally:
+            await self._take_down(heat)
+            if heat.board != shown:
+                await self._record(heat)
+        if heat.live and heat.board.message in self._deleted:
+            await outages.board_lost(self._service, heat)
+
+    async def _look_for_unconfirmed(self, heat: Heat) -> bool:
+        """Settle a send that was begun and never confirmed. True if it had arrived."""
+        if (sending := heat.board.sending) is None:
+            return False
+        marks = await sweeping.marks(self._service, heat)
+        if message := await once.arrived(self._chat, heat.channel, marks, sending.stale or 0):
+            heat.board = replace(sending, message=message)
+        else:  # it may be hidden from us, or still on its way
+            await sweeping.owe(self._service, heat)
+            heat.board = replace(heat.board, sending=None)
+        return message is not None
+
+    async def _put_up(self, heat: Heat, post: Post, reply: Reply | None) -> None:
+        if not (heat.is_behind and self._wants_fresh(heat)):
+            if not await self._edit(heat, post, reply):
+                await self._send(heat, post, reply)
+            return
+        try:
+            await self._send(heat, post, reply)
+        except discord.Forbidden:  # an edit needs fewer permissions, and beats a stale board
+            if heat.board.message is None or not await self._edit(heat, post, reply):
+                raise
 
     def _wants_fresh(self, heat: Heat) -> bool:
         board = heat.board
         return (
             board.message is None
             or board.message in self._soiled
+            or self._chat.chatter.has_buried(heat.channel, board.message)
             or heat.repost > board.revision
             or (heat.race is not None and not heat.live)  # the end is news, and needs no pad
-            or bool(calls.called(heat))
-            or self._service.now() - board.posted_at > EDITABLE_FOR
         )
 
     async def _edit(self, heat: Heat, post: Post, reply: Reply | None) -> bool:
@@ -164,22 +175,19 @@ class Boards:
             if error.code in CANNOT_EDIT:
                 return False
             raise
-        heat.board = _showing(heat)
+        heat.board = self._showing(heat)
         return True
 
     async def _send(self, heat: Heat, post: Post, reply: Reply | None) -> None:
         if reply and reply.interaction.message:
             await reply.acknowledge()
-        await self._delete_stale(heat)  # one that an earlier failure left behind
+        await self._take_down(heat)  # what an earlier failure left behind
         old, now = heat.board, self._service.now()
-        fresh = replace(_showing(heat), posts=old.posts + 1, posted_at=now, reactions=0)
-        fresh.stale, fresh.called_at = old.message, now if calls.called(heat) else old.called_at
+        fresh = replace(
+            self._showing(heat), posts=old.posts + 1, posted_at=now, reactions=0, stale=old.message
+        )
         # Noted first, so that a message which arrives unrecorded is found and not sent twice.
         await heats.save_board(self._db, heat.id, replace(old, sending=fresh))
-        post = replace(post, pings=await calls.deliver(self._chat, heat))
-        if fresh.messaged != old.messaged:  # direct messages went, and must not go again
-            fresh.messaged = old.messaged
-            await heats.save_board(self._db, heat.id, replace(old, sending=fresh))
         identity = f"board {heat.id}.{fresh.posts}.{fresh.revision}"
         try:
             if reply:
@@ -187,35 +195,64 @@ class Boards:
             else:
                 message = await once.send(self._chat, heat.channel, post, identity)
         except discord.Forbidden:
-            await self._owe_sweep(heat)  # in case this was a retry of a send that did arrive
+            await sweeping.owe(self._service, heat)  # in case this retried a send that did arrive
             await heats.save_board(self._db, heat.id, old)
             raise
         heat.board = replace(fresh, message=message)
 
-    async def _marks(self, heat: Heat) -> set[str]:
-        """Every lobby, board and result has one of these buttons, and no other message does."""
-        marks = {f"{key}:{heat.id}" for key in ("join", "car", "analyse", "rematch")}
-        if billing := await billing_of(self._service, heat):
-            marks.add(billing.button.custom_id or "")
-        return marks
+    def _showing(self, heat: Heat) -> Board:
+        """The record of a board that is up to date. Its pings are noted before they go."""
+        board = replace(heat.board, revision=heat.revision)
+        board.pings += calls.new(heat)
+        if heat.race:
+            board.round, board.played = heat.race.round, heat.race.played
+        if any(seat.turn and seat.turn.revision > heat.board.revision for seat in heat.seats):
+            board.called_at = self._service.now()
+        return board
 
-    def _is_blind(self, heat: Heat) -> bool:
-        """Without Read Message History, Discord does not refuse: it says that there is nothing."""
-        granted = granted_in(self._chat, heat.server, heat.channel)
-        return granted is not None and not granted.read_message_history
+    async def _ping(self, heat: Heat, tried: Collection[Ping]) -> None:
+        """Deliver every ping that can be, and only then raise for one that could not."""
+        failure = None
+        for ping in calls.undelivered(heat):
+            if again := ping in tried:
+                await sweeping.owe(self._service, heat)  # the earlier try may be hidden from us
+            try:
+                done = await calls.deliver(self._chat, heat, ping, again=again)
+            except DELIVERY_ERRORS as error:
+                failure = error
+            else:
+                pings = tuple(done if other == ping else other for other in heat.board.pings)
+                heat.board = replace(heat.board, pings=pings, called_at=self._service.now())
+        if failure:
+            raise failure
 
-    async def _owe_sweep(self, heat: Heat) -> None:
-        due = self._service.now() + deadlines.FIRST_RETRY
-        await self._service.timer.put(self._db, SWEEP, heat.id, due)
+    async def _take_down(self, heat: Heat) -> None:
+        """Delete the board before and the pings that are spent. A sweep gets what this cannot."""
+        spent = [ping for ping in heat.board.pings if calls.is_spent(heat, ping)]
+        missed = not all(ping.delivered for ping in spent)  # it may have arrived all the same
+        for message in filter(None, (heat.board.stale, *(ping.message for ping in spent))):
+            try:
+                with suppress(discord.NotFound):
+                    await self._chat.message(heat.channel, message).delete()
+            except DELIVERY_ERRORS as error:
+                log.warning("race %d: an old message was not removed: %s", heat.id, error)
+                missed = True
+        if missed:
+            await sweeping.owe(self._service, heat)
+        kept = tuple(ping for ping in heat.board.pings if ping not in spent)
+        heat.board = replace(heat.board, stale=None, pings=kept)
 
     async def _record(self, heat: Heat, *, changed: bool = True) -> None:
         """Store what was shown. The board deadline stays until nothing is left to do."""
-        unfinished = self._seeding.start(heat) or heat.board.stale
+        board = heat.board
+        unfinished = self._seeding.start(heat) or board.stale
         async with self._db.transaction() as transaction:
             if changed:
-                await heats.save_board(transaction, heat.id, heat.board)
+                await heats.save_board(transaction, heat.id, board)
+            if any(not ping.delivered or calls.is_spent(heat, ping) for ping in board.pings):
+                return  # the deadline keeps its back-off, so a refused ping is not tried in a loop
             timer, now = self._service.timer, self._service.now()
-            if not await heats.clear_board(transaction, heat.id, heat.board.revision):
+            if not await heats.clear_board(transaction, heat.id, board.revision):
                 if await deadlines.forgive(transaction, BOARD, heat.id, now):
                     timer.expect(now)  # a newer board was waiting out this one's failures
             elif unfinished:
@@ -226,6 +263,7 @@ class Boards:
     async def _seeded(self, heat_id: int, message: int, reactions: int) -> None:
         async with self._locks[heat_id]:
             heat = await heats.load(self._db, heat_id)
+            self._seeding.ended(heat_id, message)
             if heat.board.message == message and not heat.board.sending:
                 heat.board.reactions = reactions
                 await self._record(heat)
@@ -237,8 +275,3 @@ class Boards:
             due = self._service.now() + deadlines.FIRST_RETRY
             await deadlines.hurry(self._db, BOARD, heat_id, due)
             self._service.timer.expect(due)
-
-
-def _showing(heat: Heat) -> Board:
-    round, played = (heat.race.round, heat.race.played) if heat.race else (0, 0)
-    return replace(heat.board, revision=heat.revision, round=round, played=played)

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from bot.chat.context import Chat
 from bot.chat.post import DELIVERY_ERRORS, is_final
@@ -23,7 +22,8 @@ class Seeding:
     def __init__(self, chat: Chat, done: Callable[[int, int, int], Awaitable[None]]) -> None:
         self._chat, self._done = chat, done
         self._slots = asyncio.Semaphore(BOARDS_AT_ONCE)
-        self._under_way: dict[int, int] = {}  # heat: message
+        # Heat: message. It stays until what was seeded is on record, or it would start again.
+        self._under_way: dict[int, int] = {}
 
     def start(self, heat: Heat) -> bool:
         """See that the heat's board gets the reactions it lacks. False if it lacks none."""
@@ -35,6 +35,10 @@ class Seeding:
             self._under_way[heat.id] = message
             self._chat.tasks.spawn(self._seed(heat.id, heat.channel, message, have, wanted))
         return True
+
+    def ended(self, heat: int, message: int) -> None:
+        if self._under_way.get(heat) == message:
+            del self._under_way[heat]
 
     async def _seed(self, heat: int, channel: int, message: int, have: int, wanted: int) -> None:
         board = self._chat.message(channel, message)
@@ -48,12 +52,12 @@ class Seeding:
         except DELIVERY_ERRORS as error:
             if not is_final(error):
                 log.warning("race %d: reactions were not added: %s", heat, error)
+                self.ended(heat, message)
                 return
-        finally:
-            if self._under_way.get(heat) == message:
-                del self._under_way[heat]
-        with suppress(StorageError, Refusal):
+        try:
             await self._done(heat, message, wanted)
+        except (StorageError, Refusal):
+            self.ended(heat, message)
 
 
 def _wanted(heat: Heat) -> int:

@@ -1,0 +1,67 @@
+"""Finding out what became of the boards while the bot could not hear, with spare requests."""
+
+import asyncio
+from contextlib import suppress
+
+import discord
+
+from bot.chat.access import is_blind
+from bot.chat.chatter import BURYING
+from bot.chat.context import Chat
+from bot.chat.post import DELIVERY_ERRORS
+from bot.core import deadlines
+from bot.core.database import StorageError
+from bot.driving.chat.pad import button_of
+from bot.races import store as heats
+from bot.races.chat.board.keeper import UNKNOWN_CHANNEL, Boards
+from bot.races.service import outages
+
+SERVERS_AT_ONCE = 4
+TRIES = 8  # about an hour
+DEPTH = 3 * BURYING  # the bot's own messages among them do not bury a board
+
+
+async def server_came_back(chat: Chat, server: discord.Guild) -> None:
+    """Discord does not replay what happened in a server before the bot's session began."""
+    chat.tasks.spawn(chat.part(Inspection).of_server(server.id))
+
+
+class Inspection:
+    def __init__(self, chat: Chat) -> None:
+        self._chat, self._slots = chat, asyncio.Semaphore(SERVERS_AT_ONCE)
+
+    async def of_server(self, server: int) -> None:
+        seen: set[int] = set()
+        for doublings in range(TRIES):
+            async with self._slots:
+                with suppress(StorageError):
+                    boards = await heats.live_boards(self._chat.db, server)
+                    for heat, channel, message in boards:
+                        if heat not in seen and await self._look(server, heat, channel, message):
+                            seen.add(heat)
+                    if all(heat in seen for heat, *_ in boards):
+                        return
+            await asyncio.sleep(deadlines.FIRST_RETRY << doublings)
+
+    async def _look(self, server: int, heat: int, channel: int, message: int) -> bool:
+        """One request tells whether a board is deleted, soiled or buried. False to try again."""
+        chat, boards = self._chat, self._chat.part(Boards)
+        if is_blind(chat, server, channel):
+            return False
+        await chat.pace.lull()
+        try:
+            history = chat.channel(channel).history(limit=DEPTH, after=discord.Object(message - 1))
+            found = {later.id: later async for later in history}
+        except DELIVERY_ERRORS as error:
+            if isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL:
+                await outages.channel_deleted(chat.service, heat)
+                return True
+            return False
+        chat.chatter.saw(channel, (m.id for m in found.values() if m.author != chat.client.user))
+        if message not in found:
+            await boards.deleted([message])
+        elif any(
+            r.count > 1 and button_of(str(r.emoji)) is not None for r in found[message].reactions
+        ):
+            boards.soil(message)
+        return True

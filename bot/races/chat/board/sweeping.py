@@ -1,0 +1,45 @@
+"""Finding a heat's own messages in its channel, and clearing away those that are not on record."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.chat import once
+from bot.chat.access import is_blind
+from bot.chat.context import Chat
+from bot.core import deadlines
+from bot.core.service import Service
+from bot.races.chat.billing import billing_of
+from bot.races.chat.board import calls
+from bot.races.model.heat import SWEEP, Heat
+
+_OF_ANY_LIVE_HEAT = ("join", "car", calls.DRIVE)
+
+
+async def marks(service: Service, heat: Heat) -> set[str]:
+    """Every lobby, board and result has one of these buttons, and no other message does."""
+    own = {f"{key}:{heat.id}" for key in ("join", "car", "analyse", "rematch")}
+    if billing := await billing_of(service, heat):
+        own.add(billing.button.custom_id or "")
+    return own
+
+
+async def owe(service: Service, heat: Heat) -> None:
+    await service.timer.put(service.db, SWEEP, heat.id, service.now() + deadlines.FIRST_RETRY)
+
+
+async def sweep(chat: Chat, heat: Heat) -> bool:
+    """Delete the boards and pings that are not on record. False if that cannot be told yet."""
+    board = heat.board
+    unsure = board.sending or heat.is_behind or calls.undelivered(heat)
+    if unsure or is_blind(chat, heat.server, heat.channel):
+        return False
+    own = {*await marks(chat.service, heat), f"{calls.DRIVE}:{heat.id}"}
+    on_record = {board.message, *(ping.message for ping in board.pings)}
+    for message, its_marks in await once.latest(chat, heat.channel):
+        # A channel holds one race, so an earlier board is dead, whichever race a restore lost.
+        dead = message < (board.message or 0) and not its_marks.isdisjoint(_OF_ANY_LIVE_HEAT)
+        if message not in on_record and (dead or its_marks & own):
+            with suppress(discord.NotFound):
+                await chat.message(heat.channel, message).delete()
+    return True
