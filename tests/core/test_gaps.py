@@ -70,3 +70,24 @@ async def test_a_wrong_clock_has_a_day_to_be_put_right_before_a_server_is_purged
     assert query(world, "SELECT count(*) FROM heats") == [(1,)]
     await world.wait(2 * HOUR)
     assert query(world, "SELECT count(*) FROM heats") == [(0,)]
+
+
+async def test_a_lobby_and_its_host_outlast_a_jump(world, jump):
+    await world.slash(world.ann, "race new")
+    await world.press(world.bob, "Join")
+    await jump(31 * DAY)
+    await world.wait(HOUR)
+    assert [seat.host for seat in (await world.heat()).seats] == [True, False]
+    await world.wait(2 * DAY)
+    assert await world.heat() is None
+
+
+async def test_a_vote_outlasts_a_jump_which_makes_nobody_absent(world, jump):
+    await world.start_race(world.ann, world.bob, rules={"clock": "0"})
+    first, second = await world.in_seat_order(world.ann, world.bob)
+    await jump(8 * DAY)
+    await world.slash(second, "race pause")
+    assert not (await world.heat()).paused_until
+    await jump(8 * DAY)
+    await world.slash(first, "race pause")
+    assert (await world.heat()).paused_until

@@ -103,10 +103,12 @@ async def absence_in(service: Service, series: Series) -> Absence:
     absent = [entrant.number for entrant in series.entrants if entrant not in series.starters]
     if series.stage is not Stage.RACING or series.in_lobby:
         return Absence(absent, [])
-    heat, now = await heats.load(service.db, series.heat), service.now()
+    heat, timer = await heats.load(service.db, series.heat), service.timer
     absent += [entrant.number for entrant in await timed_out(service.db, series, heat)]
     seated = zip(series.calendar[series.run].seats, heat.seats, strict=True)
-    holding_up = [n for n, seat in seated if seat in heat.runners and heat.is_holding_up(seat, now)]
+    holding_up = [
+        n for n, seat in seated if seat in heat.runners and heat.is_holding_up(seat, timer)
+    ]
     return Absence(absent + holding_up, holding_up)
 
 

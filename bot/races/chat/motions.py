@@ -57,7 +57,7 @@ async def retire(reply: Reply, heat_id: int) -> None:
 
 async def propose(reply: Reply, motion: Motion, subject: int = 0) -> None:
     heat = await heat_in(reply.db, reply.channel)
-    target = motions.check_motion(heat, reply.person, motion, subject, reply.service.now())
+    target = motions.check_motion(heat, reply.person, motion, subject, reply.service.timer)
     if motion in _QUESTIONS:
         text = _sentence(_QUESTIONS, motion, heat).format(
             target="" if target is None else name(heat.names[target])
@@ -79,7 +79,7 @@ async def back(reply: Reply, heat_id: int, motion: Motion, subject: int) -> None
 
 async def read_poll(service: Service, heat_id: int, key: str) -> Paper | None:
     heat = await heats.load(service.db, heat_id)
-    poll = motions.open_poll(heat, key, service.now())
+    poll = motions.open_poll(heat, key, service.timer)
     return _paper(heat, poll, settled=False) if poll else None
 
 

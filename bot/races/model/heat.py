@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.core.deadlines import Job
+from bot.core.timer import Timer
 from bot.core.times import DAY, MINUTE
 from bot.game.play import Played
 from bot.game.race import Car, Event, Pick, Race, Status
@@ -206,12 +207,12 @@ class Heat:
     def seat_of(self, user: int) -> int | None:
         return next((n for n, seat in enumerate(self.seats) if seat.user == user), None)
 
-    def is_holding_up(self, seat: Seat, now: int) -> bool:
-        """Whether a driver's absence is costing the others time."""
-        unseen = now - max(seat.seen_at, seat.away_until)
+    def is_holding_up(self, seat: Seat, timer: Timer) -> bool:
+        """Whether a driver's absence, and not the bot's, is costing the others time."""
+        unseen = timer.now() - timer.excuse(max(seat.seen_at, seat.away_until))
         if seat.timeouts:
             return unseen > ABSENT_AFTER_TIMEOUT
-        unmoved = min(unseen, now - self.active_at)
+        unmoved = min(unseen, timer.now() - timer.excuse(self.active_at))
         return bool(seat.turn) and not self.turn_clock and unmoved > ABSENT_WITH_NO_CLOCK
 
     def record(self, played: Played) -> None:

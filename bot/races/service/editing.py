@@ -7,6 +7,7 @@ from bot.core import deadlines, votes
 from bot.core.database import Sql, Transaction
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Seam, Service
+from bot.core.timer import Timer
 from bot.game.play import retire
 from bot.game.race import Event
 from bot.game.result import running_order
@@ -48,7 +49,7 @@ async def edit_heat(
     async with service.locks["heat", heat_id], _naming(heat_id):
         heat, now = await store.load(service.db, heat_id), service.now()
         was_live, in_lobby = heat.live, heat.race is None
-        looked, voting = _look(heat), _electorate(heat, now)
+        looked, voting = _look(heat), _electorate(heat, service.timer)
         yield heat
         if was_live and not heat.live and heat.has_finisher:
             _flag_the_rest(heat)
@@ -72,7 +73,7 @@ async def edit_heat(
             )
             for hook in hooks:
                 await hook(service, transaction, heat)
-            if voting and _electorate(heat, now) != voting:
+            if voting and _electorate(heat, service.timer) != voting:
                 await votes.review(service.timer, transaction, POLL, heat.id)
 
 
@@ -111,11 +112,11 @@ def _flag_the_rest(heat: Heat) -> None:
             heat.record(retire(heat.the_race, number))
 
 
-def _electorate(heat: Heat, now: int) -> object:
+def _electorate(heat: Heat, timer: Timer) -> object:
     """What an open vote depends on besides its votes, or None if there is no such vote."""
     if heat.race is None or not any(seat.votes for seat in heat.seats):
         return None
-    absent = [heat.is_holding_up(seat, now) for seat in heat.seats]
+    absent = [heat.is_holding_up(seat, timer) for seat in heat.seats]
     return heat.paused_until, [car.status for car in heat.race.cars], absent
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
+from bot.core.timer import Timer
 from bot.core.times import DAY
 from bot.core.votes import Tally, Voter, count_votes, decree
 from bot.game.play import retire
@@ -74,7 +75,7 @@ async def remove_absent(
             withdraw(heat, number, exit)
 
 
-def check_motion(heat: Heat, by: Person, motion: Motion, subject: int, now: int) -> int | None:
+def check_motion(heat: Heat, by: Person, motion: Motion, subject: int, timer: Timer) -> int | None:
     """Refuse a motion that this person cannot put. Returns the seat that a kick is aimed at."""
     if not heat.live:
         raise Refusal(No.RACE_OVER)
@@ -90,7 +91,7 @@ def check_motion(heat: Heat, by: Person, motion: Motion, subject: int, now: int)
         return None
     for number, seat in enumerate(heat.seats):
         if driver_key(seat) == subject and (not heat.race or heat.race.cars[number].running):
-            if heat.race and not by.moderator and not heat.is_holding_up(seat, now):
+            if heat.race and not by.moderator and not heat.is_holding_up(seat, timer):
                 raise Refusal(No.NOT_HOLDING_UP)
             return number
     raise Refusal(No.NO_SUCH_DRIVER)
@@ -99,12 +100,12 @@ def check_motion(heat: Heat, by: Person, motion: Motion, subject: int, now: int)
 async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subject: int) -> Poll:
     """Back a motion, and carry it out if that is enough."""
     async with edit_heat(service, heat_id, by) as heat:
-        target, now = check_motion(heat, by, motion, subject, service.now()), service.now()
+        target, now = check_motion(heat, by, motion, subject, service.timer), service.now()
         key = motion if target is None else f"{motion} {target}"  # by seat: no user id is kept
         if heat.phase is Phase.RUNNING and not by.moderator:
             own = next(seat for seat in heat.runners if seat.user == by.id)
             own.votes[key] = Vote(now, subject if motion is Motion.PAUSE else 0)
-            poll = _count(heat, key, now)
+            poll = _count(heat, key, service.timer)
         else:
             poll = Poll(
                 key, motion, subject, decree(by), "" if target is None else heat.names[target]
@@ -122,27 +123,26 @@ async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subje
     return poll
 
 
-def open_poll(heat: Heat, key: str, now: int) -> Poll | None:
+def open_poll(heat: Heat, key: str, timer: Timer) -> Poll | None:
     """How a motion stands, if someone still backs it and it can still be carried."""
-    if heat.phase is Phase.RUNNING and (poll := _count(heat, key, now)).tally.backers:
+    if heat.phase is Phase.RUNNING and (poll := _count(heat, key, timer)).tally.backers:
         with suppress(Refusal):
             check_motion(
-                heat, Person(poll.tally.backers[0].user, ""), poll.motion, poll.subject, now
+                heat, Person(poll.tally.backers[0].user, ""), poll.motion, poll.subject, timer
             )
             return poll
     return None
 
 
-def _count(heat: Heat, key: str, now: int) -> Poll:
-    motion, _, number = key.partition(" ")
+def _count(heat: Heat, key: str, timer: Timer) -> Poll:
+    (motion, _, number), now = key.partition(" "), timer.now()
     cast, voters = {seat.user: seat.votes[key] for seat in heat.runners if key in seat.votes}, []
     for seat in heat.runners:
         assert seat.user
         # The car of someone who is away is still racing, so only they can give that up.
-        absent = heat.is_holding_up(seat, now) or (seat.away_until > now and motion != Motion.END)
-        voters.append(
-            Voter(seat.user, seat.name, cast[seat.user].at if seat.user in cast else None, absent)
-        )
+        absent = heat.is_holding_up(seat, timer) or (seat.away_until > now and motion != Motion.END)
+        backed_at = cast[seat.user].at if seat.user in cast else None
+        voters.append(Voter(seat.user, seat.name, backed_at, absent).excused(timer))
     tally = count_votes(voters, now, unanimous=motion == Motion.END)
     if number:
         target = heat.seats[int(number)]

@@ -53,7 +53,10 @@ async def channel_deleted(service: Service, heat_id: int) -> None:
 async def give_up_if_hopeless(service: Service, heat_id: int) -> bool:
     """Stop trying to show a heat that has long been over."""
     heat = await heats.load(service.db, heat_id)
-    if hopeless := not heat.live and service.now() - heat.active_at > KEEP_TRYING:
+    if (
+        hopeless := not heat.live
+        and service.now() - service.timer.excuse(heat.active_at) > KEEP_TRYING
+    ):
         await deadlines.clear(service.db, BOARD, heat_id)
     return hopeless
 

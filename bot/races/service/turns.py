@@ -32,12 +32,16 @@ def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
     if heat.paused_until and heat.paused_until <= now:
         heat.paused_until, heat.active_at = None, now
     if (expiry := _expiry(heat)) <= now:
-        if heat.phase is Phase.RUNNING and expiry <= online_since:
+        if expiry <= online_since:
             heat.active_at = now
         else:
             heat.phase = Phase.FORGOTTEN
             return
-    if (handover := _handover(heat)) and handover <= now:
+    if (handover := _handover(heat)) and handover <= online_since:
+        for seat in heat.seats:
+            if seat.host:
+                seat.seen_at = now
+    elif handover and handover <= now:
         heir = max((seat for seat in heat.humans if not seat.host), key=lambda seat: seat.seen_at)
         for seat in heat.seats:
             seat.host = seat is heir
