@@ -106,8 +106,9 @@ def history(discord, call):
     found = list(channel.messages.values()) if channel.permissions.read_message_history else []
     found = [message for message in found if message.id < int(call.query.get("before", 2**63))]
     limit = int(call.query.get("limit", 50))
-    if "after" in call.query:
-        found = [message for message in found if message.id > int(call.query["after"])][:limit]
+    if around := int(call.query.get("around", 0)):
+        first = max(0, sum(message.id < around for message in found) - limit // 2)
+        found = found[first : first + limit]
     return [message.json() for message in found[::-1][:limit]]
 
 

@@ -59,7 +59,7 @@ class Audit:
             return
         if replay := re.match(r"🎞️ Race (\d+)", message.content):
             self._posted[f"the replay of race {replay[1]}"] += 1
-        if ping := message.control("drive:") or message.control("mention-me:"):
+        if ping := message.control("called:") or message.control("mention-me:"):
             self._posted[f"the ping {ping}"] += 1
         if "⏱️ The time to beat" in message.content or "New record" in message.content:
             self._posted[f"the record {message.nonce}"] += 1
@@ -186,7 +186,7 @@ async def _pings(sql, heat, channel):
     """Each driver who has been called is mentioned by one message, and nobody else by any."""
     called = [seat.user for seat in heat.seats if seat.turn and seat.turn.called]
     due = [u for u in called if (await settings.of_player(sql, u)).notify is Notify.MENTION]
-    own = [message for message in pings(channel) if message.control(f"drive:{heat.id}:")]
+    own = [message for message in pings(channel) if message.control(f"called:{heat.id}:")]
     right = sorted(user for message in own for user in message.mentions) == sorted(due)
     return [] if right else [f"race {heat.id} has {len(own)} pings for {len(due)} drivers"]
 

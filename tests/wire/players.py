@@ -35,7 +35,7 @@ def results(channel):
 
 
 def pings(channel):
-    return [message for message in channel.messages.values() if message.control("drive:")]
+    return [message for message in channel.messages.values() if message.control("called:")]
 
 
 def sight(board):

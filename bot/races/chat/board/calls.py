@@ -13,7 +13,7 @@ from bot.races.service import motions
 from bot.races.service.automatic import MAX_TIMEOUTS
 from bot.servers.chat.telling import tell
 
-DRIVE = "drive"  # the key of a ping's button, which opens My car
+DRIVE = "called"  # the key of a ping's button, which opens My car
 
 
 def new(heat: Heat) -> tuple[Ping, ...]:

@@ -18,7 +18,7 @@ from bot.races.service import outages
 
 SERVERS_AT_ONCE = 4
 TRIES = 8  # about an hour
-DEPTH = 3 * BURYING  # the bot's own messages among them do not bury a board
+DEPTH = 6 * BURYING  # half come before the board, and the bot's own do not bury it
 
 
 async def server_came_back(chat: Chat, server: discord.Guild) -> None:
@@ -50,8 +50,8 @@ class Inspection:
             return False
         await chat.pace.lull()
         try:
-            history = chat.channel(channel).history(limit=DEPTH, after=discord.Object(message - 1))
-            found = {later.id: later async for later in history}
+            history = chat.channel(channel).history(limit=DEPTH, around=discord.Object(message))
+            found = {near.id: near async for near in history}
         except DELIVERY_ERRORS as error:
             if isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL:
                 await outages.channel_deleted(chat.service, heat)
