@@ -86,6 +86,10 @@ class RacetrackClient(discord.AutoShardedClient):
         await self.service.close()
 
     async def on_shard_ready(self, shard: int) -> None:
+        self.chat.tasks.spawn(self._tell_features("new_session", shard))
+        await self.on_shard_resumed(shard)
+
+    async def on_shard_resumed(self, shard: int) -> None:
         self._shards_up.add(shard)
         if len(self._shards_up) < (self.shard_count or 1) or self.chat.online or self.is_closed():
             return
@@ -94,9 +98,6 @@ class RacetrackClient(discord.AutoShardedClient):
             self._online_since = now
         self.service.timer.start(self._online_since)
         await self._tell_features("online")
-
-    async def on_shard_resumed(self, shard: int) -> None:
-        await self.on_shard_ready(shard)
 
     async def on_shard_disconnect(self, shard: int) -> None:
         # Clocks wait while presses cannot arrive.

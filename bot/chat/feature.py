@@ -23,7 +23,8 @@ class ChatFeature(Feature):
     commands: Sequence[Command | app_commands.Group] = ()  # a subcommand may be in another's group
     # The jobs that need Discord.
     posts: Mapping[Job, Callable[[Chat, int], Awaitable[None]]] = field(default_factory=dict)
-    # By discord.py's name for the event, or "starting" or "online". Each gets the `Chat` first.
+    # By discord.py's name for the event, or "starting", "online" or a shard's "new_session",
+    # before which events may have been missed. Each gets the `Chat` first.
     listens: Mapping[str, Callable[..., Awaitable[None]]] = field(default_factory=dict)
     refusals: Mapping[Enum, str] = field(default_factory=dict)
     # Names for a control's first argument that mean a row of a table, which one server owns.

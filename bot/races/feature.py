@@ -18,6 +18,7 @@ FEATURE = ChatFeature(
     listens={
         "starting": gateway.warm_up,
         "online": gateway.online,
+        "new_session": inspection.new_session,
         "guild_available": inspection.server_came_back,
         "guild_join": inspection.server_came_back,
         "raw_reaction_add": reactions.added,

@@ -202,11 +202,11 @@ async def test_adding_the_bot_again_calls_it_off_and_the_race_goes_on(world):
     await gateway(world)
     await world.wait(3 * DAY)
     assert (await world.heat()).the_race.played == 0
-    backend, before = world.env.backend, world.board().id
+    backend, before = world.env.backend, world.board().content
     backend.emit("GUILD_CREATE", guild_create_payload(backend, backend.guilds[world.guild.id]))
     await world.env.settle()
     assert await removals.removed(world.bot.service.db) == set()
-    assert world.board().id > before
+    assert world.board().content != before and "clock restarted" in world.board().content
     await press_on(world, {world.ann: IN[3], world.bob: IN[6]})
     await world.wait(40 * DAY)
     assert "1 win" in await said(world, world.ann, "profile")

@@ -42,7 +42,8 @@ async def test_a_jump_closes_no_race_no_series_and_no_vote_of_theirs(world, jump
         await world.wait(HOUR)
     assert (await world.heat()).the_race.played == 0 and (await gp.stored(world)).live
     [ballot] = [post for post in world.posts() if "Agree" in str(post.components[0].to_dict())]
-    await world.press(world.bob, "Agree", ballot)
+    for driver in world.bob, world.cat:
+        await world.press(driver, "Agree", ballot)
     assert not (await gp.stored(world)).live
 
 

@@ -57,7 +57,8 @@ class Audit:
             self._shown[seen[0]].append((*seen[1:], message.alt_text))
         if not new:
             return
-        if replay := re.match(r"🎞️ Race (\d+)", message.content):
+        files = " ".join(file["filename"] for file in message.attachments)
+        if replay := re.match(r"race-(\d+)\.gif", files):
             self._posted[f"the replay of race {replay[1]}"] += 1
         if ping := message.control("called:") or message.control("mention-me:"):
             self._posted[f"the ping {ping}"] += 1

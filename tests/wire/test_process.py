@@ -36,7 +36,7 @@ async def test_a_life_from_the_invite_link_to_sigterm(tmp_path):
         scene.front.once(lambda call: call.path == CALLBACK, Fault(429))  # logged with its address
         await scene.said(table.move(scene.driver(table)).press)
         scene.front.once(lambda call: call.path == MESSAGES, Fault(RESET))
-        await scene.skip_until(lambda: "race 1: the board was not shown" in bot.log)
+        await scene.skip_until(lambda: "race 1: the channel was not brought up" in bot.log)
 
         asked = await scene.ask(table, "track generate")
         await until(lambda: asked.replies and asked.replies[-1].alt_text, "a worker's track")

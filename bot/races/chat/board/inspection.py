@@ -21,9 +21,15 @@ TRIES = 8  # about an hour
 DEPTH = 6 * BURYING  # half come before the board, and the bot's own do not bury it
 
 
+async def new_session(chat: Chat, shard: int) -> None:
+    for server in chat.client.guilds:
+        if server.shard_id == shard and not server.unavailable:
+            chat.tasks.spawn(chat.part(Inspection).of_server(server.id))
+
+
 async def server_came_back(chat: Chat, server: discord.Guild) -> None:
-    """Discord does not replay what happened in a server before the bot's session began."""
-    chat.tasks.spawn(chat.part(Inspection).of_server(server.id))
+    if chat.online:  # or else it is part of a new session
+        chat.tasks.spawn(chat.part(Inspection).of_server(server.id))
 
 
 class Inspection:
