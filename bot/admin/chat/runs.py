@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import discord
 from discord.app_commands import Choice
 
-from bot.chat.access import can_see
+from bot.chat.access import visible
 from bot.chat.commands import suggest
 from bot.chat.context import chat_of
 from bot.chat.reply import Objection, Reply
@@ -31,10 +31,8 @@ async def chosen_run(reply: Reply, typed: str) -> Run:
         ids = [entry.run for entry in await _entries(reply.interaction, typed)]
     if len(ids) == 1:
         run = await runs.load(reply.db, ids[0])
-        is_here = run.trial.server == reply.server and _is_seen(
-            reply.interaction, run.trial.channel
-        )
-        if is_here and run.in_time:
+        seen = await _seen(reply.interaction, [run.trial.channel])
+        if run.trial.server == reply.server and run.trial.channel in seen and run.in_time:
             return run
     raise Objection("I cannot tell which run you mean. Pick one from the list.")
 
@@ -46,11 +44,13 @@ def the_run(run: Run) -> str:
 async def _entries(interaction: discord.Interaction, typed: str) -> list[Entry]:
     wanted = typed.strip().casefold()
     found = await runs.lately_finished(chat_of(interaction).db, interaction.guild_id or 0)
-    return [e for e in found if wanted in _label(e).casefold() and _is_seen(interaction, e.channel)]
+    seen = await _seen(interaction, [entry.channel for entry in found])
+    return [e for e in found if wanted in _label(e).casefold() and e.channel in seen]
 
 
-def _is_seen(interaction: discord.Interaction, channel: int | None) -> bool:
-    return channel is None or can_see(interaction, channel)
+async def _seen(interaction: discord.Interaction, channels: list[int | None]) -> set[int | None]:
+    """A trial with no channel is the whole server's."""
+    return {None, *await visible(interaction, filter(None, channels))}
 
 
 def _label(entry: Entry) -> str:
