@@ -23,7 +23,7 @@ from bot.game.play import Played, play, rewind, start
 from bot.game.race import Car, Event, Pick, Race, Status
 from bot.game.referee import Ruling, Verdict, rulings, to_move
 from bot.game.result import places, winners
-from bot.game.rules import PRESETS, Rules
+from bot.game.rules import PRESETS, Preset, Rules
 from tracks.generate import candidates
 from tracks.library import library
 from tracks.track import Track
@@ -93,7 +93,7 @@ def _solved(tracks: Iterable[Track], rules: Rules) -> Solved:
     return [(track, solve(track, rules)) for track in tracks]
 
 
-def strength(preset: str, seeds: int) -> None:
+def strength(preset: Preset, seeds: int) -> None:
     rules = PRESETS[preset]
     solved = _solved(library().values(), rules)
     print(f"\n{preset}: {len(solved)} tracks, {seeds} seeds\n\nalone       rounds/par  crashed")
@@ -153,12 +153,13 @@ def seats(label: str, solved: Solved, rules: Rules, names: Sequence[str], seeds:
 def report_seats() -> None:
     rotating = Rules(order="rotating")
     solved = _solved(library().values(), rotating)
-    for name in ("champion", "club"):
-        for size, seeds in ((2, 60), (4, 30), (8, 15)):
-            seats("library", solved, rotating, [name] * size, seeds)
-    seats("library", solved, Rules(order="turns"), ["champion"] * 2, 10)
+    for size, seeds in ((2, 60), (4, 30), (8, 15)):
+        seats("library", solved, rotating, ["champion"] * size, seeds)
+    for size, seeds in ((2, 20), (4, 14), (8, 8)):
+        seats("library", solved, rotating, ["club"] * size, seeds)
+    seats("library", solved, Rules(order="turns"), ["champion"] * 2, 5)
     # Between two champions each track favours a seat, so many tracks say more than many races.
-    tracks = (first_proven(candidates(seed)).track for seed in range(400))
+    tracks = (first_proven(candidates(seed)).track for seed in range(200))
     seats("generated", _solved(tracks, rotating), rotating, ["champion"] * 2, 1)
 
 
@@ -195,7 +196,7 @@ def report_highlights() -> None:
 
 
 def report_strength() -> None:
-    for preset in ("Standard", "Full contact", "Kids"):
+    for preset in (Preset.STANDARD, Preset.FULL_CONTACT, Preset.KIDS):
         strength(preset, seeds=2)
 
 

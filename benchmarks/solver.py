@@ -15,7 +15,7 @@ from bot.drivers.computer import Level, choose
 from bot.drivers.solver import TooHard, best_line, solve
 from bot.game.play import rewind, start
 from bot.game.referee import ADJUSTMENTS
-from bot.game.rules import PRESETS, Rules
+from bot.game.rules import PRESETS, Preset, Rules
 from tracks.geometry import Point, Vector, walk
 from tracks.library import library
 from tracks.track import Track, build_track
@@ -164,7 +164,7 @@ def hard_case(name: str) -> str:
 
 
 def move_times() -> None:
-    for preset in ("Standard", "Full contact"):
+    for preset in (Preset.STANDARD, Preset.FULL_CONTACT):
         rules = PRESETS[preset]
         times: dict[Level, list[float]] = {level: [] for level in Level}
         for track in library().values():
