@@ -1,9 +1,13 @@
 """The one judge of a pick. Buttons, pictures, plans and computer drivers all ask here."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import partial
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from bot.game.race import Car, Pick, Race, Status
 from tracks.geometry import STILL, Point, Vector, dot, meets, minus, plus
@@ -79,11 +83,24 @@ def pick_for(track: Track, car: Car, velocity: Vector) -> Pick:
 
 
 def rulings(race: Race, seat: int) -> list[Ruling]:
-    return [judge(race, seat, pick) for pick in picks(race.track, race.cars[seat])]
+    return list(_rulings(race, seat))
 
 
+def _situation(race: Race, seat: int) -> Hashable:
+    """All that a ruling depends on. A board's picture, pad, advice and alt text ask the same."""
+    return race.track.digest, race.rules, race.cars, race.round, seat
+
+
+@cached(LRUCache(256), _situation, Lock())
+def _rulings(race: Race, seat: int) -> tuple[Ruling, ...]:
+    return tuple(judge(race, seat, pick) for pick in picks(race.track, race.cars[seat]))
+
+
+@cached(LRUCache(1024), _situation, Lock())
 def is_stuck(race: Race, seat: int) -> bool:
-    return not any(judge(race, seat, pick).safe for pick in picks(race.track, race.cars[seat]))
+    car = race.cars[seat]
+    slowest_first = sorted(picks(race.track, car), key=lambda pick: dot(pick.adjust, car.velocity))
+    return not any(judge(race, seat, pick).safe for pick in slowest_first)
 
 
 def to_move(race: Race) -> list[int]:
