@@ -1,4 +1,4 @@
-"""The SQLite file: opening, migrating, and one task at a time on its one connection."""
+"""The SQLite file: opening, migrating, and one task at a time on the connection that writes."""
 
 import asyncio
 import sqlite3
@@ -34,6 +34,8 @@ class Sql(Protocol):
     async def run(self, statement: str, *values: object) -> list[Row]: ...
 
     async def write(self, statement: str, *values: object) -> None: ...
+
+    async def glance(self, query: str, *values: object) -> list[Row]: ...
 
 
 @contextmanager
@@ -74,6 +76,9 @@ class Transaction:
     async def write(self, statement: str, *values: object) -> None:
         self._held.append((statement, values))
 
+    async def glance(self, query: str, *values: object) -> list[Row]:
+        return await self.run(query, *values)
+
     async def write_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         self._held.extend((statement, values) for values in rows)
 
@@ -82,6 +87,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connection: aiosqlite.Connection | None = None
+        self._reader: sqlite3.Connection | None = None
         # Reads take it too, or they would see another task's uncommitted rows.
         self._lock = asyncio.Lock()
         self._held: list[_Write] = []
@@ -102,13 +108,18 @@ class Database:
             self._connection.row_factory = Row
             try:
                 await self._migrate(self._connection)
+                self._reader = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+                self._reader.row_factory = Row
+                self._reader.execute("PRAGMA query_only = ON")
             except BaseException:
                 await self.close()
                 raise
 
     async def close(self) -> None:
         async with self._lock:
-            connection, self._connection = self._connection, None
+            if self._reader:
+                self._reader.close()
+            connection, self._connection, self._reader = self._connection, None, None
             if connection:
                 await connection.close()
 
@@ -119,6 +130,14 @@ class Database:
     async def write(self, statement: str, *values: object) -> None:
         await self.run(statement, *values)
 
+    async def glance(self, query: str, *values: object) -> list[Row]:
+        """Read a few committed rows by their key, at once: it is quicker than asking a thread."""
+        self._check_outside()
+        if self._reader is None:
+            return await self.run(query, *values)
+        with storage_errors():
+            return self._reader.execute(query, values).fetchall()
+
     @asynccontextmanager
     async def paused(self) -> AsyncIterator[None]:
         """Keep everyone waiting, so that another connection can write."""
@@ -126,21 +145,27 @@ class Database:
             yield
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Transaction]:
-        async with self._turn() as transaction:
+    async def transaction(self, *, synced: bool = True) -> AsyncIterator[Transaction]:
+        """Unless `synced`, a power cut may undo it, which suits a note of work done."""
+        async with self._turn(synced) as transaction:
             await transaction.write("BEGIN IMMEDIATE")
             yield transaction
             await transaction.run("COMMIT")
 
-    @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[Transaction]:
+    def _check_outside(self) -> None:
         if self._current and inside.get() is self._current:
             raise RuntimeError("use the open transaction: the database would wait for it for ever")
+
+    @asynccontextmanager
+    async def _turn(self, synced: bool = True) -> AsyncIterator[Transaction]:
+        self._check_outside()
         async with self._lock:
             if (connection := self._connection) is None:
                 raise StorageError("the database is closed")
             changes, self._current = connection.total_changes, Transaction(connection, self._held)
             inside.set(self._current)
+            # FULL, so that a move shown to a player outlives a power cut.
+            self._held.append((f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}", ()))
             try:
                 yield self._current
             except BaseException:
@@ -163,10 +188,8 @@ class Database:
             raise StorageError("it belongs to another program")
         if version > max(scripts):
             raise StorageError("it was written by a newer release of Racetrack, so upgrade the bot")
-        # FULL, so that a move shown to a player outlives a power cut. Erased names are overwritten.
         await connection.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-            " PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+            "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
         )
         for number in sorted(number for number in scripts if number > version):
             await connection.executescript(

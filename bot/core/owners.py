@@ -12,7 +12,7 @@ class Owners:
 
     async def of(self, table: str, number: int) -> int | None:
         if (table, number) not in self._known:
-            for (server,) in await self._sql.run(
+            for (server,) in await self._sql.glance(
                 f"SELECT server FROM {table} WHERE id = ?", number
             ):
                 self._known[table, number] = server

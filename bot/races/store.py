@@ -42,7 +42,7 @@ _LOAD = """
 
 
 async def load(sql: Sql, heat: int) -> Heat:
-    rows = await sql.run(_LOAD, heat)
+    rows = await sql.glance(_LOAD, heat)
     if not rows:
         raise Gone(No.RACE_GONE)
     [row] = rows
@@ -88,16 +88,23 @@ async def save(transaction: Transaction, heat: Heat) -> None:
         "paused_until": heat.paused_until,
         "active_at": heat.active_at,
     }
-    names, marks = ", ".join(columns), ", ".join("?" * len(columns))
     if heat.id:
-        update = f"UPDATE heats SET ({names}) = ({marks}) WHERE id = ?"
-        await transaction.write(update, *columns.values(), heat.id)
+        # Apart, since SQLite rewrites the index of any column that is set, even to what it was.
+        indexed = {name: columns.pop(name) for name in ("server", "channel", "phase", "layout")}
+        for group in columns, indexed:
+            names, marks = ", ".join(group), ", ".join("?" * len(group))
+            update = f"UPDATE heats SET ({names}) = ({marks}) WHERE id = ?"
+            changed = f"{update} AND ({names}) IS NOT ({marks})"
+            await transaction.write(changed, *group.values(), heat.id, *group.values())
     else:
+        names, marks = ", ".join(columns), ", ".join("?" * len(columns))
         insert = f"INSERT INTO heats ({names}) VALUES ({marks}) RETURNING id"
         [(heat.id,)] = await transaction.run(insert, *columns.values())
     elsewhere = {"user", "name", "away_until"}
     await transaction.write_many(
-        "REPLACE INTO seats VALUES (?, ?, ?, ?, ?)",
+        """INSERT INTO seats VALUES (?1, ?2, ?3, ?4, ?5)
+           ON CONFLICT DO UPDATE SET (user, name, state) = (?3, ?4, ?5)
+           WHERE (user, name, state) IS NOT (?3, ?4, ?5)""",
         [
             (heat.id, n, seat.user, seat.name, _SEAT.dump_json(seat, exclude=elsewhere).decode())
             for n, seat in enumerate(heat.seats)
@@ -125,7 +132,7 @@ async def save_board(sql: Sql, heat: int, board: Board) -> None:
 
 async def events(sql: Sql, heat: Heat, since: int = 0, *, crashes: bool = False) -> list[Event]:
     """A heat's events from number `since`, after every earlier crash if asked."""
-    rows = await sql.run(
+    rows = await sql.glance(
         """SELECT number, event FROM events INDEXED BY crashes
            WHERE ?4 AND heat = ?1 AND crash AND number < ?2
            UNION ALL

@@ -72,3 +72,20 @@ async def test_writes_held_by_an_abandoned_transaction_never_run(database):
             await transaction.write("INSERT INTO bars VALUES (1, 2)")
             raise KeyError
     assert await database.run("SELECT * FROM bars") == []
+
+
+async def test_a_glance_waits_for_nobody_and_sees_only_what_is_committed(database):
+    async with database.transaction() as transaction:
+        await transaction.run("INSERT INTO bars VALUES (1, 2)")
+        assert len(await transaction.glance("SELECT * FROM bars")) == 1
+        assert await Tasks().spawn(database.glance("SELECT * FROM bars")) == []
+    assert len(await database.glance("SELECT * FROM bars")) == 1
+
+
+async def test_only_a_transaction_that_asks_goes_unsynced_even_if_it_fails(database):
+    normal, full = 1, 2
+    with pytest.raises(KeyError):
+        async with database.transaction(synced=False) as transaction:
+            assert (await transaction.run("SELECT * FROM pragma_synchronous"))[0][0] == normal
+            raise KeyError
+    assert (await database.run("SELECT * FROM pragma_synchronous"))[0][0] == full
