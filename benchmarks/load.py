@@ -116,7 +116,7 @@ async def _busy(rate: int, minutes: int, seconds: int) -> None:
         async with Stock(discord, bot.database) as races:
             live = await races.tables(BUSY + rate * minutes * seconds // 40)
             by_post = await races.tables(REPOSTS * seconds * minutes, watching=False)
-        stock.pad_out(bot.database, STORED)
+        stock.pad_out(discord, bot.database, STORED)
         pressing, pinging = Crowd(discord, live, BUSY), Crowd(discord, by_post, len(by_post))
         await start(bot)
         pid, runs = bot.process.pid, []
@@ -145,7 +145,7 @@ async def _overload(rates: Sequence[int], seconds: int) -> None:
     async with staged() as (discord, bot):
         async with Stock(discord, bot.database) as races:
             tables = await races.tables(max(rates) * seconds)
-        stock.pad_out(bot.database, STORED)
+        stock.pad_out(discord, bot.database, STORED)
         crowd = Crowd(discord, tables, len(tables))
         await start(bot)
         await crowd.drive(MOVES, 5)
@@ -177,7 +177,7 @@ async def _scale(races_stored: int) -> None:
     async with staged() as (discord, bot):
         async with Stock(discord, bot.database) as races:
             tables = await races.tables(BUSY)
-        stock.pad_out(bot.database, races_stored)
+        stock.pad_out(discord, bot.database, races_stored)
         took, pid = await start(bot), bot.process.pid
         await asyncio.sleep(3)
         print(
@@ -211,7 +211,7 @@ async def _erase() -> None:
     async with staged() as (discord, bot):
         async with Stock(discord, bot.database) as races:
             [theirs, *tables] = await races.tables(BUSY)
-        stock.pad_out(bot.database, STORED)
+        stock.pad_out(discord, bot.database, STORED)
         crowd, user = Crowd(discord, tables, len(tables)), theirs.users[0]
         await start(bot)
         await crowd.drive(20, 10)

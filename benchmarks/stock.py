@@ -83,7 +83,7 @@ class Stock:
         await self._service.close()
 
     async def tables(self, count: int, *, watching: bool = True, denied: int = 0) -> list[Table]:
-        """Drivers who are not `watching` are pinged, so a move there reposts the board."""
+        """Drivers who are not `watching` are pinged, so a move there sends a message."""
         async with self._service.db.transaction() as transaction:
             tables = []
             for model in islice(cycle(models()), count):
@@ -136,7 +136,7 @@ class Stock:
         await heats.save_board(transaction, heat.id, board)
 
 
-def pad_out(database: Path, total: int) -> None:
+def pad_out(discord: Discord, database: Path, total: int) -> None:
     """Copy the stored races, with other channels and drivers, until there are so many."""
     with closing(sqlite3.connect(database)) as sql, sql:
         [(have,)] = sql.execute("SELECT count(*) FROM heats")
@@ -151,6 +151,18 @@ def pad_out(database: Path, total: int) -> None:
                     f"INSERT INTO {table} SELECT {columns} FROM {table} WHERE {heat} <= ?",
                     [min(have, total - first)],
                 )
+        # The bot looks for every board when it starts, and closes a race whose channel has gone.
+        for heat, server in sql.execute(
+            "SELECT id, server FROM heats WHERE id > ?", [have]
+        ).fetchall():
+            channel = discord.channel(server)
+            message = discord.post(channel, {"content": "A board"}, {})
+            sql.execute("UPDATE heats SET channel = ? WHERE id = ?", [channel.id, heat])
+            sql.execute(
+                "UPDATE boards SET message = ?1, state = json_set(state, '$.message', ?1)"
+                " WHERE heat = ?2",
+                [message.id, heat],
+            )
 
 
 _RACE_TABLES = {"heats": "id", "deadlines": "subject"} | dict.fromkeys(

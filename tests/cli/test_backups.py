@@ -66,7 +66,7 @@ def test_a_ruined_database_is_replaced_and_kept(racetrack, live):
 def test_ids_carry_on_from_the_higher_of_the_two_databases(racetrack, live):
     def new_id(connection):
         [(made,)] = connection.execute(
-            "INSERT INTO drafts VALUES (NULL, 1, 1, 0, '', '', '') RETURNING id"
+            "INSERT INTO series VALUES (NULL, 1, 1, 'ended', '') RETURNING id"
         )
         return made
 
