@@ -21,7 +21,8 @@ class Result(NamedTuple):
     crashes: int
     rounds: int | None
     best_lap: int | None
-    autopilot: bool
+    autopilot: bool  # it made a move, so the time is no record
+    coasted: bool  # it made most of them
 
 
 @dataclass(frozen=True)

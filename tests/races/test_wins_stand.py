@@ -22,6 +22,13 @@ async def press_rounds(world, rounds, arrows):
         await world.press(driver, arrows[driver])
 
 
+async def miss_a_turn(world, slow, *others):
+    await world.wait(DAY + MINUTE)
+    assert "holding the race up" in await said(world, others[0], "race kick", driver=slow.name)
+    while due := await world.to_move(*others):
+        await world.press(due[0], KEEP)
+
+
 @pytest.mark.parametrize("by", ["the back-markers", "a moderator", "being forgotten"])
 async def test_a_win_stands_however_the_race_is_ended(world, by):
     ann, bob, cat = world.ann, world.bob, world.cat
@@ -59,7 +66,7 @@ async def test_ending_takes_everyone_and_those_who_must_agree_are_told_once(worl
 async def test_only_someone_who_is_holding_the_race_up_can_be_voted_out(world):
     slow, keen, other = await dash(world, world.ann, world.bob, world.cat)
     assert "holding the race up" in await said(world, keen, "race kick", driver=slow.name)
-    await world.wait(DAY + MINUTE)
+    await miss_a_turn(world, slow, keen, other)
     await gp.confirm(world, keen, "race kick", driver=slow.name)
     [ballot] = gp.saying(world, "would like to remove")
     await world.press(other, "Agree", ballot)
@@ -70,10 +77,17 @@ async def test_only_someone_who_is_holding_the_race_up_can_be_voted_out(world):
 
 async def test_a_driver_who_comes_back_ends_the_vote_against_them(world):
     slow, keen, other = await dash(world, world.ann, world.bob, world.cat)
-    await world.wait(DAY + MINUTE)
+    await miss_a_turn(world, slow, keen, other)
     await gp.confirm(world, keen, "race kick", driver=slow.name)
     await press_rounds(world, 2, {slow: KEEP, keen: KEEP, other: KEEP})
     assert gp.saying(world, "This vote is over.") and not gp.saying(world, "would like")
+    while due := await world.to_move(keen, other):
+        await world.press(due[0], KEEP)
+    await world.wait(DAY + MINUTE)
+    while due := await world.to_move(keen, other):
+        await world.press(due[0], KEEP)
+    await gp.confirm(world, other, "race kick", driver=slow.name)
+    assert gp.saying(world, f"{other.name} would like to remove"), "the earlier vote still counts"
 
 
 async def test_a_car_that_is_out_has_no_vote_and_its_crash_is_acknowledged(world):

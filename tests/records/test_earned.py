@@ -14,12 +14,12 @@ async def test_people_who_never_press_are_not_rated(world):
 
 
 async def test_nobody_gains_from_a_car_that_the_autopilot_mostly_drove(world):
-    ann, bob, cat = world.ann, world.bob, world.cat
-    await world.start_race(ann, bob, cat, track="oval", preset="Casual")
-    await world.drive(ann, bob, cat, moves=9)
-    await world.slash(cat, "race away", days=1)
-    await world.drive(ann, bob)
-    assert set(ratings(world)) == {ann.id, bob.id}
+    ann, bob = world.ann, world.bob
+    await world.start_race(ann, bob, track="oval", preset="Casual")
+    await world.drive(ann, bob, moves=8)
+    await world.slash(bob, "race away", days=1)
+    await world.drive(ann)
+    assert query(world, "SELECT user, points FROM ratings") == [(bob.id, 927)]
 
 
 async def test_a_rating_from_before_the_rule_stays_through_a_strike(world):

@@ -8,6 +8,7 @@ from bot.chat.reply import Reply
 from bot.chat.text import count, name
 from bot.core.service import Service
 from bot.races import store as heats
+from bot.races.chat.billing import billing_of
 from bot.races.chat.board import keeper
 from bot.races.model.heat import POLL, Heat, Motion, Phase
 from bot.races.service import motions
@@ -62,6 +63,8 @@ async def propose(reply: Reply, motion: Motion, subject: int = 0) -> None:
         text = _sentence(_QUESTIONS, motion, heat).format(
             target="" if target is None else name(heat.names[target])
         )
+        if target is not None and heat.race and await billing_of(reply.service, heat):
+            text += " They score nothing from this race, which may decide the Grand Prix's title."
         await reply.say(ballots.question(text, back(heat.id, motion, subject)))
     else:
         await back.handler(reply, heat.id, motion, subject)

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from functools import partial
 
 from bot import scenes
 from bot.chat import once
@@ -43,8 +44,9 @@ async def result_post(service: Service, heat: Heat) -> Post:
         f"## 🏁 {_headline(heat)}",
         f"**{plain(heat.track.name)}** · par {count(heat.par, 'move')} · {called.full}",
     ]
+    order = sorted(running_order(race), key=partial(_listed_by, heat))
     last = {event.seat: event for event in events}
-    fates = {seat: _fate(heat, last[seat]) for seat in running_order(race)}
+    fates = {seat: _fate(heat, last[seat]) for seat in order}
     for seat, fate in fates.items():
         car, place = race.cars[seat], placed[seat]
         medal = MEDALS.get(place) if car.classified and len(race.cars) > 1 else None
@@ -72,6 +74,12 @@ async def result_post(service: Service, heat: Heat) -> Post:
         buttons.insert(0, button("Rematch", rematch(heat.id), BLUE, emoji="🔁"))
     upload = Upload("result.png", await service.workers.draw(scene), alt_text)
     return Post("\n".join(lines), upload, [buttons])
+
+
+def _listed_by(heat: Heat, seat: int) -> tuple[int, int]:
+    """Cars that were stopped together share a place, and the nearer the flag is listed first."""
+    race, stopped = heat.the_race, heat.seats[seat].exit is Exit.STOPPED
+    return places(race)[seat], to_go(race, race.cars[seat]) if stopped else 0
 
 
 def _headline(heat: Heat) -> str:

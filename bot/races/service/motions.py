@@ -137,6 +137,9 @@ def open_poll(heat: Heat, key: str, timer: Timer) -> Poll | None:
 def _count(heat: Heat, key: str, timer: Timer) -> Poll:
     (motion, _, number), now = key.partition(" "), timer.now()
     cast, voters = {seat.user: seat.votes[key] for seat in heat.runners if key in seat.votes}, []
+    if number:  # a driver who comes back answers the votes cast against them until then
+        back_at = heat.seats[int(number)].seen_at
+        cast = {user: vote for user, vote in cast.items() if vote.at > back_at}
     for seat in heat.runners:
         assert seat.user
         # The car of someone who is away is still racing, so only they can give that up.

@@ -1,12 +1,14 @@
 """Track records in words."""
 
+from dataclasses import replace
+
 from bot.chat.text import count, listed, name, within
 from bot.core.service import Service
 from bot.driving.chat import words
 from bot.game.rules import PRESETS
 from bot.records.model import Record, RuleClass
 from bot.records.store import times
-from bot.servers.chat.rule_words import PRESET_LABELS, rule
+from bot.servers.chat.rule_words import PRESET_LABELS
 from tracks.track import Track
 
 MAX_LINES = 5
@@ -42,17 +44,21 @@ def time_of(record: Record) -> str:
 
 def rules_of(rules: RuleClass) -> str:
     """The first preset that is in the class or, failing one, what sets it apart."""
-    parts = [
-        PRESET_LABELS[preset]
-        for preset, its in PRESETS.items()
-        if RuleClass.under(its) == RuleClass(rules.speed_cap, rules.stopping, 1, rules.brake)
-    ][:1] or [
-        words.lower()
-        for words in (
-            rules.speed_cap and rule("speed_cap", rules.speed_cap),
-            rules.stopping and "stopping allowed",
-            rules.brake is not None and f"a crash costs {count(rules.brake, 'turn')}",
-        )
-        if words
+    presets = [
+        key for key, its in PRESETS.items() if RuleClass.under(its) == replace(rules, laps=1)
     ]
-    return ", ".join([*parts, count(rules.laps, "lap")] if rules.laps > 1 else parts)
+    parts = [PRESET_LABELS[presets[0]]] if presets else _differences(rules)
+    if rules.laps > 1:
+        parts.append(count(rules.laps, "lap"))
+    return ", ".join(parts)
+
+
+def _differences(rules: RuleClass) -> list[str]:
+    parts = []
+    if rules.speed_cap:
+        parts.append(f"top speed {rules.speed_cap}")
+    if rules.stopping:
+        parts.append("stopping allowed")
+    if rules.brake is not None:
+        parts.append(f"a crash costs {count(rules.brake, 'turn')}")
+    return parts

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from openskill.models import PlackettLuce
+from openskill.models import PlackettLuceRating as Skill
 
 from bot.core import deadlines
 from bot.core.database import Transaction
@@ -51,17 +52,37 @@ async def _rate(transaction: Transaction, server: int, races: Sequence[Sequence[
     users = {rival.user for race in races for rival in race if rival.user}
     rated, brought = await ratings.load(transaction, server, users), []
     for race in races:
-        teams = [[_MODEL.rating(*_skill(rival, rated))] for rival in race]
-        for rival, [skill] in zip(race, teams, strict=True):
+        skills = {rival: _MODEL.rating(*_skill(rival, rated)) for rival in race}
+        for rival, skill in skills.items():
             if (rival.mu, rival.sigma) != (skill.mu, skill.sigma):
                 brought.append(rival._replace(mu=skill.mu, sigma=skill.sigma))
-        after = _MODEL.rate(teams, ranks=[rival.place for rival in race])
-        for rival, [skill] in zip(race, after, strict=True):
+        for rival, skill in _after(skills).items():
             if rival.user:
                 so_far = rated[rival.user].races if rival.user in rated else 0
-                points = round(FIRST_POINTS + POINTS_PER_SKILL * skill.ordinal())
-                rated[rival.user] = Rating(skill.mu, skill.sigma, so_far + 1, points)
+                rated[rival.user] = Rating(skill.mu, skill.sigma, so_far + 1, _points(skill))
     await ratings.save(transaction, server, rated, brought)
+
+
+def _after(before: dict[Rival, Skill]) -> dict[Rival, Skill]:
+    """Nobody gains from a car that the autopilot mostly drove, but going away dodges no loss."""
+    after = _among({rival: skill for rival, skill in before.items() if not rival.coasted})
+    if any(rival.coasted for rival in before):
+        for rival, skill in _among(before).items():
+            if rival.coasted and _points(skill) < _points(before[rival]):
+                after[rival] = skill
+    return after
+
+
+def _among(field: dict[Rival, Skill]) -> dict[Rival, Skill]:
+    if len(field) < 2:
+        return {}
+    teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in field.values()]
+    after = _MODEL.rate(teams, ranks=[rival.place for rival in field])
+    return {rival: skill for rival, [skill] in zip(field, after, strict=True)}
+
+
+def _points(skill: Skill) -> int:
+    return round(FIRST_POINTS + POINTS_PER_SKILL * skill.ordinal())
 
 
 def _skill(rival: Rival, rated: dict[int, Rating]) -> tuple[float | None, float | None]:

@@ -61,13 +61,14 @@ def _result(heat: Heat, seat: int, events: Sequence[Event]) -> Result:
     driven = 0 if heat.seats[seat].level else hands[Hand.DRIVER] + hands[Hand.PLAN]
     return Result(
         seat,
-        rated=driven >= max(OWN_MOVES_TO_BE_RATED, hands[Hand.AUTOPILOT]),
+        rated=driven >= OWN_MOVES_TO_BE_RATED,
         place=places(race)[seat],
         win=seat in winners(race) and len(race.cars) > 1,
         crashes=sum(event.crash for event in own),
         rounds=race.cars[seat].round if race.cars[seat].status is Status.FINISHED else None,
         best_lap=min((end - start for start, end in pairwise([0, *lap_ends])), default=None),
         autopilot=any(event.hand is Hand.AUTOPILOT for event in own),
+        coasted=hands[Hand.AUTOPILOT] > driven,
     )
 
 

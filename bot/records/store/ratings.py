@@ -26,6 +26,7 @@ class Rival(NamedTuple):
     place: int
     mu: float | None
     sigma: float | None
+    coasted: bool
 
 
 class Ranking(NamedTuple):
@@ -38,7 +39,7 @@ class Ranking(NamedTuple):
 
 async def races_after(sql: Sql, server: int, finish: int, limit: int) -> list[list[Rival]]:
     rows = await sql.run(
-        f"""SELECT id, heat, seat, user, place, mu, sigma FROM (
+        f"""SELECT id, heat, seat, user, place, mu, sigma, coasted FROM (
                 SELECT id, heat FROM finishes
                 WHERE server = ? AND humans > 1 AND id > ? AND {STANDS} ORDER BY id LIMIT ?)
             CROSS JOIN results USING (heat) CROSS JOIN seats USING (heat)

@@ -31,7 +31,7 @@ async def save(transaction: Transaction, server: int, heat: int, results: Sequen
         sum(result.rated for result in results),
     )
     await transaction.write_many(
-        "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+        "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?)",
         [(heat, *result) for result in results],
     )
     return int(finish)
@@ -61,7 +61,7 @@ async def strike(sql: Sql, heat: int) -> bool:
 
 async def of_driver(sql: Sql, user: int) -> dict[int, dict[str, object]]:
     rows = await sql.run(
-        """SELECT seats.heat AS race, place, win, crashes, rounds, best_lap, autopilot,
+        """SELECT seats.heat AS race, place, win, crashes, rounds, best_lap, autopilot, coasted,
                mu AS skill_mu, sigma AS skill_sigma,
                seats.heat IN (SELECT heat FROM struck) AS struck
            FROM seats LEFT JOIN results ON results.heat = seats.heat AND seat = number
