@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tracks.trace.errors import TraceError
+from tracks.trace.limits import TraceError
 from tracks.track import Track
 
 __all__ = ["TraceError", "Tracing", "trace"]

@@ -7,8 +7,7 @@ import numpy as np
 from PIL import Image, ImageOps
 from pillow_heif import register_heif_opener
 
-from tracks.trace.errors import TraceError
-from tracks.trace.limits import FORMATS, MAX_PICTURE_BYTES, MAX_PIXELS
+from tracks.trace.limits import FORMATS, MAX_PICTURE_BYTES, MAX_PIXELS, TraceError
 from tracks.trace.raster import Pixels
 
 PIXELS_KEPT = 2_200_000  # leaves detail to spare when the sheet is cut out of the picture

@@ -64,9 +64,11 @@ def _paired(arcs: list[Arc], shape: tuple[int, ...], by_pen: bool) -> list[Arc]:
     )
     cost = (apart + 10) * (1 + 1.5 * (2 - aim - aim.T)) * (fatter + 2) / (thinner + 2)
     meant = aim + aim.T > 0.7
-    if by_pen:
+    if by_pen:  # a loop's two ends may overlap or lie side by side
         network = np.array([end.network for end in ends])
         meant |= (network[:, None] == network) & (gap < np.minimum(0.03 * reach, SURE_GAP / 2))
+    else:  # at a crossroads, the arm round the corner is nearer than the one opposite
+        meant &= (gap < thinner + 20) | (aim + aim.T > 1.65)
     cost[~meant | (gap > widest) | (fatter > 2.5 * thinner + 3)] = np.inf
     bridges = [
         _bridge(tips[a], ends[a].arc.last, tips[b], ends[b].arc.last) for a, b in _pairs(cost)

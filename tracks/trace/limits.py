@@ -1,6 +1,8 @@
-"""What the tracer accepts. Importing this loads no imaging code beyond Pillow's core."""
+"""What the tracer accepts, and how it refuses. Importing this loads no OpenCV."""
 
 import re
+
+from tracks.track import TrackError
 
 MAX_PICTURE_BYTES = 25 * 2**20
 MAX_PIXELS = 50_000_000
@@ -9,6 +11,14 @@ FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "GIF", "BMP")
 _SIGNATURE = re.compile(
     rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|\0...ftyp|GIF8[79]a|BM....\0\0\0\0", re.DOTALL
 )
+
+
+class TraceError(TrackError):
+    """Says what to change. `seen` is a small PNG of what was found, with the cause marked."""
+
+    def __init__(self, message: str, seen: bytes | None = None) -> None:
+        super().__init__(message)
+        self.seen = seen
 
 
 def is_picture(content: bytes) -> bool:

@@ -16,6 +16,7 @@ from tracks.trace.raster import (
     disc,
     grey,
     mask,
+    middle_of,
     percentile,
     without_grain,
     without_specks,
@@ -26,36 +27,7 @@ STROKE = 25  # the widest that one can be, in pixels
 FILLS = (120, (0.35,)), (300, (0.55, 0.25))
 FAINTEST = 3  # out of 255
 LONGEST_DASH = 70  # pixels
-WIDEST_LANE = 100
 COLOURS = 6
-
-
-def edges_of(sheet: Pixels) -> Pixels:
-    """Where one shade meets another: the evidence that a reading has to account for."""
-    soft = cv2.GaussianBlur(sheet, (0, 0), 1.2)
-    slopes = (cv2.spatialGradient(colour) for colour in cv2.split(soft))
-    slope = np.max([np.hypot(dx[::3, ::3], dy[::3, ::3]) for dx, dy in slopes], axis=0)
-    grain, boldest = np.percentile(slope, (50, 99.5))
-    sure = min(max(12, 4 * grain, 0.15 * boldest), 60)
-    edges = cv2.Canny(soft, sure / 2, sure, L2gradient=True)
-    # The edge of a shadow is a long slope, and that of a mark a short one.
-    short, long = (grey(cv2.morphologyEx(soft, cv2.MORPH_GRADIENT, box(side))) for side in (5, 15))
-    edges = mask((edges > 0) & (short > long // 5 * 2))
-    # A short edge is grain, unless it is as bold as a dash of ink.
-    bold = without_specks(edges & mask(short > max(60, percentile(short, 99.5) / 2)), 12)
-    kept: Pixels = without_specks(edges, 30) | bold
-    return kept
-
-
-def pale_share(sheet: Pixels) -> float:
-    """How much of the marking is paler than its surroundings, and not darker."""
-    shade = grey(_middle(sheet))[::2, ::2]
-    ground, palest = np.percentile(shade, (50, 99.8))
-    if palest < 1.25 * ground:
-        return 0
-    around = cv2.resize(cv2.medianBlur(shade[::3, ::3], 41), shade.shape[::-1])
-    against = (shade - around.astype(np.float32)) ** 3
-    return float(against.clip(0).sum() / (abs(against).sum() + 1))
 
 
 def strokes(sheet: Pixels) -> Iterator[Pixels]:
@@ -94,24 +66,18 @@ def fills(sheet: Pixels) -> Iterator[Pixels]:
             yield mask(even > max(2 * grain, share * boldest))
 
 
-def hemmed_in(paper: Pixels) -> Pixels:
+def hemmed_in(paper: Pixels, widest: float) -> Pixels:
     """All but the roomy patches of paper: a road, whatever lanes or moves are drawn on it."""
     count, patches = cv2.connectedComponents(paper, connectivity=4)
     roomy = np.zeros(count, bool)
-    roomy[patches[depth(paper) > WIDEST_LANE / 2].astype(np.intp)] = True
+    roomy[patches[depth(paper) > widest / 2].astype(np.intp)] = True
     return chosen(patches, ~roomy)
 
 
 def _range(darkness: Pixels, paper: float, ink: float) -> tuple[float, float]:
     """The darkness of the paper's grain and of the boldest ink, taken at two percentiles."""
-    middle = _middle(darkness)
+    middle = middle_of(darkness)
     return max(percentile(middle, paper), FAINTEST / 2), percentile(middle, ink)
-
-
-def _middle(pixels: Pixels) -> Pixels:
-    """The part that is least likely to show the table."""
-    height, width = pixels.shape[:2]
-    return pixels[height // 10 : -height // 10, width // 10 : -width // 10]
 
 
 def colours(sheet: Pixels) -> Iterator[Pixels]:

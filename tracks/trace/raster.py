@@ -20,9 +20,8 @@ def mask(condition: Pixels) -> Pixels:
 
 def chosen(labels: Pixels, wanted: Pixels) -> Pixels:
     """The pixels whose label is wanted."""
-    if labels.dtype == np.uint8:
-        return cv2.LUT(labels, np.resize(mask(wanted), 256))
-    return mask(wanted).take(labels)
+    # In strips, because looking up widens each label to eight bytes.
+    return np.vstack([mask(wanted).take(strip) for strip in np.array_split(labels, 16)])
 
 
 def disc(radius: float) -> Pixels:
@@ -110,6 +109,12 @@ def to_border(points: Points, shape: tuple[int, ...]) -> Pixels:
     return np.concatenate([places, np.array(shape[1::-1]) - 1 - places], axis=-1)
 
 
+def middle_of(pixels: Pixels) -> Pixels:
+    """The part that is least likely to show the table."""
+    height, width = pixels.shape[:2]
+    return pixels[height // 10 : -height // 10, width // 10 : -width // 10]
+
+
 def percentile(pixels: Pixels, rank: float) -> float:
     """Near enough, from one pixel in nine."""
     return float(np.percentile(pixels[::3, ::3], rank))
@@ -120,11 +125,14 @@ def dimmed(sheet: Pixels, widest: int, coarseness: int = 1) -> tuple[Pixels, Pix
 
     A closing loses the marks up to `widest` across, and keeps shadows, edges and all.
     """
-    soft = cv2.GaussianBlur(sheet, (0, 0), 0.8)
-    paper = cv2.resize(soft, None, fx=1 / coarseness, fy=1 / coarseness)
+    soft = paper = cv2.GaussianBlur(sheet, (0, 0), 0.8)
+    if coarseness > 1:
+        paper = cv2.resize(soft, None, fx=1 / coarseness, fy=1 / coarseness)
     paper = cv2.morphologyEx(paper, cv2.MORPH_CLOSE, box(widest // coarseness | 1))
-    paper = cv2.resize(paper, soft.shape[1::-1])
-    return paper, cv2.divide(cv2.subtract(paper, soft), np.maximum(paper, 60), scale=255)
+    if coarseness > 1:
+        paper = cv2.resize(paper, soft.shape[1::-1])
+    lost = cv2.subtract(paper, soft, dst=soft)
+    return paper, cv2.divide(lost, np.maximum(paper, 60), dst=lost, scale=255)
 
 
 def grey(colours: Pixels) -> Pixels:

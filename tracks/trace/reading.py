@@ -1,5 +1,6 @@
 """Every way to read a sheet as a road, and the one score that weighs them against each other."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,36 +12,12 @@ import numpy as np
 from tracks.polyline import headings, length
 from tracks.trace import masks
 from tracks.trace.gaps import STROKE_RADIUS, bridged, caps
+from tracks.trace.page import NEAR, Page
 from tracks.trace.raster import SIDE, Pixels, Points, box, outlines, sample
 from tracks.trace.route import STEP, Route, routes
-from tracks.trace.ruling import without_ruling
 from tracks.trace.skeleton import Arc, arcs_of, ribbons
 
-NEAR = 5  # pixels between a wall and an edge that belongs to it
-
-
-class Page:
-    """A sheet as dark marks on a pale ground, and the edges that show on it."""
-
-    def __init__(self, sheet: Pixels, *, both_ways: bool) -> None:
-        self.sheet = sheet
-        self.both_ways = both_ways  # whether pale marks are likely too
-        self.edges = masks.edges_of(sheet)
-        self.near_edges = cv2.dilate(self.edges, box(2 * NEAR + 1))
-        self.shape = self.edges.shape
-
-
-def pages(sheet: Pixels) -> Iterator[Page]:
-    """The sheet without its printed lines, and with them in case they are walls."""
-    pale = masks.pale_share(sheet)
-    if pale > 0.5:
-        sheet = ~sheet
-    unruled = without_ruling(sheet)
-    if unruled and unruled.surely:
-        yield Page(unruled.sheet, both_ways=False)
-    yield Page(sheet, both_ways=0.2 < pale < 0.8)
-    if unruled and not unruled.surely:
-        yield Page(unruled.sheet, both_ways=False)
+LANE = 100  # pixels: paper that is hemmed in closer than this may be part of a road
 
 
 @dataclass(frozen=True)
@@ -74,22 +51,16 @@ class Reading:
     @cached_property
     def score(self) -> float:
         """The share of the picture's edges that it accounts for, less for each doubt about it."""
-        return self._explained() * self._shown() * self._evenness() * self._shape() * self._prior()
+        doubts = self._shown(), self._evenness(), self._size(), self._shape(), self._prior()
+        return self._explained() * math.prod(doubts)
 
     def _explained(self) -> float:
         beside = np.zeros(self.page.shape, np.uint8)
-        cv2.polylines(
-            beside,
-            [wall[::8].copy() for wall in self.walls],
-            True,
-            1,
-            round(2 * NEAR + self.wall + self.width / 8),
-        )
+        walls = [wall[::8].copy() for wall in self.walls]
+        cv2.polylines(beside, walls, True, 1, round(2 * NEAR + self.wall + self.width / 8))
         # Stripes, dashes and a game's moves belong to the road too.
         middle = [self.route.centre[::3].astype(np.int32)]
-        cv2.polylines(
-            beside, middle, self.route.closed, 1, round(min(self.width, masks.WIDEST_LANE))
-        )
+        cv2.polylines(beside, middle, self.route.closed, 1, round(min(self.width, LANE)))
         if not self.route.closed:  # and so do a sprint's square ends and the lines across them
             for end in self.route.centre[[0, -1]].astype(int).tolist():
                 cv2.circle(beside, end, round(0.9 * self.width), 1, -1)
@@ -117,26 +88,33 @@ class Reading:
         bulges = np.mean(self.route.radii > 0.9 * self.width + 2)
         return float((1 - bulges) / (1 + (np.log(wide / narrow) / usual) ** 4))
 
+    def _size(self) -> float:
+        """Whether it is large, and long for its width."""
+        widths = length(self.route.centre, closed=False) / self.width
+        return _ramp(self.extent / SIDE, 0.1, 0.3) * _ramp(widths, 2, 7 if self.wall else 5)
+
     def _shape(self) -> float:
-        """Whether it is large, long for its width, and neither a lone stroke nor a frame."""
-        centre = self.route.centre
-        merit = 0.93 ** len(
-            self.route.crossings
-        )  # stretches that only come close can blur into one
-        merit *= _ramp(self.extent / SIDE, 0.1, 0.3) * _ramp(
-            length(centre, closed=False) / self.width, 2, 7 if self.wall else 5
-        )
+        """Whether a circuit has an infield and is no frame, or a sprint is no mere stroke."""
+        if self.route.closed:
+            outer, *inner = sorted(self.walls, key=cv2.contourArea, reverse=True)
+            infield = sum(map(cv2.contourArea, inner)) / cv2.contourArea(outer)
+            is_box = len(cv2.approxPolyDP(outer, 0.015 * self.extent, True)) == 4
+            return _ramp(infield, 0, 0.1) * (0.4 if is_box else 1)
+        steps = np.diff(self.route.centre[:: max(1, round(self.extent / 15 / STEP))] @ (1, 1j))
+        turning = np.degrees(abs(np.angle(steps[1:] * steps[:-1].conj())).sum())
+        least = 150 - 130 * _ramp(self.width, 25, 60)  # a broad band needs less to be a road
+        return _ramp(turning, least, 1.3 * least + 30)
+
+    def _prior(self) -> float:
+        """How likely such a reading is to be what was meant."""
+        likely = 0.93 ** len(self.route.crossings)  # stretches that come close can blur into one
+        if not self.route.closed:  # every piece of a circuit is a sprint
+            likely *= 0.9 if self.wall else 0.75
+        if not self.wall:  # every wall is a line, though a broad band is no wall
+            likely *= 0.65 + 0.25 * _ramp(self.width, 20, 50)
         if self.is_line:
-            merit *= 1 - 0.6 * self._doubled()
-        if not self.route.closed:
-            steps = np.diff(centre[:: max(1, round(self.extent / 15 / STEP))] @ (1, 1j))
-            turning = np.degrees(abs(np.angle(steps[1:] * steps[:-1].conj())).sum())
-            least = 150 - 130 * _ramp(self.width, 25, 60)  # a broad band needs less to be a road
-            return merit * _ramp(turning, least, 1.3 * least + 30)
-        outer, *inner = sorted(self.walls, key=cv2.contourArea, reverse=True)
-        merit *= _ramp(sum(map(cv2.contourArea, inner)) / cv2.contourArea(outer), 0, 0.1)
-        corners = cv2.approxPolyDP(outer, 0.015 * self.extent, True)
-        return merit * (0.4 if len(corners) == 4 else 1)
+            likely *= 1 - 0.6 * self._doubled()
+        return likely
 
     def _doubled(self) -> float:
         """How much of a line runs close beside itself, as the two walls of a road do."""
@@ -146,18 +124,13 @@ class Reading:
         beside = (abs(spots[:, None] - spots) < 0.07 * self.extent) & (by_road > self.extent / 2)
         return float(beside.any(axis=1).mean())
 
-    def _prior(self) -> float:
-        """Every wall is also a line, and every piece of a circuit is also a sprint."""
-        if self.wall:
-            return 1 if self.route.closed else 0.9
-        return (0.65 + 0.25 * _ramp(self.width, 20, 50)) * (1 if self.route.closed else 0.75)
-
 
 def _ramp(value: float, worthless: float, sound: float) -> float:
     return float(np.clip((value - worthless) / (sound - worthless), 0, 1))
 
 
 def readings(page: Page) -> Iterator[Reading]:
+    """Ink as a line, the paper between lines, all that lines hem in, fills, and colours."""
     tried: list[tuple[int, Pixels]] = []
 
     def network(shape: Pixels, *, by_pen: bool = False) -> list[Arc]:
@@ -182,8 +155,10 @@ def readings(page: Page) -> Iterator[Reading]:
         wall = 2 * max(lines, key=lambda arc: arc.length).radius
         # Eroded, because paper that meets only at a corner is not joined.
         between = network(cv2.erode(paper, box(2)))
-        yield from (Reading(page, route, between, wall, gaps) for route in routes(between))
-        filled = network(masks.hemmed_in(paper))
+        walled = [Reading(page, route, between, wall, gaps) for route in routes(between)]
+        yield from walled
+        width = max(walled, key=lambda reading: reading.score).width if walled else 0
+        filled = network(masks.hemmed_in(paper, np.clip(1.5 * width, LANE, 2 * LANE)))
         yield from (Reading(page, route, filled, 0, gaps) for route in routes(filled))
     for area in chain(*map(masks.fills, sheets), masks.colours(page.sheet)):
         middles = network(area)

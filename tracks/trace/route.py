@@ -17,8 +17,9 @@ STEP = 3  # pixels between the points of a route
 SHORTEST = 0.4 * SIDE
 TURN = 220  # the pixels of road that a right angle at a junction must gain to be worth it
 BRANCH = SIDE / 12  # a shorter side road is no fork
+MOST_STEPS = 120  # from junction to junction, which bounds the time that a mesh can take
 BEAM = 40  # walks kept at each step of the search
-SHALLOWEST_CROSSING = math.radians(32)
+SHALLOWEST_CROSSING = math.radians(45)
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _walks(network: list[Arc], start: Arc) -> Iterator[Walk]:
     short = [_is_short(arc) for arc in network]
     first = next(i for i, arc in leaving[start.first] if np.array_equal(arc.points, start.points))
     walks = [Walk(worths[first], (start,), (first,), start.heading)]
-    while walks:
+    for _ in range(MOST_STEPS):
         yield from walks
         longer = []
         for worth, arcs, indices, heading in walks:

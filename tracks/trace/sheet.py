@@ -1,6 +1,5 @@
 """Finding the sheet of paper in a photo or a screenshot, and looking at it squarely."""
 
-from collections.abc import Iterator
 from itertools import product
 
 import cv2
@@ -14,13 +13,12 @@ FOCAL_LENGTH = 0.75  # of a phone's main camera, as a share of the picture's lon
 TRIM = 0.012  # of each side, to lose the sheet's own edge
 
 
-def sheets(picture: Pixels) -> Iterator[Pixels]:
+def sheets(picture: Pixels) -> list[Pixels]:
     """The sheet alone if its corners show; then the whole picture, in case that was no sheet."""
     picture = _unframed(picture)
     corners = _corners(picture)
-    if corners is not None:
-        yield _straighten(picture, corners)
-    yield _fit(picture, SIDE)
+    whole = _fit(picture, SIDE)
+    return [whole] if corners is None else [_straighten(picture, corners), whole]
 
 
 def _unframed(picture: Pixels) -> Pixels:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from tracks.trace.decode import decode
-from tracks.trace.errors import TraceError
+from tracks.trace.limits import TraceError
+from tracks.trace.page import Page, pages
 from tracks.trace.race import tracks_of
-from tracks.trace.reading import Page, Reading, pages, readings
-from tracks.trace.sheet import sheets
+from tracks.trace.raster import to_border
+from tracks.trace.reading import Reading, readings
 from tracks.trace.trouble import flaw_in, nothing_found, seen
 from tracks.track import Track, TrackError
 
@@ -38,12 +38,18 @@ def candidates(reading: Reading, name: str) -> Iterator[Track]:
 def _ranked(picture: bytes) -> list[Reading]:
     """The readings of the page that shows a road best, the highest score first."""
     ranked: list[Reading] = []
-    nothing = None
-    for page in (page for sheet in sheets(decode(picture)) for page in pages(sheet)):
+    to_beat, nothing = FLOOR, None
+    for page in pages(picture):
         found = _weighed(page)
-        if found and found[0].score > (SECOND_THOUGHTS * ranked[0].score if ranked else FLOOR):
-            ranked = found
-            if found[0].score > CLEAR:
+        if found and found[0].score > to_beat:
+            ranked, best = found, found[0]
+            to_beat = SECOND_THOUGHTS * best.score
+            if (
+                page.is_cut_out
+                and to_border(best.route.centre, page.shape).min() < 1.5 * best.width
+            ):
+                to_beat = max(FLOOR, best.score / 2)  # what passed for the sheet may have cut it
+            elif best.score > CLEAR:
                 break
         elif not nothing:
             nothing = nothing_found(page)

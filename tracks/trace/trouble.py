@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from tracks.trace.errors import TraceError
 from tracks.trace.gaps import SURE_GAP
+from tracks.trace.limits import TraceError
+from tracks.trace.page import NEAR, Page
 from tracks.trace.raster import SIDE, Points, box, sample, to_border
-from tracks.trace.reading import NEAR, Page, Reading
+from tracks.trace.reading import Reading
 from tracks.trace.route import STEP, Route
 
 Ring = tuple[float, float, float]  # x, y and radius
@@ -110,19 +111,18 @@ def _forks(route: Route) -> list[Ring]:
 
 def _wide_gaps(reading: Reading) -> list[Ring]:
     """A ring for each long guess that the road rests on, where the picture shows nothing."""
-    walls, rings = np.vstack(reading.walls), list[Ring]()
+    walls, rings = np.vstack(reading.walls) @ (1, 1j), list[Ring]()
     # The road's own gaps come first, so that a break in both walls gets one ring.
     for ends in [*reading.route.gaps, *reading.wall_gaps]:
         (x, y, radius), step = ends.mean(axis=0), ends[1, :2] - ends[0, :2]
         span, middle = float(np.hypot(*step)), np.array([x, y])
         if span - 2 * radius < SURE_GAP:
             continue
-        chord, side = (
-            np.linspace(ends[0, :2], ends[1, :2], 20),
-            step[::-1] * (1, -1) * radius / span,
-        )
+        chord = np.linspace(ends[0, :2], ends[1, :2], 20)
+        side = step[::-1] * (1, -1) * radius / span
         shown = sample(reading.page.near_edges, np.vstack([chord + side, chord - side])).mean()
-        on_road = np.hypot(*(walls - middle).T).min() < 2 * NEAR + radius + reading.width / 3
+        from_walls = abs(walls - chord[:, None] @ (1, 1j)).min(axis=1).max()
+        on_road = from_walls < 2 * NEAR + radius + reading.width / 8
         # A flyover is no gap.
         settled = reading.route.crossings + [np.array(ring[:2]) for ring in rings]
         if shown < 0.5 and on_road and all(math.dist(middle, at) > span / 2 for at in settled):
