@@ -11,7 +11,7 @@ from tracks.trace.trouble import flaw_in, nothing_found, seen
 from tracks.track import Track, TrackError
 
 FLOOR = 0.12  # the least score that passes for a road
-CLEAR = 0.3  # a score that saves looking at the picture in another way
+CLEAR = 0.25  # a score that saves looking at the picture in another way
 CERTAIN = 0.92  # and one that saves trying other masks
 SECOND_THOUGHTS = 1.3  # how much better a later way of looking must do
 PLAUSIBLE = 0.65  # of the best score
@@ -44,10 +44,7 @@ def _ranked(picture: bytes) -> list[Reading]:
         if found and found[0].score > to_beat:
             ranked, best = found, found[0]
             to_beat = SECOND_THOUGHTS * best.score
-            if (
-                page.is_cut_out
-                and to_border(best.route.centre, page.shape).min() < 1.5 * best.width
-            ):
+            if page.is_cut_out and _reaches_border(best):
                 to_beat = max(FLOOR, best.score / 2)  # what passed for the sheet may have cut it
             elif best.score > CLEAR:
                 break
@@ -56,6 +53,11 @@ def _ranked(picture: bytes) -> list[Reading]:
     if nothing and not ranked:
         raise nothing
     return ranked
+
+
+def _reaches_border(reading: Reading) -> bool:
+    room = to_border(reading.route.centre, reading.page.shape).min()
+    return bool(room < (0.6 if reading.route.closed else 1.5) * reading.width)
 
 
 def _weighed(page: Page) -> list[Reading]:
