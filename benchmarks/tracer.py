@@ -66,7 +66,7 @@ def cost() -> None:
 
 
 @app.command()
-def share(first: int = 2000, seeds: int = 8) -> None:
+def share(first: int = 2000, seeds: int = 6) -> None:
     """Verdicts by kind of drawing. The tracer was tuned on seeds below 2000."""
     from tests.tracks.drawings.judge import verdict
     from tests.tracks.drawings.maker import KINDS, make

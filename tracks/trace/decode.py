@@ -55,10 +55,10 @@ def _load(picture: bytes) -> Image.Image:
 
 
 def _flatten(image: Image.Image) -> Pixels:
-    """Put whatever is transparent on white, or on black if the drawing itself is all pale."""
+    """Put whatever is transparent on white, or on black if the drawing itself is pale."""
     if image.mode == "RGBA":
         drawn = np.asarray(image.convert("L"))[np.asarray(image.getchannel("A")) > 127]
-        pale = drawn.size and np.percentile(drawn, 1) > 200
+        pale = drawn.size and np.percentile(drawn, 10) > 200
         backing = Image.new("RGBA", image.size, "black" if pale else "white")
         image = Image.alpha_composite(backing, image).convert("RGB")
     return np.asarray(image)
