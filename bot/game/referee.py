@@ -8,6 +8,7 @@ from functools import partial
 from threading import Lock
 
 from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 
 from bot.game.race import Car, Pick, Race, Status
 from tracks.geometry import STILL, Point, Vector, dot, meets, minus, plus
@@ -88,7 +89,7 @@ def rulings(race: Race, seat: int) -> list[Ruling]:
 
 def _situation(race: Race, seat: int) -> Hashable:
     """All that a ruling depends on. A board's picture, pad, advice and alt text ask the same."""
-    return race.track.digest, race.rules, race.cars, race.round, seat
+    return hashkey(race.track.digest, race.rules, race.cars, race.round, seat)
 
 
 @cached(LRUCache(256), _situation, Lock())
@@ -96,7 +97,6 @@ def _rulings(race: Race, seat: int) -> tuple[Ruling, ...]:
     return tuple(judge(race, seat, pick) for pick in picks(race.track, race.cars[seat]))
 
 
-@cached(LRUCache(1024), _situation, Lock())
 def is_stuck(race: Race, seat: int) -> bool:
     car = race.cars[seat]
     slowest_first = sorted(picks(race.track, car), key=lambda pick: dot(pick.adjust, car.velocity))
