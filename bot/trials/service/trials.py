@@ -25,6 +25,10 @@ async def fresh_course(service: Service, weekday: int | None = None) -> Course:
     return Course(proof.track, proof.par, proof.line[0])
 
 
+def is_making_course(service: Service) -> bool:
+    return service.locks["fresh course"].locked()
+
+
 async def course_on(service: Service, track: Track, rules: Rules = RULES) -> Course:
     """Refuses a track that cannot be driven under `rules`, which must let a car respawn."""
     par = await service.solutions.par(track, rules)
@@ -38,6 +42,12 @@ async def open_trial(service: Service, transaction: Transaction, trial: Trial) -
     trial = await trials.add(transaction, trial)
     await service.timer.put(transaction, CLOSE, trial.id, trial.closes)
     return trial
+
+
+async def extend(service: Service, transaction: Transaction, trial_id: int, closes: int) -> None:
+    """Put off the close, even one that passed in an outage. `TRIAL_CLOSED` then runs again."""
+    await trials.set_close(transaction, trial_id, closes)
+    await service.timer.put(transaction, CLOSE, trial_id, closes)
 
 
 async def close_now(service: Service, transaction: Transaction, trial_id: int) -> None:

@@ -63,6 +63,10 @@ async def close_early(sql: Sql, trial_id: int, now: int) -> bool:
     return bool(await sql.run(close, trial_id, now))
 
 
+async def set_close(sql: Sql, trial_id: int, closes: int) -> None:
+    await sql.write("UPDATE trials SET closes = ? WHERE id = ?", closes, trial_id)
+
+
 async def set_message(sql: Sql, trial_id: int, message: int) -> None:
     await sql.write("UPDATE trials SET message = ? WHERE id = ?", message, trial_id)
 
