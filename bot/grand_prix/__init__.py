@@ -1,1 +1,1 @@
-"""A Grand Prix: a series of races for points."""
+"""A Grand Prix: a series of races, or a season of trials, for points."""

@@ -1,16 +1,18 @@
 from bot.chat.ballots import POLLS
 from bot.chat.feature import ChatFeature
 from bot.grand_prix import store
-from bot.grand_prix.chat import commands, picking, setup, steward, votes
+from bot.grand_prix.chat import commands, steward
+from bot.grand_prix.chat.races import picking, setup, votes
 from bot.grand_prix.chat.refusals import REFUSALS
 from bot.grand_prix.model.series import POLL, STEWARD
-from bot.grand_prix.service import entries, flow, lobby
+from bot.grand_prix.service import entries, flow, lobby, organising, titles
 from bot.races.chat.billing import BILLINGS, RACE_NAMES
 from bot.races.chat.rules_panel import SETTINGS
 from bot.races.service.editing import HEAT_ENDED, RACE_STARTED
 from bot.races.service.lobby import CHANNEL_CLAIMS
 from bot.records.chat.profile import TITLES
 from bot.servers.service import BOT_RETURNED
+from bot.trials.service.runs import RUN_STARTED, RUN_STRUCK
 from bot.workshop.chat.cards import TRACK_USES
 
 FEATURE = ChatFeature(
@@ -19,6 +21,8 @@ FEATURE = ChatFeature(
     plugs=[
         RACE_STARTED.plug(lobby.enrol),
         HEAT_ENDED.plug(flow.race_ended),
+        RUN_STARTED.plug(organising.run_started),
+        RUN_STRUCK.plug(titles.run_struck),
         CHANNEL_CLAIMS.plug(entries.claim_channel),
         BILLINGS.plug(setup.billing),
         RACE_NAMES.plug(setup.race_names),

@@ -7,22 +7,23 @@ from pydantic import TypeAdapter
 
 from bot.core import deadlines
 from bot.core.database import Row, Sql, Transaction
+from bot.grand_prix.model.season import ORGANISER
 from bot.grand_prix.model.series import STEWARD, Entrant, Entry, Fixture, Series
 from bot.races.model.heat import NOBODY
 
 LIVE = "stage NOT IN ('finished', 'ended', 'forgotten')"
 
 _SERIES = TypeAdapter(Series)
-_COLUMNS = {"id", "server", "channel", "stage"}
+_COLUMNS = {"id", "server", "channel", "phase"}
 
 # One statement, so that it sees one moment even outside a transaction.
 _LOAD = """
-    SELECT series.*,
+    SELECT series.*, stage AS phase,
         (SELECT phase = 'lobby' FROM heats WHERE id = state ->> 'heat') AS in_lobby,
-        (SELECT json_group_array(json_array(number, user, name, level, entry))
+        (SELECT json_group_array(json_array(number, user, name, level, entry, last_driven))
          FROM entrants WHERE series = series.id) AS entrants,
         (SELECT json_group_array(json_array(number, layout, track_name, heat, json(seats),
-                                            json(places), heat IN (SELECT heat FROM struck)))
+                    json(places), heat IN (SELECT heat FROM struck), trial))
          FROM series_races WHERE series = series.id) AS calendar
     FROM series WHERE id = ?
 """
@@ -34,12 +35,14 @@ async def load(sql: Sql, series_id: int) -> Series | None:
         series = _SERIES.validate_python(json.loads(row["state"]) | columns)
         series.in_lobby = bool(row["in_lobby"])
         series.entrants = [
-            Entrant(number, user, name, level, Entry(entry))
-            for number, user, name, level, entry in sorted(json.loads(row["entrants"]))
+            Entrant(number, user, name, level, Entry(entry), driven)
+            for number, user, name, level, entry, driven in sorted(json.loads(row["entrants"]))
         ]
         series.calendar = [
-            Fixture(layout, name, heat, seats, places, bool(struck))
-            for _, layout, name, heat, seats, places, struck in sorted(json.loads(row["calendar"]))
+            Fixture(layout, name, heat, seats, places, bool(struck), trial)
+            for _, layout, name, heat, seats, places, struck, trial in sorted(
+                json.loads(row["calendar"])
+            )
         ]
         return series
     return None
@@ -54,26 +57,56 @@ async def save(transaction: Transaction, series: Series) -> None:
         series.id or None,
         series.server,
         series.channel,
-        series.stage,
+        series.phase,
         _SERIES.dump_json(series, exclude=elsewhere).decode(),
     )
     await transaction.write("DELETE FROM entrants WHERE series = ?", series.id)
     await transaction.write_many(
-        "INSERT INTO entrants VALUES (?, ?, ?, ?, ?, ?)",
-        [(series.id, e.number, e.user, e.name, e.level, e.entry) for e in series.entrants],
+        "INSERT INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [
+            (series.id, e.number, e.user, e.name, e.level, e.entry, e.last_driven)
+            for e in series.entrants
+        ],
     )
     # The old rows go last, since a layout goes with the last row that names it.
     await transaction.write(
-        "UPDATE series_races SET number = -1 - number, heat = NULL WHERE series = ?", series.id
+        "UPDATE series_races SET number = -1 - number, heat = NULL, trial = NULL WHERE series = ?",
+        series.id,
     )
     await transaction.write_many(
-        "INSERT INTO series_races VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO series_races VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [
-            (series.id, n, f.layout, f.track_name, f.heat, *map(json.dumps, (f.seats, f.places)))
+            (
+                series.id,
+                n,
+                f.layout,
+                f.track_name,
+                f.heat,
+                *map(json.dumps, (f.seats, f.places)),
+                f.trial,
+            )
             for n, f in enumerate(series.calendar)
         ],
     )
     await transaction.write("DELETE FROM series_races WHERE series = ? AND number < 0", series.id)
+
+
+async def enter_by_driving(sql: Sql, trial: int, user: int, name: str) -> Entry:
+    """Touches one entrant's row, however many there are. Someone who was removed stays so."""
+    [(entry,)] = await sql.run(
+        """INSERT INTO entrants (series, number, user, name, entry, last_driven)
+           SELECT series, coalesce(
+                   (SELECT number FROM entrants INDEXED BY entrants_by_user
+                    WHERE user = ?2 AND series = stage.series),
+                   (SELECT max(number) + 1 FROM entrants WHERE series = stage.series)
+               ), ?2, ?3, 'racing', number
+           FROM series_races AS stage WHERE trial = ?1
+           ON CONFLICT DO UPDATE SET name = ?3, last_driven = excluded.last_driven,
+               entry = iif(entry = 'removed', entry, 'racing')
+           RETURNING entry""",
+        *(trial, user, name),
+    )
+    return Entry(entry)
 
 
 async def delete(sql: Sql, series_id: int) -> None:
@@ -133,6 +166,11 @@ async def of_heat(sql: Sql, heat: int) -> Series | None:
     return found[0] if found else None
 
 
+async def of_trial(sql: Sql, trial: int) -> Series | None:
+    found = await _select(sql, "SELECT series FROM series_races WHERE trial = ?", trial)
+    return found[0] if found else None
+
+
 async def places_on_calendar(sql: Sql, heats: Sequence[int]) -> list[Row]:
     """For those that are in a series: the heat, the series, which race it is and of how many."""
     return await sql.run(
@@ -162,10 +200,16 @@ async def entries_of(sql: Sql, user: int) -> list[dict[str, object]]:
                 "series": series.id,
                 "server": series.server,
                 "channel": series.channel,
-                "stage": series.stage.value,
+                "stage": series.phase.value,
                 "name": entrant.name,
                 "entry": entrant.entry.value,
-                "races": [f.heat for f in series.calendar if entrant.number in f.seats],
+                "races": [f.heat for f in series.calendar if f.heat and entrant.number in f.seats],
+                "stages": {
+                    number: fixture.result[entrant.number]
+                    for number, fixture in enumerate(series.calendar, 1)
+                    if fixture.trial and entrant.number in fixture.result
+                },
+                "organiser": bool(series.season) and entrant.number == ORGANISER,
                 "place": (standing and standing.place) or None,
                 "votes": {
                     m: cast[entrant.number]

@@ -8,7 +8,7 @@ from benchmarks.solver import open_road
 from bot.catalogue.store import layouts
 from bot.game.rules import Rules
 from bot.grand_prix import store
-from bot.grand_prix.model.series import Stage
+from bot.grand_prix.model.series import Phase
 from bot.grand_prix.service.entries import fixture_on
 from tests.support import grand_prix as gp
 from tests.support.grand_prix import INTERVAL, WAIT, WIN, notice, saying
@@ -34,7 +34,7 @@ async def test_those_who_have_not_raced_have_no_vote_and_block_none(world):
     await world.slash(world.bob, "gp join")
     assert "who have raced" in await said(world, world.bob, "gp end")
     await gp.confirm(world, world.ann, "gp end")
-    assert (await gp.stored(world)).stage is Stage.ENDED
+    assert (await gp.stored(world)).phase is Phase.ENDED
 
 
 async def test_a_driver_retired_by_the_clock_blocks_no_vote(world):
@@ -109,7 +109,7 @@ async def test_a_vote_is_asked_again_when_the_bot_is_added_back(world):
     backend.emit("GUILD_CREATE", guild_create_payload(backend, backend.guilds[world.guild.id]))
     await world.env.settle()
     await world.wait(HOUR)
-    assert (await gp.stored(world)).stage is Stage.UNDECIDED
+    assert (await gp.stored(world)).phase is Phase.UNDECIDED
     assert len(saying(world, "Run it again, or void it")) == 2
 
 

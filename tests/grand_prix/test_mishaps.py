@@ -3,7 +3,7 @@
 import pytest
 
 from bot.grand_prix import store
-from bot.grand_prix.model.series import Stage
+from bot.grand_prix.model.series import Phase
 from tests.support import grand_prix as gp
 from tests.support.grand_prix import INTERVAL, WAIT, WIN, notice, rows, saying
 from tests.support.world import DAY, HOUR, answer, said
@@ -208,7 +208,7 @@ async def test_a_deleted_channel_closes_its_series(world, between_races):
     world.env.backend.delete_channel(world.channel.id)
     await world.env.settle()
     await world.wait(DAY)
-    assert (await gp.stored(world)).stage is Stage.FORGOTTEN
+    assert (await gp.stored(world)).phase is Phase.FORGOTTEN
     assert not await world.bot.service.db.run("SELECT * FROM deadlines WHERE kind = 'series'")
 
 

@@ -9,6 +9,9 @@ from bot.game.rules import Rules
 from bot.grand_prix.chat.refusals import REFUSALS
 from bot.grand_prix.model.scoring import (
     CLASSIC,
+    TOP_TEN,
+    RaceScoring,
+    StageScoring,
     champions,
     draw,
     in_turn,
@@ -21,7 +24,10 @@ from tracks.formats.text import read_track
 
 
 def table(*results, points=CLASSIC):
-    return [(row.place, row.driver, row.points, row.wins) for row in standings(results, points)]
+    return [
+        (row.place, row.driver, row.points, row.wins)
+        for row in standings(results, RaceScoring(points))
+    ]
 
 
 def raced(*adjustments):
@@ -49,11 +55,14 @@ def test_wins_break_a_tie_on_points():
 
 
 def test_drivers_level_on_points_and_wins_share_the_title():
-    assert champions(standings([{0: 1, 1: 2, 2: 3}, {}, {0: 2, 1: 1}], CLASSIC)) == [0, 1]
+    assert champions(standings([{0: 1, 1: 2, 2: 3}, {}, {0: 2, 1: 1}], RaceScoring(CLASSIC))) == [
+        0,
+        1,
+    ]
 
 
 def test_void_races_make_no_champion():
-    assert champions(standings([{}, {}, {}], CLASSIC)) == []
+    assert champions(standings([{}, {}, {}], RaceScoring(CLASSIC))) == []
 
 
 def test_the_hosts_table_reaches_further_down():
@@ -95,3 +104,22 @@ def test_a_table_that_makes_no_sense_is_refused_with_an_example(typed):
     with pytest.raises(Refusal) as refused:
         read_points(typed)
     assert "10 6 3 1" in REFUSALS[refused.value.reason]
+
+
+def stage_table(field):
+    return StageScoring(10).table_for({0: field})[:field]
+
+
+@pytest.mark.parametrize("field", [1, 3, 30, 49, 50, 1000])
+def test_every_finisher_of_a_stage_scores_and_a_small_field_loses_nothing(field):
+    points = stage_table(field)
+    assert len(points) == field and points[-1] >= 1 and list(points) == sorted(points)[::-1]
+    assert points[:10] == TOP_TEN[:field]
+    if field < 50:
+        assert points == stage_table(49)[:field] and len(set(points)) == field
+
+
+def test_a_missed_stage_is_the_first_to_be_dropped():
+    first, second = standings([{0: 1}, {0: 3, 1: 1}, {0: 2, 1: 1}], StageScoring(3))
+    assert (first.driver, first.points, first.dropped) == (1, 200, [0])
+    assert (second.points, second.dropped, second.wins) == (185, [1], 0)

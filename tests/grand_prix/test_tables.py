@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from bot.grand_prix.chat import table
-from bot.grand_prix.chat.notices import notice_post
-from bot.grand_prix.model.series import Entrant, Entry, Fixture, Series, Stage
+from bot.grand_prix.chat.races.notices import notice_post
+from bot.grand_prix.model.series import Entrant, Entry, Fixture, Phase, Series
 
 NAMES = [
     "*_" * 16,
@@ -20,8 +20,8 @@ NAMES = [
 ]
 
 
-def crowded(entrants=500, stage=Stage.PICKING, run=11):
-    series = Series(1, 1, 1, 0, 0, stage=stage, races=12, run=run, points=(25, 18, 15, 12, 10))
+def crowded(entrants=500, phase=Phase.PICKING, run=11):
+    series = Series(1, 1, 1, 0, 0, phase=phase, races=12, run=run, points=(25, 18, 15, 12, 10))
     for n in range(entrants):
         entry = Entry.RACING if n < 8 else Entry.SITTING_OUT
         series.entrants.append(Entrant(n, 10**18 + n, NAMES[n // 2 % len(NAMES)], None, entry))
@@ -48,6 +48,6 @@ async def test_a_crowded_table_leaves_room_for_what_follows_it(world):
 
 @pytest.mark.parametrize(("entrants", "ending"), [(84, "and 4 more share"), (8, "** share")])
 async def test_a_podium_holds_any_number_of_champions(entrants, ending):
-    series = crowded(entrants, Stage.FINISHED, run=12)
+    series = crowded(entrants, Phase.FINISHED, run=12)
     series.points = (1,)
     assert ending in (await table.podium_post(series)).text

@@ -15,7 +15,7 @@ from bot.game.play import rewind
 from bot.game.race import Hand, Status
 from bot.game.record import read_record, referee_record, write_record
 from bot.grand_prix import store as series
-from bot.grand_prix.model.series import Stage
+from bot.grand_prix.model.series import Phase
 from bot.races import store as heats
 from bot.races.service import moves
 from bot.records.store import ratings, results, times
@@ -82,7 +82,7 @@ async def test_a_servers_racing_life_is_whole(service):
 
     won, picking = await series.load(db, 1), await series.load(db, 2)
     assert [champion.name for champion in won.champions] == ["Ann"]
-    assert (picking.stage, len(picking.results)) == (Stage.PICKING, 1)
+    assert (picking.phase, len(picking.results)) == (Phase.PICKING, 1)
     assert await results.is_struck(db, 5)
     table = await ratings.rankings(db, server, 0, 10)
     assert [(row.name, row.races) for row in table] == [("Ann", 5), ("Bob", 5)]

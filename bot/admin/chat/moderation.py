@@ -124,6 +124,7 @@ async def strike(
             f"Strike out {the_run(found)}? It will count for no table, streak, profile or "
             "series, and its driver gets no other. It cannot be undone.",
             button("Strike it", confirm_run(found.id), RED),
+            await stakes.of_run(reply.db, found),
         )
     elif record:
         chosen = await _record(reply, record)

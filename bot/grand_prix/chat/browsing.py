@@ -9,9 +9,10 @@ from bot.chat.access import visible
 from bot.chat.actions import MAX_OPTIONS, action, button, menu
 from bot.chat.post import MAX_CONTENT, Control, Post
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import within
+from bot.chat.text import count, within
 from bot.grand_prix import store
 from bot.grand_prix.chat import table
+from bot.grand_prix.chat.terms import terms_of
 from bot.grand_prix.model.series import Series
 from bot.grand_prix.service.entries import load
 from bot.races import store as heats
@@ -20,14 +21,42 @@ PAGE = 10
 
 
 async def show_standings(reply: Reply, series: Series) -> None:
+    await reply.say(await _page(reply, series, 0))
+
+
+def notice_button(series: Series) -> Control:
+    return button("Standings", standings(series.id, series.notice))
+
+
+async def _page(reply: Reply, series: Series, page: int | None) -> Post:
+    """With no `page`, the reader's own."""
     if not await _open_to(reply, [series]):
         raise Objection(
             "That Grand Prix is in a channel that you cannot see. `/gp list` has yours."
         )
     if series.in_lobby:
         raise Objection("That Grand Prix has not started. `/race board` there shows its lobby.")
-    post = await table.standings_post(series, reply.person.id)
-    await reply.say(replace(post, text=f"{post.text}\n-# {table.calendar(series)}"))
+    sheet = table.sheet_of(series, reply.person.id)
+    last = sheet.table.pages - 1
+    page = max(0, min((sheet.own_page or 0) if page is None else page, last))
+    post = await table.page_post(sheet, page)
+    turns = [
+        button("Back", turn_to(series.id, page - 1), disabled=page == 0),
+        button("Next", turn_to(series.id, page + 1), disabled=page == last),
+        button("My line", own_line(series.id), disabled=sheet.own_page in (None, page)),
+    ]
+    text = f"{post.text}\n-# {table.calendar(series)}"
+    return replace(post, text=text, rows=[turns] if last else [])
+
+
+@action("gp-page")
+async def turn_to(reply: Reply, series_id: int, page: int) -> None:
+    await reply.panel(await _page(reply, await load(reply.db, series_id), page))
+
+
+@action("gp-mine")
+async def own_line(reply: Reply, series_id: int) -> None:
+    await reply.panel(await _page(reply, await load(reply.db, series_id), None))
 
 
 @action("gp-table")
@@ -67,7 +96,8 @@ async def history(reply: Reply, skip: int) -> None:
     text, shown = "## 🏆 Champions", 0
     for series in found[:PAGE]:
         won = table.names(series.champions) or "no champion"
-        line = f"\n`{series.id}` <t:{series.since}:d> · {series.races} races · {won}"
+        length = count(series.run, terms_of(series).fixture)
+        line = f"\n`{series.id}` <t:{series.since}:d> · {length} · {won}"
         if len(text + line) > MAX_CONTENT:
             break
         text, shown = text + line, shown + 1

@@ -13,36 +13,53 @@ from bot.chat.context import chat_of
 from bot.chat.reply import Objection, Reply
 from bot.game.rules import Preset
 from bot.grand_prix import store
-from bot.grand_prix.chat import browsing, entries, picking, votes
+from bot.grand_prix.chat import browsing, entries
+from bot.grand_prix.chat.formats import format_of
+from bot.grand_prix.chat.races import picking
+from bot.grand_prix.chat.season import setup as season
 from bot.grand_prix.chat.table import labels
 from bot.grand_prix.model.scoring import MAX_RACES, MIN_RACES
+from bot.grand_prix.model.season import Cadence
 from bot.grand_prix.model.series import Entry, SeriesMotion
 from bot.grand_prix.service.entries import awaiting_pick, check_under_way, series_in
 from bot.grand_prix.service.lobby import open_series
-from bot.races.chat import lobby, motions, opening
+from bot.races.chat import motions, opening
 from bot.races.model.heat import Motion
 from bot.servers.chat.rule_words import PRESET_LABELS
 
-group = app_commands.Group(name="gp", description="A Grand Prix: a series of races for points")
+group = app_commands.Group(name="gp", description="A Grand Prix: races or trials for points")
+
+RACES = "races"
+_FORMATS = {
+    RACES: "Races, for up to 8 drivers",
+    Cadence.DAILY: "A trial a day, for any number",
+    Cadence.WEEKLY: "A trial a week, for any number",
+}
 
 
 @slash(
     group,
-    "Open a lobby for a Grand Prix in this channel",
-    races=f"How many races; {MIN_RACES} unless you say",
+    "Set up a Grand Prix in this channel",
+    format="Races, or trials that everyone drives alone; races unless you say",
+    races="How many races or stages",
     track="Where the first race is held",
-    preset="Which rules; Casual suits a first race",
+    preset="Which rules the races have; Casual suits a first race",
 )
 @app_commands.autocomplete(track=track_names)
-@app_commands.choices(preset=choices(PRESET_LABELS))
+@app_commands.choices(format=choices(_FORMATS), preset=choices(PRESET_LABELS))
 async def new(
     reply: Reply,
-    races: Range[int, MIN_RACES, MAX_RACES] = MIN_RACES,
+    format: str = RACES,
+    races: Range[int, MIN_RACES, MAX_RACES] | None = None,
     track: str | None = None,
     preset: str | None = None,
 ) -> None:
+    if format != RACES:
+        note = "-# `track` and `preset` are for races only." if track or preset else ""
+        await season.open_panel(reply, Cadence(format), races, note)
+        return
     key, rules = await opening.with_defaults(reply, track, preset)
-    await opening.offer(reply, here, in_thread, key, rules, races)
+    await opening.offer(reply, here, in_thread, key, rules, races or MIN_RACES)
 
 
 @action("gp-here")
@@ -75,10 +92,7 @@ async def history(reply: Reply) -> None:
 @slash(group, "Join this channel's Grand Prix, or come back to it")
 async def join(reply: Reply) -> None:
     series = await series_in(reply.service, reply.channel)
-    if series.in_lobby:
-        await lobby.join.handler(reply, series.heat)
-    else:
-        await entries.join.handler(reply, series.id)
+    await format_of(series).join(reply, series)
 
 
 @slash(group, "Withdraw from this channel's Grand Prix")
@@ -119,16 +133,16 @@ async def kick(reply: Reply, driver: str) -> None:
     check_under_way(series)
     typed = driver.strip().casefold()
     named = [e for e in series.entrants if typed in (f"#{e.number}", f"<@{e.user}>")]
-    named = named or meant(typed, ((labels(series)[e.number], e) for e in series.entrants))
+    named = named or meant(typed, zip(labels(series), series.entrants, strict=True))
     if len(named) != 1:
         raise Objection("I cannot tell which driver you mean. Pick one from the list.")
-    await votes.propose(reply, series, SeriesMotion.REMOVE, named[0].number)
+    await format_of(series).propose(reply, series, SeriesMotion.REMOVE, named[0].number)
 
 
-@slash(group, "End the Grand Prix with no champion: takes all its drivers, or a moderator")
+@slash(group, "End the Grand Prix early, which usually takes all its drivers or a moderator")
 async def end(reply: Reply) -> None:
     series = await series_in(reply.service, reply.channel)
     if series.in_lobby:
         await motions.propose(reply, Motion.END)
     else:
-        await votes.propose(reply, series, SeriesMotion.END)
+        await format_of(series).propose(reply, series, SeriesMotion.END, 0)

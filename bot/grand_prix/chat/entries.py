@@ -4,6 +4,7 @@ from bot.chat.actions import RED, action, button, cancel
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import name
+from bot.grand_prix.chat.terms import terms_of
 from bot.grand_prix.model.series import Series
 from bot.grand_prix.service import entries as service
 
@@ -19,12 +20,8 @@ async def join(reply: Reply, series_id: int) -> None:
 
 async def ask_to_withdraw(reply: Reply, series: Series) -> None:
     service.check_can_withdraw(series, reply.person.id)
-    text = (
-        "Withdraw from this Grand Prix? A car that you are racing is retired. "
-        "You keep your points, and `/gp join` brings you back for a later race."
-    )
     choices = [button("Withdraw", withdraw(series.id), RED), button("Stay in", cancel())]
-    await reply.say(Post(text, rows=[choices]))
+    await reply.say(Post(terms_of(series).withdrawing, rows=[choices]))
 
 
 @action("gp-leave")

@@ -7,6 +7,10 @@ from bot.grand_prix.model.reasons import No
 REFUSALS: dict[Enum, str] = {
     No.SERIES_GONE: "That Grand Prix is no longer stored. Start another with `/gp new`.",
     No.BETWEEN_RACES: "A Grand Prix is between races here. `/gp join` enters you for the next.",
+    No.SERIES_HERE: (
+        "This channel has a Grand Prix already, and `/gp join` enters you. "
+        "Another needs a channel or thread of its own."
+    ),
     No.POINTS_UNREADABLE: (
         "Give the points for up to {places} places, as whole numbers up to {most}, "
         "such as `10 6 3 1`."
@@ -39,4 +43,9 @@ REFUSALS: dict[Enum, str] = {
     ),
     No.DECIDED: "That has been decided. `/gp standings` shows where things stand.",
     No.ALREADY_REMOVED: "That driver has been removed already.",
+    No.MODERATORS_REMOVE: "Nobody can hold a season up, so only a moderator can remove a driver.",
+    No.MODERATORS_END: (
+        "Only a moderator can end this season, or its organiser until someone else has finished "
+        "a stage. `/gp leave` stops your reminders, and it closes by itself if nobody drives."
+    ),
 }

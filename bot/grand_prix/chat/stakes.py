@@ -3,14 +3,15 @@
 from bot.core.database import Sql
 from bot.grand_prix import store
 from bot.grand_prix.chat.table import names
-from bot.grand_prix.model.series import Series, Stage
-from bot.grand_prix.service.titles import without_race
+from bot.grand_prix.model.series import Phase, Series
+from bot.grand_prix.service.titles import without_race, without_run
+from bot.trials.model.trial import Run
 
 
 def title_change(before: Series, after: Series) -> str:
     was, will = names(before.leaders) or "nobody", names(after.leaders) or "nobody"
     same = [it.number for it in before.leaders] == [it.number for it in after.leaders]
-    if before.stage is Stage.FINISHED:
+    if before.phase is Phase.FINISHED:
         if same:
             return f"The title of Grand Prix {before.id} stays with {was}."
         return f"⚠️ The title of Grand Prix {before.id} passes from {was} to {will}."
@@ -21,9 +22,16 @@ def title_change(before: Series, after: Series) -> str:
 
 async def of_strike(sql: Sql, heat_id: int) -> list[str]:
     series = await store.of_heat(sql, heat_id)
-    if series is None or not (series.live or series.stage is Stage.FINISHED):
+    if series is None or not _has_title(series):
         return []
     return [title_change(series, without_race(series, heat_id))]
+
+
+async def of_run(sql: Sql, run: Run) -> list[str]:
+    series = await store.of_trial(sql, run.trial.id)
+    if series is None or not _has_title(series):
+        return []
+    return [title_change(series, await without_run(sql, series, run))]
 
 
 async def of_bar(sql: Sql, server: int, user: int) -> list[str]:
@@ -33,3 +41,7 @@ async def of_bar(sql: Sql, server: int, user: int) -> list[str]:
         for series in await store.entered_by(sql, user, server, live=True)
         if any(leader.user == user for leader in series.leaders)
     ]
+
+
+def _has_title(series: Series) -> bool:
+    return series.live or series.phase is Phase.FINISHED

@@ -6,6 +6,7 @@ from enum import Enum, auto
 class No(Enum):
     SERIES_GONE = auto()
     BETWEEN_RACES = auto()
+    SERIES_HERE = auto()
     POINTS_UNREADABLE = auto()
     POINTS_RISE = auto()
     NO_SERIES_HERE = auto()
@@ -24,3 +25,5 @@ class No(Enum):
     NOT_HOLDING_UP = auto()
     DECIDED = auto()
     ALREADY_REMOVED = auto()
+    MODERATORS_REMOVE = auto()
+    MODERATORS_END = auto()

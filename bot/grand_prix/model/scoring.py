@@ -4,7 +4,8 @@ import random
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import ceil
 from typing import TypeVar
 
 from bot.core.refusal import Refusal
@@ -26,12 +27,49 @@ LONG: Points = (6, 4, 3, 2, 1)
 LONGEST: Points = (10, 8, 6, 5, 4, 3, 2, 1)
 
 
+# A stage's first ten places. Those behind them go on down from the last of these.
+TOP_TEN: Points = (100, 85, 75, 67, 60, 54, 49, 45, 42, 40)
+
+
+@dataclass(frozen=True)
+class RaceScoring:
+    """One table for every race, and every race counts."""
+
+    table: Points
+    counted: int = MAX_RACES
+
+    def table_for(self, result: Places) -> Points:
+        return self.table
+
+
+@dataclass(frozen=True)
+class StageScoring:
+    """Every finisher scores, and each driver's worst stages are dropped."""
+
+    stages: int
+
+    @property
+    def counted(self) -> int:
+        return self.stages - (self.stages + 1) // 4
+
+    def table_for(self, result: Places) -> Points:
+        """A point less for each place after tenth, or more slowly if the last would get none."""
+        tenth, field = TOP_TEN[-1], max((place or 0 for place in result.values()), default=0)
+        behind = max(field - len(TOP_TEN), tenth - 1)
+        return (*TOP_TEN, *(tenth - ceil((tenth - 1) * n / behind) for n in range(1, behind + 1)))
+
+
+Scoring = RaceScoring | StageScoring
+
+
 @dataclass(frozen=True)
 class Standing:
     driver: int
     place: int
     points: int
     wins: int
+    scores: Sequence[int | None] = ()  # by fixture; None where they did not take part
+    dropped: Collection[int] = ()  # the fixtures that are left out of their points
 
 
 def scoring_places(race: Race) -> list[int | None]:
@@ -45,22 +83,35 @@ def score(place: int | None, table: Points) -> int:
 
 
 def standings(
-    results: Sequence[Places], table: Points, unplaced: Collection[int] = ()
+    results: Sequence[Places], scoring: Scoring, unplaced: Collection[int] = ()
 ) -> list[Standing]:
-    """Everyone who has started a race, by points and then wins. Drivers still level share.
+    """Everyone who has a result, by points and then wins. Drivers still level share.
 
     The `unplaced` come last, in place 0.
     """
-    totals: dict[int, tuple[int, int]] = {}
-    for result in results:
-        for driver, place in result.items():
-            points, wins = totals.get(driver, (0, 0))
-            totals[driver] = points + score(place, table), wins + (place == 1 and len(result) > 1)
-    ranks = sorted((d in unplaced, -points, -wins, d) for d, (points, wins) in totals.items())
+    tables = [scoring.table_for(result) for result in results]
+    rows = {
+        driver: _standing(driver, results, tables, scoring.counted)
+        for driver in {driver for result in results for driver in result}
+    }
+    ranks = sorted((d in unplaced, -row.points, -row.wins, d) for d, row in rows.items())
     return [
-        Standing(driver, 0 if out else 1 + bisect_left(ranks, (out, points, wins)), -points, -wins)
+        replace(rows[driver], place=0 if out else 1 + bisect_left(ranks, (out, points, wins)))
         for out, points, wins, driver in ranks
     ]
+
+
+def _standing(
+    driver: int, results: Sequence[Places], tables: Sequence[Points], counted: int
+) -> Standing:
+    scores = [
+        score(result[driver], table) if driver in result else None
+        for result, table in zip(results, tables, strict=True)
+    ]
+    best_first = sorted(range(len(scores)), key=lambda fixture: -(scores[fixture] or 0))
+    points = sum(scores[fixture] or 0 for fixture in best_first[:counted])
+    wins = sum(result.get(driver) == 1 and len(result) > 1 for result in results)
+    return Standing(driver, 0, points, wins, scores, best_first[counted:])
 
 
 def champions(table: Sequence[Standing]) -> list[int]:

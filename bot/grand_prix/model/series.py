@@ -10,16 +10,20 @@ from bot.grand_prix.model.scoring import (
     MIN_RACES,
     Places,
     Points,
+    RaceScoring,
+    Scoring,
+    StageScoring,
     Standing,
     champions,
     standings,
 )
+from bot.grand_prix.model.season import Season
 
 STEWARD = Job("series", "series")  # a series that has something to post or to do
 POLL = "series"  # what its ballots are filed under
 
 
-class Stage(StrEnum):
+class Phase(StrEnum):
     RACING = "racing"  # the first race's lobby included
     UNDECIDED = "undecided"  # a race was ended early: run it again, or void it?
     BETWEEN = "between"  # what comes next has yet to be worked out
@@ -27,6 +31,8 @@ class Stage(StrEnum):
     PICKING = "picking"
     INTERVAL = "interval"
     FINAL = "final"  # the last standings, before the podium
+    OPEN = "open"  # a season's, while a trial can be driven
+    SCORED = "scored"  # and once it has closed, until its results are posted
     FINISHED = "finished"
     ENDED = "ended"  # stopped early, with no champion
     FORGOTTEN = "forgotten"  # nobody is left to race, or nowhere to race in
@@ -34,6 +40,7 @@ class Stage(StrEnum):
 
 class Entry(StrEnum):
     RACING = "racing"
+    ORGANISING = "organising"  # started a season, and has not driven in it
     SITTING_OUT = "sitting out"  # retired by the clock
     WITHDRAWN = "withdrawn"
     DROPPED = "dropped"  # by a vote, for holding things up
@@ -47,6 +54,7 @@ class Entrant:
     name: str
     level: str | None = None  # a computer's
     entry: Entry = Entry.RACING
+    last_driven: int | None = None  # the latest of a season's fixtures in which they set out
 
     @property
     def gone(self) -> bool:
@@ -55,7 +63,7 @@ class Entrant:
 
 @dataclass
 class Fixture:
-    """One race of the calendar."""
+    """One race of the calendar, or one trial of a season's."""
 
     layout: str
     track_name: str
@@ -63,6 +71,7 @@ class Fixture:
     seats: list[int] = field(default_factory=list)  # entrants' numbers
     places: list[int | None] = field(default_factory=list)  # by seat, once there is a result
     struck: bool = False  # read with it, and never saved through it
+    trial: int | None = None
 
     @property
     def result(self) -> Places:
@@ -83,10 +92,11 @@ class Series:
     server: int
     channel: int
     seed: int
-    since: int  # when this stage began
+    since: int  # when this phase began
     heat: int = 0  # the latest
-    stage: Stage = Stage.RACING
-    races: int = MIN_RACES
+    season: Season | None = None  # if its fixtures are trials
+    phase: Phase = Phase.RACING
+    races: int = MIN_RACES  # how many fixtures
     points: Points = CLASSIC
     drivers_pick: bool = False
     rules: Rules = field(default_factory=Rules)
@@ -100,20 +110,35 @@ class Series:
     chosen: set[int] = field(default_factory=set)  # the races whose track the host chose
     back: list[int] = field(default_factory=list)  # who has rejoined during this race
     votes: dict[str, dict[int, int]] = field(default_factory=dict)  # motion: entrant: when
-    # Each stage that the channel must hear of has a notice, and they are numbered.
+    # Each phase that the channel must hear of has a notice, and they are numbered.
     notice: int = 0
     table_notice: int = 0  # the latest that carries the standings
     sending: int = 0
     posted: int = 0
     message: int | None = None  # the latest posted
-    due: int | None = None  # when this stage's wait is over; set as its notice is sent
+    due: int | None = None  # when this phase's wait is over; set as its notice is sent
     entrants: list[Entrant] = field(default_factory=list)  # by number, from 0
     calendar: list[Fixture] = field(default_factory=list)  # as far as it is known
     in_lobby: bool = False  # read with it, and never saved through it
 
     @property
     def live(self) -> bool:
-        return self.stage not in (Stage.FINISHED, Stage.ENDED, Stage.FORGOTTEN)
+        return self.phase not in (Phase.FINISHED, Phase.ENDED, Phase.FORGOTTEN)
+
+    @property
+    def the_season(self) -> Season:
+        assert self.season
+        return self.season
+
+    @property
+    def open_trial(self) -> int:
+        trial = self.calendar[self.run].trial
+        assert trial
+        return trial
+
+    @property
+    def scoring(self) -> Scoring:
+        return StageScoring(self.races) if self.season else RaceScoring(self.points)
 
     @property
     def starters(self) -> list[Entrant]:
@@ -145,7 +170,7 @@ class Series:
     def table(self) -> list[Standing]:
         """Those who were removed keep their points, but come last and have no place."""
         removed = {entrant.number for entrant in self.entrants if entrant.entry is Entry.REMOVED}
-        return standings(self.results, self.points, unplaced=removed)
+        return standings(self.results, self.scoring, unplaced=removed)
 
     @property
     def leaders(self) -> list[Entrant]:
@@ -154,7 +179,7 @@ class Series:
 
     @property
     def champions(self) -> list[Entrant]:
-        return self.leaders if self.stage is Stage.FINISHED else []
+        return self.leaders if self.phase is Phase.FINISHED else []
 
     def livery_of(self, entrant: int) -> int | None:
         """Their car's number. Someone who joined late has none until they start."""
@@ -174,12 +199,17 @@ class Series:
     def entrant_of(self, user: int) -> Entrant | None:
         return next((entrant for entrant in self.entrants if entrant.user == user), None)
 
-    def enter(self, stage: Stage, now: int, *, table: bool = False) -> None:
-        """Move to a stage. With `table`, the next notice carries the standings."""
-        self.stage, self.since, self.due = stage, now, None
+    def wind_up(self, otherwise: Phase, now: int) -> None:
+        """Run no more fixtures. A title stands after the last, or on a season's points so far."""
+        settled = any(self.results) if self.season else self.run == self.races
+        self.enter(Phase.FINISHED if settled else otherwise, now)
+
+    def enter(self, phase: Phase, now: int, *, table: bool = False) -> None:
+        """Move to a phase. With `table`, the next notice carries the standings."""
+        self.phase, self.since, self.due = phase, now, None
         if table:
             self.table_notice = self.notice + 1
-        if stage not in (Stage.RACING, Stage.BETWEEN):
+        if phase not in (Phase.RACING, Phase.BETWEEN):
             self.notice += 1
 
 

@@ -13,9 +13,10 @@ from bot.game.race import Hand, Outcome, Status
 from bot.game.rules import MAX_CARS, Rules
 from bot.grand_prix import store
 from bot.grand_prix.model.reasons import No
-from bot.grand_prix.model.series import POLL, STEWARD, Entrant, Entry, Fixture, Series, Stage
+from bot.grand_prix.model.series import POLL, STEWARD, Entrant, Entry, Fixture, Phase, Series
 from bot.races import store as heats
-from bot.races.model.heat import Heat, Phase
+from bot.races.model.heat import Heat
+from bot.races.model.heat import Phase as HeatPhase
 from bot.races.service import lobby
 from tracks.track import Track
 
@@ -33,8 +34,14 @@ async def series_in(service: Service, channel: int) -> Series:
 
 
 async def claim_channel(sql: Sql, channel: int) -> None:
-    if series := await store.live_in(sql, channel):
+    """A series of races keeps its channel between them. A season shares its channel."""
+    if (series := await store.live_in(sql, channel)) and not series.season:
         raise lobby.ChannelTaken(No.BETWEEN_RACES, heat=series.heat)
+
+
+async def check_no_series(sql: Sql, channel: int) -> None:
+    if series := await store.live_in(sql, channel):
+        raise lobby.ChannelTaken(No.SERIES_HERE, heat=series.heat)
 
 
 async def export(service: Service, user: int) -> dict[str, object]:
@@ -49,9 +56,9 @@ async def edit(service: Service, series_id: int, *, wake: bool = True) -> AsyncI
     """
     async with service.db.transaction() as transaction:
         series = await load(transaction, series_id)
-        voting = series.stage, [entrant.entry for entrant in series.entrants]
+        voting = series.phase, [entrant.entry for entrant in series.entrants]
         yield series
-        if voting != (series.stage, [entrant.entry for entrant in series.entrants]):
+        if voting != (series.phase, [entrant.entry for entrant in series.entrants]):
             await votes.review(service.timer, transaction, POLL, series_id)
         await store.save(transaction, series)
         if wake:
@@ -70,7 +77,7 @@ async def join(service: Service, series_id: int, person: Person) -> Entrant | No
     heat = await heats.load(service.db, (await load(service.db, series_id)).heat)
     await lobby.new_seat(service, heat.server, person)
     # The clock may have retired them from the race still being run, before they sit out.
-    seat = heat.seat_of(person.id) if heat.phase is Phase.RUNNING else None
+    seat = heat.seat_of(person.id) if heat.phase is HeatPhase.RUNNING else None
     retired = seat is not None and heat.the_race.cars[seat].status is Status.RETIRED
     async with edit(service, series_id) as series:
         check_under_way(series)
@@ -83,7 +90,7 @@ async def join(service: Service, series_id: int, person: Person) -> Entrant | No
             raise Refusal(No.ALREADY_IN)
         if entrant and entrant.entry is Entry.REMOVED:
             raise Refusal(No.REMOVED)
-        if series.stage is Stage.RACING and series.run + 1 == series.races:
+        if series.phase is Phase.RACING and series.run + 1 == series.races:
             raise Refusal(No.LAST_RACE_STARTED)
         computer = None
         if entrant not in series.starters and len(series.starters) >= MAX_CARS:
@@ -93,7 +100,7 @@ async def join(service: Service, series_id: int, person: Person) -> Entrant | No
             computer.entry = Entry.WITHDRAWN  # a person matters more
         if entrant:
             entrant.name, entrant.entry = person.name, Entry.RACING
-            if retired and series.stage is Stage.RACING:
+            if retired and series.phase is Phase.RACING:
                 series.back.append(entrant.number)
         else:
             series.entrants.append(Entrant(len(series.entrants), person.id, person.name))
@@ -113,7 +120,7 @@ async def timed_out(sql: Sql, series: Series, heat: Heat) -> list[Entrant]:
 def check_can_withdraw(series: Series, user: int) -> Entrant:
     check_under_way(series)
     entrant = series.entrant_of(user)
-    if entrant is None or entrant.gone:
+    if entrant is None or entrant.gone or entrant.entry is Entry.ORGANISING:
         raise Refusal(No.NOT_ENTERED)
     return entrant
 
@@ -155,7 +162,7 @@ async def pick(service: Service, series_id: int, by: Person, track: Track) -> No
         series = await load(transaction, series_id)
         check_can_pick(series, by.id)
         series.calendar.append(fixture_on(track))
-        series.enter(Stage.INTERVAL, service.now())
+        series.enter(Phase.INTERVAL, service.now())
         await layouts.save(transaction, track)
         await store.save(transaction, series)
         await service.timer.put(transaction, STEWARD, series_id, service.now())
@@ -178,5 +185,9 @@ def fixture_on(track: Track) -> Fixture:
     return Fixture(track.digest, track.name)
 
 
+async def track_of(sql: Sql, fixture: Fixture) -> Track:
+    return replace(await layouts.load(sql, fixture.layout), name=fixture.track_name)
+
+
 def _is_picking(series: Series, user: int) -> bool:
-    return series.stage is Stage.PICKING and series.entrants[series.picker].user == user
+    return series.phase is Phase.PICKING and series.entrants[series.picker].user == user

@@ -2,9 +2,7 @@
 
 import random
 from copy import deepcopy
-from dataclasses import replace
 
-from bot.catalogue.store import layouts
 from bot.core import deadlines, votes
 from bot.core.database import Transaction
 from bot.core.service import Service
@@ -12,12 +10,13 @@ from bot.core.times import DAY, MINUTE
 from bot.game.rules import MAX_PAR
 from bot.grand_prix import store
 from bot.grand_prix.model.scoring import in_turn, scoring_places
-from bot.grand_prix.model.series import POLL, STEWARD, Entry, Fixture, Series, Stage, Unfit
-from bot.grand_prix.service.entries import edit, fixture_on, rules_on, timed_out
-from bot.grand_prix.service.lobby import lot, save_with_layouts
+from bot.grand_prix.model.series import POLL, STEWARD, Entry, Phase, Series, Unfit
+from bot.grand_prix.service.calendars import lot, save_with_layouts
+from bot.grand_prix.service.entries import edit, fixture_on, rules_on, timed_out, track_of
 from bot.grand_prix.service.motions import decide_by_default
 from bot.races import store as heats
-from bot.races.model.heat import CLOCKS, Exit, Heat, Phase, Seat
+from bot.races.model.heat import CLOCKS, Exit, Heat, Seat
+from bot.races.model.heat import Phase as HeatPhase
 from bot.races.service import lobby, motions
 from bot.races.service.editing import edit_heat, save_heat
 from bot.servers import store as settings
@@ -26,19 +25,19 @@ from tracks.track import Track, TrackError
 INTERVAL = MINUTE
 SHORTEST_ANSWER, LONGEST_ANSWER = 10 * MINUTE, 2 * DAY
 STALL = 7 * DAY
-ASKING = Stage.UNDECIDED, Stage.PICKING, Stage.STALLED
+ASKING = Phase.UNDECIDED, Phase.PICKING, Phase.STALLED
 
 
 def wait_of(series: Series) -> int | None:
-    """How long this stage lasts, from when the channel is told of it."""
+    """How long this phase lasts, from when the channel is told of it."""
     answer = min(max(series.turn_clock or LONGEST_ANSWER, SHORTEST_ANSWER), LONGEST_ANSWER)
     return {
-        Stage.UNDECIDED: answer,
-        Stage.PICKING: answer,
-        Stage.STALLED: STALL,
-        Stage.INTERVAL: INTERVAL,
-        Stage.FINAL: 0,
-    }.get(series.stage)
+        Phase.UNDECIDED: answer,
+        Phase.PICKING: answer,
+        Phase.STALLED: STALL,
+        Phase.INTERVAL: INTERVAL,
+        Phase.FINAL: 0,
+    }.get(series.phase)
 
 
 def is_due(series: Series, now: int) -> bool:
@@ -48,7 +47,7 @@ def is_due(series: Series, now: int) -> bool:
 async def race_ended(service: Service, transaction: Transaction, heat: Heat) -> None:
     """Note a race's places in the transaction that ends it."""
     series = await store.load(transaction, heat.series) if heat.series else None
-    if series is None or series.stage is not Stage.RACING:
+    if series is None or series.phase is not Phase.RACING:
         return
     if heat.race is None:
         await store.delete(transaction, series.id)
@@ -57,12 +56,12 @@ async def race_ended(service: Service, transaction: Transaction, heat: Heat) -> 
     for entrant in await timed_out(transaction, series, heat):
         entrant.entry = Entry.SITTING_OUT
     series.back = []
-    if heat.phase is Phase.FINISHED:
+    if heat.phase is HeatPhase.FINISHED:
         fixture.places = scoring_places(heat.race)
         series.run += 1
-        series.enter(Stage.BETWEEN, now, table=True)
+        series.enter(Phase.BETWEEN, now, table=True)
     else:
-        series.enter(Stage.UNDECIDED if heat.phase is Phase.ENDED else Stage.FORGOTTEN, now)
+        series.enter(Phase.UNDECIDED if heat.phase is HeatPhase.ENDED else Phase.FORGOTTEN, now)
     await store.save(transaction, series)
     await service.timer.put(transaction, STEWARD, series.id, now)
     await votes.review(service.timer, transaction, POLL, series.id)
@@ -74,7 +73,7 @@ async def settle_race(service: Service, series: Series) -> None:
         return
     async with edit_heat(service, series.heat) as heat:
         if not series.live and heat.live:
-            heat.phase = Phase.ENDED
+            heat.phase = HeatPhase.ENDED
         for seat, number in enumerate(series.calendar[series.run].seats):
             entrant = series.entrants[number]
             # A computer that made room for a late entrant still finishes its race.
@@ -85,7 +84,7 @@ async def settle_race(service: Service, series: Series) -> None:
 
 async def advance(service: Service, before: Series) -> bool:
     """Take the next step, if one is due. True if the series should be looked at again."""
-    if not before.live or before.stage is Stage.RACING:
+    if not before.live or before.phase is Phase.RACING:
         return False
     series = deepcopy(before)
     heat = await _step(service, series)
@@ -104,23 +103,23 @@ async def advance(service: Service, before: Series) -> bool:
     return True
 
 
-async def rest(service: Service, series: Series) -> bool:
-    """Sleep until the stage's wait is over. False if the series has changed meanwhile."""
+async def rest(service: Service, series: Series, until: int | None) -> bool:
+    """Sleep until then, or until something happens. False if the series has changed meanwhile."""
     async with service.db.transaction() as transaction:
         if await store.load(transaction, series.id) != series:
             return False
-        if series.due is None:
+        if until is None:
             await deadlines.clear(transaction, STEWARD, series.id)
         else:
-            await service.timer.put(transaction, STEWARD, series.id, series.due)
+            await service.timer.put(transaction, STEWARD, series.id, until)
     return True
 
 
 async def ask_again(service: Service, transaction: Transaction, server: int) -> None:
     """Start every wait for an answer afresh, in a server where none could be given."""
     for series in await store.running(transaction, server):
-        if series.stage in ASKING and series.posted == series.notice:
-            series.enter(series.stage, service.now())
+        if series.phase in ASKING and series.posted == series.notice:
+            series.enter(series.phase, service.now())
             await store.save(transaction, series)
             await service.timer.put(transaction, STEWARD, series.id, service.now())
 
@@ -129,8 +128,7 @@ async def give_up(service: Service, series_id: int) -> None:
     """Close a series whose channel cannot be told anything. A title that was won stands."""
     async with edit(service, series_id, wake=False) as series:
         if series.live:
-            complete = series.run == series.races
-            series.enter(Stage.FINISHED if complete else Stage.FORGOTTEN, service.now())
+            series.wind_up(Phase.FORGOTTEN, service.now())
         series.posted = series.notice
 
 
@@ -141,27 +139,27 @@ async def _step(service: Service, series: Series) -> Heat | None:
             welcome.append(entrant)
         elif not entrant.gone:
             entrant.entry = Entry.WITHDRAWN
-    now, stage = service.now(), series.stage
+    now, phase = service.now(), series.phase
     due, manned = is_due(series, now), any(entrant.user for entrant in series.starters)
-    if stage is Stage.FINAL:
+    if phase is Phase.FINAL:
         if due:
-            series.enter(Stage.FINISHED, now)
+            series.enter(Phase.FINISHED, now)
     elif series.run == series.races:
-        series.enter(Stage.FINAL, now)
+        series.enter(Phase.FINAL, now)
     elif not welcome:
-        series.enter(Stage.FORGOTTEN, now)
-    elif due and stage in ASKING and _fell_in_outage(service, series):
-        series.enter(stage, now)
-    elif stage is Stage.UNDECIDED:
+        series.enter(Phase.FORGOTTEN, now)
+    elif due and phase in ASKING and _fell_in_outage(service, series):
+        series.enter(phase, now)
+    elif phase is Phase.UNDECIDED:
         if due:
             decide_by_default(series, now)
     elif not manned:
-        if stage is not Stage.STALLED or due:
-            series.enter(Stage.FORGOTTEN if stage is Stage.STALLED else Stage.STALLED, now)
-    elif stage is Stage.PICKING and series.entrants[series.picker] in series.starters:
+        if phase is not Phase.STALLED or due:
+            series.enter(Phase.FORGOTTEN if phase is Phase.STALLED else Phase.STALLED, now)
+    elif phase is Phase.PICKING and series.entrants[series.picker] in series.starters:
         if due:
             await _draw_track(service, series, None)
-    elif stage is not Stage.INTERVAL:
+    elif phase is not Phase.INTERVAL:
         await _find_track(service, series)
     elif due:
         return await _line_up(service, series)
@@ -177,11 +175,11 @@ async def _find_track(service: Service, series: Series) -> None:
     if series.run == len(series.calendar):
         people = (entrant.number for entrant in series.humans)
         series.picker = in_turn(people, after=series.picker)[0]
-        series.enter(Stage.PICKING, service.now())
+        series.enter(Phase.PICKING, service.now())
         return
-    track = await _track(service, series.calendar[series.run])
+    track = await track_of(service.db, series.calendar[series.run])
     if await _par(service, series, track):
-        series.enter(Stage.INTERVAL, service.now())
+        series.enter(Phase.INTERVAL, service.now())
     else:
         await _draw_track(service, series, track)
 
@@ -195,14 +193,14 @@ async def _draw_track(service: Service, series: Series, instead_of: Track | None
         if await _par(service, series, track):
             series.calendar[series.run : series.run + 1] = [fixture_on(track)]
             series.drawn = series.run
-            series.enter(Stage.INTERVAL, service.now())
+            series.enter(Phase.INTERVAL, service.now())
             return
-    series.enter(Stage.FORGOTTEN, service.now())
+    series.enter(Phase.FORGOTTEN, service.now())
 
 
 async def _line_up(service: Service, series: Series) -> Heat | None:
     fixture, now = series.calendar[series.run], service.now()
-    track = await _track(service, fixture)
+    track = await track_of(service.db, fixture)
     if (par := await _par(service, series, track)) is None:  # someone has joined since
         await _draw_track(service, series, track)
         return None
@@ -224,12 +222,8 @@ async def _line_up(service: Service, series: Series) -> Heat | None:
         series=series.id,
     )
     await lobby.line_up(service, heat)
-    series.enter(Stage.RACING, now)
+    series.enter(Phase.RACING, now)
     return heat
-
-
-async def _track(service: Service, fixture: Fixture) -> Track:
-    return replace(await layouts.load(service.db, fixture.layout), name=fixture.track_name)
 
 
 async def _par(service: Service, series: Series, track: Track) -> int | None:

@@ -11,14 +11,14 @@ from bot.core.service import Service
 from bot.game.rules import Rules
 from bot.grand_prix import store
 from bot.grand_prix.model.reasons import No
-from bot.grand_prix.model.scoring import draw, read_points
+from bot.grand_prix.model.scoring import read_points
 from bot.grand_prix.model.series import Entrant, Fixture, Series
-from bot.grand_prix.service.entries import check_track, fixture_on, load
+from bot.grand_prix.service.calendars import is_world_tour, lot, save_with_layouts, world_tour
+from bot.grand_prix.service.entries import check_no_series, check_track, fixture_on, load
 from bot.races import store as heats
 from bot.races.model.heat import BOARD, Heat
 from bot.races.service import lobby
 from bot.races.service.editing import SHOW_GRACE, save_heat
-from tracks.library import WORLD_TOUR, library
 from tracks.track import Track
 
 
@@ -35,6 +35,7 @@ async def open_series(
     series = Series(0, server, channel, random.getrandbits(62), service.now(), races=races)
     async with service.db.transaction() as transaction:
         await lobby.check_free(service, transaction, channel)
+        await check_no_series(transaction, channel)
         await store.save(transaction, series)
         heat.series = series.id
         await save_heat(service, transaction, heat, by=host)
@@ -56,6 +57,17 @@ async def set_points(service: Service, heat_id: int, by: Person, typed: str) -> 
 async def set_drivers_pick(service: Service, heat_id: int, by: Person, drivers_pick: bool) -> None:
     async with _editing(service, heat_id, by) as series:
         series.drivers_pick = drivers_pick
+        if is_world_tour(series):
+            del series.calendar[1:]
+            series.chosen = set()
+
+
+async def set_world_tour(service: Service, heat_id: int, by: Person) -> None:
+    tracks = world_tour()
+    await lobby.set_track(service, heat_id, by, tracks[0])
+    async with _editing(service, heat_id, by) as series:
+        series.drivers_pick, series.races = False, len(tracks)
+        series.calendar = [fixture_on(track) for track in tracks]
 
 
 async def set_fixture(service: Service, heat_id: int, by: Person, race: int, track: Track) -> None:
@@ -87,22 +99,6 @@ async def enrol(_: Service, transaction: Transaction, heat: Heat) -> None:
     )
     series.rules, series.turn_clock = heat.rules, heat.turn_clock
     series.picker = next(number for number, seat in enumerate(heat.seats) if seat.host)
-    await store.save(transaction, series)
-
-
-def lot(series: Series) -> list[Track]:
-    """The library in the order in which this series draws from it, unraced tracks first."""
-    tracks = {track.digest: track for slug, track in library().items() if slug not in WORLD_TOUR}
-    used = {fixture.layout for fixture in series.calendar}
-    return draw(tracks, used, f"{series.seed}.{len(series.calendar)}")
-
-
-async def save_with_layouts(transaction: Transaction, series: Series) -> None:
-    """Write a series whose calendar may have gained tracks from the library."""
-    used = {fixture.layout for fixture in series.calendar}
-    for track in library().values():
-        if track.digest in used:
-            await layouts.save(transaction, track)
     await store.save(transaction, series)
 
 

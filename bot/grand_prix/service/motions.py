@@ -8,7 +8,7 @@ from bot.core.service import Service
 from bot.core.timer import Timer
 from bot.core.votes import Tally, Voter, count_votes, decree
 from bot.grand_prix.model.reasons import No
-from bot.grand_prix.model.series import Entrant, Entry, Series, SeriesMotion, Stage
+from bot.grand_prix.model.series import Entrant, Entry, Phase, Series, SeriesMotion
 from bot.grand_prix.service.entries import check_under_way, edit, load, timed_out
 from bot.races import store as heats
 
@@ -39,7 +39,7 @@ def check_motion(
     check_under_way(series)
     if not by.moderator and all(voter.user != by.id for voter in series.voters):
         raise Refusal(No.NOT_A_VOTER)
-    undecided = series.stage is Stage.UNDECIDED and series.heat == subject
+    undecided = series.phase is Phase.UNDECIDED and series.heat == subject
     if motion in _ANSWERS and not undecided:
         raise Refusal(No.DECIDED)
     if motion is not SeriesMotion.REMOVE:
@@ -72,7 +72,7 @@ async def vote(
             if target:
                 target.entry = Entry.REMOVED if by.moderator else Entry.DROPPED
             elif motion is SeriesMotion.END:
-                series.enter(Stage.ENDED, now, table=True)
+                series.enter(Phase.ENDED, now, table=True)
             else:
                 _decide(series, motion, now)
     return _poll(series, motion, subject, tally)
@@ -101,7 +101,7 @@ def decide_by_default(series: Series, now: int) -> None:
 
 async def absence_in(service: Service, series: Series) -> Absence:
     absent = [entrant.number for entrant in series.entrants if entrant not in series.starters]
-    if series.stage is not Stage.RACING or series.in_lobby:
+    if series.phase is not Phase.RACING or series.in_lobby:
         return Absence(absent, [])
     heat, timer = await heats.load(service.db, series.heat), service.timer
     absent += [entrant.number for entrant in await timed_out(service.db, series, heat)]
@@ -137,7 +137,7 @@ def _poll(series: Series, motion: SeriesMotion, subject: int, tally: Tally) -> S
 def _decide(series: Series, motion: SeriesMotion, now: int) -> None:
     if motion is SeriesMotion.VOID:
         series.run += 1
-    series.enter(Stage.BETWEEN, now, table=motion is SeriesMotion.VOID)
+    series.enter(Phase.BETWEEN, now, table=motion is SeriesMotion.VOID)
 
 
 def _key(motion: SeriesMotion, subject: int) -> str:

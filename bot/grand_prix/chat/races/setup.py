@@ -15,7 +15,8 @@ from bot.core.database import Sql
 from bot.core.service import Service
 from bot.grand_prix import store
 from bot.grand_prix.chat import browsing
-from bot.grand_prix.chat.table import calendar, spell_points
+from bot.grand_prix.chat.table import calendar
+from bot.grand_prix.chat.terms import spell_points
 from bot.grand_prix.model.scoring import (
     CLASSIC,
     LONG,
@@ -25,13 +26,15 @@ from bot.grand_prix.model.scoring import (
     suggested_points,
 )
 from bot.grand_prix.service import lobby as series_lobby
+from bot.grand_prix.service.calendars import is_world_tour
 from bot.races.chat.billing import Billing, RaceName
 from bot.races.chat.rules_panel import TRACK, Setting, show_change
 from bot.races.model.heat import Heat
 
 RACES, POINTS, CALENDAR, FIXTURE = "races", "points", "calendar", "fixture"
 OWN_POINTS = "own"
-_CALENDARS = {False: "Set at the start", True: "The drivers pick in turn"}
+SET, PICKED, TOUR = "0", "1", "tour"
+_CALENDARS = {SET: "Set at the start", PICKED: "The drivers pick in turn", TOUR: "World tour"}
 
 
 async def billing(service: Service, heat: Heat) -> Billing | None:
@@ -66,7 +69,8 @@ async def panel(service: Service, heat: Heat) -> dict[str, Setting]:
     counts = [
         SelectOption(label=f"{n} races", value=str(n)) for n in range(MIN_RACES, MAX_RACES + 1)
     ]
-    calendars = [SelectOption(label=label, value=str(int(on))) for on, label in _CALENDARS.items()]
+    calendars = [SelectOption(label=label, value=key) for key, label in _CALENDARS.items()]
+    chosen = TOUR if is_world_tour(series) else PICKED if series.drivers_pick else SET
     best = suggested_points(len(heat.seats))
     tables = [
         SelectOption(
@@ -79,7 +83,7 @@ async def panel(service: Service, heat: Heat) -> dict[str, Setting]:
     offered = {
         RACES: Setting("Number of races", f"{series.races} races", counts, _set_races),
         POINTS: Setting("Points", spell_points(series.points), tables, _set_points),
-        CALENDAR: Setting("Calendar", _CALENDARS[series.drivers_pick], calendars, _set_calendar),
+        CALENDAR: Setting("Calendar", _CALENDARS[chosen], calendars, _set_calendar),
         TRACK: Setting("Track for race 1", heat.track.name, None, partial(_set_track, 0)),
     }
     for race, fixture in enumerate(series.calendar[1:], 1):
@@ -92,8 +96,11 @@ async def _set_races(reply: Reply, heat_id: int, races: str) -> None:
     await series_lobby.set_races(reply.service, heat_id, reply.person, int(races))
 
 
-async def _set_calendar(reply: Reply, heat_id: int, drivers_pick: str) -> None:
-    await series_lobby.set_drivers_pick(reply.service, heat_id, reply.person, drivers_pick == "1")
+async def _set_calendar(reply: Reply, heat_id: int, key: str) -> None:
+    if key == TOUR:
+        await series_lobby.set_world_tour(reply.service, heat_id, reply.person)
+    else:
+        await series_lobby.set_drivers_pick(reply.service, heat_id, reply.person, key == PICKED)
 
 
 async def _set_track(race: int, reply: Reply, heat_id: int, key: str) -> None:

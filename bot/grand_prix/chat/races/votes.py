@@ -33,7 +33,7 @@ _DONE = {
 ANSWERS = {SeriesMotion.RERUN: "Run it again", SeriesMotion.VOID: "Void it"}
 
 
-async def propose(reply: Reply, series: Series, motion: SeriesMotion, subject: int = 0) -> None:
+async def propose(reply: Reply, series: Series, motion: SeriesMotion, subject: int) -> None:
     absence = await series_motions.absence_in(reply.service, series)
     target = series_motions.check_motion(series, reply.person, motion, subject, absence)
     text = _QUESTIONS[motion].format(target=name(target.name) if target else "")

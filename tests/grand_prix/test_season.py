@@ -1,0 +1,214 @@
+"""A Grand Prix of trials."""
+
+import json
+
+from bot.core.refusal import Person
+from bot.grand_prix.model.series import Phase
+from bot.trials.service import runs
+from tests.support import grand_prix as gp
+from tests.support import paddock, season
+from tests.support.grand_prix import notice, rows, saying
+from tests.support.season import closes, finish, openings, stage, wait_until
+from tests.support.trials import crowd, drive, enter
+from tests.support.world import DAY, HOUR, MINUTE, answer, said
+from tracks.library import WORLD_TOUR, library
+
+
+async def standings(world, who):
+    return answer(await world.slash(who, "gp standings"))
+
+
+async def test_ten_stages_with_late_joiners_and_a_restart(world):
+    ann, bob, cat, organiser = world.ann, world.bob, world.cat, world.member("Org")
+    panel = await season.set_up(world, organiser)
+    await world.choose(organiser, "Stages", "10", panel)
+    await world.choose(organiser, "Closing time", "18", panel)
+    assert "best 8 of the 10 stages count, with 2 dropped" in panel.content
+    assert not world.posts()
+    await world.press(organiser, "Start", panel)
+    first = await closes(world)
+    assert first % DAY == 18 * HOUR and f"<t:{first}:f>" in openings(world)[0].content
+
+    # Nothing of an open stage shows, and a race can be held beside it.
+    await drive(world, ann, await enter(world, ann, openings(world)[0]))
+    assert rows(await standings(world, bob)) == ["`–` **0 pts** Ann"]
+    assert len(world.posts()) == 1
+    racer = world.member("Dan")
+    await world.start_race(racer)
+    assert (await world.heat()).names == ["Dan"]
+    await gp.confirm(world, racer, "race end")
+    await finish(world, bob, lost=1)
+
+    await wait_until(world, first - MINUTE)
+    await season.restart(world, down_for=5 * MINUTE)
+    [results] = saying(world, "🏁 Stage 1 of 10")
+    assert results.attachments[0].filename.endswith(".gif")
+    assert rows(results)[2:] == ["`1.` **100 pts** Ann", "`2.` **85 pts** Bob"]
+
+    await stage(world, bob, ann)
+    for number in range(3, 11):
+        assert await closes(world) == first + (number - 1) * DAY
+        await stage(world, *([cat, bob] if number == 5 else [cat, ann, bob]))
+    assert len(openings(world)) == len(saying(world, "🏁 Stage")) == 10
+    assert len({fixture.layout for fixture in (await gp.stored(world)).calendar}) == 10
+    assert (world.pings(ann), world.pings(bob), world.pings(organiser)) == (1, 0, 0)
+
+    assert "**Cat** wins the Grand Prix!\n800 points and 8 wins" in notice(world).content
+    assert rows(await standings(world, ann)) == [
+        "`1.` **800 pts** Cat",
+        f"`2.` **{100 + 7 * 85} pts** Ann",
+        f"`3.` **{100 + 2 * 85 + 5 * 75} pts** Bob",
+    ]
+    assert "1 title" in await said(world, cat, "profile")
+    assert "10 stages · **Cat**" in await said(world, bob, "gp history")
+    [file] = (await paddock.confirm(world, bob, "privacy", "Download")).attachments
+    assert json.loads(await file.read())["series"][0]["stages"]["2"] == 1
+
+
+async def test_an_outage_costs_no_stage_and_leaves_no_backlog(world):
+    ann, bob = world.ann, world.bob
+    await season.start(world, ann)
+    first = await closes(world)
+    await finish(world, ann, lost=1)
+    await season.restart(world, down_for=4 * DAY + 5 * HOUR)
+    [_, extension] = world.posts()
+    assert f"It now closes <t:{first + 4 * DAY}:f>" in extension.content
+    await stage(world, bob)
+    assert rows(await standings(world, ann))[0] == "`1.` **100 pts** `100` Bob"
+    assert await closes(world) == first + 5 * DAY
+
+
+async def test_a_bot_that_is_off_every_night_still_closes_its_stages(world):
+    await season.start(world, world.ann)
+    first = await closes(world)
+    await finish(world, world.ann)
+    for night in range(2):
+        await wait_until(world, first + night * DAY - 3 * HOUR)
+        await season.restart(world, down_for=8 * HOUR)
+        assert len(openings(world)) == night + 1
+    assert await closes(world) == first + 2 * DAY
+
+
+async def test_a_stage_that_cannot_be_posted_waits(world):
+    await season.start(world, world.ann)
+    await wait_until(world, await closes(world) - HOUR)
+    await world.deny("send_messages")
+    await world.wait(2 * DAY)
+    await world.deny()
+    await world.wait(HOUR)
+    assert len(world.posts()) == 2 and "Stage 2 of 3" in notice(world).content
+    assert await closes(world) >= world.bot.service.now() + 11 * HOUR
+
+
+async def test_a_crowd_is_reminded_once_as_each_chose_and_finds_its_lines(world):
+    ann, bob, cat, gone = world.ann, world.bob, world.cat, world.member("Gone")
+    await season.start(world, ann)
+    many, trial = crowd(world, 90), (await gp.stored(world)).open_trial
+    for who in (*many, ann, bob, cat, gone):
+        await runs.enter(world.bot.service, trial, Person(who.id, who.name))
+    await world.slash(ann, "race notify", by="dm")
+    await world.slash(bob, "race notify", by="silence")
+    await gp.confirm(world, cat, "gp leave", "Withdraw")
+    world.guild.remove_member(gone)
+    await finish(world, many[0])
+    await wait_until(world, await closes(world) - 5 * HOUR)
+    await world.restart()
+    await stage(world)
+
+    reminders = saying(world, "yet to finish")
+    assert len(reminders) == 2 and all(post.content.endswith("reminders.") for post in reminders)
+    assert [world.pings(who) for who in many] == [0] + [1] * 89
+    assert [world.pings(who) for who in (ann, bob, cat, gone)] == [0] * 4
+    sent = [str(request.json) for request in world.env.http_requests]
+    assert sum("yet to finish" in text and "Mention me" in text for text in sent) == 1
+
+    page = await standings(world, many[50])
+    assert len(rows(page)) == 21 and rows(page)[-1].endswith("Driver50")
+    await world.press(many[50], "My line", page)
+    assert len(rows(page)) == 20 and "Driver50" in page.content and "Driver00" not in page.content
+    await world.press(many[50], "Next", page)
+    assert "Driver60" in page.content
+
+
+async def test_reminders_stop_and_a_deserted_season_closes_on_its_points(world):
+    ann, bob = world.ann, world.bob
+    await season.start(world, ann, stages=12)
+    await stage(world, ann, bob)
+    await stage(world, ann)
+    await world.wait(4 * DAY)
+    assert (world.pings(ann), world.pings(bob), len(openings(world))) == (3, 3, 5)
+    assert "**Ann** wins" in notice(world).content
+    assert "stopped after 5 of 12 stages" in notice(world).content
+
+    await season.start(world, bob)
+    await world.wait(4 * DAY)
+    assert "has closed" in notice(world).content
+    assert not paddock.query(world, "SELECT 1 FROM deadlines WHERE kind = 'series'")
+
+
+async def test_only_a_moderator_touches_a_title_and_is_told_first(world):
+    ann, bob, cat, mod = world.ann, world.bob, world.cat, world.member("Mod", manage_guild=True)
+    await season.start(world, bob)
+    assert "Only a moderator" in await said(world, ann, "gp end")
+    await gp.confirm(world, bob, "gp end")
+    assert "no champion" in notice(world).content
+    assert "closed" in (await enter(world, ann, openings(world)[0])).content
+
+    await season.start(world, bob)
+    for command in {}, {"format": "weekly"}:
+        assert "has a Grand Prix already" in await said(world, ann, "gp new", **command)
+    question = answer(await world.slash(bob, "gp end"))
+    await finish(world, ann)
+    assert "Only a moderator" in answer(await world.press(bob, "Yes", question)).content
+    await finish(world, cat, lost=1)
+    await finish(world, bob, lost=2)
+    await stage(world)
+    assert "only a moderator" in await said(world, bob, "gp kick", driver="Ann")
+    assert "They lead" in await said(world, mod, "settings bar", player=ann.user)
+    question = answer(await world.slash(mod, "gp kick", driver="Cat"))
+    assert "stays with **Ann**" in question.content
+    await world.press(mod, "Yes", question)
+    assert "removed" in (await enter(world, cat, openings(world)[-1])).content
+
+    question = answer(await world.slash(mod, "gp end"))
+    assert "title goes to **Ann**" in question.content
+    await world.press(mod, "Yes", question)
+    assert "**Ann** wins" in notice(world).content
+    question = answer(await world.slash(mod, "settings strike", run="Ann"))
+    assert "passes from **Ann** to **Bob**" in question.content
+    await world.press(mod, "Strike it", question)
+    assert "changes the title" in notice(world).content
+    assert "**Bob** wins the Grand Prix!\n85 points" in notice(world).content
+
+
+async def test_erasure_moves_nobody_and_leaves_no_organiser(world):
+    ann, bob = world.ann, world.bob
+    await season.start(world, ann, "weekly")
+    await stage(world, ann, bob)
+    assert await closes(world) - world.bot.service.now() == 7 * DAY - 1
+    question = answer(await world.slash(ann, "privacy"))
+    for label in "Erase", "Erase my data":
+        await world.press(ann, label, question)
+    assert paddock.tables_holding(world, ann.id) == set()
+    assert rows(await standings(world, bob))[1] == "`2.` **85 pts** ` 85` Bob"
+    await finish(world, ann)
+    assert len((await gp.stored(world)).entrants) == 3
+
+
+async def test_the_world_tour_is_a_calendar_for_both_formats(world):
+    ann, tour = world.ann, [library()[slug].name for slug in WORLD_TOUR]
+    await world.slash(ann, "gp new")
+    await gp.set_option(world, ann, "calendar", "tour")
+    await world.press(ann, "Start")
+    series = await gp.stored(world)
+    assert [fixture.track_name for fixture in series.calendar] == tour
+    assert (series.races, (await world.heat()).track.name) == (8, tour[0])
+
+    world.channel = world.guild.create_text_channel("season")
+    panel = await season.set_up(world, ann)
+    await world.choose(ann, "Calendar", "tour", panel)
+    assert f"`8` {tour[7]}" in panel.content
+    await world.press(ann, "Start", panel)
+    await stage(world)
+    assert [post.content.split("**")[1] for post in openings(world)] == tour[:2]
+    assert (await gp.stored(world)).phase is Phase.OPEN

@@ -1,0 +1,55 @@
+"""A Grand Prix of trials, as its organiser and drivers see it."""
+
+from bot.core.refusal import Person
+from bot.driving.chat.pad import EMOJI
+from bot.trials.service import runs
+from tests.support import grand_prix as gp
+from tests.support.trials import enter, run_on
+from tests.support.world import KEEP, MINUTE, answer, best_arrow
+
+
+async def set_up(world, organiser, cadence="daily", **given):
+    return answer(await world.slash(organiser, "gp new", format=cadence, **given))
+
+
+async def start(world, organiser, cadence="daily", stages=3):
+    await world.press(organiser, "Start", await set_up(world, organiser, cadence, races=stages))
+
+
+def openings(world):
+    return gp.saying(world, "Grand Prix: Stage")
+
+
+async def finish(world, who, lost=0):
+    """Drive the open stage perfectly, after `lost` moves of standing still, with no pictures."""
+    run = await run_on(world, await enter(world, who, openings(world)[-1]))
+    while not run.race.over:
+        arrow = KEEP if run.race.played < lost else best_arrow(run.race, 0)
+        person, pick = Person(who.id, who.name), EMOJI.index(arrow)
+        run = await runs.move(world.bot.service, run.id, person, run.race.played, pick)
+    return run
+
+
+async def closes(world):
+    return (await gp.stored(world)).season.closes
+
+
+async def wait_until(world, time):
+    await world.wait(time - world.bot.service.now())
+
+
+async def stage(world, *in_order):
+    """Have these people finish in this order, and wait for the close."""
+    for lost, who in enumerate(in_order):
+        await finish(world, who, lost)
+    await wait_until(world, await closes(world) + 1)
+
+
+async def restart(world, down_for):
+    """simcord gives a bot five real seconds to start, so any replay is made afterwards."""
+    await world.bot.close()
+    await world.env.advance_time(down_for)
+    bot = world.new_bot()
+    async with bot.service.locks["trial replay"]:
+        await world.env.restart_bot(bot)
+    await world.wait(MINUTE)
