@@ -88,9 +88,9 @@ def demo(
             "or install with `uv tool install '.[demo]'`."
         )
     with _stoppable():
-        from bot import demo
+        from bot.demo import simulation
 
-        demo.run(browser)
+        simulation.run(browser)
 
 
 @app.command()

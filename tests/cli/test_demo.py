@@ -1,27 +1,70 @@
+import asyncio
 import logging
+import re
 import sys
+import time
+from importlib.resources import files
 
 import aiohttp
+from yarl import URL
 
-from bot.demo import demo
-from tests.support.world import KEEP, control
+from bot.demo.page import ADDITIONS
+from bot.demo.simulation import GLANCE, demo
+from tests.support.world import KEEP, answer, control
 
 
-async def test_one_press_races_a_computer_in_place_and_nothing_is_kept(caplog):
+async def press(player, message, label):
+    return await player.click(message, custom_id=control(message, label)["custom_id"])
+
+
+async def test_one_press_opens_each_part_of_the_game_and_nothing_is_kept(caplog):
     async with demo() as preview:
-        async with aiohttp.request("GET", preview.url) as page:
-            assert (page.status, page.url.host) == (200, "127.0.0.1")
         database = preview.env.bot.service.db.path
         player, _ = preview.viewers
-        [lobby] = preview.channel.history()
-        assert "Casual" in lobby.content and "🤖" in lobby.content
-        for label in "Start", KEEP:
-            [board] = preview.channel.history()
-            await player.click(board, custom_id=control(board, label)["custom_id"])
-        [board] = preview.channel.history()
-        assert board.id == lobby.id and "round 2" in board.content
+        [menu] = preview.channel.history()
+
+        await press(player, menu, "Race a computer")
+        _, first = preview.channel.history()
+        assert "round 1" in first.content and "Axle" in first.content
+        await press(player, first, KEEP)
+        _, board = preview.channel.history()
+        assert board.id == first.id and "round 2" in board.content
+
+        for label, words in ("Driving school", "Lesson 1"), ("Today's track", "Daily"):
+            run = answer(await press(player, menu, label))
+            assert words in run.content and control(run, KEEP)
+        assert control(answer(await press(player, menu, "Design a track")), "Race it")
+        assert preview.channel.history()[0].content == menu.content
     assert not database.parent.exists()
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
+
+
+async def test_the_page_keeps_real_time_and_has_all_that_our_additions_rely_on():
+    began = time.time()
+    async with demo() as preview, aiohttp.ClientSession(raise_for_status=True) as browser:
+        assert began <= preview.channel.history()[0].created_at.timestamp() <= time.time()
+        opened = time.time()
+        await asyncio.sleep(2 * GLANCE)
+        assert opened < preview.env.now().timestamp() <= time.time()
+
+        async def served(path):
+            async with browser.get(URL(preview.url).with_path(path)) as response:
+                assert response.url.host == "127.0.0.1"
+                return await response.text()
+
+        ours = ""
+        for path, name in ADDITIONS.items():
+            addition = files("bot.demo").joinpath(name).read_text(encoding="utf-8")
+            assert (await served(path)).endswith(addition)
+            ours += addition
+
+    # A release of simcord that renamed one of these would silently undo an addition.
+    static = files("simcord.preview") / "static"
+    pages = [file for file in static.iterdir() if file.name.endswith((".js", ".html"))]
+    theirs = "".join(file.read_text(encoding="utf-8") for file in pages)
+    names = set(re.findall(r"""[#."]([a-z]+(?:-[a-z]+)+)""", ours))
+    assert "channel-timeline" in names
+    assert not [name for name in names if name not in theirs]
 
 
 def test_without_its_extra_the_demo_says_how_to_get_it(racetrack, monkeypatch):

@@ -1,4 +1,4 @@
-"""`racetrack demo`: the real bot in a simulated Discord, served to a browser on this machine."""
+"""Running the bot in simcord, which is made for tests, at the pace of a person."""
 
 import asyncio
 import contextvars
@@ -18,18 +18,13 @@ from simcord.preview import Preview
 
 from bot.app import create_client
 from bot.chat.client import RacetrackClient
-from bot.core.refusal import Person
 from bot.core.timer import Timer
-from bot.drivers.computer import Level
-from bot.game.rules import PRESETS, Preset
+from bot.demo import page
+from bot.demo.menu import menu_post
 from bot.host.signals import run_until_stopped
-from bot.races.chat.board import keeper
-from bot.races.service import lobby
-from tracks import library
 
 PATIENCE = 25  # seconds that a press may take, which must stay under a note's life of 30
 GLANCE = 0.25  # seconds between looks for something new to show
-TOPIC = "Press Start. For two, first view as Friend and press Join. Zoom out if the pad is cut off."
 
 
 def run(open_browser: bool) -> None:
@@ -47,24 +42,18 @@ async def _serve(open_browser: bool) -> None:
 
 @asynccontextmanager
 async def demo() -> AsyncIterator[Preview]:
-    """A page with a lobby waiting, on a database that goes when it closes."""
-    began = time.time()
-
-    def clock() -> float:
-        """The simulated Discord's own stands still."""
-        return epoch + time.time() - began
-
+    """A page with the menu on it, on a database that goes when it closes."""
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory(prefix="racetrack-demo-"))
-        client = create_client(Path(folder, "demo.db"), clock=clock)
+        client = create_client(Path(folder, "demo.db"), clock=time.time)
         stack.push_async_callback(client.close)
         _ring_unwatched(client.service.timer)
         env = simcord.Env(client, settle_timeout=PATIENCE)
         env.backend.bot_user.name = "Racetrack"
-        epoch = env.now().timestamp()
+        _keep_time(env)
         await env.start()
         stack.push_async_callback(env.shutdown)
-        preview = await stack.enter_async_context(await _lobby(env, client))
+        preview = await stack.enter_async_context(await _channel(env, client))
         stack.callback(asyncio.create_task(_keep_fresh(env, preview)).cancel)
         yield preview
 
@@ -75,25 +64,23 @@ def _ring_unwatched(timer: Timer) -> None:
     timer.expect = partial(soon, timer.expect)  # type: ignore[method-assign, assignment]
 
 
-async def _lobby(env: simcord.Env, client: RacetrackClient) -> Preview:
+async def _channel(env: simcord.Env, client: RacetrackClient) -> Preview:
     guild = env.create_guild("Racetrack demo")
-    channel = guild.create_text_channel("racetrack", topic=TOPIC)
+    channel = guild.create_text_channel("racetrack")
     moderator = guild.create_role("Moderator", permissions=discord.Permissions(administrator=True))
     you = guild.add_member(env.create_user("Player"), roles=[moderator])
     friend = guild.add_member(env.create_user("Friend"))
     await env.settle()
-    heat = await lobby.open_lobby(
-        client.service,
-        guild.id,
-        channel.id,
-        Person(you.id, "Player"),
-        library.library()[library.FIRST],
-        PRESETS[Preset.CASUAL],
-        computers=[Level.ROOKIE],
-    )
-    await keeper.catch_up(client.chat, heat.id)
+    await client.chat.channel(channel.id).send(**menu_post().to_send())
     await env.settle()
-    return env.preview(channel, viewers=[you, friend], layout="channel")
+    preview = env.preview(channel, viewers=[you, friend], layout="channel")
+    page.adapt(preview)
+    return preview
+
+
+def _keep_time(env: simcord.Env) -> None:
+    """simcord's clock stands still, and `advance_time` would turn presses away while it ran."""
+    env.backend.advance_clock(max(0, time.time() - env.now().timestamp()))
 
 
 async def _keep_fresh(env: simcord.Env, preview: Preview) -> None:
@@ -101,6 +88,7 @@ async def _keep_fresh(env: simcord.Env, preview: Preview) -> None:
     shown = len(env.http_requests)
     while True:
         await asyncio.sleep(GLANCE)
+        _keep_time(env)
         unseen = env.http_requests[shown:]
         # The page shows the answer to a press by itself.
         if any(not request.path.startswith("/interactions/") for request in unseen):
