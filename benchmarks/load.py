@@ -1,6 +1,6 @@
 """The real bot under load, against the loopback stand-in for Discord. Linux only.
 
-uv run python -m benchmarks.load busy|overload|reactions|scale|size
+uv run python -m benchmarks.load busy|overload|cost|erase|reactions|scale|size
 """
 
 import asyncio
@@ -21,6 +21,10 @@ from PIL import Image
 from benchmarks import stock
 from benchmarks.crowd import Crowd, Move, stored
 from benchmarks.stock import Stock
+from bot.admin.service import privacy
+from bot.app import FEATURES
+from bot.core.scrub import SCRUB
+from bot.core.service import Service
 from tests.tracks.drawings.maker import as_phone_jpeg, make
 from tests.wire.api import ANSWER_SECONDS
 from tests.wire.process import Bot
@@ -210,23 +214,31 @@ async def _cost(rate: int, seconds: int) -> None:
 async def _erase() -> None:
     async with staged() as (discord, bot):
         async with Stock(discord, bot.database) as races:
-            [theirs, *tables] = await races.tables(BUSY)
+            [user, *_] = (await races.tables(BUSY))[0].users
         stock.pad_out(discord, bot.database, STORED)
-        crowd, user = Crowd(discord, tables, len(tables)), theirs.users[0]
-        await start(bot)
-        await crowd.drive(20, 10)
-        await report("before", bot, await crowd.drive(20, 5))
+        os.sync()
 
         def traces() -> int:
             files = bot.folder.glob(f"{bot.database.name}*")
             return sum(file.read_bytes().count(user.id.to_bytes(8)) for file in files)
 
-        held, asked = traces(), discord.command(user, theirs.channel, "privacy")
-        await until(lambda: asked.replies, "the policy")
-        discord.press(user, asked.replies[0], "erase-now")
-        await report("during the scrub", bot, await crowd.drive(20, 5))
-        size = bot.database.stat().st_size / 2**20
-        print(f"their id was in {size:.0f} MB of database {held} times, and now {traces()}")
+        held, service = traces(), Service(bot.database, FEATURES, time.time)
+        await service.db.open()
+        await privacy.erase(service, user.id)
+        scrub, waits = asyncio.create_task(service.timer.handlers[SCRUB](0)), []
+        began, cpu = time.monotonic(), time.process_time()
+        while not scrub.done():
+            await asyncio.sleep(0.01)
+            asked = time.monotonic()
+            await service.db.write("REPLACE INTO bars VALUES (1, ?)", len(waits))
+            waits.append(time.monotonic() - asked)
+        await scrub
+        print(
+            f"{bot.database.stat().st_size / 2**20:.0f} MB scrubbed in "
+            f"{time.monotonic() - began:.1f} s, with {time.process_time() - cpu:.2f} s of CPU; "
+            f"a write waited up to {max(waits):.2f} s; copies of the id: {held}, then {traces()}"
+        )
+        await service.close()
 
 
 async def _size() -> None:
@@ -289,7 +301,7 @@ def cost(rate: int = 30, seconds: int = 20) -> None:
 
 @app.command()
 def erase() -> None:
-    """Moves while someone's erasure is scrubbed from 10,000 races."""
+    """How long a move's write can wait while an erasure is scrubbed from 10,000 races."""
     asyncio.run(_erase())
 
 

@@ -2,17 +2,20 @@
 
     uv run python -m benchmarks.memory
 
-Each figure is the sum of their proportional set sizes, with the libraries that they share with no
-other program: this one keeps NumPy and Pillow mapped too, so its share of them is added back.
+It prints the sum of their proportional set sizes. Other programs, such as this one, bear part of
+any library that they share with the bot, so it also prints what the bot would hold alone.
 """
 
 import asyncio
+import io
 import random
 import re
 from collections import Counter
 from collections.abc import Awaitable
 from contextlib import suppress
 from pathlib import Path
+
+from PIL import Image
 
 from benchmarks.load import photo, staged, upload
 from bot.core.times import MINUTE
@@ -95,13 +98,15 @@ async def evening(discord: Discord, server: int) -> None:
 
 
 async def main() -> None:
-    picture = photo()
+    jpeg, webp = photo(), io.BytesIO()
+    Image.open(io.BytesIO(jpeg)).save(webp, "WEBP", method=0)  # the costliest format to read
     async with staged(1) as (discord, bot):
         await bot.start()
         await measure("Online", bot)
         await measure("Racing and generating", bot, evening(discord, next(iter(discord.servers))))
-        await measure("Tracing a 12-megapixel photo", bot, upload(discord, picture))
-        await measure("Just after it", bot)
+        await measure("Tracing a 12-megapixel JPEG", bot, upload(discord, jpeg))
+        await measure("Tracing it as a WebP", bot, upload(discord, webp.getvalue()))
+        await measure("Just after", bot)
         await discord.skip(20 * MINUTE)
         await measure("After twenty quiet minutes", bot)
 

@@ -4,6 +4,13 @@ import ctypes
 import platform
 
 _GLIBC = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """Call this before starting threads, or each keeps a heap that `give_back` cannot shrink."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
 
 
 def give_back() -> None:

@@ -10,6 +10,7 @@ import discord
 
 from bot.app import create_client
 from bot.chat.client import RacetrackClient
+from bot.core import memory
 from bot.core.database import StorageError
 from bot.host import SetupError, logs, pulse, upkeep
 from bot.host.logins import Logins
@@ -27,6 +28,7 @@ _UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.Gat
 def run(settings: Settings) -> None:
     token, database = settings.token(), settings.database
     logs.start(token)
+    memory.share_one_heap()
     with pulse.claim(database):
         try:
             run_until_stopped(_stay_up(database, token))

@@ -1,0 +1,28 @@
+import sys
+
+import pytest
+
+from bot.core.times import DAY, HOUR, MINUTE
+from tests.wire.players import sight
+from tests.wire.scene import staged
+from tests.wire.standin import until
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reads /proc")
+async def test_the_running_bot_lets_its_worker_go_and_notices_a_sleep(tmp_path):
+    async with staged(tmp_path) as scene:
+        bot, discord, table = scene.bot, scene.discord, await scene.race()
+        assert len(bot.family()) == 1
+        asked = await scene.ask(table, "track generate")
+        await until(lambda: asked.replies and asked.replies[-1].alt_text, "a worker's track")
+        working = len(bot.family())
+        await discord.skip(7 * MINUTE)
+        await until(lambda: len(bot.family()) < working, "the worker to go")
+        assert "outage" not in bot.log
+
+        discord.clock.jump(HOUR)  # in which nothing was due
+        await scene.skip_until(lambda: "counts as an outage" in bot.log)
+        before = sight(table.board)
+        discord.clock.jump(31 * DAY)
+        await scene.skip_until(lambda: table.board and "clock restarted" in table.board.content)
+        assert sight(table.board) == before
