@@ -66,8 +66,11 @@ def _ring_unwatched(timer: Timer) -> None:
 
 async def _channel(env: simcord.Env, client: RacetrackClient) -> Preview:
     guild = env.create_guild("Racetrack demo")
-    channel = guild.create_text_channel("racetrack")
-    moderator = guild.create_role("Moderator", permissions=discord.Permissions(administrator=True))
+    # The page cannot show a thread, and the bot offers one only to those who may open it.
+    no_threads = discord.PermissionOverwrite(create_public_threads=False)
+    channel = guild.create_text_channel("racetrack", overwrites={guild.default_role: no_threads})
+    powers = discord.Permissions(manage_guild=True, manage_messages=True)
+    moderator = guild.create_role("Moderator", permissions=powers)
     you = guild.add_member(env.create_user("Player"), roles=[moderator])
     friend = guild.add_member(env.create_user("Friend"))
     await env.settle()

@@ -29,6 +29,8 @@ async def test_one_press_opens_each_part_of_the_game_and_nothing_is_kept(caplog)
         await press(player, first, KEEP)
         _, board = preview.channel.history()
         assert board.id == first.id and "round 2" in board.content
+        taken = answer(await player.slash(preview.channel, "race new"))
+        assert "already has a race" in taken.content and not taken.components  # no thread
 
         for label, words in ("Driving school", "Lesson 1"), ("Today's track", "Daily"):
             run = answer(await press(player, menu, label))
