@@ -1,7 +1,8 @@
-"""How long a race takes by post, in each of the four ways of playing.
+"""How long a race takes by post, in each way of playing.
 
-Four drivers look at Discord five times a day, at random in their sixteen waking hours, in time
-zones up to eight hours apart. They drive the real service, on a real file, with a made-up clock.
+Drivers look at Discord at random in their sixteen waking hours, in time zones up to eight hours
+apart. They act only when the race awaits them, and queue moves only in a planner that the bot has
+opened for them. They drive the real service, on a real file, with a made-up clock.
 """
 
 import asyncio
@@ -12,6 +13,7 @@ import tempfile
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from bot.app import FEATURES
 from bot.core.refusal import Person
@@ -22,98 +24,110 @@ from bot.drivers.options import options
 from bot.drivers.solver import Solution
 from bot.game.race import Race
 from bot.game.referee import picks, rulings
-from bot.game.rules import Rules
+from bot.game.rules import PRESETS, Preset
 from bot.races import store as heats
 from bot.races.model.heat import Heat
 from bot.races.service import lobby, moves
 from bot.races.service.estimate import time_by_post
 from tracks.library import library
 
-TRACK, RACES, LOOKS = "jellybean", 20, 5
-WAYS = {
-    "strict turns": (Rules(crash="respawn"), 0),
-    "strict turns, 3 moves queued": (Rules(crash="respawn"), 3),
-    "open order": (Rules(crash="respawn", order="open"), 0),
-    "open order, 3 moves queued": (Rules(crash="respawn", order="open"), 3),
-}
+TRACK, RACES = "jellybean", 20
 EPOCH = 1_800_000_000
 
 
-def looks(people: list[Person], dice: random.Random) -> Iterator[tuple[float, Person]]:
+class Way(NamedTuple):
+    preset: Preset
+    ahead: int  # how many moves a driver queues
+    looks: int = 5  # a day
+
+
+WAYS = [
+    *(Way(Preset.STANDARD, ahead) for ahead in (0, 3, 5)),
+    *(Way(Preset.BY_POST, ahead) for ahead in (0, 3, 5, 6, 8)),
+    *(Way(preset, ahead, 1) for preset in (Preset.STANDARD, Preset.BY_POST) for ahead in (0, 3, 6)),
+]
+
+
+def looks(people: list[Person], a_day: int, dice: random.Random) -> Iterator[tuple[float, Person]]:
     zones = [dice.uniform(0, 8 * HOUR) for _ in people]
     for day in count():
         today = [
             (day * DAY + zone + dice.uniform(0, 16 * HOUR), person)
             for person, zone in zip(people, zones, strict=True)
-            for _ in range(LOOKS)
+            for _ in range(a_day)
         ]
         yield from sorted(today, key=lambda look: look[0])
 
 
 def best_button(race: Race, seat: int, solution: Solution) -> int | None:
+    """Any of the best, by lot: drivers who all broke ties alike would fight over one line."""
     ways = options(race, seat, solution)
-    best = min(ways, key=lambda way: way.to_go, default=None)
+    best = min(ways, key=lambda way: (way.to_go, random.random()), default=None)
     return best and picks(race.track, race.cars[seat]).index(best.pick)
 
 
 async def visit(service: Service, heat: Heat, person: Person, ahead: int) -> Heat:
-    """Move for as long as it is this driver's turn, then top up the plan."""
+    """Move on the board while awaited, and then fill the planner if it opens."""
     seat, solution = heat.seat_of(person.id), await service.solutions.get(heat.track, heat.rules)
     assert seat is not None
-    while heat.live and heat.the_race.cars[seat].running:
-        race, tip = heat.the_race, moves.plan_tip(heat, seat)
-        if seat in heat.awaited:
-            button = best_button(race, seat, solution)
-            if button is None:  # boxed in, with a crash to come
-                button = next(n for n, ruling in enumerate(rulings(race, seat)) if ruling.safe)
-            sight = moves.Sight(race.round, race.played)
-            heat = await moves.move(service, heat.id, person, sight, button)
-        elif len(heat.seats[seat].plan) < ahead and tip.running:
-            if (button := best_button(race.alone(tip), 0, solution)) is None:
-                break
-            mark = moves.plan_mark(heat, seat)
-            heat = await moves.extend_plan(service, heat.id, person, mark, button)
-        else:
+    while seat in heat.awaited:
+        race = heat.the_race
+        button = best_button(race, seat, solution)
+        if button is None:  # boxed in, with a crash to come
+            button = next(n for n, ruling in enumerate(rulings(race, seat)) if ruling.safe)
+        sight = moves.Sight(race.round, race.played)
+        heat = await moves.move(service, heat.id, person, sight, button)
+    for _ in range(ahead if await moves.offer_planner(service, heat, person) else 0):
+        tip = moves.plan_tip(heat, seat)
+        if (
+            not tip.running
+            or (button := best_button(heat.the_race.alone(tip), 0, solution)) is None
+        ):
             break
+        heat = await moves.extend_plan(
+            service, heat.id, person, moves.plan_mark(heat, seat), button
+        )
     return heat
 
 
 async def one_race(
-    folder: Path, workers: Workers, rules: Rules, ahead: int, drivers: int, seed: int
+    folder: Path, workers: Workers, way: Way, drivers: int, seed: int
 ) -> tuple[float, float, int, float]:
-    """Days taken, each driver's visits with something to do, rounds, and the lobby's estimate."""
+    """Days taken, each driver's visits, rounds, and the lobby's estimate."""
     random.seed(seed)
     now = 0.0
     service = Service(folder / "races.db", FEATURES, lambda: EPOCH + now, workers)
     await service.db.open()
     people = [Person(number, f"Driver {number}") for number in range(1, drivers + 1)]
-    heat = await lobby.open_lobby(service, 1, 1, people[0], library()[TRACK], rules, None)
+    track, rules = library()[TRACK], PRESETS[way.preset]
+    heat = await lobby.open_lobby(service, 1, 1, people[0], track, rules, None)
     for person in people[1:]:
         await lobby.join(service, heat.id, person)
     await lobby.start(service, heat.id, people[0])
     heat, visits = await heats.load(service.db, heat.id), 0
-    for now, person in looks(people, random.Random(seed)):  # noqa: B007 - the clock reads it
-        before, heat = heat, await visit(service, heat, person, ahead)
-        visits += heat is not before
+    for now, person in looks(people, way.looks, random.Random(seed)):  # noqa: B007 - for the clock
+        if heat.seat_of(person.id) in heat.awaited:
+            heat, visits = await visit(service, heat, person, way.ahead), visits + 1
         if not heat.live:
             break
     await service.close()
-    return now / DAY, visits / drivers, heat.the_race.round, time_by_post(heat) / DAY
+    estimate = time_by_post(heat, queueing=way.ahead > 0)
+    return now / DAY, visits / drivers, heat.the_race.round, estimate / DAY
 
 
 async def main(drivers: int) -> None:
     workers = Workers()
     print(f"{drivers} drivers on {TRACK}, the mean of {RACES} races")
-    print(f"{'':30}{'days':>8}{'visits':>8}{'rounds':>8}{'lobby says':>12}")
-    for way, (rules, ahead) in WAYS.items():
+    print(
+        f"{'':14}{'looks':>8}{'queued':>8}{'days':>8}{'visits':>8}{'rounds':>8}{'lobby says':>12}"
+    )
+    for way in WAYS:
         with tempfile.TemporaryDirectory() as folder:
-            races = [
-                await one_race(Path(folder), workers, rules, ahead, drivers, seed)
-                for seed in range(RACES)
-            ]
+            races = [await one_race(Path(folder), workers, way, drivers, n) for n in range(RACES)]
         days, visits, rounds, estimate = map(statistics.mean, zip(*races, strict=True))
-        said = "" if ahead else f"{estimate:.1f}"
-        print(f"{way:30}{days:8.1f}{visits:8.1f}{rounds:8.1f}{said:>12}")
+        said = f"{estimate:.1f}" if way.looks == 5 and way.ahead in (0, 3) else ""
+        figures = f"{days:8.1f}{visits:8.1f}{rounds:8.1f}{said:>12}"
+        print(f"{way.preset:14}{way.looks:8}{way.ahead:8}{figures}", flush=True)
     workers.close()
 
 

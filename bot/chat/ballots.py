@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import discord
@@ -11,7 +12,7 @@ from bot.chat.actions import RED, button, cancel
 from bot.chat.context import Chat
 from bot.chat.post import CANNOT_EDIT, DELIVERY_ERRORS, Control, Post, is_final
 from bot.chat.reply import Reply
-from bot.chat.text import count, listed, name
+from bot.chat.text import count, link, listed, name
 from bot.core import votes
 from bot.core.service import Seam, Service
 from bot.core.times import MINUTE
@@ -32,6 +33,8 @@ class Paper(NamedTuple):
 
 # A poll's name, and how it reads one of its motions: None if that is no longer open.
 POLLS = Seam[tuple[str, Callable[[Service, int, str], Awaitable[Paper | None]]]]()
+# Tells these people a text as each has chosen, and returns whom to mention. See `telling.tell`.
+TELLERS = Seam[Callable[..., Awaitable[list[int]]]]()
 
 
 def question(text: str, yes: str) -> Post:
@@ -85,7 +88,8 @@ async def cast(
                 now.post.rows
             ):  # noted first, so that the timer finds or repeats a send that is cut short
                 ballot = await _note(chat, reply.server, ballot, chat.service.now() + MINUTE)
-            ballot = ballot._replace(message=await reply.publish(now.post, _identity(ballot)))
+            post = await _asking(chat, reply.server, ballot, now.post, again=False)
+            ballot = ballot._replace(message=await reply.publish(post, _identity(ballot)))
         await _note(chat, reply.server, ballot, now.lapses)
 
 
@@ -116,8 +120,18 @@ async def _show(chat: Chat, ballot: Ballot, now: Paper) -> Ballot:
                 raise
             message = None
     if message is None and now.post.text != OVER:
-        message = await once.send(chat, ballot.channel, now.post, _identity(ballot))
+        server = await chat.service.owners.of("ballots", ballot.id) or 0
+        post = await _asking(chat, server, ballot, now.post, again=True)
+        message = await once.send(chat, ballot.channel, post, _identity(ballot))
     return ballot._replace(message=message)
+
+
+async def _asking(chat: Chat, server: int, ballot: Ballot, post: Post, *, again: bool) -> Post:
+    """A ballot's new message, which mentions only those whom that is the way to tell."""
+    [tell] = chat.service.plugged(TELLERS)
+    text = f"Your vote is wanted: {link(server, ballot.channel)}"
+    pings = await tell(chat, post.pings, text, f"ballot {ballot.id}", again=again)
+    return replace(post, pings=pings)
 
 
 async def _note(chat: Chat, server: int, ballot: Ballot, review_at: int) -> Ballot:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Self, cast
 
@@ -46,6 +46,7 @@ class Reply:
         self.person = Person(user.id, user.display_name, may.manage_messages or may.manage_guild)
         self._lock = asyncio.Lock()
         self._thinking = False  # a command was deferred, and its placeholder is still empty
+        self._follow_up: discord.WebhookMessage | None = None
         self._answered_unawares = False  # a try that seemed to fail did arrive
 
     async def __aenter__(self) -> Self:
@@ -109,7 +110,9 @@ class Reply:
                 await self.interaction.edit_original_response(**post.to_edit())
                 self._thinking = False
             else:
-                await self.interaction.followup.send(**post.to_send(), ephemeral=True)
+                self._follow_up = await self.interaction.followup.send(
+                    **post.to_send(), ephemeral=True, wait=True
+                )
 
     async def update(self, post: Post | str) -> None:
         """Replace the message that was pressed or, after a command, the answer already given."""
@@ -120,11 +123,16 @@ class Reply:
                     await self.interaction.response.edit_message(**post.to_edit())
                     return
             await self.interaction.edit_original_response(**post.to_edit())
-            self._thinking = False
+            self._thinking, self._follow_up = False, None
 
     async def panel(self, post: Post | str) -> None:
         """Replace the private message that was pressed, or else send one."""
         await (self.update if self.is_private else self.say)(post)
+
+    def editor(self) -> Callable[[Post], Awaitable[object]]:
+        """A way to edit what `panel` has just shown, for as long as the token lasts."""
+        edit = self._follow_up.edit if self._follow_up else self.interaction.edit_original_response
+        return lambda post: edit(**post.to_edit())
 
     async def publish(self, post: Post, identity: str = "") -> int:
         """Send a message that the channel sees, and return its id."""

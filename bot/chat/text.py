@@ -57,10 +57,10 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def duration(seconds: int) -> str:
-    for unit, length in (("day", 86400), ("hour", 3600)):
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
         if seconds >= length:
             return count(round(seconds / length), unit)
-    return count(round(seconds / 60), "minute")
+    return count(seconds, "second")
 
 
 def when(time: int) -> str:

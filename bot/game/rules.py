@@ -51,6 +51,7 @@ class Preset(StrEnum):
     CASUAL = "Casual"
     KIDS = "Kids"
     BY_POST = "Play-by-post"
+    LIVE = "Live"
 
 
 PRESETS = {
@@ -61,7 +62,9 @@ PRESETS = {
         order="rotating", crash="respawn", penalty=1, contact="ghost", speed_cap=2, stopping=True
     ),
     Preset.BY_POST: Rules(order="open", crash="respawn"),
+    Preset.LIVE: Rules(order="open", crash="respawn"),
 }
+LIVE_CLOCK = 30  # seconds for each move, which is all that sets Live apart from Play-by-post
 
 
 def spell(value: object) -> str:

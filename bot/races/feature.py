@@ -2,19 +2,24 @@ from bot.chat.ballots import POLLS
 from bot.chat.feature import ChatFeature
 from bot.driving.service import RUNNING_ON
 from bot.races import store
-from bot.races.chat import commands, gateway, motions, reactions, results
+from bot.races.chat import commands, gateway, motions, nudges, reactions, results
 from bot.races.chat.board import inspection, keeper
 from bot.races.chat.board.running import board_post
 from bot.races.chat.lobby_post import lobby_post
 from bot.races.chat.refusals import REFUSALS
-from bot.races.model.heat import BOARD, CLOCKS, POLL, REPLAY, SWEEP, Phase
+from bot.races.model.heat import BOARD, CLOCKS, NUDGE, POLL, REPLAY, SWEEP, Phase
 from bot.races.service import editing, outages, players
 from bot.servers.service import CONTROLS_CHANGED
 
 FEATURE = ChatFeature(
     commands=[commands.group],
     jobs={CLOCKS: editing.serve_clocks},
-    posts={BOARD: keeper.catch_up, SWEEP: keeper.sweep, REPLAY: results.post_replay},
+    posts={
+        BOARD: keeper.catch_up,
+        SWEEP: keeper.sweep,
+        NUDGE: nudges.serve,
+        REPLAY: results.post_replay,
+    },
     listens={
         "starting": gateway.warm_up,
         "online": gateway.online,

@@ -12,7 +12,7 @@ from bot.core.refusal import Gone
 from bot.core.service import TakingPart
 from bot.game.race import Car, Event, Race
 from bot.game.rules import Rules
-from bot.races.model.heat import BOARD, NOBODY, Board, Heat, Phase, Seat
+from bot.races.model.heat import BOARD, NOBODY, Board, Heat, News, Nudge, Phase, Seat
 from bot.races.model.reasons import No
 from bot.servers.model import Controls
 
@@ -221,6 +221,30 @@ async def has_raced(sql: Sql, user: int) -> bool:
     )
 
 
+async def layouts_raced(sql: Sql, user: int, limit: int) -> list[str]:
+    """The tracks of someone's latest races, the newest first."""
+    rows = await sql.run(
+        """SELECT layout FROM seats CROSS JOIN heats ON id = heat
+           WHERE user = ? AND race NOT NULL ORDER BY heat DESC LIMIT ?""",
+        user,
+        limit,
+    )
+    return [layout for (layout,) in rows]
+
+
+async def next_awaiting(sql: Sql, user: int, besides: int) -> tuple[int, int, int, str] | None:
+    """The server, channel, board and track of the race that has waited longest for someone."""
+    rows = await sql.run(
+        """SELECT server, channel, message, track_name
+           FROM seats CROSS JOIN heats ON id = seats.heat JOIN boards ON boards.heat = id
+           WHERE user = ? AND id != ? AND phase = 'running' AND seats.state ->> 'turn' NOT NULL
+           ORDER BY active_at LIMIT 1""",
+        user,
+        besides,
+    )
+    return tuple(rows[0]) if rows else None
+
+
 async def lobbies_hosted(sql: Sql, server: int, user: int) -> int:
     [(count,)] = await sql.run(
         """SELECT count(*) FROM heats JOIN seats ON heat = id
@@ -249,6 +273,47 @@ async def clear_board(sql: Sql, heat: int, shown: int) -> bool:
     return bool(await sql.run(clear, BOARD.kind, heat, shown))
 
 
+async def add_nudge(sql: Sql, heat: Heat, nudge: Nudge, since: int) -> None:
+    """Unless they have had the same news since then. Any invitation in a server is the same."""
+    await sql.write(
+        """REPLACE INTO nudges SELECT ?1, ?2, ?3, ?4, ?5, NULL WHERE NOT EXISTS (
+               SELECT 1 FROM nudges JOIN heats ON id = heat
+               WHERE user = ?2 AND news = ?3 AND at >= ?6
+               AND (heat = ?1 OR (news = 'invited' AND server = ?7)))""",
+        *(heat.id, nudge.user, nudge.news, nudge.at, nudge.due, since, heat.server),
+    )
+
+
+async def nudges(sql: Sql, heat: int) -> list[Nudge]:
+    rows = await sql.run("SELECT user, news, at, due, batch FROM nudges WHERE heat = ?", heat)
+    return [Nudge(user, News(news), *rest) for user, news, *rest in rows]
+
+
+async def update_nudges(transaction: Transaction, heat: int, changed: list[Nudge]) -> None:
+    await transaction.write_many(
+        "UPDATE nudges SET due = ?, batch = ? WHERE (heat, user, news, at) = (?, ?, ?, ?)",
+        [(it.due, it.batch, heat, it.user, it.news, it.at) for it in changed],
+    )
+
+
+async def forget_nudges(sql: Sql, heat: int, until: int) -> None:
+    await sql.write("DELETE FROM nudges WHERE heat = ? AND at <= ?", heat, until)
+
+
+async def forget_invitations(sql: Sql, server: int, user: int) -> None:
+    await sql.write(
+        """DELETE FROM nudges WHERE user = ? AND news = 'invited'
+           AND (SELECT server FROM heats WHERE id = heat) = ?""",
+        user,
+        server,
+    )
+
+
+async def nudges_to(sql: Sql, user: int) -> list[dict[str, Any]]:
+    rows = await sql.run("SELECT heat AS race, news, at AS time FROM nudges WHERE user = ?", user)
+    return [dict(row) for row in rows]
+
+
 _DRIVEN = """
     SELECT id AS race, server, channel, phase, track_name AS track, rules, active_at AS time,
         coalesce(state ->> 'livery', number + 1) AS car, name, state AS seat,
@@ -270,5 +335,6 @@ async def erase_user(sql: Sql, user: int) -> None:
     """Results stay, as they only ever named seats."""
     if await live_of(sql, user):
         raise TakingPart
+    await sql.write("DELETE FROM nudges WHERE user = ?", user)
     blank = "user = NULL, name = ?, state = json_object('livery', state -> 'livery')"
     await sql.write(f"UPDATE seats SET {blank} WHERE user = ?", NOBODY, user)

@@ -57,3 +57,4 @@ class ServerSettings:
 class PlayerSettings:
     notify: Notify = Notify.MENTION
     away_until: int = 0
+    planners_passed: int = 0  # times running that it was opened for them, to no effect

@@ -7,7 +7,7 @@ from typing import Any
 from bot.core.database import Transaction
 from bot.core.service import Seam, Service
 from bot.servers import store
-from bot.servers.model import Notify
+from bot.servers.model import PlayerSettings
 
 # Hears of a server whose boards now have the wrong controls.
 CONTROLS_CHANGED = Seam[Callable[[Service, int], Awaitable[None]]]()
@@ -32,10 +32,13 @@ async def change(service: Service, server: int, **changes: Any) -> None:
             await hear(service, server)
 
 
-async def set_notify(service: Service, user: int, notify: Notify) -> None:
+async def change_player(service: Service, user: int, **changes: Any) -> PlayerSettings:
+    """Returns the player's settings as they were."""
     async with service.db.transaction() as transaction:
-        chosen = await store.of_player(transaction, user)
-        await store.save_player(transaction, user, replace(chosen, notify=notify))
+        before = await store.of_player(transaction, user)
+        if (after := replace(before, **changes)) != before:
+            await store.save_player(transaction, user, after)
+    return before
 
 
 async def export(service: Service, user: int) -> dict[str, object]:

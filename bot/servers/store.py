@@ -28,12 +28,12 @@ async def save_server(sql: Sql, server: int, settings: ServerSettings) -> None:
 
 async def of_player(sql: Sql, user: int) -> PlayerSettings:
     for row in await sql.run("SELECT * FROM players WHERE user = ?", user):
-        return PlayerSettings(Notify(row["notify"]), row["away_until"])
+        return PlayerSettings(Notify(row["notify"]), row["away_until"], row["planners_passed"])
     return PlayerSettings()
 
 
 async def save_player(sql: Sql, user: int, settings: PlayerSettings) -> None:
-    await sql.write("REPLACE INTO players VALUES (?, ?, ?)", user, *astuple(settings))
+    await sql.write("REPLACE INTO players VALUES (?, ?, ?, ?)", user, *astuple(settings))
 
 
 def fingerprint(user: int) -> int:

@@ -28,6 +28,7 @@ def test_presets_differ_from_the_defaults_as_documented():
         "Casual": gentle | {"speed_cap": 5},
         "Kids": gentle | {"penalty": 1, "contact": "ghost", "speed_cap": 2},
         "Play-by-post": {"order": "open", "crash": "respawn"},
+        "Live": {"order": "open", "crash": "respawn"},
     }
 
 

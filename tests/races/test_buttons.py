@@ -21,7 +21,7 @@ async def drive_up_to_the_wall(world, driver):
 
 async def start_low(world, **given):
     await world.slash(world.ann, "race new", **given)
-    await world.choose(world.ann, "Choose where", "D")
+    await world.pick_start(world.ann, "D")
     await world.press(world.ann, "Start")
 
 
@@ -32,7 +32,8 @@ async def test_a_whole_race_with_a_restart_in_the_middle(world):
     assert "Arrows change" not in world.board().content
     before = len(world.env.http_requests)
     await world.restart()
-    assert not [r for r in world.env.http_requests[before:] if r.path.startswith("/channels")]
+    asked = [r.method for r in world.env.http_requests[before:] if r.path.startswith("/channels")]
+    assert asked == ["GET"]  # to see that the board is still there
     await world.drive(world.ann, world.bob)
 
     result, replay = world.posts()

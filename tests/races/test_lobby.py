@@ -11,7 +11,7 @@ async def test_a_lobby_needs_no_options_and_costs_one_request(world):
     if not result.deferred:  # a busy test machine may take over 1.5 s to solve the track
         assert len(world.env.http_requests) == before + 1
     labels = [c["label"] for c in controls(lobby) if "label" in c]
-    assert labels == ["Join", "Leave", "Add computer", "Rules", "Start"]
+    assert labels[:5] == ["Join", "Leave", "Add computer", "Rules", "Start"]
     for words in ("Ann (host)", "par 18", "A crash puts you out", "**Casual**", "by post"):
         assert words in lobby.content
     assert (await lobby.attachments[0].read()).startswith(b"\x89PNG")
@@ -79,9 +79,10 @@ async def test_a_chosen_start_is_kept_and_the_rest_take_the_front_row(world):
     await world.slash(world.ann, "race new")
     await world.press(world.bob, "Join")
     track = (await world.heat()).track
-    await world.choose(world.ann, "Choose where", "K")
+    await world.pick_start(world.ann, "K")
     assert "starts at K" in world.board().content
-    assert "K" not in [o["value"] for o in control(world.board(), "Choose where")["options"]]
+    panel = answer(await world.press(world.bob, "Pick a start point"))
+    assert "K" not in [o["value"] for o in control(panel, "Choose where")["options"]]
     await world.press(world.ann, "Start")
     assert (await world.car(world.ann)).position == track.starts[10]
     assert (await world.car(world.bob)).position in track.front_row
@@ -148,7 +149,8 @@ async def test_a_forgotten_lobby_frees_its_channel(world):
     assert await world.heat()
     await world.wait(DAY)
     assert await world.heat() is None
-    assert [m.content.count("nobody came back") for m in world.posts()] == [1]
+    assert [m.content.count("nobody came back") for m in world.posts()] == [1, 0]
+    assert "has company" in world.posts()[1].content
 
 
 async def test_a_late_tap_on_leave_does_not_retire_the_car(world):

@@ -40,7 +40,7 @@ async def test_without_send_messages_the_board_is_edited_and_the_permission_name
     for _ in range(8):
         await world.cat.send(world.channel, "go on")
     await world.deny("send_messages")
-    assert "I need **Send Messages**" in answer(await world.press(first, RIGHT)).content
+    assert "I need **Send Messages**" in (await world.press(first, RIGHT)).followups[0].content
     assert f"{second.mention} **to move**" in world.board().content and world.calls() == []
     assert "I need **Send Messages**" in answer(await world.press(second, RIGHT)).content
     assert not (await world.press(second, RIGHT)).followups  # once is enough

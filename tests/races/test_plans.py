@@ -16,8 +16,8 @@ async def side_by_side(world, preset="Play-by-post", **rules):
     """Ann starts one square above Bob, in open order."""
     await world.slash(world.ann, "race new", preset=preset)
     await world.press(world.bob, "Join")
-    await world.choose(world.ann, "Choose where", "C")
-    await world.choose(world.bob, "Choose where", "D")
+    await world.pick_start(world.ann, "C")
+    await world.pick_start(world.bob, "D")
     panel = answer(await world.press(world.ann, "Rules"))
     for option, value in rules.items():
         await world.choose(world.ann, "What to change", option, panel)

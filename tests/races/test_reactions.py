@@ -57,7 +57,7 @@ async def test_unusable_reactions_make_one_short_lived_note_at_most(world):
 
 async def test_a_crashing_reaction_only_offers_the_confirmation(world):
     await world.slash(world.ann, "race new")
-    await world.choose(world.ann, "Choose where", "A")
+    await world.pick_start(world.ann, "A")
     await world.press(world.ann, "Start")
     for _ in range(2):
         await world.ann.react(world.board(), UP)

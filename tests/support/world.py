@@ -97,15 +97,25 @@ class World:
 
     async def taps(self, *taps):
         """Presses that all arrive before any is answered, each (who, button, message as seen)."""
+        return await self._send(
+            *((who, control(message, text)["custom_id"], message) for who, text, message in taps)
+        )
+
+    async def replay(self, who, custom_id):
+        """A press on a button that the board had a moment ago."""
+        [result] = await self._send((who, custom_id, self.board()))
+        return result
+
+    async def _send(self, *taps):
         backend, results = self.env.backend, []
-        for who, text, message in taps:
+        for who, custom_id, message in taps:
             record, payload = interactions.base_payload(
                 backend,
                 type=3,
                 channel_id=message.channel.id,
                 guild_id=who.guild.id,
                 user_id=who.id,
-                data={"custom_id": control(message, text)["custom_id"], "component_type": 2},
+                data={"custom_id": custom_id, "component_type": 2},
             )
             stored = backend.get_message(message.channel.id, message.id)
             payload["message"] = dict(serializers.message_payload(backend, stored))
@@ -164,16 +174,21 @@ class World:
     # Whole steps.
 
     async def start_race(self, *drivers, channel=None, computers=0, rules=(), **given):
+        given = {key: value for key, value in ({"track": "oval"} | given).items() if value}
         await self.slash(drivers[0], "race new", channel, **given)
-        for driver in drivers[1:]:
-            await self.press(driver, "Join", self.board(channel))
         for _ in range(computers):
             await self.press(drivers[0], "Add computer", self.board(channel))
         for option, value in dict(rules).items():
             panel = answer(await self.press(drivers[0], "Rules", self.board(channel)))
             await self.choose(drivers[0], "What to change", option, panel)
             await self.choose(drivers[0], "Now:", value, panel)
+        for driver in drivers[1:]:
+            await self.press(driver, "Join", self.board(channel))
         await self.press(drivers[0], "Start", self.board(channel))
+
+    async def pick_start(self, who, letter):
+        panel = answer(await self.press(who, "Pick a start point"))
+        return await self.choose(who, "Choose where", letter, panel)
 
     async def in_seat_order(self, *drivers, channel=None):
         heat = await self.heat(channel)

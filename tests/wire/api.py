@@ -221,6 +221,14 @@ def edit_original(discord, call):
     return interaction.original.json()
 
 
+@route("PATCH", WEBHOOK + "/messages/{message_id}")
+def edit_follow_up(discord, call):
+    for message in _answered(discord, call).replies:
+        if message.id == int(call.at["message_id"]):
+            return discord.edit(message, call.body, call.files).json()
+    raise Refused(404, 10008, "Unknown Message")
+
+
 def _answered(discord, call):
     interaction = discord.interactions.get(call.at["webhook_token"])
     if not (interaction and interaction.answered_at):

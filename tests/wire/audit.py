@@ -228,7 +228,7 @@ def _said(attempt):
 
 
 def _was_refused(attempt):
-    asides = "where things stand", "Your moves still count"
+    asides = "where things stand", "Your moves still count", "**Plan ahead**", "**Your move**"
     return any(not any(aside in text for aside in asides) for text in _said(attempt))
 
 

@@ -20,7 +20,8 @@ nothing. Speed builds up slowly and comes off slowly, so **brake before the bend
 and you crash. The fewest moves win; if that is level, whoever gets further past the line.
 
 **Two minutes, alone:** `/daily` has a new track every day. `/race trial` sets a challenge.
-**Start:** `/race new`, then **Add computer** or wait for friends, then **Start**.
+**Start:** `/race new`, then **Add computer** or invite friends `with`, then **Start**. \
+All here now? Pick **Live**.
 **Oil** makes you keep your speed. **Hills** slow you going up, and let you roll going down. \
 Take numbered **checkpoints** in order.
 **No hurry:** you are pinged on your turn. **My car** queues moves ahead, `/race mine` lists your \

@@ -36,18 +36,23 @@ def crash_question(warning: str, crash: str, back: str) -> Post:
     return Post(f"⚠️ {warning} Are you sure?", rows=[choices])
 
 
+def fatal_arrows(race: Race, seat: int) -> str:
+    """The picks that are safe themselves, but after which every pick would crash."""
+    return " ".join(
+        emoji
+        for emoji, ruling in zip(EMOJI, rulings(race, seat), strict=False)
+        if ruling.after and ruling.after.running and is_stuck(race.alone(ruling.after), 0)
+    )
+
+
 def advice(race: Race, seat: int) -> list[str]:
     """What a newcomer would miss about the pick in front of them."""
     driven, line, ruled = race.cars[seat], race.track.line, rulings(race, seat)
     refused = dict.fromkeys(WHY_REFUSED[r.reason] for r in ruled if r.verdict is Verdict.REFUSED)
     backwards = line and driven.progress.behind and dot(driven.velocity, line.direction) < 0
-    fatal = [
-        emoji
-        for emoji, ruling in zip(EMOJI, ruled, strict=False)
-        if ruling.after and ruling.after.running and is_stuck(race.alone(ruling.after), 0)
-    ]
+    fatal = fatal_arrows(race, seat)
     notes = [
-        fatal and f"⚠️ After {' '.join(fatal)} there is **no way to miss the wall**.",
+        fatal and f"⚠️ After {fatal} there is **no way to miss the wall**.",
         braking(race, driven).crashes
         and "⚠️ **Too fast to stop before the wall.** Brake and steer.",
         backwards and driven.moves < 8 and "⚠️ **Wrong way.** Follow the arrows at the line.",

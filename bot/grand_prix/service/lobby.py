@@ -29,9 +29,10 @@ async def open_series(
     host: Person,
     track: Track,
     rules: Rules,
+    turn_clock: int | None,
     races: int,
 ) -> Heat:
-    heat = await lobby.new_lobby(service, server, channel, host, track, rules)
+    heat = await lobby.new_lobby(service, server, channel, host, track, rules, turn_clock)
     series = Series(0, server, channel, random.getrandbits(62), service.now(), races=races)
     async with service.db.transaction() as transaction:
         await lobby.check_free(service, transaction, channel)

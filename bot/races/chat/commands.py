@@ -19,6 +19,7 @@ from bot.races import store as heats
 from bot.races.chat import motions
 from bot.races.chat.billing import name_of
 from bot.races.chat.board import keeper
+from bot.races.chat.nudges import WITH
 from bot.races.chat.opening import new_race
 from bot.races.chat.past import finished_race, past_races
 from bot.races.chat.results import replay_post
@@ -29,7 +30,7 @@ from bot.races.service.motions import MAX_PAUSE_DAYS, driver_key
 from bot.races.service.players import MAX_AWAY_DAYS
 from bot.servers.chat.rule_words import PRESET_LABELS
 from bot.servers.model import Notify
-from bot.servers.service import set_notify
+from bot.servers.service import change_player
 
 group = app_commands.Group(name="race", description="Race on squared paper")
 
@@ -38,12 +39,16 @@ group = app_commands.Group(name="race", description="Race on squared paper")
     group,
     "Open a lobby for a race in this channel",
     track="Where to race",
-    preset="Which rules; Casual suits a first race",
+    preset="Which rules; Casual suits a first race, and Live people who are all here",
+    guests="Whom to invite: type @ and pick them",
 )
+@app_commands.rename(guests=WITH)
 @app_commands.autocomplete(track=track_names)
 @app_commands.choices(preset=choices(PRESET_LABELS))
-async def new(reply: Reply, track: str | None = None, preset: str | None = None) -> None:
-    await new_race(reply, track, preset)
+async def new(
+    reply: Reply, track: str | None = None, preset: str | None = None, guests: str | None = None
+) -> None:
+    await new_race(reply, track, preset)  # which reads the guests from `reply`, as a button must
 
 
 @slash(group, "Bring this channel's board to the bottom")
@@ -137,7 +142,7 @@ _NOTIFY = {
 @slash(group, "Choose how you hear that it is your move", by="How to tell you")
 @app_commands.choices(by=choices({key: label for key, (label, _) in _NOTIFY.items()}))
 async def notify(reply: Reply, by: str) -> None:
-    await set_notify(reply.service, reply.person.id, Notify(by))
+    await change_player(reply.service, reply.person.id, notify=Notify(by))
     await reply.say(_NOTIFY[Notify(by)][1])
 
 

@@ -3,8 +3,12 @@
 from collections.abc import Awaitable, Callable
 from string import ascii_uppercase
 
+from discord import SelectOption
+
+from bot import scenes
 from bot.chat.access import has_left
-from bot.chat.actions import MAX_OPTIONS, action
+from bot.chat.actions import MAX_OPTIONS, action, menu
+from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
 from bot.core.refusal import Refusal
 from bot.drivers.computer import Level
@@ -13,7 +17,6 @@ from bot.races import store as heats
 from bot.races.chat.board import keeper
 from bot.races.chat.permissions import check_permissions
 from bot.races.model.heat import Heat, Phase
-from bot.races.model.reasons import No
 from bot.races.service import lobby, motions
 from tracks.geometry import Point
 
@@ -30,7 +33,7 @@ async def as_host(reply: Reply, heat_id: int, change: Callable[[], Awaitable[Non
     try:
         await change()
     except Refusal as refusal:
-        host = refusal.facts["host"] if refusal.reason is No.NOT_HOST else None
+        host = refusal.facts.get("host")
         if not (host and await has_left(reply.chat, reply.server, host)):
             raise
         await motions.remove_absent(reply.service, heat_id, host)
@@ -72,10 +75,30 @@ async def choose_preset(reply: Reply, heat_id: int) -> None:
     await _host_press(reply, heat_id, lobby.set_preset, Preset(reply.chosen))
 
 
+@action("starts")
+async def show_starts(reply: Reply, heat_id: int) -> None:
+    heat = await heats.load(reply.db, heat_id)
+    lobby.own_seat(heat, reply.person)
+    points, taken = start_points(heat), {seat.start for seat in heat.seats}
+    free = {point: letter for letter, point in points.items() if point not in taken}
+    options = [SelectOption(label=f"Start at {letter}", value=letter) for letter in free.values()]
+    options.insert(0, SelectOption(label="Draw my start by lot", value=BY_LOT))
+    picture = await reply.service.workers.draw(scenes.track_scene(heat.track, start_labels=free))
+    await reply.say(
+        Post(
+            "Those who choose no start point are drawn one by lot, in the front row first.",
+            Upload("starts.png", picture, "The track, with a letter on each free start point."),
+            [[menu("Choose where to start", choose_start(heat_id), options)]],
+        )
+    )
+
+
 @action("grid")
 async def choose_start(reply: Reply, heat_id: int) -> None:
     point = start_points(await heats.load(reply.db, heat_id)).get(reply.chosen)
     await lobby.choose_start(reply.service, heat_id, reply.person, point)
+    if reply.is_private:
+        await reply.update(f"You start at {reply.chosen}." if point else "Your start goes by lot.")
     await keeper.show(reply, heat_id)
 
 

@@ -1,7 +1,5 @@
 """The lobby: who is in, the track, the rules and the buttons."""
 
-import asyncio
-
 from discord import SelectOption
 
 from bot import scenes
@@ -22,11 +20,15 @@ from bot.servers.chat.rule_words import (
     rules_in_words,
     turn_clock,
 )
-from renderers.boards.board import draw
+
+_GOALS = {  # by whether the track is a circuit
+    True: "🎯 Be first round the track and over the line, without touching a wall.",
+    False: "🎯 Be first to reach the finish, without touching a wall.",
+}
 
 
 async def lobby_post(service: Service, heat: Heat) -> Post:
-    rules, preset = heat.rules, preset_of(heat.rules)
+    rules, preset = heat.rules, preset_of(heat.rules, heat.turn_clock)
     length = count(rules.laps, "lap") if heat.track.line else "sprint"
     title = [f"## 🏁 {plain(heat.track.name)}"]
     if billing := await billing_of(service, heat):
@@ -37,21 +39,28 @@ async def lobby_post(service: Service, heat: Heat) -> Post:
         f"{len(heat.seats)} of {heat.room} cars",
         *(_driver(heat, seat) for seat in heat.seats),
         f"**{PRESET_LABELS[preset] if preset else 'Custom'} rules.** {rules_in_words(rules)}",
-        f"-# {turn_clock(heat.turn_clock)}. Minutes if you all stay; "
-        f"about {duration(time_by_post(heat))} by post.",
+        f"-# {turn_clock(heat.turn_clock)}. {_how_long(heat)}",
     ]
-    if rules.crash == "eliminate" and any(seat.newcomer for seat in heat.seats):
-        lines.append("💡 Someone here has never raced. **Casual** forgives crashes: pick it below.")
-    labels = {point: letter for letter, point in lobby.start_points(heat).items()}
-    caption = f"Par {heat.par}"
-    picture = await asyncio.to_thread(
-        lambda: draw(scenes.track_scene(heat.track, caption=caption, start_labels=labels))
-    )
-    upload = Upload("track.png", picture, f"The track {heat.track.name}, with its start points.")
-    rows = _controls(heat)
+    extras = [button("Pick a start point", lobby.show_starts(heat.id))]
     if any(seat.newcomer for seat in heat.seats):
-        rows.append([make() for make in service.plugged(FIRST_STEPS)])
-    return Post("\n".join(lines), upload, rows)
+        lines.append(_GOALS[heat.track.line is not None])
+        if rules.crash == "eliminate":
+            lines.append(
+                "💡 Someone here has never raced. **Casual** forgives crashes: pick it below."
+            )
+        extras = [*(make() for make in service.plugged(FIRST_STEPS)), *extras]
+    picture = await service.workers.draw(scenes.lobby_scene(heat.track, caption=f"Par {heat.par}"))
+    upload = Upload("track.png", picture, f"The track {heat.track.name}.")
+    return Post("\n".join(lines), upload, [*_controls(heat), extras])
+
+
+def _how_long(heat: Heat) -> str:
+    if heat.is_brisk:
+        return "It takes minutes, so stay for it: the autopilot makes any move that you miss."
+    return (
+        f"Minutes if you all stay; about {duration(time_by_post(heat))} by post, or "
+        f"{duration(time_by_post(heat, queueing=True))} if you queue moves."
+    )
 
 
 def _driver(heat: Heat, seat: Seat) -> str:
@@ -63,18 +72,11 @@ def _driver(heat: Heat, seat: Seat) -> str:
 
 
 def _controls(heat: Heat) -> list[list[Control]]:
-    preset = preset_of(heat.rules)
+    preset = preset_of(heat.rules, heat.turn_clock)
     presets = [
         SelectOption(label=label, value=key, description=PRESET_BLURBS[key], default=key is preset)
         for key, label in PRESET_LABELS.items()
     ]
-    taken = {seat.start for seat in heat.seats}
-    starts = [
-        SelectOption(label=f"Start at {letter}", value=letter)
-        for letter, point in lobby.start_points(heat).items()
-        if point not in taken
-    ]
-    starts.insert(0, SelectOption(label="Draw my start by lot", value=lobby.BY_LOT))
     computers = [
         SelectOption(
             label=f"Make {seat.name} a {level} driver" if level else f"Remove {seat.name}",
@@ -93,7 +95,6 @@ def _controls(heat: Heat) -> list[list[Control]]:
             button("Start", lobby.start(heat.id), GREEN),
         ],
         [menu("Custom rules", lobby.choose_preset(heat.id), presets)],
-        [menu("Choose where to start (optional)", lobby.choose_start(heat.id), starts)],
         [menu("Change a computer driver", lobby.change_computer(heat.id), computers)]
         if computers
         else [],

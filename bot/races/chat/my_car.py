@@ -9,7 +9,7 @@ from bot import scenes
 from bot.chat.actions import action, button, cancel
 from bot.chat.post import DELIVERY_ERRORS, Control, Post
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import count, dotted
+from bot.chat.text import count, dotted, link, plain, when
 from bot.core.database import StorageError
 from bot.core.refusal import Refusal
 from bot.core.service import Service
@@ -20,6 +20,7 @@ from bot.driving.service import WouldCrash
 from bot.game.referee import Reason, rulings
 from bot.races import store as heats
 from bot.races.chat.board import calls, commentary, keeper
+from bot.races.chat.board.views import Views
 from bot.races.model.heat import Heat, Phase
 from bot.races.model.reasons import No
 from bot.races.service import moves
@@ -51,9 +52,11 @@ async def _move(reply: Reply, heat_id: int, sight: Sight, pick: int, *, sure: bo
     except WouldCrash as warning:
         back = open_view(heat_id) if reply.is_private else cancel()
         confirm = crash(heat_id, sight.round, sight.played, pick, reply.person.id)
+        if reply.is_private:  # the question takes the view's place, and must stay there
+            reply.chat.part(Views).close(heat_id, reply.person.id)
         await reply.panel(crash_question(reply.explain(warning), confirm, back))
     except Refusal as refusal:
-        heat = await heats.load(reply.db, heat_id)
+        heat = await _pressed(reply, heat_id)
         if reply.is_private or refusal.reason is No.VERDICT_CHANGED:
             await _open(reply, heat, f"⚠️ {reply.explain(refusal)}")
             return
@@ -67,6 +70,23 @@ async def _move(reply: Reply, heat_id: int, sight: Sight, pick: int, *, sure: bo
             await _after_change(reply, heat)
         else:
             await keeper.show(reply, heat_id)
+            await _offer_planner(reply, heat)
+
+
+async def _pressed(reply: Reply, heat_id: int) -> Heat:
+    """The heat, after a press that made no move. On a brisk clock that still keeps a car in."""
+    heat = await heats.load(reply.db, heat_id)
+    number = heat.seat_of(reply.person.id)
+    if heat.is_brisk and number is not None and heat.seats[number].timeouts:
+        return await moves.still_here(reply.service, heat_id, reply.person)
+    return heat
+
+
+async def _offer_planner(reply: Reply, heat: Heat) -> None:
+    if not reply.chat.part(Views).is_open(heat.id, reply.person.id):
+        with suppress(StorageError, *DELIVERY_ERRORS):  # the move is made, whatever fails now
+            if await moves.offer_planner(reply.service, heat, reply.person):
+                await _open(reply, heat, "Your move is made. Queue a few more, and save days.")
 
 
 async def _acknowledge_crash(reply: Reply, heat: Heat) -> None:
@@ -81,7 +101,7 @@ async def _acknowledge_crash(reply: Reply, heat: Heat) -> None:
 
 @action("car")
 async def open_view(reply: Reply, heat_id: int) -> None:
-    heat = await heats.load(reply.db, heat_id)
+    heat = await _pressed(reply, heat_id)
     moves.running_seat(heat, reply.person)
     await _open(reply, heat)
 
@@ -109,7 +129,7 @@ async def _replan(reply: Reply, heat_id: int, change: Awaitable[Heat]) -> None:
     try:
         heat = await change
     except Refusal as refusal:
-        await _open(reply, await heats.load(reply.db, heat_id), f"⚠️ {reply.explain(refusal)}")
+        await _open(reply, await _pressed(reply, heat_id), f"⚠️ {reply.explain(refusal)}")
     else:
         await _after_change(reply, heat)
 
@@ -122,14 +142,18 @@ async def _after_change(reply: Reply, heat: Heat) -> None:
 
 
 async def _open(reply: Reply, heat: Heat, note: str = "") -> None:
-    number = heat.seat_of(reply.person.id)
+    views, view = reply.chat.part(Views), await _view(reply.service, heat, reply.person.id, note)
+    await reply.panel(view)
+    if view.rows:
+        views.opened(reply, heat, _view)
+    else:
+        views.close(heat.id, reply.person.id)
+
+
+async def _view(service: Service, heat: Heat, user: int, note: str = "") -> Post:
+    number = heat.seat_of(user)
     if heat.phase is not Phase.RUNNING or number is None or not heat.the_race.cars[number].running:
-        await reply.panel(note or "Your race is run. The board shows how it went.")
-        return
-    await reply.panel(await _view(reply.service, heat, number, note))
-
-
-async def _view(service: Service, heat: Heat, number: int, note: str) -> Post:
+        return Post(note or "Your race is run. The board shows how it went.")
     race, seat = heat.the_race, heat.seats[number]
     tip, mark = moves.plan_tip(heat, number), moves.plan_mark(heat, number)
     events, lines = await recent_events(service.db, heat), [note] if note else []
@@ -141,7 +165,8 @@ async def _view(service: Service, heat: Heat, number: int, note: str) -> Post:
     alt_text = f"Your car and its plan in round {race.round}."
     if seat.turn:
         again = commentary.two_moves(heat, number, events)
-        prompt = dotted(f"**Your move**, {words.speed(tip.velocity)}", again)
+        due = f"time runs out {when(seat.turn.deadline)}" if seat.turn.deadline else None
+        prompt = dotted(f"**Your move**, {words.speed(tip.velocity)}", again, due)
         lines.append(f"{prompt}. After it you can plan ahead.")
         pad = judged_pad(rulings(race, number), partial(press, heat.id, race.round, race.played))
         alt_text = words.alt_text(race, heat.names, [number])
@@ -158,6 +183,12 @@ async def _view(service: Service, heat: Heat, number: int, note: str) -> Post:
         steps = (emoji_of(race.track, step.before, step.pick) for step in seat.plan)
         ending = "" if tip.running else " 🏁"
         lines.append(f"Your plan, {count(len(seat.plan), 'move')}: {' '.join(steps)}{ending}")
+    lines += commentary.headline(heat, events)
+    if not seat.turn and (other := await heats.next_awaiting(service.db, user, heat.id)):
+        server, channel, board, track = other
+        lines.append(
+            f"🟢 It is your move on **{plain(track)}** too: {link(server, channel, board)}"
+        )
 
     tools = [
         button("Undo", unplan(heat.id, mark, 1), disabled=not seat.plan),

@@ -68,6 +68,8 @@ class Reactions:
                 text = f"⚠️ <@{person.id}> {self._chat.word(warning)} Pick another, or confirm."
                 await self._note(heat, Post(text, rows=question))
         except Refusal as refusal:
+            if heat.is_brisk:
+                await moves.still_here(self._service, heat.id, person)
             if self._is_new(heat.id, person.id, heat.the_race.played):
                 await self._note(heat, Post(f"<@{person.id}> {self._chat.word(refusal)}"))
         except StorageError as error:

@@ -9,6 +9,10 @@ REFUSALS: dict[Enum, str] = {
     No.NOT_HOST: (
         "Only the host can do that. Ask them: the role passes on if they stay away for a day."
     ),
+    No.HOST_IS_HERE: (
+        "Only the host can start while they are here. If they press nothing, you can start "
+        "<t:{ready}:R>."
+    ),
     No.CHANNEL_HAS_RACE: "This channel already has a race. `/race board` brings it to the bottom.",
     No.VERDICT_CHANGED: "A car has moved since your picture, which changes that move. Pick again.",
     No.STUCK_FOR_NOW: "You have no safe move right now. Wait: one may open up as the others move.",
@@ -23,7 +27,7 @@ REFUSALS: dict[Enum, str] = {
     No.PLAN_FULL: "Your plan is complete. **Undo** takes a move back.",
     No.PLAN_CRASHES: "That move crashes, so it cannot go in a plan. Pick another.",
     No.PLAN_STRANDS: "After that move every way on crashes. Pick another, or **Undo**.",
-    No.NOT_STARTED: "The race has not started. The host presses **Start**.",
+    No.NOT_STARTED: "The race has not started. It begins with **Start**.",
     No.RACE_OVER: "That race is over. Start another with `/race new`.",
     No.NOT_IN_RACE: "You are not in this race. Start your own with `/race new`.",
     No.RACE_IS_RUN: "Your race is run. Watch the rest, or start another with `/race new`.",
@@ -40,7 +44,7 @@ REFUSALS: dict[Enum, str] = {
     ),
     No.ALREADY_STARTED: "That race has started. Catch the next one, or race in another channel.",
     No.LOBBY_CLOSED: "That lobby has closed. Open another with `/race new`.",
-    No.ALREADY_IN: "You are already in. The race begins when the host presses **Start**.",
+    No.ALREADY_IN: "You are already in. The race begins when someone presses **Start**.",
     No.COMPUTER_LEFT: "That computer has left the lobby. **Add computer** brings another.",
     No.JOIN_FIRST: "Press **Join** first, then choose where to start.",
     No.DEAD_START: "No car can finish from there. Choose another start point.",

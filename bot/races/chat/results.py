@@ -20,8 +20,9 @@ from bot.driving.service import check_may_advise
 from bot.game.race import Event, Status
 from bot.game.result import places, running_order, to_go, winners
 from bot.races import store as heats
+from bot.races.chat import nudges
 from bot.races.chat.billing import billing_of, car_of, name_of, statuses_of
-from bot.races.chat.board import keeper
+from bot.races.chat.board import commentary, keeper
 from bot.races.chat.permissions import check_permissions
 from bot.races.model.heat import REPLAY, Exit, Heat, Phase
 from bot.races.service import lobby
@@ -43,6 +44,7 @@ async def result_post(service: Service, heat: Heat) -> Post:
     lines = [
         f"## 🏁 {_headline(heat)}",
         f"**{plain(heat.track.name)}** · par {count(heat.par, 'move')} · {called.full}",
+        *commentary.headline(heat, events),
     ]
     order = sorted(running_order(race), key=partial(_listed_by, heat))
     last = {event.seat: event for event in events}
@@ -135,7 +137,7 @@ async def analyse(reply: Reply, heat_id: int) -> None:
 
 @action("rematch")
 async def rematch(reply: Reply, heat_id: int) -> None:
-    """Open the same race again or, if someone already has, join it."""
+    """Open the same race again and invite its field or, if someone already has, join it."""
     service, old = reply.service, await heats.load(reply.db, heat_id)
     await check_permissions(reply)
     computers = [Level(seat.level) for seat in old.seats if seat.level]
@@ -155,7 +157,11 @@ async def rematch(reply: Reply, heat_id: int) -> None:
         if new.phase is not Phase.LOBBY or new.track != old.track:
             raise
         await lobby.join(service, new.id, reply.person)
+        await keeper.show(reply, new.id)
+        return
     await keeper.show(reply, new.id)
+    if old.phase is Phase.FINISHED and old.seat_of(reply.person.id) is not None:
+        await nudges.invite(reply, new.id, [seat.user for seat in old.drivers if seat.user])
 
 
 async def replay_post(service: Service, heat: Heat) -> Post:

@@ -50,8 +50,8 @@ async def open_rules(reply: Reply, heat_id: int) -> None:
     except Refusal as refusal:
         if refusal.reason is not No.NOT_HOST:
             raise
-        summary = _summary(await heats.load(reply.db, heat_id))
-        await reply.say(f"{summary}\nOnly the host can change these. `/help` teaches the game.")
+        told = summary(await heats.load(reply.db, heat_id))
+        await reply.say(f"{told}\nOnly the host can change these. `/help` teaches the game.")
 
 
 @action("option")
@@ -72,6 +72,10 @@ async def choose_value(reply: Reply, heat_id: int, option: str) -> None:
 async def show_change(reply: Reply, heat_id: int, option: str) -> None:
     await reply.update(await _panel(reply, await heats.load(reply.db, heat_id), option))
     await keeper.show(reply, heat_id)
+
+
+async def change_track(reply: Reply, heat: Heat, key: str) -> None:
+    await (await _settings(reply.service, heat))[TRACK].change(reply, heat.id, key)
 
 
 async def _set_track(reply: Reply, heat_id: int, key: str) -> None:
@@ -102,7 +106,7 @@ async def _settings(service: Service, heat: Heat) -> dict[str, Setting]:
     return own
 
 
-def _summary(heat: Heat) -> str:
+def summary(heat: Heat) -> str:
     return f"{rules_in_words(heat.rules)} {turn_clock(heat.turn_clock)}."
 
 
@@ -120,4 +124,4 @@ async def _panel(reply: Reply, heat: Heat, option: str) -> Post:
         [menu("What to change", choose_option(heat.id), options)],
         [menu(f"Now: {offered[option].now}", choose_value(heat.id, option), values)],
     ]
-    return Post(f"{_summary(heat)}\n-# Pick what to change, then its new value.", rows=rows)
+    return Post(f"{summary(heat)}\n-# Pick what to change, then its new value.", rows=rows)

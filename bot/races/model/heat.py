@@ -17,7 +17,11 @@ from tracks.track import Track
 CLOCKS = Job("race", "heats")  # a heat's next ping, reminder, timeout or expiry
 BOARD = Job("board", "heats", keeps_backing_off=True)  # a heat whose channel is not up to date
 SWEEP = Job("sweep", "heats")  # a heat that may have left an old board in its channel
+NUDGE = Job("nudge", "heats")  # a heat with someone to tell of its lobby, or to forget
 REPLAY = Job("replay", "heats")  # a finished heat whose GIF is still to be posted
+
+WATCHING = 3 * MINUTE  # how long after a press a driver is taken to be looking
+QUIET_FOR = DAY  # how long after an invitation that was not taken up a server sends no other
 
 POLL = "race"  # what its ballots are filed under
 NOBODY = "Former driver"  # the name left on the cars of someone who erased their data
@@ -47,6 +51,23 @@ class Exit(StrEnum):
 
     REMOVED = "removed"
     STOPPED = "stopped"  # the race was ended after someone had finished
+
+
+class News(StrEnum):
+    """Why someone is being told of a lobby."""
+
+    INVITED = "invited"
+    JOINED = "joined"  # to its host: someone else has
+    CHANGED = "changed"  # to those who have joined: its track, rules or clock have
+
+
+@dataclass(frozen=True)
+class Nudge:
+    user: int
+    news: News
+    at: int
+    due: int | None  # None once it has been dealt with
+    batch: int | None = None  # shared by those that one message tells
 
 
 @dataclass
@@ -96,6 +117,9 @@ class Seat:
     exit: Exit | None = None
     # The player's own setting, read with the seat and never saved through it.
     away_until: int = 0
+
+    def is_watching(self, now: int) -> bool:
+        return now - self.seen_at <= WATCHING
 
 
 @dataclass(frozen=True)
@@ -151,10 +175,21 @@ class Heat:
     board: Board = field(default_factory=Board)
     controls: Controls = Controls.BOTH  # the server's
     unsaved: list[Event] = field(default_factory=list)
+    unsaved_nudges: list[Nudge] = field(default_factory=list)
 
     @property
     def live(self) -> bool:
         return self.phase in (Phase.LOBBY, Phase.RUNNING)
+
+    @property
+    def is_brisk(self) -> bool:
+        """Whether turns are too short for a ping to fetch anyone, as in the Live preset."""
+        return self.turn_clock is not None and self.turn_clock < MINUTE
+
+    @property
+    def host(self) -> Seat:
+        """For a lobby, which always has one."""
+        return next(seat for seat in self.seats if seat.host)
 
     @property
     def is_behind(self) -> bool:

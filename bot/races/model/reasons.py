@@ -6,6 +6,7 @@ from enum import Enum, auto
 class No(Enum):
     RACE_GONE = auto()
     NOT_HOST = auto()
+    HOST_IS_HERE = auto()
     CHANNEL_HAS_RACE = auto()
     VERDICT_CHANGED = auto()
     STUCK_FOR_NOW = auto()

@@ -9,8 +9,8 @@ from bot.game.play import Played, forced_pick, play, retire
 from bot.game.race import Hand, Pick, Race
 from bot.game.referee import Reason, judge, to_move
 from bot.races.model.heat import Heat, Phase, Seat
+from bot.races.service.turns import MAX_TIMEOUTS
 
-MAX_TIMEOUTS = 3
 OFF_COURSE = "off_course"
 
 

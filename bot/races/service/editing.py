@@ -12,7 +12,7 @@ from bot.game.play import retire
 from bot.game.race import Event
 from bot.game.result import running_order
 from bot.races import store
-from bot.races.model.heat import BOARD, CLOCKS, POLL, Exit, Heat
+from bot.races.model.heat import BOARD, CLOCKS, NUDGE, POLL, QUIET_FOR, Exit, Heat, News
 from bot.races.model.reasons import No
 from bot.races.service import turns
 from bot.races.service.automatic import play_on
@@ -57,6 +57,8 @@ async def edit_heat(
             heat.seats[number].seen_at = now
             if in_lobby:
                 heat.active_at = now
+            elif heat.is_brisk:  # someone who is slow, but there, is not retired
+                heat.seats[number].timeouts = 0
         await play_on(heat, service.solutions, now)
         if heat.unsaved:
             heat.active_at = now
@@ -71,6 +73,7 @@ async def edit_heat(
             await save_heat(
                 service, transaction, heat, changed=was_live and _look(heat) != looked, by=by
             )
+            await save_nudges(service, transaction, heat)
             for hook in hooks:
                 await hook(service, transaction, heat)
             if voting and _electorate(heat, service.timer) != voting:
@@ -96,6 +99,17 @@ async def save_heat(
         await service.timer.put(transaction, CLOCKS, heat.id, turns.next_time(heat, now))
     else:
         await deadlines.clear(transaction, CLOCKS, heat.id)
+
+
+async def save_nudges(service: Service, transaction: Transaction, heat: Heat) -> None:
+    for nudge in heat.unsaved_nudges:
+        if nudge.news is News.INVITED:
+            since = service.now() - QUIET_FOR
+        else:  # once for each absence
+            since = next(seat.seen_at for seat in heat.seats if seat.user == nudge.user)
+        await store.add_nudge(transaction, heat, nudge, since)
+    if heat.unsaved_nudges:
+        await service.timer.put(transaction, NUDGE, heat.id, service.now())
 
 
 async def serve_clocks(service: Service, heat_id: int) -> None:

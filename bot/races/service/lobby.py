@@ -13,16 +13,18 @@ from bot.game import play
 from bot.game.race import Car
 from bot.game.rules import PRESETS, Preset, Rules, with_option
 from bot.races import store as heats
-from bot.races.model.heat import Heat, Phase, Seat
+from bot.races.model.heat import WATCHING, Heat, News, Nudge, Phase, Seat
 from bot.races.model.reasons import No
 from bot.races.service.editing import edit_heat, save_heat
-from bot.races.service.turns import DEFAULT_CLOCK
+from bot.races.service.turns import DEFAULT_CLOCK, clock_for
 from bot.servers import store as settings
 from tracks.geometry import Point
+from tracks.library import WORLD_TOUR, library
 from tracks.progress import at_start
 from tracks.track import Track
 
 MAX_LOBBIES = 3
+LATELY = 50  # races
 COMPUTER_NAMES = ("Axle", "Bolt", "Cog", "Dash", "Ember", "Flint", "Gasket", "Hub")
 
 
@@ -44,8 +46,7 @@ async def open_lobby(
     turn_clock: int | None = DEFAULT_CLOCK,
     computers: Sequence[Level] = (),
 ) -> Heat:
-    heat = await new_lobby(service, server, channel, host, track, rules)
-    heat.turn_clock = turn_clock
+    heat = await new_lobby(service, server, channel, host, track, rules, turn_clock)
     for level in computers:
         _seat_computer(heat, level)
     async with service.db.transaction() as transaction:
@@ -55,14 +56,31 @@ async def open_lobby(
 
 
 async def new_lobby(
-    service: Service, server: int, channel: int, host: Person, track: Track, rules: Rules
+    service: Service,
+    server: int,
+    channel: int,
+    host: Person,
+    track: Track,
+    rules: Rules,
+    turn_clock: int | None,
 ) -> Heat:
     """A lobby that may be opened, and is not yet stored."""
     await check_free(service, service.db, channel)
     seat = await check_host(service, server, host)
     par = await service.solutions.par(track, rules)
     seed = random.getrandbits(62)
-    return Heat(0, server, channel, track, rules, par, DEFAULT_CLOCK, seed, [seat], service.now())
+    return Heat(0, server, channel, track, rules, par, turn_clock, seed, [seat], service.now())
+
+
+async def default_track(service: Service, user: int) -> str:
+    """The slug of the first ordinary track that someone has not raced, or else of the stalest."""
+    raced = await heats.layouts_raced(service.db, user, LATELY)
+    ago = {
+        slug: raced.index(track.digest) if track.digest in raced else LATELY
+        for slug, track in library().items()
+        if slug not in WORLD_TOUR
+    }
+    return max(ago, key=ago.__getitem__)
 
 
 async def check_free(service: Service, sql: Sql, channel: int) -> None:
@@ -100,7 +118,11 @@ async def in_lobby(
             raise Refusal(No.LOBBY_CLOSED)
         if as_host:
             check_is_host(heat, by)
+        agreed = heat.track, heat.rules, heat.turn_clock
         yield heat
+        if (heat.track, heat.rules, heat.turn_clock) != agreed:
+            others, now = (s.user for s in heat.seats if s.user and s.user != by.id), service.now()
+            heat.unsaved_nudges += [Nudge(user, News.CHANGED, now, due=now) for user in others]
 
 
 def check_is_host(heat: Heat, person: Person) -> None:
@@ -119,6 +141,11 @@ async def join(service: Service, heat_id: int, person: Person) -> None:
             heat.seats.remove(computers[-1])  # a person matters more
         _check_room(heat)
         heat.seats.append(seat)
+        host, now = heat.host, service.now()
+        if host.user:  # one who is watching is told if they go on to press nothing
+            due = max(now, host.seen_at + WATCHING + 1)
+            heat.unsaved_nudges.append(Nudge(host.user, News.JOINED, now, due))
+        await heats.forget_invitations(service.db, heat.server, person.id)
 
 
 def unseat(heat: Heat, number: int) -> None:
@@ -148,20 +175,26 @@ async def change_computer(
             heat.seats.remove(seat)
 
 
+def own_seat(heat: Heat, person: Person) -> Seat:
+    if (number := heat.seat_of(person.id)) is None:
+        raise Refusal(No.JOIN_FIRST)
+    return heat.seats[number]
+
+
 async def choose_start(service: Service, heat_id: int, by: Person, point: Point | None) -> None:
     async with in_lobby(service, heat_id, by) as heat:
-        if (number := heat.seat_of(by.id)) is None:
-            raise Refusal(No.JOIN_FIRST)
+        seat = own_seat(heat, by)
         if point and point not in await usable_starts(service, heat.track, heat.rules):
             raise Refusal(No.DEAD_START)
-        if point and any(seat.start == point and seat.user != by.id for seat in heat.seats):
+        if point and any(other.start == point and other is not seat for other in heat.seats):
             raise Refusal(No.START_TAKEN)
-        heat.seats[number].start = point
+        seat.start = point
 
 
 async def set_preset(service: Service, heat_id: int, by: Person, preset: Preset) -> None:
     async with in_lobby(service, heat_id, by, as_host=True) as heat:
         await _set_up(service, heat, heat.track, replace(PRESETS[preset], laps=heat.rules.laps))
+        heat.turn_clock = clock_for(preset, heat.turn_clock)
 
 
 async def set_rule(service: Service, heat_id: int, by: Person, option: str, value: str) -> None:
@@ -186,7 +219,13 @@ async def set_clock(service: Service, heat_id: int, by: Person, seconds: int | N
 
 
 async def start(service: Service, heat_id: int, by: Person) -> None:
-    async with in_lobby(service, heat_id, by, as_host=True) as heat:
+    """The host may start or, once the host is not watching, anyone who has joined."""
+    async with in_lobby(service, heat_id, by) as heat:
+        host = heat.host
+        if heat.seat_of(by.id) is None:
+            check_is_host(heat, by)
+        elif host.user != by.id and not by.moderator and host.is_watching(service.now()):
+            raise Refusal(No.HOST_IS_HERE, host=host.user, ready=host.seen_at + WATCHING + 1)
         random.Random(heat.seed).shuffle(heat.seats)
         await line_up(service, heat)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
+from bot.core.times import HOUR
 from bot.driving.service import check_pick, ruling_of
 from bot.game.play import play, rewind
 from bot.game.race import Car, Race
@@ -12,8 +13,12 @@ from bot.races import store as heats
 from bot.races.model.heat import Heat, Phase, Step
 from bot.races.model.reasons import No
 from bot.races.service.editing import edit_heat
+from bot.servers import store as settings
+from bot.servers.service import change_player
 
 MAX_PLAN = 8
+SLOW_CLOCK = HOUR  # on a shorter one, nobody is kept waiting for long
+MAX_PASSED = 3
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,30 @@ async def move(
     return heat
 
 
+async def still_here(service: Service, heat_id: int, by: Person) -> Heat:
+    """Note a press that changes nothing else, since it shows that its driver is watching."""
+    async with edit_heat(service, heat_id, by) as heat:
+        return heat
+
+
+async def offer_planner(service: Service, heat: Heat, by: Person) -> bool:
+    """Whether to open the planner for someone who has just moved and has a long wait ahead.
+
+    It counts as passed by until they queue a move.
+    """
+    number, now = heat.seat_of(by.id), service.now()
+    if heat.phase is not Phase.RUNNING or number is None or number in heat.awaited:
+        return False
+    is_slow = (heat.turn_clock or SLOW_CLOCK) >= SLOW_CLOCK
+    has_to_wait = any(not heat.seats[other].is_watching(now) for other in heat.awaited)
+    if not (is_slow and has_to_wait and heat.the_race.cars[number].running):
+        return False
+    passed = (await settings.of_player(service.db, by.id)).planners_passed
+    if passed < MAX_PASSED:
+        await change_player(service, by.id, planners_passed=passed + 1)
+    return passed < MAX_PASSED
+
+
 def plan_tip(heat: Heat, number: int) -> Car:
     """The car as it will be when its plan has been played."""
     plan = heat.seats[number].plan
@@ -78,6 +107,7 @@ async def extend_plan(service: Service, heat_id: int, by: Person, mark: str, but
             raise Refusal(No.PLAN_STRANDS)
         seat.plan.append(Step(ruling.pick, tip, ruling.after))
         seat.plan_dropped = None
+        await change_player(service, by.id, planners_passed=0)
     return heat
 
 

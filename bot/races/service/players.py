@@ -1,7 +1,6 @@
 """A player's own settings, races and data."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 
 from bot.core.database import Sql
 from bot.core.service import Seam, Service
@@ -10,7 +9,7 @@ from bot.races import store as heats
 from bot.races.model.heat import NOBODY, Exit, Heat, Seat
 from bot.races.service import motions
 from bot.races.service.editing import edit_heat
-from bot.servers import store as settings
+from bot.servers.service import change_player
 
 MAX_AWAY_DAYS = 30
 
@@ -21,9 +20,7 @@ RACE_FACTS = Seam[Callable[[Sql, int], Awaitable[dict[int, dict[str, object]]]]]
 async def set_away(service: Service, user: int, days: int) -> int:
     """Hand a player's cars to the autopilot for some days, or with 0 take them back."""
     until = service.now() + days * DAY if days else 0
-    async with service.db.transaction() as transaction:
-        chosen = await settings.of_player(transaction, user)
-        await settings.save_player(transaction, user, replace(chosen, away_until=until))
+    chosen = await change_player(service, user, away_until=until)
     for heat_id in await heats.live_of(service.db, user):
         async with edit_heat(service, heat_id) as heat:
             for seat in heat.seats:
@@ -47,7 +44,7 @@ async def export(service: Service, user: int) -> dict[str, object]:
     for read in service.plugged(RACE_FACTS):
         facts = await read(service.db, user)
         races = [race | facts.get(race["race"], {}) for race in races]
-    return {"races": races}
+    return {"races": races, "told_of_lobbies": await heats.nudges_to(service.db, user)}
 
 
 async def withdraw(service: Service, user: int, server: int | None) -> None:

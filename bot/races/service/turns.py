@@ -4,14 +4,22 @@ from dataclasses import replace
 
 from bot.core.times import DAY, HOUR, MINUTE
 from bot.game.referee import to_move
+from bot.game.rules import LIVE_CLOCK, Preset
 from bot.races.model.heat import Call, Heat, Phase, Turn
 
-TURN_CLOCKS = (MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
+TURN_CLOCKS = (LIVE_CLOCK, MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
 DEFAULT_CLOCK = DAY
-WATCHING = 3 * MINUTE  # how long after a press a driver is taken to be looking
+MAX_TIMEOUTS = 3
 HOST_ABSENCE = DAY
 LOBBY_LIFE = 2 * DAY
 RACE_LIFE = 30 * DAY
+
+
+def clock_for(preset: Preset, present: int | None = DEFAULT_CLOCK) -> int | None:
+    """Live brings its own clock, and takes it away again. The others leave the choice be."""
+    if preset is Preset.LIVE:
+        return LIVE_CLOCK
+    return DEFAULT_CLOCK if present == LIVE_CLOCK else present
 
 
 def open_turns(heat: Heat, now: int) -> None:
@@ -78,7 +86,11 @@ def _new_turn(heat: Heat, number: int, now: int) -> Turn:
         remind_at=begins + (clock - _notice(heat) if clock else DAY),
         deadline=clock and begins + clock,
     )
-    if begins == now and now - seat.seen_at > WATCHING:
+    absent = not seat.is_watching(now)
+    if heat.is_brisk:  # one ping to fetch a driver, and one before their car is retired
+        turn.ping_at = turn.remind_at = None
+        absent = (absent and not seat.timeouts) or seat.timeouts == MAX_TIMEOUTS - 1
+    if begins == now and absent:
         _call(heat, number, turn, Call.TURN)
     return turn
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 from bot.chat.text import count, duration
-from bot.game.rules import PRESETS, Preset, Rules
+from bot.game.rules import LIVE_CLOCK, PRESETS, Preset, Rules
 
 PRESET_LABELS = {
     Preset.STANDARD: "Standard",
     Preset.FULL_CONTACT: "Full contact",
     Preset.CASUAL: "Casual",
     Preset.KIDS: "Kids",
+    Preset.LIVE: "Live",
     Preset.BY_POST: "Play-by-post",
 }
 PRESET_BLURBS = {
@@ -18,6 +19,7 @@ PRESET_BLURBS = {
     Preset.FULL_CONTACT: "Run into a car and you both crash",
     Preset.CASUAL: "A crash only costs two turns. Best for a first race",
     Preset.KIDS: "Slow cars that drive through each other",
+    Preset.LIVE: "Everyone moves at once, in 30 seconds. Quickest if you all stay",
     Preset.BY_POST: "Everyone moves when they can. Quickest for slow games",
 }
 RULE_NAMES = {
@@ -68,5 +70,8 @@ def turn_clock(seconds: int | None) -> str:
     return f"{duration(seconds)} for each move" if seconds else "No time limit"
 
 
-def preset_of(rules: Rules) -> Preset | None:
-    return next((key for key, its in PRESETS.items() if its == replace(rules, laps=1)), None)
+def preset_of(rules: Rules, clock: int | None) -> Preset | None:
+    same = [key for key, its in PRESETS.items() if its == replace(rules, laps=1)]
+    if Preset.LIVE in same:
+        return Preset.LIVE if clock == LIVE_CLOCK else Preset.BY_POST
+    return next(iter(same), None)

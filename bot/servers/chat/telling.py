@@ -42,5 +42,5 @@ async def _write_to(chat: Chat, user: int, text: str, identity: str, *, again: b
 
 @action("mention-me")
 async def mention_me(reply: Reply, _news: str) -> None:
-    await service.set_notify(reply.service, reply.person.id, Notify.MENTION)
+    await service.change_player(reply.service, reply.person.id, notify=Notify.MENTION)
     await reply.say("I will mention you in the channel from now on. `/race notify` changes that.")

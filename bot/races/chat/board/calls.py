@@ -10,7 +10,7 @@ from bot.chat.post import Post
 from bot.chat.text import link, plain, when
 from bot.races.model.heat import Call, Heat, Ping
 from bot.races.service import motions
-from bot.races.service.automatic import MAX_TIMEOUTS
+from bot.races.service.turns import MAX_TIMEOUTS
 from bot.servers.chat.telling import tell
 
 DRIVE = "called"  # the key of a ping's button, which opens My car

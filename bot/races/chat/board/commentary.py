@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from bot.chat.text import count
-from bot.driving.chat.words import crash_cause, speed
+from bot.driving.chat.words import crash_cause, speed, squares
 from bot.game.checkpoints import missed_checkpoint
+from bot.game.highlights import Block, LastBend, NarrowEscape, NewLeader, PhotoFinish, highlight
 from bot.game.race import Event, Hand, Outcome
 from bot.game.referee import on_oil, opens_next_round
 from bot.races.chat.billing import car_of
@@ -35,8 +36,32 @@ def news(heat: Heat, events: Sequence[Event]) -> list[str]:
         or e.hand not in routine
         or missed_checkpoint(heat.track, e.before, e.after)
     ]
-    lines = dict.fromkeys(happened(heat, event) for event in notable or fresh[:2])
-    return list(lines)[:MAX_NEWS][::-1]
+    story = headline(heat, events)
+    told = notable if notable or story else fresh[:2]
+    lines = dict.fromkeys(happened(heat, event) for event in told)
+    return [*story, *list(lines)[:MAX_NEWS][::-1]]
+
+
+def headline(heat: Heat, events: Sequence[Event]) -> list[str]:
+    """One line on what mattered in the last whole round, or none."""
+    match found := highlight(heat.the_race, events):
+        case PhotoFinish(_, rival, dead_heat=True):
+            line = "📸 **A dead heat!** Nothing separated {car} and {other}."
+        case PhotoFinish(_, rival):
+            line = "📸 **A photo finish!** {car} just beat {other}."
+        case NewLeader(_, rival):
+            line = "📣 **{car} took the lead** from {other}."
+        case LastBend(_, rival, gap=0):
+            line = "📣 **The last bend**, and {car} and {other} went in level."
+        case LastBend(_, rival, gap):
+            line = f"📣 **The last bend**, and {{car}} went in {squares(gap)} ahead of {{other}}."
+        case Block(_, rival):
+            line = "📣 **{car} shut the door** on {other}, who had to brake."
+        case NarrowEscape(rival):
+            line = "📣 **A narrow escape:** {car} had one safe move, and found it."
+        case _:
+            return []
+    return [line.format(car=car_of(heat, found.seat), other=car_of(heat, rival))]
 
 
 def two_moves(heat: Heat, seat: int, events: Sequence[Event]) -> str | None:

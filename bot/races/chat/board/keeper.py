@@ -20,6 +20,7 @@ from bot.core.service import Seam, Service
 from bot.races import store as heats
 from bot.races.chat.board import calls, sweeping
 from bot.races.chat.board.seeding import Seeding
+from bot.races.chat.board.views import Views
 from bot.races.chat.permissions import Complaints
 from bot.races.model.heat import BOARD, REPLAY, SWEEP, Board, Heat, Phase, Ping
 from bot.races.service import outages
@@ -110,7 +111,9 @@ class Boards:
         if heat.is_behind or found:  # what was found may be from an earlier try than the last
             if await calls.drop_departed(self._chat, heat):
                 heat = replace(await heats.load(self._db, heat.id), board=heat.board)
-            await self._put_up(heat, await post_for(self._service, heat), reply)
+            with self._chat.part(Views).behind_board(heat):
+                post = await post_for(self._service, heat)
+            await self._put_up(heat, post, reply)
         await self._record(heat, changed=heat.board != before)
         if heat.board.posts > before.posts:  # any sweep was waiting for this board
             await outages.retry_sweep(self._service, heat.id)

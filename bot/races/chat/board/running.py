@@ -11,7 +11,7 @@ from bot.chat.text import dotted, listed, plain, when
 from bot.core.service import Service
 from bot.driving.chat import words
 from bot.driving.chat.pad import judged_pad, neutral_pad, pad_size
-from bot.driving.chat.view import FIRST_HINT, HINT_MOVES, advice
+from bot.driving.chat.view import FIRST_HINT, HINT_MOVES, advice, fatal_arrows
 from bot.game.race import Event, Status
 from bot.game.referee import rulings
 from bot.game.result import running_order, winners
@@ -19,8 +19,8 @@ from bot.races.chat import my_car
 from bot.races.chat.billing import car_of, name_of, statuses_of
 from bot.races.chat.board import commentary
 from bot.races.model.heat import Call, Heat
-from bot.races.service.automatic import MAX_TIMEOUTS
 from bot.races.service.editing import recent_events
+from bot.races.service.turns import MAX_TIMEOUTS
 from bot.servers.model import Controls
 
 _STANDING = {Status.FINISHED: " 🏁", Status.OUT: " 💥", Status.RETIRED: " (retired)"}
@@ -51,7 +51,6 @@ def _post(heat: Heat, events: Sequence[Event], caption: str, picture: bytes) -> 
         + (" (removed)" if heat.seats[seat].exit else _STANDING.get(race.cars[seat].status, ""))
         for seat in running_order(race)
     )
-    # The first line is what a phone's notification shows.
     lines = [
         *_who_moves(heat, events),
         *_winners(heat),
@@ -93,8 +92,14 @@ def _hints(heat: Heat) -> list[str]:
     race, awaited = heat.the_race, heat.awaited
     if len(awaited) == 1:
         return advice(race, awaited[0])
-    early = any(race.cars[seat].moves < HINT_MOVES for seat in awaited)
-    return [f"-# {FIRST_HINT}"] if early else []
+    hints = [
+        f"⚠️ {car_of(heat, seat)}: after {fatal} there is **no way to miss the wall**."
+        for seat in awaited
+        if (fatal := fatal_arrows(race, seat))
+    ]
+    if any(race.cars[seat].moves < HINT_MOVES for seat in awaited):
+        hints.append(f"-# {FIRST_HINT} **My car** has your own coloured pad, and keeps up.")
+    return hints
 
 
 def _controls(heat: Heat) -> list[list[Control]]:

@@ -1,0 +1,99 @@
+"""Live races, slow ones, and what the board finds worth telling."""
+
+from bot.game.highlights import highlight
+from bot.races.service.editing import recent_events
+from tests.support import grand_prix as gp
+from tests.support.world import HOUR, KEEP, MINUTE, RIGHT, answer, best_arrow, control
+
+
+async def test_live_brings_its_clock_wherever_it_is_chosen(world):
+    await world.slash(world.member("Owner", manage_guild=True), "settings server", preset="Live")
+    await world.slash(world.ann, "gp new")
+    assert "**Live rules.**" in world.board().content
+    assert "30 seconds for each move" in world.board().content
+    await world.choose(world.ann, "Custom rules", "Play-by-post")
+    assert "**Play-by-post rules.**" in world.board().content
+    assert "1 day for each move" in world.board().content
+    assert "if you queue moves" in world.board().content
+    await world.choose(world.ann, "Custom rules", "Live")
+    await world.press(world.ann, "Start")
+    assert (await gp.stored(world)).turn_clock == 30
+
+
+async def test_in_a_live_race_the_slow_lose_moves_and_only_the_absent_are_retired(world):
+    await world.start_race(world.ann, world.bob, world.cat, preset="Live")
+    for _ in range(5):
+        late = control(world.board(), KEEP)["custom_id"]
+        await world.drive(world.ann, moves=1)
+        await world.wait(31)
+        assert "earlier round" in answer(await world.replay(world.bob, late)).content
+    assert (await world.car(world.bob)).running and (await world.car(world.bob)).moves == 5
+    assert not (await world.car(world.cat)).running
+    assert [world.pings(driver) for driver in (world.ann, world.bob, world.cat)] == [0, 0, 1]
+    assert world.calls() == []
+
+
+async def test_a_whole_race_is_driven_from_views_that_keep_up_by_themselves(world):
+    drivers = world.ann, world.bob
+    await world.start_race(*drivers, preset="Live", computers=2)
+    views = {driver: answer(await world.press(driver, "My car")) for driver in drivers}
+    stories = set()
+    while due := await world.to_move(*drivers):
+        driver, arrow = due
+        assert "**Your move**" in views[driver].content
+        assert control(views[driver], arrow)["style"] != 2  # not the shared pad's grey
+        heat, board = await world.heat(), world.board().content
+        found = highlight(heat.the_race, await recent_events(world.bot.service.db, heat))
+        assert board.count("📣") + board.count("📸") == (found is not None)
+        assert not (found and " moved " in board)
+        stories.add(type(found))
+        await world.press(driver, arrow, views[driver])
+    assert len(stories) > 1
+    assert all("Your race is run" in view.content for view in views.values())
+
+
+async def test_a_shared_board_warns_each_driver_of_a_fatal_pick(world):
+    await world.start_race(world.ann, world.bob, preset="Live", rules={"contact": "ghost"})
+    for _ in range(8):
+        if "no way to miss the wall" in (board := world.board().content):
+            break
+        for driver in world.ann, world.bob:
+            await world.press(driver, RIGHT)
+    assert board.count("**to move**") == 2 and ": after " in board
+
+
+async def test_the_planner_opens_in_a_slow_race_until_it_has_been_passed_by(world):
+    await world.start_race(world.ann, world.bob, preset="Play-by-post", rules={"contact": "ghost"})
+
+    async def ann_moves_first():
+        heat = await world.heat()
+        moved = await world.press(world.ann, best_arrow(heat.the_race, heat.seat_of(world.ann.id)))
+        return moved.followups[0] if moved.followups else None
+
+    async def a_round_goes_by():
+        await world.drive(world.bob, moves=1)
+        await world.wait(HOUR)
+        return await ann_moves_first()
+
+    assert await ann_moves_first() is None  # Bob is watching
+    other = world.guild.create_text_channel("other")
+    await world.start_race(world.ann, channel=other, track="sandwich")
+    planner = await a_round_goes_by()
+    assert planner.ephemeral and "**Plan ahead**" in planner.content
+    assert f"**Sandwich** too: https://discord.com/channels/{world.guild.id}/{other.id}/" in (
+        planner.content
+    )
+    await world.drive(world.bob, moves=1)
+    assert "**Your move**" in planner.content
+    await world.wait(HOUR)
+    opened = [await ann_moves_first(), await a_round_goes_by(), await a_round_goes_by()]
+    assert [view is not None for view in opened] == [True, True, False]
+
+    view = answer(await world.press(world.ann, "My car"))
+    heat = await world.heat()
+    await world.press(
+        world.ann, best_arrow(heat.the_race.alone(await world.car(world.ann)), 0), view
+    )
+    await world.drive(world.bob, moves=1)
+    await world.wait(20 * MINUTE)
+    assert await a_round_goes_by()
