@@ -25,7 +25,7 @@ async def main(kills: int, seed: int) -> int:
             storm = Storm(discord, bot, seed)
             await storm.blow(kills)
             log = bot.log
-    for counts in (storm.counts, storm.audit.counts):
+    for counts in (storm.counts, storm.audit.counts, storm.triallists.counts):
         print(*(f"{count:>7} {what}" for what, count in sorted(counts.items())), "", sep="\n")
     hours = discord.clock.skipped / 3600
     print(f"{time.monotonic() - began:.0f} s, and {hours:.1f} hours skipped on the bot's clock")

@@ -238,4 +238,5 @@ def _was_not_saved(attempt):
 
 def _was_accepted(attempt):
     """The press itself was answered with the next board."""
-    return attempt.press is not None and attempt.press.message in attempt.press.replies
+    answered = attempt.press is not None and attempt.press.message in attempt.press.replies
+    return answered and not _was_refused(attempt)

@@ -1,4 +1,4 @@
-"""Races and a Grand Prix played through one misfortune after another, and then audited."""
+"""Races, trials and a Grand Prix played through one misfortune after another, and then audited."""
 
 import asyncio
 import random
@@ -13,6 +13,7 @@ from tests.wire import disk
 from tests.wire.audit import Audit, opened
 from tests.wire.front import RESET, Fault
 from tests.wire.players import Table
+from tests.wire.trials import Triallists
 
 FAULTY_SHARE = 0.08  # of requests
 FAULTS = [Fault(429), *(Fault(a, after) for a in (500, 502, 503, RESET) for after in (False, True))]
@@ -29,6 +30,9 @@ class Storm:
         self.counts, self.wrong = Counter(), []
         self.tables = self._seat_everyone(seed)
         self.audit = Audit(discord, self.tables)
+        self.triallists = Triallists(
+            discord, discord.channel(discord.server()), random.Random(seed)
+        )
         self._dice = random.Random(seed)  # apart, so that timing cannot change the storm's plan
         self._misfortunes = []
 
@@ -55,7 +59,7 @@ class Storm:
         """Afterwards `wrong` lists all that is amiss."""
         await self._start()
         for first in range(0, kills, CALM_EVERY):
-            async with self.playing(self.tables):
+            async with self.playing([*self.tables, self.triallists]):
                 self.discord.front.meddle = self._meddle
                 for _ in range(min(CALM_EVERY, kills - first)):
                     await self._one_life()
@@ -70,7 +74,7 @@ class Storm:
     async def check(self):
         await self.calm()
         async with opened(self.bot.database) as sql:
-            self.wrong += await self.audit.history(sql)
+            self.wrong += await self.audit.history(sql) + await self.triallists.history(sql)
         self.wrong += self.discord.front.complaints
         log = self.bot.log
         self.wrong += [line for line in log.splitlines() if _is_unforeseen(line)]
@@ -84,7 +88,8 @@ class Storm:
             for waited in range(0, LONGEST_RECOVERY, 10):  # noqa: B007
                 await asyncio.sleep(0.1)
                 async with database.transaction() as sql:
-                    if not (wrong := await self.audit.channels(sql)):
+                    wrong = await self.audit.channels(sql) + await self.triallists.channels(sql)
+                    if not wrong:
                         break
                 await self.discord.skip(10)
         slowest = "seconds at most for every channel to come right"

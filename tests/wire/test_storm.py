@@ -38,6 +38,7 @@ async def test_nothing_is_lost_in_a_short_storm(tmp_path):
     assert not storm.wrong, bot.log
     assert storm.audit.counts["moves stored, by button"] > 20
     assert storm.audit.counts["standings checked"]
+    assert storm.triallists.counts["trial moves stored"]
     if openapi.PATH:
         assert not openapi.departures(discord.front.calls)
 

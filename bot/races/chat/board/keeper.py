@@ -249,7 +249,8 @@ class Boards:
         """Store what was shown. The board deadline stays until nothing is left to do."""
         board = heat.board
         unfinished = self._seeding.start(heat) or board.stale
-        async with self._db.transaction() as transaction:
+        # If a power cut undoes this, the board deadline and the note of a send redo it.
+        async with self._db.transaction(synced=False) as transaction:
             if changed:
                 await heats.save_board(transaction, heat.id, board)
             if any(not ping.delivered or calls.is_spent(heat, ping) for ping in board.pings):
