@@ -48,6 +48,9 @@ async def test_a_month_of_dailies(world):
     assert "**Send Messages**" in await said(world, manager, "settings server", **chosen)
     await world.deny()
     await world.slash(manager, "settings server", **chosen)
+    await world.deny("attach_files")
+    assert "no longer post there" in await said(world, ann, "settings server")
+    await world.deny()
     await world.wait(12 * HOUR)  # so each day is seen at noon
 
     async def day(*drivers):
@@ -62,7 +65,9 @@ async def test_a_month_of_dailies(world):
     assert post.content.count("`#") == 2 and post.attachments[0].filename == "trial-1.gif"
     assert query(world, "SELECT count(*) FROM trials") == [(1,)], "the post made a track"
     assert "Your first run counts" in answer(await world.press(ann, "Drive", post)).content
-    assert "final" in answer(await world.press(world.cat, "Yesterday", post)).content
+    table = answer(await world.press(world.cat, "Yesterday", post))
+    assert "final" in table.content
+    assert answer(await world.press(world.cat, "Replay", table)).attachments
     await day(ann)
 
     # Neither a later hour nor an earlier one gives a second run or breaks the streak.

@@ -10,7 +10,7 @@ from tests.support import trials
 from tests.support.paddock import IN, confirm, query
 from tests.support.trials import challenge, enter, labels, press_all, run_on, saying
 from tests.support.world import (
-    DOWN,
+    DOWN_RIGHT,
     HOUR,
     KEEP,
     LEFT,
@@ -22,15 +22,14 @@ from tests.support.world import (
 from tracks.formats.text import read_track
 
 SLICK = "name: Slick\n\n############\n#S.~.~.#...#\n#.........F#\n############\n"
-# The way into the pocket is one long jump, and there is no room in it for a run-up.
+# From a standstill below the oil, every way out ends in a crash.
 POCKET = """name: Pocket
 
-##########
-#S......F#
-#........#
-#.....####
-######.###
-##########
+########
+#S..~.F#
+###~.###
+#..~.#.#
+########
 """
 
 
@@ -135,16 +134,9 @@ async def test_oil_and_crashes_pass_by_themselves(world):
 async def test_a_car_that_crashes_with_no_way_on_is_towed_back(world):
     await add(world, POCKET)
     ann, post = world.ann, await challenge(world, world.ann, "Pocket")
-    view = await enter(world, ann, post)
-    run = await run_on(world, view)
-    # However it got there, the car is shut in.
-    car = replace(run.car, position=(6, 4), round=2, moves=1)
-    await world.press(ann, RIGHT, view)
-    run = await run_on(world, view)
-    await runs.save(world.bot.service.db, replace(run, race=run.race.with_car(0, car)))
-    await press_all(world, ann, view, [DOWN, "Crash anyway"])
-    assert "towed back" in view.content
-    assert (await run_on(world, view)).car.position == (1, 1)
+    view = await press_all(world, ann, await enter(world, ann, post), [RIGHT, DOWN_RIGHT])
+    assert "too fast to miss the wall" in view.content and "towed back" in view.content
+    assert (await run_on(world, view)).car.position == (2, 1)
     await trials.drive(world, ann, view)
     assert "first to finish" in view.content
 

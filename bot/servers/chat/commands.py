@@ -3,13 +3,14 @@
 import discord
 from discord import app_commands
 
+from bot.chat.access import granted_in
 from bot.chat.actions import action, button
 from bot.chat.commands import choices, slash
 from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.game.rules import Preset
 from bot.servers import store as settings
-from bot.servers.chat.posting import check_can_post
+from bot.servers.chat.posting import check_can_post, lacking
 from bot.servers.chat.rule_words import PRESET_LABELS
 from bot.servers.model import Controls, ServerSettings
 from bot.servers.service import change
@@ -84,6 +85,10 @@ async def _show(reply: Reply) -> None:
         f"**Who may add tracks:** {makers}",
         *_daily_lines(chosen, reply.service.now()),
     ]
+    if chosen.daily_channel:
+        granted = granted_in(reply.chat, reply.server, chosen.daily_channel)
+        if granted is None or lacking(granted, None):
+            lines.append("⚠️ I can no longer post there. Choose the `daily_channel` again.")
     can_stop = chosen.daily_channel and reply.interaction.permissions.manage_guild
     rows = [[button("Stop the daily post", stop_daily_post())]] if can_stop else []
     await reply.panel(Post("\n".join(lines), rows=rows))

@@ -67,9 +67,11 @@ async def turn_to(reply: Reply, trial_id: int, page: int) -> None:
 async def replay(reply: Reply, trial_id: int) -> None:
     trial = await trials.load(reply.db, trial_id)
     await check_may_see(reply.service, reply.db, trial, reply.person.id)
-    if is_replaying(reply.service):
-        raise Objection("I am making another replay. Try again in a moment.")
-    upload = await replay_of(reply.service, trial)
+    own_turn = reply.service.locks["replay for", reply.person.id]
+    if own_turn.locked():
+        raise Objection("Your replay is on its way.")
+    async with own_turn:
+        upload = await replay_of(reply.service, trial)
     await reply.say(Post(f"🎞️ {words.heading(trial)}", upload) if upload else NOBODY_FINISHED)
 
 
