@@ -11,15 +11,15 @@ from bot.chat.context import chat_of
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import name
 from bot.trials.chat.words import heading
-from bot.trials.model.trial import Entry, Run
+from bot.trials.model.trial import ListedRun, Run
 from bot.trials.store import runs
 
 _KEY = "run-"
 
 
 async def recent_runs(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-    found = await _entries(interaction, typed)
-    return suggest("", ((_label(entry), f"{_KEY}{entry.run}") for entry in found))
+    found = await _listed(interaction, typed)
+    return suggest("", ((_label(listed), f"{_KEY}{listed.run}") for listed in found))
 
 
 async def chosen_run(reply: Reply, typed: str) -> Run:
@@ -28,7 +28,7 @@ async def chosen_run(reply: Reply, typed: str) -> Run:
     if typed.startswith(_KEY) and number.isdecimal() and len(number) < 18:
         ids = [int(number)]
     else:
-        ids = [entry.run for entry in await _entries(reply.interaction, typed)]
+        ids = [listed.run for listed in await _listed(reply.interaction, typed)]
     if len(ids) == 1:
         run = await runs.load(reply.db, ids[0])
         seen = await _seen(reply.interaction, [run.trial.channel])
@@ -41,10 +41,10 @@ def the_run(run: Run) -> str:
     return f"the run by {name(run.name)} in {heading(run.trial)}"
 
 
-async def _entries(interaction: discord.Interaction, typed: str) -> list[Entry]:
+async def _listed(interaction: discord.Interaction, typed: str) -> list[ListedRun]:
     wanted = typed.strip().casefold()
     found = await runs.lately_finished(chat_of(interaction).db, interaction.guild_id or 0)
-    seen = await _seen(interaction, [entry.channel for entry in found])
+    seen = await _seen(interaction, [listed.channel for listed in found])
     return [e for e in found if wanted in _label(e).casefold() and e.channel in seen]
 
 
@@ -53,6 +53,6 @@ async def _seen(interaction: discord.Interaction, channels: list[int | None]) ->
     return {None, *await visible(interaction, filter(None, channels))}
 
 
-def _label(entry: Entry) -> str:
-    closing = datetime.fromtimestamp(entry.closes - 1, UTC)
-    return f"{entry.name}: {entry.title} to {closing.day} {closing:%b}, {entry.track}"
+def _label(listed: ListedRun) -> str:
+    closing = datetime.fromtimestamp(listed.closes - 1, UTC)
+    return f"{listed.name}: {listed.title} to {closing.day} {closing:%b}, {listed.track}"

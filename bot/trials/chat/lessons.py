@@ -7,14 +7,16 @@ from bot.trials.model.trial import Run
 from tracks.geometry import STILL
 
 _ADVICE = {
-    1: f"Your car keeps its speed, and arrows change it. Press ➡️ until it is {SPEED_TO_REACH}.",
-    2: "Reach the chequered squares. To turn, add ⬇️ speed while ⬅️ takes the old speed off. "
-    "↙️ does both at once.",
+    1: "Your goal is to stop on the yellow squares. The car keeps its speed, and arrows change it. "
+    f"First press ➡️ until your speed is {SPEED_TO_REACH}.",
+    2: "Head ➡️, then turn for the finish: ⬇️ adds speed downwards, ⬅️ takes the old speed off, "
+    "and ↙️ does both.",
     3: "Speed takes as long to lose as to gain. Start braking **halfway** along the straight.",
 }
 _BRAKE = "Now stop on the **yellow squares**. Each ⬅️ takes off one speed, so start early."
 _PRAISE = {
-    1: "Stopping takes as many moves as speeding up did. That is the whole secret.",
+    1: "Stopping takes as many moves as speeding up did. From now on you may slow to a crawl, but "
+    "never stop dead.",
     2: "You steer by changing your speed, a little at a time.",
     3: "Brake before the bend, and speed up out of it. You are ready to race!",
 }

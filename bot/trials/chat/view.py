@@ -9,7 +9,7 @@ from bot.chat.text import count, name, when
 from bot.core.database import Sql
 from bot.core.service import Service
 from bot.driving.chat import words as driving
-from bot.driving.chat.view import advice, view_post
+from bot.driving.chat.view import FIRST_HINT, advice, view_post
 from bot.game.rules import MAX_CARS
 from bot.trials.chat import lessons, words
 from bot.trials.model.lessons import is_passed, place_to_stop
@@ -81,11 +81,12 @@ def _under_way(run: Run, ghosts: Sequence[_Ghost]) -> list[str]:
         lines.append(f"⏱️ {words.heading(trial)}")
         if run.worth is Worth.COUNTED:
             lines.append("Finish in as few moves as you can. Your first run counts. No hurry!")
-    targets = words.medal_targets(trial.course.par)
+    par, targets = trial.course.par, words.medal_targets(trial.course.par)
     if run.events:
-        lines += [*words.news(run), f"{_where(run)} · {targets}"]
-    else:
-        lines += [f"Moves for a medal: {targets}", _where(run)]
+        return [*words.news(run), _where(run), f"-# {targets}", *advice(run.race, 0)]
+    if run.race.track.checkpoints:
+        lines.append("Cross the numbered **checkpoints** in order. The next one is yellow.")
+    lines += [f"A perfect run, or par, is {count(par, 'move')}. Medals:", targets, _where(run)]
     return [*lines, *advice(run.race, 0)]
 
 
@@ -93,7 +94,7 @@ def _lesson(run: Run) -> list[str]:
     title, *teaching = lessons.teaching(run)
     if run.race.over:
         return [title, *teaching]
-    warnings = [line for line in advice(run.race, 0) if line.startswith("⚠️")]
+    warnings = [line for line in advice(run.race, 0) if FIRST_HINT not in line]
     return [title, *words.news(run), *teaching, _where(run), *warnings]
 
 
@@ -108,7 +109,7 @@ def _result(run: Run, place: int | None, field: int, now: int) -> list[str]:
         lines.append(f"You are **#{place}** of {field} so far.")
     if place and trial.is_open(now) and trial.purpose != DAILY:
         lines.append(f"The results come {when(trial.closes)}.")
-    return [*lines, f"-# Moves for a medal: {words.medal_targets(trial.course.par)}"]
+    return [*lines, f"-# Medals: {words.medal_targets(trial.course.par)}"]
 
 
 def _alt_text(run: Run) -> str:

@@ -40,7 +40,9 @@ def moves(rounds: int, par: int) -> str:
 
 
 def medal_targets(par: int) -> str:
-    return dotted(*(f"{MEDALS[medal]} {rounds}" for medal, rounds in targets(par).items()))
+    return dotted(
+        *(f"{MEDALS[medal]}\N{NO-BREAK SPACE}{rounds}" for medal, rounds in targets(par).items())
+    )
 
 
 def drivers(lines: Sequence[Placing | MonthLine]) -> list[str]:

@@ -4,18 +4,22 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.game.race import Event
+from bot.game.rules import Rules
 from bot.trials.model.trial import LESSON, RULES, Run, Trial
 from tracks.formats.text import read_track
 from tracks.geometry import STILL, Point
 from tracks.track import Track
 
-SCHOOL_RULES = replace(RULES, stopping=True)
 SPEED_TO_REACH = 3  # before stopping, since a stop from a crawl teaches nothing
 
 
 class Lesson(NamedTuple):
     track: Track
     stop_in: frozenset[Point] = frozenset()  # the goal, where that is not the finish
+
+    @property
+    def rules(self) -> Rules:
+        return replace(RULES, stopping=bool(self.stop_in))
 
 
 _STRAIGHT = """

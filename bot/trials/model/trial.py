@@ -93,7 +93,7 @@ class Run:
         return medal_for(self.car.round, self.trial.course.par) if self.counts else None
 
 
-class Entry(NamedTuple):
+class ListedRun(NamedTuple):
     """A finished run as a moderator is offered it."""
 
     run: int

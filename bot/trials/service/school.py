@@ -2,7 +2,7 @@
 
 from bot.core.refusal import Person
 from bot.core.service import Service
-from bot.trials.model.lessons import LESSONS, SCHOOL_RULES
+from bot.trials.model.lessons import LESSONS
 from bot.trials.model.trial import LESSON, Run, Trial
 from bot.trials.service.runs import practise
 from bot.trials.service.trials import course_on
@@ -10,7 +10,7 @@ from bot.trials.store import runs, trials
 
 
 async def take_lesson(service: Service, server: int, person: Person, number: int) -> Run:
-    course = await course_on(service, LESSONS[number].track, SCHOOL_RULES)
+    course = await course_on(service, LESSONS[number].track, LESSONS[number].rules)
     async with service.db.transaction() as transaction:
         if (trial := await trials.numbered(transaction, server, LESSON, number)) is None:
             title = f"Lesson {number}"

@@ -14,11 +14,11 @@ from bot.game.medals import Medal
 from bot.game.race import Car, Event, Race
 from bot.races.model.heat import NOBODY
 from bot.trials.model.reasons import No
-from bot.trials.model.trial import CHALLENGE, CLOSE, Entry, Run, Sharing, Trial, Worth
+from bot.trials.model.trial import CHALLENGE, CLOSE, ListedRun, Run, Sharing, Trial, Worth
 from bot.trials.store import trials
 
 EXPORT_BATCH = 50  # runs to a query, so that moves get their turn between them
-MAX_ENTRIES = 2000
+MAX_LISTED = 2000
 FIRST = "worth != 'practice'"
 HAS_RESULT = "worth = 'counted' AND rounds IS NOT NULL"
 
@@ -144,15 +144,15 @@ async def medals_of(sql: Sql, server: int, user: int) -> list[tuple[int, int, Me
     return [(trial_id, closes, medal and Medal(medal)) for trial_id, closes, medal in rows]
 
 
-async def lately_finished(sql: Sql, server: int) -> list[Entry]:
+async def lately_finished(sql: Sql, server: int) -> list[ListedRun]:
     """Those of the latest trials first, in an order that gives away no result."""
     rows = await sql.run(
         f"""SELECT runs.id, name, title, track_name, closes, channel
             FROM trials INDEXED BY trials_by_close CROSS JOIN runs ON trial = trials.id
             WHERE server = ? AND {HAS_RESULT} ORDER BY closes DESC, runs.id DESC LIMIT ?""",
-        *(server, MAX_ENTRIES),
+        *(server, MAX_LISTED),
     )
-    return [Entry(*row) for row in rows]
+    return [ListedRun(*row) for row in rows]
 
 
 async def anonymise(sql: Sql, user: int, now: int) -> None:
