@@ -15,6 +15,7 @@ from bot.grand_prix.model.scoring import (
     champions,
     draw,
     in_turn,
+    is_clinched,
     read_points,
     scoring_places,
     standings,
@@ -123,3 +124,9 @@ def test_a_missed_stage_is_the_first_to_be_dropped():
     first, second = standings([{0: 1}, {0: 3, 1: 1}, {0: 2, 1: 1}], StageScoring(3))
     assert (first.driver, first.points, first.dropped) == (1, 200, [0])
     assert (second.points, second.dropped, second.wins) == (185, [1], 0)
+
+
+@pytest.mark.parametrize(("races_left", "clinched"), [(1, True), (2, False)])
+def test_a_title_is_clinched_once_nobody_can_draw_level(races_left, clinched):
+    two_wins = standings([{0: 1, 1: None}] * 2, RaceScoring(CLASSIC))
+    assert is_clinched(two_wins, races_left, 3) == clinched

@@ -212,3 +212,19 @@ async def test_the_world_tour_is_a_calendar_for_both_formats(world):
     await stage(world)
     assert [post.content.split("**")[1] for post in openings(world)] == tour[:2]
     assert (await gp.stored(world)).phase is Phase.OPEN
+
+
+async def test_a_post_that_was_never_confirmed_is_found_and_a_purge_leaves_nothing(world):
+    await season.start(world, world.ann)
+    await world.bot.service.db.run("UPDATE series SET state = json_set(state, '$.posted', 0)")
+    await world.wait(HOUR)
+    assert len(world.posts()) == 1 and (await gp.stored(world)).posted == 1
+
+    await finish(world, world.ann)
+    await world.bot.close()
+    world.env.backend.remove_guild(world.guild.id)
+    await world.restart()
+    await world.wait(31 * DAY)
+    assert paddock.tables_holding(world, world.guild.id) == set()
+    for table in "entrants", "series_races", "layouts":
+        assert not paddock.query(world, f"SELECT 1 FROM {table}")

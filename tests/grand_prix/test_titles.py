@@ -105,3 +105,68 @@ async def test_a_download_has_a_drivers_votes(world):
     await gp.confirm(world, world.ann, "gp end")
     [file] = (await paddock.confirm(world, world.ann, "privacy", "Download")).attachments
     assert list(json.loads(await file.read())["series"][0]["votes"]) == ["end 0"]
+
+
+async def absent_in_the_last_race(world, leader, *others):
+    await gp.start(world, leader, *others, clock="0")
+    for _ in range(2):
+        while heat := await world.heat():
+            driver = next(d for d in (leader, *others) if heat.seat_of(d.id) in heat.awaited)
+            await world.press(driver, WIN if driver is leader or heat.race.round > 1 else WAIT)
+        await world.wait(INTERVAL)
+    while due := await world.to_move(*others):
+        await world.press(due[0], WAIT)
+    await world.wait(2 * DAY + MINUTE)
+
+
+async def test_a_title_that_nobody_can_catch_outlives_an_early_end(world):
+    ann, bob = world.ann, world.bob
+    await absent_in_the_last_race(world, ann, bob)
+    question = answer(await world.slash(bob, "gp end"))
+    assert "title goes to **Ann**" in question.content
+    await world.press(bob, "Yes", question)
+    assert "**Ann** wins the Grand Prix" in notice(world).content
+    assert not await world.heat()
+    assert "1 title" in await said(world, ann, "profile")
+
+
+async def test_a_moderator_who_agrees_to_a_ballot_takes_no_title(world):
+    ann, bob, mod = world.ann, world.bob, world.member("Mod", manage_guild=True)
+    await absent_in_the_last_race(world, ann, bob, mod)
+    pings = world.pings(mod)
+    await gp.confirm(world, bob, "gp kick", driver="Ann")
+    assert world.pings(mod) == pings + 1
+    await world.press(mod, "Agree", saying(world, "would like to remove Ann")[0])
+    await won_by(world, bob, mod)
+    assert "**Ann** wins the Grand Prix" in notice(world).content
+
+
+async def test_a_vote_to_remove_lapses_when_the_driver_comes_back(world):
+    ann, bob, cat = world.ann, world.bob, world.cat
+    await gp.start(world, ann, bob, cat, first="oval", clock="3600")
+
+    async def time_out():
+        while due := await world.to_move(bob, cat):
+            await world.press(due[0], WAIT)
+        heat = await world.heat()
+        await world.wait(heat.seats[heat.seat_of(ann.id)].turn.deadline - world.bot.service.now())
+        while due := await world.to_move(bob, cat):
+            await world.press(due[0], WAIT)
+        await world.wait(20 * MINUTE)
+
+    await time_out()
+    await gp.confirm(world, bob, "gp kick", driver="Ann")
+    await world.wait(MINUTE)
+    await world.drive(ann, moves=1)
+    await time_out()
+    await gp.confirm(world, cat, "gp kick", driver="Ann")
+    assert not (await gp.stored(world)).entrant_of(ann.id).gone
+
+
+async def test_a_champion_is_told_from_a_namesake(world):
+    ann, twin = world.ann, world.member("Ann")
+    await gp.start(world, ann, twin)
+    car = (await gp.stored(world)).entrant_of(ann.id).number + 1
+    for _ in range(3):
+        await won_by(world, ann, twin)
+    assert f"**Ann (car {car})** wins" in notice(world).content

@@ -95,7 +95,7 @@ async def history(reply: Reply, skip: int) -> None:
         raise Objection("No Grand Prix has finished in this server yet. Start one with `/gp new`.")
     text, shown = "## 🏆 Champions", 0
     for series in found[:PAGE]:
-        won = table.names(series.champions) or "no champion"
+        won = table.names(series, series.champions) or "no champion"
         length = count(series.run, terms_of(series).fixture)
         line = f"\n`{series.id}` <t:{series.since}:d> · {length} · {won}"
         if len(text + line) > MAX_CONTENT:

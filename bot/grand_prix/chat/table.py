@@ -36,8 +36,9 @@ def progress(series: Series) -> str:
         return f"in the lobby, {fixtures}"
     if series.run == series.races:
         return f"final, after {fixtures}"
-    state = "" if series.live else "stopped "
-    return f"{state}after {series.run} of {fixtures}"
+    if series.live:
+        return f"after {series.run} of {fixtures}"
+    return f"stopped after {series.run} of {fixtures}"
 
 
 def calendar(series: Series) -> str:
@@ -47,8 +48,9 @@ def calendar(series: Series) -> str:
     return " · ".join(tracks)
 
 
-def names(entrants: Sequence[Entrant]) -> str:
-    shown = [f"**{name(entrant.name)}**" for entrant in entrants[:8]]
+def names(series: Series, entrants: Sequence[Entrant]) -> str:
+    called = labels(series)
+    shown = [f"**{plain(called[entrant.number])}**" for entrant in entrants[:8]]
     return listed([*shown, f"{len(entrants) - 8} more"] if len(entrants) > 8 else shown)
 
 
@@ -140,7 +142,9 @@ async def last_post(series: Series) -> Post:
     podium = await podium_post(series)
     lines = [podium.text, "-# `/gp history` lists the champions, and `/gp new` opens another."]
     if series.run < series.races:
-        lines.insert(1, f"It {progress(series)}.")
+        lines.insert(
+            1, f"It stopped after {series.run} of {series.races} {terms_of(series).fixture}s."
+        )
     if series.retitled:
         lines.insert(0, "⚖️ A moderator has struck out a result, and that changes the title.")
     return replace(podium, text="\n".join(lines))
@@ -157,11 +161,14 @@ async def podium_post(series: Series) -> Post:
         for row in ranked
         if row.place <= 3
     ]
-    verdict = "wins the Grand Prix" if len(won) == 1 else "share the title"
-    on_wins = any(row.points == ranked[0].points for row in ranked[len(won) :])
-    detail = f"{count(ranked[0].points, 'point')} and {count(ranked[0].wins, 'win')}"
-    text = f"## 🏆 {names(won)} {verdict}!\n{detail}"
-    text += ": level on points, ahead on wins." if on_wins else "."
+    headline = f"{names(series, won)} share the title!"
+    if len(won) == 1:
+        headline = f"{names(series, won)} wins the Grand Prix!"
+    points, wins = count(ranked[0].points, "point"), count(ranked[0].wins, "win")
+    detail = f"{points} and {wins}."
+    if any(row.points == ranked[0].points for row in ranked[len(won) :]):
+        detail = f"{points} and {wins}: level on points, ahead on wins."
+    text = f"## 🏆 {headline}\n{detail}"
     alt_text = "The podium. " + "; ".join(f"{place}: {who}, {pts}" for place, who, pts in steps)
     picture = await asyncio.to_thread(
         draw_podium,

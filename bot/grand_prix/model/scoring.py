@@ -119,6 +119,15 @@ def champions(table: Sequence[Standing]) -> list[int]:
     return [row.driver for row in table if row.place == 1 and row.points and len(table) > 1]
 
 
+def is_clinched(table: Sequence[Standing], races_left: int, for_a_win: int) -> bool:
+    """Whether the leader stays ahead even if the next best, or a newcomer, wins all the rest."""
+    if not champions(table):
+        return False
+    leader, *others = table
+    points, wins = max(((row.points, row.wins) for row in others if row.place), default=(0, 0))
+    return (leader.points, leader.wins) > (points + races_left * for_a_win, wins + races_left)
+
+
 def in_turn(drivers: Iterable[int], after: int) -> list[int]:
     """The drivers in rotation, from the one who follows `after`, whoever has come or gone."""
     return sorted(drivers, key=lambda driver: (driver <= after, driver))

@@ -15,6 +15,7 @@ from bot.grand_prix.model.scoring import (
     StageScoring,
     Standing,
     champions,
+    is_clinched,
     standings,
 )
 from bot.grand_prix.model.season import Season
@@ -105,7 +106,8 @@ class Series:
     picker: int = 0  # the entrant who is picking a track, or who last did
     drawn: int | None = None  # the latest race whose track came by lot, for want of a fit one
     unfit: Unfit | None = None  # the track that it replaced, if there was one
-    liveries: dict[int, int] = field(default_factory=dict)  # entrant: car number, if not one more
+    # Each entrant's car number. Until race 2 this is empty, and cars go by the first race's seats.
+    liveries: dict[int, int] = field(default_factory=dict)
     retitled: bool = False  # whether the champion has changed since the podium
     chosen: set[int] = field(default_factory=set)  # the races whose track the host chose
     back: list[int] = field(default_factory=list)  # who has rejoined during this race
@@ -189,20 +191,32 @@ class Series:
         """Everyone keeps their number, unless it was given to another while they were gone."""
         raced_last = self.calendar[self.run - 1].seats if self.run else []
         held = [self.livery_of(entrant.number) for entrant in self.entrants]
-        spare = sorted(range(1, MAX_CARS + 1), key=held.count)
-        starters, kept = [entrant.number for entrant in self.starters], {}
-        for number in sorted(starters, key=lambda number: number not in raced_last):
-            if held[number] in spare:
-                kept[number] = spare.pop(spare.index(held[number] or 0))
-        self.liveries |= {number: kept.get(number) or spare.pop(0) for number in starters}
+        # Numbers that nobody has held go first, so that those who come back may find theirs free.
+        free = sorted(range(1, MAX_CARS + 1), key=held.count)
+        starters = [entrant.number for entrant in self.starters]
+        without = []
+        for starter in sorted(starters, key=lambda starter: starter not in raced_last):
+            if (own := held[starter]) and own in free:
+                free.remove(own)
+                self.liveries[starter] = own
+            else:
+                without.append(starter)
+        self.liveries |= zip(sorted(without), free, strict=False)
 
     def entrant_of(self, user: int) -> Entrant | None:
         return next((entrant for entrant in self.entrants if entrant.user == user), None)
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the table as it is would decide the title, if no more fixtures were run."""
+        if self.season:
+            return any(self.results)
+        left = self.races - self.run
+        return not left or is_clinched(self.table, left, self.points[0])
+
     def wind_up(self, otherwise: Phase, now: int) -> None:
-        """Run no more fixtures. A title stands after the last, or on a season's points so far."""
-        settled = any(self.results) if self.season else self.run == self.races
-        self.enter(Phase.FINISHED if settled else otherwise, now)
+        """Run no more fixtures."""
+        self.enter(Phase.FINISHED if self.is_settled else otherwise, now)
 
     def enter(self, phase: Phase, now: int, *, table: bool = False) -> None:
         """Move to a phase. With `table`, the next notice carries the standings."""

@@ -60,8 +60,10 @@ async def race_ended(service: Service, transaction: Transaction, heat: Heat) -> 
         fixture.places = scoring_places(heat.race)
         series.run += 1
         series.enter(Phase.BETWEEN, now, table=True)
+    elif heat.phase is HeatPhase.ENDED:
+        series.enter(Phase.UNDECIDED, now)
     else:
-        series.enter(Phase.UNDECIDED if heat.phase is HeatPhase.ENDED else Phase.FORGOTTEN, now)
+        series.wind_up(Phase.FORGOTTEN, now)
     await store.save(transaction, series)
     await service.timer.put(transaction, STEWARD, series.id, now)
     await votes.review(service.timer, transaction, POLL, series.id)
@@ -147,15 +149,17 @@ async def _step(service: Service, series: Series) -> Heat | None:
     elif series.run == series.races:
         series.enter(Phase.FINAL, now)
     elif not welcome:
-        series.enter(Phase.FORGOTTEN, now)
+        series.wind_up(Phase.FORGOTTEN, now)
     elif due and phase in ASKING and _fell_in_outage(service, series):
         series.enter(phase, now)
     elif phase is Phase.UNDECIDED:
         if due:
             decide_by_default(series, now)
     elif not manned:
-        if phase is not Phase.STALLED or due:
-            series.enter(Phase.FORGOTTEN if phase is Phase.STALLED else Phase.STALLED, now)
+        if phase is not Phase.STALLED:
+            series.enter(Phase.STALLED, now)
+        elif due:
+            series.wind_up(Phase.FORGOTTEN, now)
     elif phase is Phase.PICKING and series.entrants[series.picker] in series.starters:
         if due:
             await _draw_track(service, series, None)
@@ -195,7 +199,7 @@ async def _draw_track(service: Service, series: Series, instead_of: Track | None
             series.drawn = series.run
             series.enter(Phase.INTERVAL, service.now())
             return
-    series.enter(Phase.FORGOTTEN, service.now())
+    series.wind_up(Phase.FORGOTTEN, service.now())
 
 
 async def _line_up(service: Service, series: Series) -> Heat | None:

@@ -22,14 +22,15 @@ class SeriesPoll(NamedTuple):
     motion: SeriesMotion
     subject: int
     tally: Tally
-    target: str  # the name of whoever it would remove
+    series: Series
 
 
 class Absence(NamedTuple):
     """Entrants by number."""
 
     absent: list[int]  # they count only by voting
-    holding_up: list[int]  # of those, the ones whom the race under way is waiting for
+    # Of those, the ones whom the race under way is waiting for, with when each was last seen.
+    holding_up: dict[int, int]
 
 
 def check_motion(
@@ -52,12 +53,23 @@ def check_motion(
 
 
 async def vote(
-    service: Service, series_id: int, by: Person, motion: SeriesMotion, subject: int
+    service: Service,
+    series_id: int,
+    by: Person,
+    motion: SeriesMotion,
+    subject: int,
+    *,
+    on_ballot: bool,
 ) -> SeriesPoll:
-    """Back a motion, and carry it out if that is enough."""
+    """Back a motion, and carry it out if that is enough.
+
+    A ballot to remove someone is about absence, so a moderator who agrees to it takes no title.
+    """
     absence = await absence_in(service, await load(service.db, series_id))
     async with edit(service, series_id) as series:
         target, now = check_motion(series, by, motion, subject, absence), service.now()
+        if target and on_ballot and subject not in absence.holding_up:
+            raise Refusal(No.NOT_HOLDING_UP)
         if by.moderator:
             tally = decree(by)
         else:
@@ -66,13 +78,14 @@ async def vote(
                 for answer in _ANSWERS:
                     series.votes.get(_key(answer, subject), {}).pop(voter, None)
             series.votes.setdefault(_key(motion, subject), {})[voter] = now
-            tally = _count(service.timer, series, motion, subject, absence.absent)
+            tally = _count(service.timer, series, motion, subject, absence)
         if tally.carried:
             series.votes.pop(_key(motion, subject), None)
             if target:
-                target.entry = Entry.REMOVED if by.moderator else Entry.DROPPED
+                target.entry = Entry.REMOVED if by.moderator and not on_ballot else Entry.DROPPED
             elif motion is SeriesMotion.END:
-                series.enter(Phase.ENDED, now, table=True)
+                series.wind_up(Phase.ENDED, now)
+                series.table_notice = series.notice
             else:
                 _decide(series, motion, now)
     return _poll(series, motion, subject, tally)
@@ -83,7 +96,7 @@ async def open_polls(service: Service, series_id: int, key: str) -> list[SeriesP
     series, (motion, _, subject) = await load(service.db, series_id), key.partition(" ")
     absence, polls = await absence_in(service, series), []
     for each in _ANSWERS if motion in _ANSWERS else [SeriesMotion(motion)]:
-        if (tally := _count(service.timer, series, each, int(subject), absence.absent)).backers:
+        if (tally := _count(service.timer, series, each, int(subject), absence)).backers:
             with suppress(Refusal):
                 check_motion(series, Person(tally.backers[0].user, ""), each, int(subject), absence)
                 polls.append(_poll(series, each, int(subject), tally))
@@ -93,7 +106,9 @@ async def open_polls(service: Service, series_id: int, key: str) -> list[SeriesP
 def decide_by_default(series: Series, now: int) -> None:
     """With no majority in time, a race is void unless more drivers asked to run it again."""
     backing = {
-        answer: len(count_votes(_voters(series, answer, series.heat, []), series.since).backers)
+        answer: len(
+            count_votes(_voters(series, answer, series.heat, Absence([], {})), series.since).backers
+        )
         for answer in _ANSWERS
     }
     _decide(series, max(_ANSWERS, key=backing.__getitem__), now)
@@ -102,27 +117,31 @@ def decide_by_default(series: Series, now: int) -> None:
 async def absence_in(service: Service, series: Series) -> Absence:
     absent = [entrant.number for entrant in series.entrants if entrant not in series.starters]
     if series.phase is not Phase.RACING or series.in_lobby:
-        return Absence(absent, [])
+        return Absence(absent, {})
     heat, timer = await heats.load(service.db, series.heat), service.timer
     absent += [entrant.number for entrant in await timed_out(service.db, series, heat)]
     seated = zip(series.calendar[series.run].seats, heat.seats, strict=True)
-    holding_up = [
-        n for n, seat in seated if seat in heat.runners and heat.is_holding_up(seat, timer)
-    ]
-    return Absence(absent + holding_up, holding_up)
+    holding_up = {
+        number: max(seat.seen_at, series.since)
+        for number, seat in seated
+        if seat in heat.runners and heat.is_holding_up(seat, timer)
+    }
+    return Absence([*absent, *holding_up], holding_up)
 
 
 def _count(
-    timer: Timer, series: Series, motion: SeriesMotion, subject: int, absent: list[int]
+    timer: Timer, series: Series, motion: SeriesMotion, subject: int, absence: Absence
 ) -> Tally:
-    voters = [voter.excused(timer) for voter in _voters(series, motion, subject, absent)]
+    voters = [voter.excused(timer) for voter in _voters(series, motion, subject, absence)]
     return count_votes(voters, timer.now(), unanimous=motion is SeriesMotion.END)
 
 
-def _voters(series: Series, motion: SeriesMotion, subject: int, absent: list[int]) -> list[Voter]:
+def _voters(series: Series, motion: SeriesMotion, subject: int, absence: Absence) -> list[Voter]:
     cast = series.votes.get(_key(motion, subject), {})
+    if motion is SeriesMotion.REMOVE:  # a vote is about one absence, and lapses when that ends
+        cast = {voter: at for voter, at in cast.items() if at > absence.holding_up.get(subject, 0)}
     return [
-        Voter(e.user, e.name, cast.get(e.number), e.number in absent)
+        Voter(e.user, e.name, cast.get(e.number), e.number in absence.absent)
         for e in series.voters
         if e.user
     ]
@@ -130,8 +149,7 @@ def _voters(series: Series, motion: SeriesMotion, subject: int, absent: list[int
 
 def _poll(series: Series, motion: SeriesMotion, subject: int, tally: Tally) -> SeriesPoll:
     key = _key(_ANSWERS[0] if motion in _ANSWERS else motion, subject)
-    target = series.entrants[subject].name if motion is SeriesMotion.REMOVE else ""
-    return SeriesPoll(key, motion, subject, tally, target)
+    return SeriesPoll(key, motion, subject, tally, series)
 
 
 def _decide(series: Series, motion: SeriesMotion, now: int) -> None:

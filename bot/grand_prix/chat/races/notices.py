@@ -38,8 +38,7 @@ def _next(series: Series) -> str:
                 f"`/track generate`. Otherwise one is drawn by lot {due}."
             )
         case Phase.INTERVAL:
-            track = f"**{name(series.calendar[series.run].track_name)}**{_source(series)}"
-            return f"🚦 Next is {race}: {track}. It starts by itself {due}."
+            return f"🚦 {_next_track(series)} It starts by itself {due}."
         case Phase.STALLED:
             return (
                 f"💤 The Grand Prix is waiting for a driver. If nobody joins, it closes {due}. "
@@ -48,24 +47,33 @@ def _next(series: Series) -> str:
     return ""
 
 
-def _source(series: Series) -> str:
-    if series.drawn == series.run:
-        if (unfit := series.unfit) is None:
-            return ", drawn by lot"
-        track = f"**{name(unfit.track_name)}**"
-        if unfit.room:
-            return f", drawn by lot as {track} only has room for {count(unfit.room, 'car')}"
-        return f", drawn by lot as {track} cannot be raced under these rules"
-    if series.drivers_pick and series.run:
-        return f", picked by {name(series.entrants[series.picker].name)}"
-    return ""
+def _next_track(series: Series) -> str:
+    race = f"race {series.run + 1} of {series.races}"
+    track, unfit = name(series.calendar[series.run].track_name), series.unfit
+    if series.drawn != series.run:
+        if series.drivers_pick and series.run:
+            picker = name(series.entrants[series.picker].name)
+            return f"Next is {race}: **{track}**, picked by {picker}."
+        return f"Next is {race}: **{track}**."
+    if unfit is None:
+        return f"Next is {race}: **{track}**, drawn by lot."
+    if unfit.room:
+        return (
+            f"Next is {race}: **{track}**, drawn by lot as **{name(unfit.track_name)}** "
+            f"only has room for {count(unfit.room, 'car')}."
+        )
+    return (
+        f"Next is {race}: **{track}**, drawn by lot as **{name(unfit.track_name)}** "
+        "cannot be raced under these rules."
+    )
 
 
 def _sitting_out(series: Series) -> str:
     out = [entrant for entrant in series.entrants if entrant.entry is Entry.SITTING_OUT]
     if not out or not _has_races_left(series):
         return ""
-    return f"-# Sitting out after running out of time: {table.names(out)}. `/gp join` to rejoin."
+    who = table.names(series, out)
+    return f"-# Sitting out after running out of time: {who}. `/gp join` to rejoin."
 
 
 def _has_races_left(series: Series) -> bool:

@@ -1,31 +1,30 @@
 """Ending a series, removing a driver, running a race again: ask, count, tell the channel."""
 
-from functools import partial
-
 from bot.chat import ballots
 from bot.chat.actions import BLUE, action, button
 from bot.chat.ballots import Paper
 from bot.chat.post import Post
 from bot.chat.reply import Reply
-from bot.chat.text import name
+from bot.chat.text import plain
 from bot.core.service import Service
-from bot.grand_prix.chat.stakes import title_change
+from bot.grand_prix.chat.stakes import of_ending, title_change
+from bot.grand_prix.chat.table import labels
 from bot.grand_prix.model.series import POLL, Series, SeriesMotion
 from bot.grand_prix.service import motions as series_motions
 from bot.grand_prix.service.titles import without_entrant
 
 _QUESTIONS = {
-    SeriesMotion.END: "Really end the Grand Prix with no champion? It cannot be undone.",
+    SeriesMotion.END: "Really end the Grand Prix? It cannot be undone. {title}",
     SeriesMotion.REMOVE: "Really remove {target} from the Grand Prix?",
 }
 _ASKING = {
-    SeriesMotion.END: "{who} would like to end the Grand Prix with no champion.",
+    SeriesMotion.END: "{who} would like to end the Grand Prix. {title}",
     SeriesMotion.REMOVE: "{who} would like to remove {target} from the Grand Prix.",
     SeriesMotion.RERUN: "{who} would like to run the race again.",
     SeriesMotion.VOID: "{who} would like to void the race.",
 }
 _DONE = {
-    SeriesMotion.END: "{who} ended the Grand Prix with no champion.",
+    SeriesMotion.END: "{who} ended the Grand Prix.",
     SeriesMotion.REMOVE: "{who} removed {target} from the Grand Prix.",
     SeriesMotion.RERUN: "{who} chose to run the race again.",
     SeriesMotion.VOID: "{who} voided the race.",
@@ -36,7 +35,7 @@ ANSWERS = {SeriesMotion.RERUN: "Run it again", SeriesMotion.VOID: "Void it"}
 async def propose(reply: Reply, series: Series, motion: SeriesMotion, subject: int) -> None:
     absence = await series_motions.absence_in(reply.service, series)
     target = series_motions.check_motion(series, reply.person, motion, subject, absence)
-    text = _QUESTIONS[motion].format(target=name(target.name) if target else "")
+    text = _QUESTIONS[motion].format(**_facts(series, motion, subject))
     if target and reply.person.moderator:
         stakes = title_change(series, without_entrant(series, subject))
         text += f" They take no title and cannot rejoin. {stakes}"
@@ -48,25 +47,34 @@ async def propose(reply: Reply, series: Series, motion: SeriesMotion, subject: i
 @action("gp-vote")
 async def back(reply: Reply, series_id: int, motion: SeriesMotion, subject: int) -> None:
     """Pressed in private, or on a notice."""
-    await ballots.cast(
-        reply, POLL, series_id, partial(_vote, reply, series_id, motion, subject), on_ballot=False
-    )
+    await _cast(reply, series_id, motion, subject, on_ballot=False)
 
 
 @action("gp-agree")
 async def agree(reply: Reply, series_id: int, motion: SeriesMotion, subject: int) -> None:
-    await ballots.cast(
-        reply, POLL, series_id, partial(_vote, reply, series_id, motion, subject), on_ballot=True
-    )
+    await _cast(reply, series_id, motion, subject, on_ballot=True)
 
 
-async def _vote(reply: Reply, series_id: int, motion: SeriesMotion, subject: int) -> Paper:
-    poll = await series_motions.vote(reply.service, series_id, reply.person, motion, subject)
-    if poll.tally.carried:
-        return ballots.carried(poll.key, poll.tally, _DONE[motion], target=name(poll.target))
-    return await read_poll(reply.service, series_id, poll.key) or Paper(
-        poll.key, Post(ballots.OVER)
-    )
+async def _cast(
+    reply: Reply, series_id: int, motion: SeriesMotion, subject: int, *, on_ballot: bool
+) -> None:
+    async def vote() -> Paper:
+        poll = await series_motions.vote(
+            reply.service, series_id, reply.person, motion, subject, on_ballot=on_ballot
+        )
+        if poll.tally.carried:
+            facts = _facts(poll.series, motion, subject)
+            return ballots.carried(poll.key, poll.tally, _DONE[motion], **facts)
+        paper = await read_poll(reply.service, series_id, poll.key)
+        return paper or Paper(poll.key, Post(ballots.OVER))
+
+    await ballots.cast(reply, POLL, series_id, vote, on_ballot=on_ballot)
+
+
+def _facts(series: Series, motion: SeriesMotion, subject: int) -> dict[str, str]:
+    if motion is SeriesMotion.REMOVE:
+        return {"target": plain(labels(series)[subject])}
+    return {"title": of_ending(series)}
 
 
 async def read_poll(service: Service, series_id: int, key: str) -> Paper | None:
@@ -76,10 +84,18 @@ async def read_poll(service: Service, series_id: int, key: str) -> Paper | None:
         press = [button(label, agree(series_id, poll.motion, poll.subject), BLUE)]
         papers.append(
             ballots.still_open(
-                key, poll.tally, _ASKING[poll.motion], press, target=name(poll.target)
+                key,
+                poll.tally,
+                _ASKING[poll.motion],
+                press,
+                **_facts(poll.series, poll.motion, poll.subject),
             )
         )
     if not papers:
         return None
-    post = Post("\n".join(p.post.text for p in papers), rows=[p.post.rows[0] for p in papers])
+    post = Post(
+        "\n".join(paper.post.text for paper in papers),
+        rows=[paper.post.rows[0] for paper in papers],
+        pings=sorted({user for paper in papers for user in paper.post.pings}),
+    )
     return Paper(key, post, min(paper.lapses for paper in papers))

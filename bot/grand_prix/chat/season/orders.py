@@ -4,9 +4,9 @@ from bot.chat import ballots
 from bot.chat.actions import action
 from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import name
-from bot.grand_prix.chat.stakes import title_change
-from bot.grand_prix.chat.table import names
+from bot.chat.text import name, plain
+from bot.grand_prix.chat.stakes import of_ending, title_change
+from bot.grand_prix.chat.table import labels
 from bot.grand_prix.model.series import Phase, Series, SeriesMotion
 from bot.grand_prix.service import organising
 from bot.grand_prix.service.entries import check_under_way
@@ -26,15 +26,12 @@ async def propose(reply: Reply, series: Series, motion: SeriesMotion, subject: i
     await organising.check_order(reply.db, series, reply.person, motion, subject)
     if motion is SeriesMotion.REMOVE:
         text = (
-            f"Really remove {name(series.entrants[subject].name)} from the Grand Prix? "
+            f"Really remove {plain(labels(series)[subject])} from the Grand Prix? "
             "They take no title and cannot rejoin. "
             f"{title_change(series, without_entrant(series, subject))}"
         )
     else:
-        title = "It will have no champion."
-        if series.leaders:
-            title = f"⚠️ The points so far stand, so the title goes to {names(series.leaders)}."
-        text = f"Really end the Grand Prix? The open stage will not count. {title}"
+        text = f"Really end the Grand Prix? The open stage will not count. {of_ending(series)}"
     await reply.say(ballots.question(text, confirm(series.id, motion, subject)))
 
 
@@ -43,7 +40,7 @@ async def confirm(reply: Reply, series_id: int, motion: SeriesMotion, subject: i
     series = await organising.order(reply.service, series_id, reply.person, motion, subject)
     who = name(reply.person.name)
     if motion is SeriesMotion.REMOVE:
-        text = f"{who} removed {name(series.entrants[subject].name)} from the Grand Prix."
+        text = f"{who} removed {plain(labels(series)[subject])} from the Grand Prix."
     else:
         text = f"{who} ended the Grand Prix."
     await reply.update("Done.")

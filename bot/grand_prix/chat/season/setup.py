@@ -99,7 +99,7 @@ def _hours(plan: Plan, now: int) -> list[SelectOption]:
     options = []
     for ahead in range(24):
         hour = (now // HOUR + ahead) % 24
-        label = f"Close {count(ahead, 'hour')} later in the day" if ahead else "Close at this hour"
+        label = f"Close {count(ahead, 'hour')} later than now" if ahead else "Close at this hour"
         options.append(
             SelectOption(
                 label=label,
