@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 import time
 from pathlib import Path
 
@@ -29,6 +30,7 @@ def run(settings: Settings) -> None:
     token, database = settings.token(), settings.database
     logs.start(token)
     memory.share_one_heap()
+    sys.setswitchinterval(0.001)  # how long a thread that draws or solves may keep the loop waiting
     with pulse.claim(database):
         try:
             run_until_stopped(_stay_up(database, token))
