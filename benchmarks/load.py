@@ -66,8 +66,8 @@ def requests(discord: Discord) -> Counter[str]:
     counts = Counter[str]()
     for (method, path, status, _), count in discord.front.answers.items():
         if path.startswith("/channels"):
-            kind = "429" if status == 429 else "seeding" if method == "PUT" else "other"
-            counts[kind] += count
+            kind = {"PUT": "seeding", "GET": "reading"}.get(method, "other")
+            counts["429" if status == 429 else kind] += count
     return counts
 
 
@@ -83,6 +83,11 @@ async def start(bot: Bot) -> float:
     await bot.launch()
     await until(lambda: bot.online, "the bot")
     return time.monotonic() - began
+
+
+async def looked_over(discord: Discord, boards: int) -> None:
+    """Wait while a bot that has just started looks for each of its boards."""
+    await until(lambda: requests(discord)["reading"] >= boards, "a look at every board", 120)
 
 
 async def report(title: str, bot: Bot, moves: Sequence[Move]) -> None:
@@ -168,10 +173,12 @@ async def _by_channel(title: str, rate: float, seconds: int, **how: object) -> N
             tables = await races.tables(round(rate * seconds), **how)
         crowd = Crowd(discord, tables, len(tables), by_reaction="denied" in how)
         await start(bot)
+        await looked_over(discord, len(tables) + stock.TRACKS * 3)
         await warm_up.drive(30, 2)
+        before = requests(discord)
         moves = await crowd.drive(rate, seconds)
         took = max(move.shown or 0 for move in moves) - moves[0].due
-        made = requests(discord)
+        made = requests(discord) - before
         await report(f"{title}, {rate} a second offered", bot, moves)
         rates = ", ".join(f"{count / took:.1f} {kind}" for kind, count in sorted(made.items()))
         print(f"  a second: {len(moves) / took:.1f} moves; requests: {rates}", flush=True)
@@ -187,20 +194,21 @@ async def _scale(races_stored: int) -> None:
         print(
             f"{races_stored} races in {bot.database.stat().st_size / 2**20:.0f} MB: online in "
             f"{took:.1f} s, {cpu_seconds(pid):.2f} s of CPU, {megabytes(pid):.0f} MB, "
-            f"{requests(discord).total()} requests to channels"
+            f"requests to channels: {dict(requests(discord))}"
         )
         crowd = Crowd(discord, tables, BUSY)
         await crowd.drive(30, 2)
         await report("  idle", bot, await crowd.drive(10, 6))
 
 
-async def _cost(rate: int, seconds: int) -> None:
+async def _cost(at_once: int, seconds: int) -> None:
     async with staged(100) as (discord, bot):
         async with Stock(discord, bot.database) as races:
-            tables = await races.tables(BUSY + rate * seconds // 10)
-        crowd = Crowd(discord, tables, BUSY)
+            tables = await races.tables(BUSY + 5 * seconds)
+        crowd, rate = Crowd(discord, tables, at_once), 500
         await start(bot)
-        await crowd.drive(rate, BUSY / rate)
+        await looked_over(discord, len(tables))
+        await crowd.drive(rate, 10)
         names = dict.fromkeys(bot.family(), "a worker")
         names |= {bot.process.pid: "the main process", os.getpid(): "the stand-in"}
         before = {pid: cpu_seconds(pid) for pid in names}
@@ -208,7 +216,7 @@ async def _cost(rate: int, seconds: int) -> None:
         for pid, name in names.items():
             if used := cpu_seconds(pid) - before[pid]:
                 print(f"{name}: {used / len(moves) * 1000:.1f} ms of CPU a move")
-        await report(f"{rate} a second", bot, moves)
+        await report(f"{len(moves) / seconds:.0f} a second", bot, moves)
 
 
 async def _erase() -> None:
@@ -294,9 +302,9 @@ def scale() -> None:
 
 
 @app.command()
-def cost(rate: int = 30, seconds: int = 20) -> None:
-    """Processor time for a move on a warm bot, which other work on the machine hardly changes."""
-    asyncio.run(_cost(rate, seconds))
+def cost(at_once: int = 20, seconds: int = 20) -> None:
+    """Processor time for a move, with `at_once` races that each move as soon as they can."""
+    asyncio.run(_cost(at_once, seconds))
 
 
 @app.command()
