@@ -11,7 +11,8 @@
     const last = list.lastElementChild;
     const id = BigInt(last?.dataset.messageId ?? 0);
     if (id > newest) [newest, followed] = [id, last];
-    if (!followed?.isConnected) return;
+    if (followed && !followed.isConnected) followed = last; // deleted, or the viewer changed
+    if (!followed) return;
     const fits = followed.offsetHeight <= timeline.clientHeight;
     followed.scrollIntoView({ block: fits ? "nearest" : "end" }); // the pad is at the end
   }
