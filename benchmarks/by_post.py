@@ -42,9 +42,10 @@ class Way(NamedTuple):
 
 
 WAYS = [
-    *(Way(Preset.STANDARD, ahead) for ahead in (0, 3, 5)),
-    *(Way(Preset.BY_POST, ahead) for ahead in (0, 3, 5, 6, 8)),
-    *(Way(preset, ahead, 1) for preset in (Preset.STANDARD, Preset.BY_POST) for ahead in (0, 3, 6)),
+    *(Way(Preset.STANDARD, ahead) for ahead in (0, 3, 4, 5)),
+    *(Way(Preset.BY_POST, ahead) for ahead in (0, 3, 6, 8)),
+    *(Way(Preset.STANDARD, ahead, looks=1) for ahead in (0, 3)),
+    *(Way(Preset.BY_POST, ahead, looks=1) for ahead in (0, 8)),
 ]
 
 

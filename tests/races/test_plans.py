@@ -1,6 +1,7 @@
 from bot.races.service.editing import recent_events
 from tests.support.world import (
     DOWN,
+    DOWN_LEFT,
     DOWN_RIGHT,
     KEEP,
     RIGHT,
@@ -90,11 +91,12 @@ async def test_a_double_tap_queues_one_step(world):
 
 
 async def test_a_blocked_plan_is_dropped_and_its_driver_told(world):
-    await side_by_side(world)
+    await side_by_side(world, stopping="true")
     await my_car(world, world.ann, KEEP, RIGHT, KEEP)
     await world.wait(600)
     pings = world.pings(world.ann)
     await world.press(world.bob, UP_RIGHT)  # onto the point that Ann's plan wants
+    await world.press(world.bob, DOWN_LEFT)  # and he stops there
     assert (await world.car(world.ann)).moves == 1
     assert "plan dropped" in world.board().content and world.pings(world.ann) == pings + 1
     assert "another car took its point" in (await my_car(world, world.ann)).content
@@ -127,3 +129,30 @@ async def test_a_plan_never_ends_where_every_pick_crashes(world):
     assert f"{DOWN} {DOWN_RIGHT} there is **no way to miss the wall**" in view.content
     await world.press(world.ann, DOWN, view)
     assert "every way on crashes" in view.content and "plan, 2 moves" in view.content
+
+
+async def test_in_open_order_a_plan_waits_for_a_car_that_has_yet_to_leave_its_point(world):
+    await side_by_side(world, stopping="true")
+    await world.press(world.ann, KEEP)
+    await my_car(world, world.ann, DOWN)  # onto Bob's point
+    await world.press(world.bob, KEEP)
+    assert world.ann.mention not in world.board().content
+    assert "plan is waiting" in answer(await world.press(world.ann, RIGHT)).content
+    await world.press(world.bob, RIGHT)
+    assert (await world.car(world.ann)).velocity == (0, 1)
+
+
+async def test_two_plans_never_wait_for_each_other(world):
+    await world.slash(world.ann, "race new", preset="Play-by-post")
+    for driver, start in (world.ann, "C"), (world.bob, "D"), (world.cat, "A"):
+        await world.press(driver, "Join")
+        await world.pick_start(driver, start)
+    panel = answer(await world.press(world.ann, "Rules"))
+    await world.choose(world.ann, "What to change", "stopping", panel)
+    await world.choose(world.ann, "Now:", "true", panel)
+    await world.press(world.ann, "Start")
+    for driver, onto_the_other in (world.ann, DOWN), (world.bob, UP):
+        await world.press(driver, KEEP)
+        await my_car(world, driver, onto_the_other)
+    await world.press(world.cat, KEEP)
+    assert world.board().content.count("plan dropped") == 2

@@ -24,6 +24,9 @@ REFUSALS: dict[Enum, str] = {
     No.PAUSED: "The race is paused. `/race resume` gets it going again.",
     No.BEFORE_THE_BOARD: "That came before your board was up. Look, then pick again.",
     No.EARLIER_ROUND: "That press was for an earlier round. Use the newest board.",
+    No.PLAN_WAITS: (
+        "Your plan is waiting for a car to leave its next point. **My car** can clear it."
+    ),
     No.PLAN_FULL: "Your plan is complete. **Undo** takes a move back.",
     No.PLAN_CRASHES: "That move crashes, so it cannot go in a plan. Pick another.",
     No.PLAN_STRANDS: "After that move every way on crashes. Pick another, or **Undo**.",

@@ -92,6 +92,9 @@ class Step:
     before: Car
     after: Car
 
+    def starts_from(self, car: Car) -> bool:
+        return (car.position, car.velocity) == (self.before.position, self.before.velocity)
+
 
 @dataclass(frozen=True)
 class Vote:

@@ -16,6 +16,7 @@ class No(Enum):
     PAUSED = auto()
     BEFORE_THE_BOARD = auto()
     EARLIER_ROUND = auto()
+    PLAN_WAITS = auto()
     PLAN_FULL = auto()
     PLAN_CRASHES = auto()
     PLAN_STRANDS = auto()

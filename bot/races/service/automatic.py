@@ -7,9 +7,9 @@ from bot.drivers.autopilot import autopilot
 from bot.drivers.computer import Level, choose
 from bot.game.play import Played, forced_pick, play, retire
 from bot.game.race import Hand, Pick, Race
-from bot.game.referee import Reason, judge, to_move
+from bot.game.referee import Reason, judge
 from bot.races.model.heat import Heat, Phase, Seat
-from bot.races.service.turns import MAX_TIMEOUTS
+from bot.races.service.turns import MAX_TIMEOUTS, ready
 
 OFF_COURSE = "off_course"
 
@@ -19,7 +19,7 @@ async def play_on(heat: Heat, solutions: Solutions, now: int) -> None:
     while heat.phase is Phase.RUNNING and not heat.paused_until:
         race = heat.the_race
         # The first place in the queue rotates, since in open order it takes the best point.
-        for number in sorted(to_move(race), key=lambda n: (n - race.round + 1) % len(race.cars)):
+        for number in sorted(ready(heat), key=lambda n: (n - race.round + 1) % len(race.cars)):
             if played := await _move(heat, number, solutions, now):
                 heat.record(played)
                 break
@@ -59,7 +59,7 @@ def _planned(race: Race, number: int, seat: Seat) -> Pick | None:
     if not seat.plan:
         return None
     step, car = seat.plan.pop(0), race.cars[number]
-    if (car.position, car.velocity) != (step.before.position, step.before.velocity):
+    if not step.starts_from(car):
         seat.plan_dropped = OFF_COURSE
     elif (ruling := judge(race, number, step.pick)).safe:
         return step.pick

@@ -7,8 +7,8 @@ from bot.core.service import Service
 from bot.core.times import HOUR
 from bot.driving.service import check_pick, ruling_of
 from bot.game.play import play, rewind
-from bot.game.race import Car, Race
-from bot.game.referee import is_stuck, judge
+from bot.game.race import Car
+from bot.game.referee import is_stuck, judge, to_move
 from bot.races import store as heats
 from bot.races.model.heat import Heat, Phase, Step
 from bot.races.model.reasons import No
@@ -39,7 +39,7 @@ async def move(
         if heat.paused_until:
             raise Refusal(No.PAUSED)
         if (turn := heat.seats[number].turn) is None:
-            raise _why_not_now(race, number)
+            raise _why_not_now(heat, number)
         if sight.revision is not None and sight.revision < turn.revision:
             raise Refusal(No.BEFORE_THE_BOARD)
         if sight.round != race.round:
@@ -137,8 +137,10 @@ def _planning_seat(heat: Heat, person: Person, mark: str) -> int:
     return number
 
 
-def _why_not_now(race: Race, number: int) -> Refusal:
-    car = race.cars[number]
+def _why_not_now(heat: Heat, number: int) -> Refusal:
+    race, car = heat.the_race, heat.the_race.cars[number]
+    if number in to_move(race):
+        return Refusal(No.PLAN_WAITS)
     if number in race.due:
         return Refusal(No.NOT_YOUR_TURN) if race.order.one_at_a_time else Refusal(No.STUCK_FOR_NOW)
     return Refusal(No.SITTING_OUT, round=car.round) if car.shaken else Refusal(No.ALREADY_MOVED)

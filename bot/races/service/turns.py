@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.core.times import DAY, HOUR, MINUTE
-from bot.game.referee import to_move
+from bot.game.referee import judge, to_move
 from bot.game.rules import LIVE_CLOCK, Preset
 from bot.races.model.heat import Call, Heat, Phase, Turn
 
@@ -22,12 +22,33 @@ def clock_for(preset: Preset, present: int | None = DEFAULT_CLOCK) -> int | None
     return DEFAULT_CLOCK if present == LIVE_CLOCK else present
 
 
+def ready(heat: Heat) -> list[int]:
+    """The seats that may move now, but for those whose plan is waiting for its point."""
+    return [number for number in to_move(heat.the_race) if not _plan_waits(heat, number)]
+
+
+def _plan_waits(heat: Heat, number: int) -> bool:
+    """In open order a plan is not dropped for a car on its point that has yet to move off it."""
+    queue = [number]
+    while (ahead := _in_the_way(heat, queue[-1])) is not None:
+        if ahead in queue:  # they would wait for each other
+            return False
+        queue.append(ahead)
+    return len(queue) > 1
+
+
+def _in_the_way(heat: Heat, number: int) -> int | None:
+    race, plan = heat.the_race, heat.seats[number].plan
+    if race.order.one_at_a_time or not plan or not plan[0].starts_from(race.cars[number]):
+        return None
+    other = judge(race, number, plan[0].pick).other
+    return other if other is not None and other in to_move(race) else None
+
+
 def open_turns(heat: Heat, now: int) -> None:
     """Give a turn to each person who can move and has none, and to nobody else."""
     race = heat.race
-    waiting = (
-        to_move(race) if race and heat.phase is Phase.RUNNING and not heat.paused_until else []
-    )
+    waiting = ready(heat) if heat.phase is Phase.RUNNING and not heat.paused_until else []
     for number, seat in enumerate(heat.seats):
         if not race or number not in waiting or seat.user is None:
             seat.turn = None
