@@ -9,8 +9,7 @@ from discord import Permissions
 
 from bot.chat.chatter import BURYING
 from bot.driving.chat.pad import ARROWS
-from tests.wire import disk
-from tests.wire.api import MESSAGES, ONE_MESSAGE, REACTION
+from tests.wire.api import CALLBACK, MESSAGES, ONE_MESSAGE, REACTION
 from tests.wire.front import Fault
 from tests.wire.model import NEWS, NEWS_THREAD, PRIVATE_THREAD, VOICE
 from tests.wire.players import boards, pings, sight
@@ -74,11 +73,8 @@ async def test_arrows_are_seeded_once_though_a_move_comes_as_the_last_goes_on(sc
         None,
     )
     await until(lambda: last)
-    with disk.locked(scene.bot):  # the move holds the board's lock, and seeding ends behind it
-        press = table.move(driver).press
-        scene.discord.press(driver, table.board, table.board.control("car:"))
-        await seeded(table)
-        await asyncio.sleep(0.4)
+    scene.front.once(lambda call: call.path == CALLBACK, Fault(500))  # a second's wait
+    press = table.move(driver).press
     await scene.said(press)
     await scene.settle(table)
     await asyncio.sleep(0.6)
