@@ -9,7 +9,8 @@
 
   function follow() {
     const last = list.lastElementChild;
-    const id = BigInt(last?.dataset.messageId ?? 0);
+    if (!last) return;
+    const id = BigInt(last.dataset.messageId);
     if (id > newest) [newest, followed] = [id, last];
     if (followed && !followed.isConnected) followed = last; // deleted, or the viewer changed
     if (!followed) return;
@@ -25,6 +26,9 @@
     timeline.addEventListener(scroll, () => { followed = null; }, { passive: true });
   }
   new ResizeObserver(follow).observe(list);
+  // simcord scrolls too, as it finishes drawing the page.
+  const app = document.getElementById("preview-app");
+  new MutationObserver(follow).observe(app, { attributeFilter: ["aria-busy"] });
 
   const menu = document.createElement("button");
   Object.assign(menu, { id: "menu", className: "toolbar-button", textContent: "☰ Menu" });
