@@ -45,12 +45,13 @@ async def test_ten_stages_with_late_joiners_and_a_restart(world):
     assert results.attachments[0].filename.endswith(".gif")
     assert rows(results)[2:] == ["`1.` **100 pts** Ann", "`2.` **85 pts** Bob"]
 
+    assert len({fixture.layout for fixture in (await gp.stored(world)).calendar}) == 2
+    await season.go_on_with_dash(world)
     await stage(world, bob, ann)
     for number in range(3, 11):
         assert await closes(world) == first + (number - 1) * DAY
         await stage(world, *([cat, bob] if number == 5 else [cat, ann, bob]))
     assert len(openings(world)) == len(saying(world, "🏁 Stage")) == 10
-    assert len({fixture.layout for fixture in (await gp.stored(world)).calendar}) == 10
     assert (world.pings(ann), world.pings(bob), world.pings(organiser)) == (1, 0, 0)
 
     assert "**Cat** wins the Grand Prix!\n800 points and 8 wins" in notice(world).content

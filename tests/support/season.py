@@ -1,9 +1,12 @@
 """A Grand Prix of trials, as its organiser and drivers see it."""
 
+from bot.catalogue.store import layouts
 from bot.core.refusal import Person
 from bot.driving.chat.pad import EMOJI
+from bot.grand_prix.service import entries
 from bot.trials.service import runs
 from tests.support import grand_prix as gp
+from tests.support.paddock import DASH
 from tests.support.trials import enter, run_on
 from tests.support.world import KEEP, MINUTE, answer, best_arrow
 
@@ -13,7 +16,20 @@ async def set_up(world, organiser, cadence="daily", **given):
 
 
 async def start(world, organiser, cadence="daily", stages=3):
-    await world.press(organiser, "Start", await set_up(world, organiser, cadence, races=stages))
+    """A season on Dash."""
+    panel = await set_up(world, organiser, cadence, races=stages)
+    async with world.bot.service.locks["fresh course"]:  # so that the first stage waits
+        await world.press(organiser, "Start", panel)
+    await go_on_with_dash(world)
+    await world.wait(MINUTE)
+
+
+async def go_on_with_dash(world):
+    """Fresh tracks and their replays would be most of a test's time."""
+    service, series = world.bot.service, await gp.stored(world)
+    await layouts.save(service.db, DASH)
+    async with entries.edit(service, series.id, wake=False) as series:
+        series.calendar += [entries.fixture_on(DASH)] * (series.races - len(series.calendar))
 
 
 def openings(world):
@@ -42,7 +58,9 @@ async def stage(world, *in_order):
     """Have these people finish in this order, and wait for the close."""
     for lost, who in enumerate(in_order):
         await finish(world, who, lost)
-    await wait_until(world, await closes(world) + 1)
+    close = await closes(world)
+    await wait_until(world, close - 1)  # apart, as each wait has one allowance of real time
+    await wait_until(world, close + 1)
 
 
 async def restart(world, down_for):
