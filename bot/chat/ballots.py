@@ -13,7 +13,9 @@ from bot.chat.context import Chat
 from bot.chat.post import CANNOT_EDIT, DELIVERY_ERRORS, Control, Post, is_final
 from bot.chat.reply import Reply
 from bot.chat.text import count, link, listed, name
-from bot.core import votes
+from bot.core import deadlines, votes
+from bot.core.deadlines import Deadline
+from bot.core.refusal import Refusal
 from bot.core.service import Seam, Service
 from bot.core.times import MINUTE
 from bot.core.votes import Ballot, Tally
@@ -21,6 +23,7 @@ from bot.core.votes import Ballot, Tally
 log = logging.getLogger(__name__)
 
 OVER = "This vote is over."
+ASKED = "The other drivers have been asked."
 
 
 class Paper(NamedTuple):
@@ -29,6 +32,10 @@ class Paper(NamedTuple):
     motion: str
     post: Post  # with no buttons once the vote is settled
     lapses: int = 0
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.post.rows)
 
 
 # A poll's name, and how it reads one of its motions: None if that is no longer open.
@@ -65,63 +72,63 @@ async def cast(
     reply: Reply, poll: str, subject: int, vote: Callable[[], Awaitable[Paper]], *, on_ballot: bool
 ) -> None:
     """Make a vote, and show the count on its motion's one message, which may be the one pressed."""
-    chat, pressed = reply.chat, reply.interaction.message
+    chat, pressed = reply.chat, reply.interaction.message if on_ballot else None
     async with chat.service.locks["ballots", poll, subject]:
-        now = await vote()
-        ballot = next(
-            (b for b in await votes.open_in(chat.db, poll, subject) if b.motion == now.motion), None
-        )
-        if pressed and on_ballot:
-            await reply.update(now.post)
-            ballot = ballot or Ballot(0, reply.channel, poll, subject, now.motion, None)
+        stored = await votes.open_in(chat.db, poll, subject)
+        try:
+            paper = await vote()
+        except Refusal:
+            # No review will ever come to a message that is on no record.
+            if pressed and not any(it.message in (pressed.id, None) for it in stored):
+                await reply.update(pressed.content)
+            raise
+        known = next((it for it in stored if it.motion == paper.motion), None)
+        ballot = known or Ballot(0, reply.channel, poll, subject, paper.motion, None, _mark(paper))
+        if pressed:
             ballot = ballot._replace(message=pressed.id)
-        elif ballot:
-            await reply.panel("Your vote is counted." if now.post.rows else now.post)
-            ballot = await _show(chat, ballot, now)
+        ballot = await _begin(chat, reply.server, ballot)
+        if pressed:
+            await reply.update(paper.post)
+        elif known:
+            await reply.panel("Your vote is counted." if paper.is_open else paper.post)
+            ballot = await _show(chat, reply.server, ballot, paper)
         else:
             if reply.is_private:
-                await reply.update(
-                    "The other drivers have been asked." if now.post.rows else "Done."
-                )
-            ballot = Ballot(0, reply.channel, poll, subject, now.motion, None)
-            if (
-                now.post.rows
-            ):  # noted first, so that the timer finds or repeats a send that is cut short
-                ballot = await _note(chat, reply.server, ballot, chat.service.now() + MINUTE)
-            post = await _asking(chat, reply.server, ballot, now.post, again=False)
+                await reply.update(ASKED if paper.is_open else "Done.")
+            post = await _asking(chat, reply.server, ballot, paper.post, again=False)
             ballot = ballot._replace(message=await reply.publish(post, _identity(ballot)))
-        await _note(chat, reply.server, ballot, now.lapses)
+        await _finish(chat, reply.server, ballot, paper)
 
 
 async def review(chat: Chat, ballot_id: int) -> None:
     service, ballot = chat.service, await votes.load(chat.db, ballot_id)
+    read = dict(service.plugged(POLLS))[ballot.poll]
+    server = await service.owners.of("ballots", ballot_id) or 0
     async with service.locks["ballots", ballot.poll, ballot.subject]:
-        ballot, read = (
-            await votes.load(chat.db, ballot_id),
-            dict(service.plugged(POLLS))[ballot.poll],
-        )
-        now = await read(service, ballot.subject, ballot.motion) or Paper(ballot.motion, Post(OVER))
+        ballot = await votes.load(chat.db, ballot_id)
+        serving = await deadlines.find(chat.db, votes.REVIEW, ballot_id)
+        paper = await read(service, ballot.subject, ballot.motion)
+        paper = paper or Paper(ballot.motion, Post(OVER))
         try:
-            ballot = await _show(chat, ballot, now)
+            ballot = await _show(chat, server, ballot, paper)
         except DELIVERY_ERRORS as error:
             log.warning("ballot %d was not updated: %s", ballot.id, error)
             if not is_final(error):
                 return
-        await _note(chat, await service.owners.of("ballots", ballot.id) or 0, ballot, now.lapses)
+        await _finish(chat, server, ballot, paper, serving)
 
 
-async def _show(chat: Chat, ballot: Ballot, now: Paper) -> Ballot:
-    marks = [control.custom_id or "" for row in now.post.rows for control in row]
+async def _show(chat: Chat, server: int, ballot: Ballot, paper: Paper) -> Ballot:
+    marks = {ballot.mark, _mark(paper)} - {""}
     if message := ballot.message or await once.arrived(chat, ballot.channel, marks):
         try:
-            await chat.message(ballot.channel, message).edit(**now.post.to_edit())
+            await chat.message(ballot.channel, message).edit(**paper.post.to_edit())
         except discord.HTTPException as error:
             if error.code not in CANNOT_EDIT:
                 raise
             message = None
-    if message is None and now.post.text != OVER:
-        server = await chat.service.owners.of("ballots", ballot.id) or 0
-        post = await _asking(chat, server, ballot, now.post, again=True)
+    if message is None and paper.post.text != OVER:
+        post = await _asking(chat, server, ballot, paper.post, again=True)
         message = await once.send(chat, ballot.channel, post, _identity(ballot))
     return ballot._replace(message=message)
 
@@ -134,16 +141,35 @@ async def _asking(chat: Chat, server: int, ballot: Ballot, post: Post, *, again:
     return replace(post, pings=pings)
 
 
-async def _note(chat: Chat, server: int, ballot: Ballot, review_at: int) -> Ballot:
-    """Keep a ballot until `review_at` or, with 0, forget it."""
+async def _begin(chat: Chat, server: int, ballot: Ballot) -> Ballot:
+    """Store a ballot before Discord hears of a vote, so that a review ends what is cut short."""
+    soon = chat.service.now() + MINUTE
     async with chat.db.transaction() as transaction:
-        if review_at:
-            ballot = await votes.save(transaction, server, ballot)
-            await chat.service.timer.put(transaction, votes.REVIEW, ballot.id, review_at)
-        else:
-            await votes.close(transaction, ballot)
+        ballot = await votes.save(transaction, server, ballot)
+        owed = await deadlines.find(transaction, votes.REVIEW, ballot.id)
+        if owed is None or owed.due > soon:
+            await chat.service.timer.put(transaction, votes.REVIEW, ballot.id, soon)
     return ballot
 
 
+async def _finish(
+    chat: Chat, server: int, ballot: Ballot, paper: Paper, serving: Deadline | None = None
+) -> None:
+    """Forget a settled ballot, and keep an open one until a vote on it lapses."""
+    async with chat.db.transaction() as transaction:
+        if not paper.is_open:
+            await votes.close(transaction, ballot)
+            return
+        await votes.save(transaction, server, ballot)
+        owed = await deadlines.find(transaction, votes.REVIEW, ballot.id)
+        # A review that was asked for while Discord was answering must still happen.
+        if owed is None or owed == serving or owed.due > chat.service.now():
+            await chat.service.timer.put(transaction, votes.REVIEW, ballot.id, paper.lapses)
+
+
+def _mark(paper: Paper) -> str:
+    return (paper.post.rows[0][0].custom_id or "") if paper.is_open else ""
+
+
 def _identity(ballot: Ballot) -> str:
-    return f"ballot {ballot.id} after {ballot.message}" if ballot.id else ""
+    return f"ballot {ballot.id} after {ballot.message}"

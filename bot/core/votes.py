@@ -61,6 +61,7 @@ class Ballot(NamedTuple):
     subject: int  # which one
     motion: str
     message: int | None  # None until its send is confirmed
+    mark: str  # by which its message is found until then, even once the vote is settled
 
 
 _BALLOTS = f"SELECT {', '.join(Ballot._fields)} FROM ballots"
@@ -79,7 +80,7 @@ async def open_in(sql: Sql, poll: str, subject: int) -> list[Ballot]:
 
 async def save(sql: Sql, server: int, ballot: Ballot) -> Ballot:
     """One with id 0 is new, and comes back with its id."""
-    replace = "REPLACE INTO ballots VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id"
+    replace = "REPLACE INTO ballots VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
     [(number,)] = await sql.run(replace, ballot.id or None, server, *ballot[1:])
     return ballot._replace(id=number)
 

@@ -2,9 +2,13 @@
 
 import pytest
 
+from bot.core.refusal import Person
+from bot.races.model.heat import Phase
+from bot.races.service import motions
 from tests.support import grand_prix as gp
+from tests.support.meanwhile import connection_lost, meanwhile
 from tests.support.paddock import query
-from tests.support.world import DAY, controls
+from tests.support.world import DAY, MINUTE, answer, controls
 
 
 def ballots(world):
@@ -56,3 +60,47 @@ async def test_both_answers_about_an_ended_race_share_one_ballot(world):
     assert "Ann would like to void" in ballot.content and "Bob would like to run" in ballot.content
     await world.press(world.cat, "Void it", ballot)
     assert not ballots(world) and gp.saying(world, "voided the race.")
+
+
+async def test_a_vote_that_ends_while_its_ballot_is_edited_loses_its_button(world):
+    await world.start_race(world.ann, world.bob, world.cat)
+    await gp.confirm(world, world.ann, "race end")
+    heat = await world.heat()
+
+    async def its_backers_leave():
+        for driver in world.ann, world.bob:
+            await motions.leave(world.bot.service, heat.id, Person(driver.id, ""), Phase.RUNNING)
+
+    meanwhile(world, "PATCH", "would like", its_backers_leave)
+    await gp.confirm(world, world.bob, "race end")
+    await world.wait(MINUTE)
+    assert not ballots(world) and gp.saying(world, "This vote is over.")
+
+
+async def test_a_ballot_is_posted_though_its_voter_could_not_be_answered(world, end):
+    question = answer(await world.slash(world.ann, end))
+    world.env.inject_error("POST", "/interactions/*", status=503)
+    await world.press(world.ann, "Yes", question)
+    await world.wait(MINUTE + 1)
+    assert len(ballots(world)) == 1
+
+
+async def test_an_unconfirmed_ballot_that_settles_is_still_one_message(world, end):
+    meanwhile(world, "POST", "would like", connection_lost)
+    await gp.confirm(world, world.ann, end)
+    [ballot] = ballots(world)
+    assert query(world, "SELECT message FROM ballots") == [(None,)]
+    await gp.confirm(world, world.bob, end)
+    [settled] = [
+        post for post in world.posts() if "Ann" in post.content and "ended the" in post.content
+    ]
+    assert settled.id == ballot.id and not ballots(world)
+
+
+async def test_a_refused_press_takes_the_button_only_from_a_ballot_on_no_record(world, end):
+    await gp.confirm(world, world.ann, end)
+    await world.press(world.cat, "Agree", *ballots(world))
+    assert controls(*ballots(world))
+    await world.bot.service.db.run("DELETE FROM ballots")  # as 1.0.0 kept none
+    assert (await world.press(world.cat, "Agree", *ballots(world))).followups
+    assert not controls(*ballots(world))

@@ -7,6 +7,7 @@ CREATE TABLE ballots (
     subject INTEGER NOT NULL,
     motion TEXT NOT NULL,
     message INTEGER,
+    mark TEXT NOT NULL, -- its first button, by which a send that was never confirmed is found
     UNIQUE (poll, subject, motion)
 ) STRICT;
 CREATE INDEX ballots_by_server ON ballots (server);
