@@ -45,12 +45,11 @@ class Triallists:
         while not done() and time.monotonic() < give_up:
             await asyncio.sleep(self.random.uniform(0, 0.1))
             asked = self._act()
+            self._asked.append(asked)
             with suppress(TimeoutError):
                 async with asyncio.timeout(PATIENCE):
                     while not any(reply.content for reply in asked.replies):  # noqa: ASYNC110
                         await asyncio.sleep(0.01)
-            # With no answer, or a refusal, they start again from the command or the post.
-            self._view = next((m for m in reversed(asked.replies) if m.controls), None)
         return bool(done())
 
     @property
@@ -61,11 +60,16 @@ class Triallists:
     def _next_person(self):
         self._newcomers += 1
         self._user = self.discord.user(f"Solo{self._newcomers}", admin=True)
-        self._view = None
+        self._asked = []
 
     def _act(self):
-        discord, user, view = self.discord, self._user, self._view
-        if sight(view) and self.random.random() > DISMISSALS:
+        """Use the newest private message with buttons, however late it came or stale it is."""
+        if self.random.random() < DISMISSALS:
+            self._asked.clear()
+        replies = (m for asked in reversed(self._asked) for m in reversed(asked.replies))
+        discord, user = self.discord, self._user
+        view = next((m for m in replies if m.private and m.controls), None)
+        if sight(view):
             return self._move(view)
         for key in "daily-now", "run-share:":
             if view and view.control(key):
@@ -77,7 +81,7 @@ class Triallists:
             return discord.command(user, self.channel, "daily")
         if post := self.challenge:
             return discord.press(user, post, post.control("drive:"))
-        return discord.command(user, self.channel, "race trial", track="Oval", open_for="1")
+        return discord.command(user, self.channel, "race trial", track="Oval", open_for="3")
 
     def _move(self, view):
         """The best pick not yet tried here, so that it shows which try counted."""

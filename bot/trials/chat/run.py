@@ -89,7 +89,10 @@ async def undo(reply: Reply, run_id: int, played: int) -> None:
 
 
 async def show(reply: Reply, run: Run, note: str = "") -> None:
-    await reply.panel(await _post(reply.service, run, note))
+    try:
+        await reply.panel(await _post(reply.service, run, note))
+    except DELIVERY_ERRORS as error:
+        raise Objection("Discord did not take my answer. Your run is safe: try again.") from error
 
 
 async def _make(reply: Reply, run_id: int, change: Awaitable[Run]) -> None:
@@ -102,7 +105,7 @@ async def _make(reply: Reply, run_id: int, change: Awaitable[Run]) -> None:
         await show(reply, run, "" if run.race.over else f"-# {reply.explain(refusal)}")
         return
     try:
-        await show(reply, run)
+        await reply.panel(await _post(reply.service, run))
     except (StorageError, *DELIVERY_ERRORS) as error:
         raise Objection(NOT_SHOWN) from error
 
