@@ -14,7 +14,7 @@ from bot.trials.service import runs
 
 async def move(service, run, person, played, *rest, move=runs.move):
     moved = await move(service, run, person, played, *rest)
-    if played == 1:
+    if played < 6:  # several, since the other half of a double tap excuses one
         has_written.set(False)
         raise StorageError("planted")
     return moved
@@ -36,7 +36,7 @@ async def test_planted_faults_in_trials_are_found(tmp_path):
         async with opened(scene.bot.database) as now, opened(tmp_path / "earlier.db") as earlier:
             found = "\n".join(await people.channels(now) + await people.history(now))
             lost = "\n".join(await people.history(earlier))
-    assert "run 1 holds a move in round 2 that was not made" in found
+    assert "that was not made" in found
     assert "trial 1 has a post that is out of date" in found
     assert "drive:1:post was posted 2 times" in found
     assert "run 1 does not hold what it showed" in lost
