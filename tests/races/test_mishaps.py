@@ -231,3 +231,16 @@ async def test_a_button_from_a_lost_database_never_reaches_another_servers_race(
     await world.slash(world.member("Dan", other), "race new", channel)
     assert "no longer works" in answer(await world.press(world.bob, "Join")).content
     assert (await world.heat(channel)).names == ["Dan"]
+
+
+async def test_a_driver_whom_an_old_releases_board_pinged_is_not_pinged_again(world):
+    await world.start_race(world.ann, world.bob)
+    first, second = await world.in_seat_order(world.ann, world.bob)
+    await world.wait(HOUR)
+    await world.member("Mod", manage_messages=True).delete(*world.calls())
+    as_it_was = "json_set(json_remove(state, '$.pings', '$.losses'), '$.messaged', 0)"
+    await world.bot.service.db.run(f"UPDATE boards SET state = {as_it_was}")
+    await world.restart()
+    await world.wait(HOUR)
+    await world.press(first, RIGHT)
+    assert (world.pings(first), world.pings(second), len(world.calls())) == (1, 1, 1)
