@@ -11,7 +11,7 @@ async def test_a_lobby_needs_no_options_and_costs_one_request(world):
     if not result.deferred:  # a busy test machine may take over 1.5 s to solve the track
         assert len(world.env.http_requests) == before + 1
     labels = [c["label"] for c in controls(lobby) if "label" in c]
-    assert labels[:5] == ["Join", "Leave", "Add computer", "Rules", "Start"]
+    assert labels[:6] == ["Join", "Leave", "Start", "Add computer", "Rules", "Start point"]
     for words in ("Ann (host)", "par 18", "A crash puts you out", "**Casual**", "by post"):
         assert words in lobby.content
     assert (await lobby.attachments[0].read()).startswith(b"\x89PNG")
@@ -81,7 +81,7 @@ async def test_a_chosen_start_is_kept_and_the_rest_take_the_front_row(world):
     track = (await world.heat()).track
     await world.pick_start(world.ann, "K")
     assert "starts at K" in world.board().content
-    panel = answer(await world.press(world.bob, "Pick a start point"))
+    panel = answer(await world.press(world.bob, "Start point"))
     assert "K" not in [o["value"] for o in control(panel, "Choose where")["options"]]
     await world.press(world.ann, "Start")
     assert (await world.car(world.ann)).position == track.starts[10]

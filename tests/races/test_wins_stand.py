@@ -114,7 +114,7 @@ async def test_two_moves_running_are_plain_and_a_double_tap_counts_once(world):
     first, second = await dash(world, world.ann, world.bob)
     await world.press(first, RIGHT)
     board = world.board()
-    assert "you have two moves running" in board.content
+    assert "you move twice in a row" in board.content
     await world.taps((second, RIGHT, board), (second, RIGHT, board))
     assert (await world.car(second)).moves == 1
     assert f"{second.mention} **to move**" in world.board().content

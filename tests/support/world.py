@@ -187,7 +187,7 @@ class World:
         await self.press(drivers[0], "Start", self.board(channel))
 
     async def pick_start(self, who, letter):
-        panel = answer(await self.press(who, "Pick a start point"))
+        panel = answer(await self.press(who, "Start point"))
         return await self.choose(who, "Choose where", letter, panel)
 
     async def in_seat_order(self, *drivers, channel=None):

@@ -178,6 +178,11 @@ class Interaction:
     data: dict | None = None  # a form, or suggestions
     answered: asyncio.Event = field(default_factory=asyncio.Event)
 
+    @property
+    def fields(self):
+        """The parts of its form that take an answer."""
+        return [part for part in self.data["components"] if "component" in part]
+
     def note(self, message):
         self.shown_at = self.shown_at or time.monotonic()
         self.replies.append(message)

@@ -147,7 +147,7 @@ class Discord:
     def submit(self, opened, *typed):
         """Fill in the form that an interaction was answered with: text, an upload or None."""
         data = {"custom_id": opened.data["custom_id"], "components": [], "resolved": {}}
-        for label, value in zip(opened.data["components"], typed, strict=True):
+        for label, value in zip(opened.fields, typed, strict=True):
             field = {key: label["component"][key] for key in ("type", "custom_id")}
             if field["type"] == TEXT_INPUT:
                 field["value"] = value or ""

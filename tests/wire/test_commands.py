@@ -45,7 +45,7 @@ async def test_every_command_and_form(tmp_path):
         await until(lambda: "7-3-1" in lobby.content)
 
         form = await scene.ask(table, "track add")
-        boxes = [label["component"]["type"] == 4 for label in form.data["components"]]
+        boxes = [label["component"]["type"] == 4 for label in form.fields]
         preview = await submit(form, *(None if box else ("mine.txt", TRACK) for box in boxes))
         await submit(await press(preview, labelled(preview, "Name")), "Wire Loop")
         await until(lambda: "Wire Loop" in preview.content)

@@ -147,9 +147,10 @@ async def test_the_channel_is_told_once_even_if_discord_fails_at_first(world):
     assert ["New track" in post.content for post in world.posts()] == [True]
 
 
-async def test_a_channel_that_cannot_be_told_is_tried_only_once(world):
+async def test_a_channel_that_cannot_be_told_is_given_up_after_a_day(world):
     await world.deny("send_messages")
     assert "is saved" in (await save(world, world.ann)).content
+    await world.wait(25 * 3600)
     assert not await world.bot.service.db.run("SELECT 1 FROM deadlines WHERE kind = 'new track'")
 
 

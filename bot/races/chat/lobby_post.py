@@ -37,21 +37,21 @@ async def lobby_post(service: Service, heat: Heat) -> Post:
         *title,
         f"{length.capitalize()} · par {heat.par} (the fewest moves) · "
         f"{len(heat.seats)} of {heat.room} cars",
-        *(_driver(heat, seat) for seat in heat.seats),
         f"**{PRESET_LABELS[preset] if preset else 'Custom'} rules.** {rules_in_words(rules)}",
         f"-# {turn_clock(heat.turn_clock)}. {_how_long(heat)}",
     ]
-    extras = [button("Pick a start point", lobby.show_starts(heat.id))]
+    rows = _controls(heat)
     if any(seat.newcomer for seat in heat.seats):
         lines.append(_GOALS[heat.track.line is not None])
         if rules.crash == "eliminate":
             lines.append(
                 "💡 Someone here has never raced. **Casual** forgives crashes: pick it below."
             )
-        extras = [*(make() for make in service.plugged(FIRST_STEPS)), *extras]
+        rows.append([make() for make in service.plugged(FIRST_STEPS)])
+    lines += (_driver(heat, seat) for seat in heat.seats)  # last, so near Join on a phone
     picture = await service.workers.draw(scenes.lobby_scene(heat.track, caption=f"Par {heat.par}"))
     upload = Upload("track.png", picture, f"The track {heat.track.name}.")
-    return Post("\n".join(lines), upload, [*_controls(heat), extras])
+    return Post("\n".join(lines), upload, rows)
 
 
 def _how_long(heat: Heat) -> str:
@@ -90,9 +90,12 @@ def _controls(heat: Heat) -> list[list[Control]]:
         [
             button("Join", lobby.join(heat.id), BLUE),
             button("Leave", lobby.leave(heat.id)),
+            button("Start", lobby.start(heat.id), GREEN),
+        ],
+        [
             button("Add computer", lobby.add_computer(heat.id)),
             button("Rules", rules_panel.open_rules(heat.id)),
-            button("Start", lobby.start(heat.id), GREEN),
+            button("Start point", lobby.show_starts(heat.id)),
         ],
         [menu("Custom rules", lobby.choose_preset(heat.id), presets)],
         [menu("Change a computer driver", lobby.change_computer(heat.id), computers)]

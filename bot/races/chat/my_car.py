@@ -60,9 +60,12 @@ async def _move(reply: Reply, heat_id: int, sight: Sight, pick: int, *, sure: bo
         if reply.is_private or refusal.reason is No.VERDICT_CHANGED:
             await _open(reply, heat, f"⚠️ {reply.explain(refusal)}")
             return
-        if heat.is_behind:  # the answer to a press can edit a board that nothing else may
-            await keeper.show(reply, heat_id)
-        raise
+        if not heat.is_behind:
+            raise
+        # A press can edit a board that nothing else may, but must never seem to have counted.
+        await reply.acknowledge()
+        await reply.say(reply.explain(refusal))
+        await keeper.show(reply, heat_id)
     else:
         if sure:
             await _acknowledge_crash(reply, heat)

@@ -68,7 +68,7 @@ def two_moves(heat: Heat, seat: int, events: Sequence[Event]) -> str | None:
     """A word for a driver who ends one round and opens the next, before each of the two moves."""
     race = heat.the_race
     if opens_next_round(race, seat):
-        return "you have two moves running"
+        return "you move twice in a row"
     last = next((event for event in reversed(events) if event.pick), None)
     rivals = sum(car.running for car in race.cars) > 1
     if race.order.rotates and rivals and last and last.seat == seat:
