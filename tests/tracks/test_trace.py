@@ -50,11 +50,9 @@ def proportions(track):
     ("kind", "seed"),
     [
         ("outlines ballpoint squared notebook", 3),  # an eight, its walls drawn right through
-        ("outlines pencil plain screenshot", 0),
-        ("filled marker plain littered", 1),
+        ("filled marker plain littered screenshot", 1),
         ("map print plain pinched", 0),
-        ("painted print plain", 2),
-        ("outlines pen squared sprint", 0),
+        ("painted print plain sprint", 2),
     ],
 )
 def test_a_drawing_becomes_the_road_drawn(kind, seed):
