@@ -54,7 +54,7 @@ def routes(arcs: list[Arc]) -> Iterator[Route]:
         laps = [walk for arc in starts for walk in _walks(loops, arc) if _is_lap(walk)]
         lap = max(laps, key=_worth, default=None)
         if not lap or lap.worth < 0.6 * _length(network):
-            roads = trimmed(network, BRANCH) or network
+            roads = trimmed(network, BRANCH, keep_ends=True) or network
             outward = max(_walks(roads, max(roads, key=_arc_length)), key=_worth)
             sprint = max(_walks(roads, outward.arcs[-1].back), key=_worth)
             if sprint.worth > max(SHORTEST, lap.worth / 0.6 if lap else 0):

@@ -9,7 +9,7 @@ from itertools import count
 import cv2
 import numpy as np
 
-from tracks.polyline import length
+from tracks.polyline import distances, length
 from tracks.trace.raster import (
     Pixels,
     Points,
@@ -127,7 +127,9 @@ def _blunt(arc: Arc) -> Arc:
     if arc.radius < 4:
         return arc
     radii = arc.points[:, 2]
-    full = np.flatnonzero(radii >= 0.9 * np.median(radii[-120:]) - 1)
+    from_tip = distances(arc.points[::-1], closed=False)[::-1]
+    usual = np.median(radii[from_tip < 6 * arc.radius])
+    full = np.flatnonzero((radii >= 0.9 * usual - 1) | (from_tip > 2 * usual))
     return Arc(arc.points[: max(full[-1] + 1, 2)], arc.first, arc.last)
 
 
@@ -149,7 +151,7 @@ def exits(arcs: list[Arc]) -> dict[int, list[tuple[int, Arc]]]:
     return found
 
 
-def trimmed(arcs: list[Arc], up_to: float) -> list[Arc]:
+def trimmed(arcs: list[Arc], up_to: float, *, keep_ends: bool = False) -> list[Arc]:
     """Without the dead ends that stand out from a line by `up_to` pixels or less."""
     leaving, dropped = exits(arcs), set()
     for ways in leaving.values():
@@ -157,6 +159,11 @@ def trimmed(arcs: list[Arc], up_to: float) -> list[Arc]:
         is_branch = len(ways) == 1 and len(leaving[arc.last]) > 1
         if is_branch and arc.length < 1.7 * arc.points[-1, 2] + up_to:
             dropped.add(index)
+    if keep_ends:  # where a line frays into nothing but dead ends, the longest is the line itself
+        for ways in leaving.values():
+            if len(ways) > 2 and sum(index not in dropped for index, _ in ways) == 1:
+                frayed = [index for index, _ in ways if index in dropped]
+                dropped.remove(max(frayed, key=lambda index: arcs[index].length))
     dropped |= {i for i, arc in enumerate(arcs) if arc.first == arc.last and arc.length < WHISKER}
     return joined([arc for index, arc in enumerate(arcs) if index not in dropped])
 
