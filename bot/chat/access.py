@@ -98,3 +98,12 @@ def is_blind(chat: Chat, server: int, channel: int) -> bool:
     """Without Read Message History, Discord does not refuse: it says that there is nothing."""
     granted = granted_in(chat, server, channel)
     return granted is not None and not granted.read_message_history
+
+
+async def exists(chat: Chat, channel: int, message: int) -> bool:
+    """Unlike a history, this raises when the bot may not look, which it cannot always tell."""
+    try:
+        await chat.message(channel, message).fetch()
+    except discord.NotFound:
+        return False
+    return True

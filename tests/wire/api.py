@@ -112,6 +112,14 @@ def history(discord, call):
     return [message.json() for message in found[::-1][:limit]]
 
 
+@route("GET", ONE_MESSAGE)
+def get_message(discord, call):
+    channel = _channel(discord, call, "read_message_history")
+    if (message := channel.messages.get(int(call.at["message_id"]))) is None:
+        raise Refused(404, 10008, "Unknown Message")
+    return message.json()
+
+
 @route("POST", MESSAGES, ("send", 5, 5))
 def send(discord, call):
     in_thread = getattr(discord.channels.get(int(call.at["channel_id"])), "parent", None)

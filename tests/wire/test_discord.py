@@ -129,7 +129,9 @@ async def test_a_race_in_an_archived_thread_is_replayed_over_a_slow_line(scene):
 
 async def test_what_befell_boards_while_the_bot_was_down_is_found_out(scene):
     deleted, buried, soiled, quiet = tables = [await scene.race() for _ in range(4)]
-    await scene.skip_until(lambda: all(pings(table.channel) for table in tables))
+    hidden = await scene.race(parent=scene.table().channel)
+    await scene.skip_until(lambda: all(pings(table.channel) for table in [*tables, hidden]))
+    await scene.settle(hidden)
     for table in tables:
         await seeded(table)
         await scene.settle(table)
@@ -139,6 +141,9 @@ async def test_what_befell_boards_while_the_bot_was_down_is_found_out(scene):
     scene.discord.react(soiled.users[0], soiled.board, ARROWS[0])
     for _ in range(BURYING):
         scene.discord.say(buried.users[0], buried.channel)
+    # Out of the cache, a thread's empty history cannot be known for a lost permission.
+    scene.discord.change(hidden.channel.parent, denied=Permissions(read_message_history=True).value)
+    scene.discord.change(hidden.channel, archived=True)
     since = len(scene.front.calls)
     await scene.restart()
     await scene.skip_until(lambda: boards(deleted.channel), step=1)
@@ -148,6 +153,8 @@ async def test_what_befell_boards_while_the_bot_was_down_is_found_out(scene):
         table.move(scene.driver(table))
         await until(lambda table=table: sight(table.board)[2] == 1)
     assert [table.board in before for table in tables] == [False, False, False, True]
+    assert limited(scene, hidden, since)[:2] == [("GET", MESSAGES), ("GET", ONE_MESSAGE)]
+    assert len(boards(hidden.channel)) == 1
 
 
 async def test_commands_that_discord_would_not_take_are_offered_again(scene):

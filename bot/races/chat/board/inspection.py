@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.chat.access import is_blind
+from bot.chat.access import exists, is_blind
 from bot.chat.chatter import BURYING
 from bot.chat.context import Chat
 from bot.chat.post import DELIVERY_ERRORS
@@ -58,14 +58,17 @@ class Inspection:
         try:
             history = chat.channel(channel).history(limit=DEPTH, around=discord.Object(message))
             found = {near.id: near async for near in history}
+            is_there = message in found or await exists(chat, channel, message)
         except DELIVERY_ERRORS as error:
             if isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL:
                 await outages.channel_deleted(chat.service, heat)
                 return True
             return False
         chat.chatter.saw(channel, (m.id for m in found.values() if m.author != chat.client.user))
-        if message not in found:
+        if not is_there:
             await boards.deleted([message])
+        elif message not in found:
+            return False
         elif any(
             r.count > 1 and button_of(str(r.emoji)) is not None for r in found[message].reactions
         ):

@@ -5,7 +5,7 @@ from contextlib import suppress
 import discord
 
 from bot.chat import once
-from bot.chat.access import is_blind
+from bot.chat.access import exists, is_blind
 from bot.chat.context import Chat
 from bot.core import deadlines
 from bot.core.service import Service
@@ -36,7 +36,10 @@ async def sweep(chat: Chat, heat: Heat) -> bool:
         return False
     own = {*await marks(chat.service, heat), f"{calls.DRIVE}:{heat.id}"}
     on_record = {board.message, *(ping.message for ping in board.pings)}
-    for message, its_marks in await once.latest(chat, heat.channel):
+    latest = await once.latest(chat, heat.channel)
+    if not latest and board.message:
+        await exists(chat, heat.channel, board.message)  # raises if the history was hidden
+    for message, its_marks in latest:
         # A channel holds one race, so an earlier board is dead, whichever race a restore lost.
         dead = message < (board.message or 0) and not its_marks.isdisjoint(_OF_ANY_LIVE_HEAT)
         if message not in on_record and (dead or its_marks & own):
