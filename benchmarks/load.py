@@ -100,7 +100,9 @@ async def report(title: str, bot: Bot, moves: Sequence[Move]) -> None:
     if presses := [(move.attempt.press, move.due) for move in moves if move.attempt.press]:
         waits = [press.answered_at - due for press, due in presses if press.answered_at]
         late = len(presses) - sum(wait <= ANSWER_SECONDS for wait in waits)
-        refused = sum(any(reply.private for reply in press.replies) for press, _ in presses)
+        # A move that is made may also get a private answer, such as an offer to plan ahead.
+        unmade = (move.attempt.press for move in moves if move.attempt.press and not move.shown)
+        refused = sum(any(reply.private for reply in press.replies) for press in unmade)
         print(f"  to the first answer: {spread(waits)}; {late} late, {refused} refused", flush=True)
 
 
