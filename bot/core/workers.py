@@ -143,15 +143,21 @@ class Easel(Worker):
         return self._starting is not None and self._starting.done()
 
     async def draw(self, scene: Scene) -> bytes:
+        if not self.ready:
+            return await self.run(board.draw, scene)
+        rest = {f.name: getattr(scene, f.name) for f in fields(scene) if f.name != "track"}
+        return await self.run(_draw, _pack(scene.track), rest)
+
+    async def run(self, work: Callable[..., T], *arguments: object) -> T:
+        """Any picture of a track goes here, so that only one process keeps drawn paper."""
         if self.ready:
-            rest = {f.name: getattr(scene, f.name) for f in fields(scene) if f.name != "track"}
             with suppress(BrokenProcessPool):
-                return await self._submit(_draw, _pack(scene.track), rest)
+                return await self._submit(work, *arguments)
         self._asked_at.append(now := asyncio.get_running_loop().time())
         rush = len(self._asked_at) == RUSH and now - self._asked_at[0] < 1
         if rush and self._starting is None and not self._closed:
             self._starting = self._start().submit(os.getpid)
-        return await asyncio.to_thread(board.draw, scene)
+        return await asyncio.to_thread(work, *arguments)
 
     def _stop(self) -> None:
         super()._stop()

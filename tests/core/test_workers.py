@@ -9,6 +9,7 @@ from bot.core.refusal import No, Refusal
 from bot.core.workers import RUSH, Workers
 from bot.scenes import track_scene
 from renderers.boards.board import draw
+from renderers.posters.gallery import Exhibit, draw_gallery
 from tests.wire.standin import until
 from tracks.library import library
 
@@ -56,5 +57,8 @@ async def test_boards_get_a_process_only_in_a_rush_and_never_depend_on_it(own):
     [process] = processes()
     await until(lambda: workers.easel.ready)
     assert await workers.draw(scene) == picture
+    assert await workers.easel.run(os.getpid) == process.pid
+    page = "Tracks", "", [Exhibit(1, scene.track, 18)]
+    assert await workers.easel.run(draw_gallery, *page) == draw_gallery(*page)
     process.kill()
     assert await workers.draw(scene) == picture

@@ -1,6 +1,5 @@
 """`/track list`: pages of pictures, from which a track is opened."""
 
-import asyncio
 from typing import NamedTuple
 
 from bot.catalogue.model import Listing
@@ -36,7 +35,7 @@ async def page_post(reply: Reply, page: int) -> Post:
         lines.append(f"**{plain(listing.name)}** · par {listing.par} · {plain(listing.about)}")
         label = clip(f"{number} {listing.name}", _LABEL_LENGTH)
         openers.append(button(label, open_track(listing.key, page)))
-    png = await asyncio.to_thread(draw_gallery, heading, note, exhibits)
+    png = await reply.service.workers.easel.run(draw_gallery, heading, note, exhibits)
     alt_text = "; ".join(f"{exhibit.number}: {exhibit.track.name}" for exhibit in exhibits)
     pairs = [openers[n : n + 2] for n in range(0, len(openers), 2)]  # as in the picture
     return Post(
