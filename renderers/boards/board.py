@@ -1,5 +1,8 @@
 """The board: a scene in, a PNG out."""
 
+import math
+from collections.abc import Collection
+
 from renderers import palette
 from renderers.boards.closeup import draw_closeup, draw_grid
 from renderers.boards.key import KEY, draw_key, meanings
@@ -12,19 +15,18 @@ from renderers.kit.page import GAP, INNER, WIDTH, heading
 from renderers.kit.shapes import Polygon, Spot, disc
 from renderers.kit.text import measure, write
 from renderers.palette import INK, SLATE
-from renderers.scene import Award, Scene
+from renderers.scene import Award, Focus, Scene
 
 _AWARD = 104  # the height of its band
 
 
 def draw(scene: Scene) -> bytes:
     """Safe to call from several threads at once."""
-    layout, key = arrange(scene), meanings(scene)
+    layout = arrange(scene)
     foot = layout.bottom + GAP
-    height = foot + (_AWARD + GAP if scene.award else 0) + (KEY if key else 0)
+    height = foot + (_AWARD + GAP if scene.award else 0) + (KEY if meanings(scene) else 0)
     canvas = Canvas.blank(WIDTH, height, INK)
     heading(canvas, scene.title, scene.note)
-    draw_key(canvas, key)
     if scene.award:
         _award(canvas.part(Box(GAP, foot, INNER, _AWARD)), scene.award)
     if layout.standings:
@@ -37,7 +39,13 @@ def draw(scene: Scene) -> bytes:
     view = View.whole(canvas.part(layout.overview), scene.track, scene.liveries)
     if len(windows) == 1:
         _outline(view, *windows[0])
-    _overview(view, scene)
+    hidden_stops = [
+        focus.seat
+        for focus, window in zip(scene.focus, windows, strict=True)
+        if _stop_is_hidden(focus, scene, view, window)
+    ]
+    draw_key(canvas, meanings(scene, hidden_stops))
+    _overview(view, scene, hidden_stops)
     if layout.grid:
         draw_grid(canvas.part(layout.grid), scene, layout.scale)
     else:
@@ -45,7 +53,20 @@ def draw(scene: Scene) -> bytes:
     return canvas.png()
 
 
-def _overview(view: View, scene: Scene) -> None:
+def _stop_is_hidden(focus: Focus, scene: Scene, whole: View, window: tuple[Spot, Spot]) -> bool:
+    """Whether the mark where braking ends shows neither on the whole track nor in the close-up."""
+    if not focus.braking or focus.brakes_too_late:  # that warning is larger than a car
+        return False
+    x, y = stop = focus.braking[-1]
+    (left, top), (right, bottom) = window
+    covers = [it.at for it in focus.landings] + [it.at for it in scene.tokens]
+    if left < x < right and top < y < bottom and stop not in covers:
+        return False
+    clear = whole.car_size * 0.75  # from a car's middle, for most of the mark to show
+    return any(math.dist(stop, it.at) * whole.scale < clear for it in scene.tokens)
+
+
+def _overview(view: View, scene: Scene, hidden_stops: Collection[int]) -> None:
     canvas = view.canvas
     lit = {focus.checkpoint for focus in scene.focus if focus.checkpoint is not None}
     for checkpoint in lit:
@@ -60,7 +81,8 @@ def _overview(view: View, scene: Scene) -> None:
     for crash in scene.crashes:
         view.crash(crash)
     for focus in scene.focus:
-        view.braking(focus)
+        if focus.seat not in hidden_stops:
+            view.braking(focus)
     view.cars(scene.tokens, [focus.seat for focus in scene.focus if len(scene.focus) == 1])
     view.labels(scene.remarks)
 

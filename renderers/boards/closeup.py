@@ -11,8 +11,8 @@ from renderers.kit.page import badge
 from renderers.kit.shapes import Polygon, Spot
 from renderers.kit.text import measure, write
 from renderers.palette import MIST, SLATE, WHITE, Livery
-from renderers.scene import Fate, Focus, Scene, Token
-from tracks.geometry import Point
+from renderers.scene import Fate, Focus, Landing, Scene, Token
+from tracks.geometry import STILL, Point
 
 BAR = 44  # the height of the caption
 _CORNERS = (1, -1), (-1, -1), (1, 1), (-1, 1)
@@ -61,10 +61,14 @@ def draw_choice(view: View, focus: Focus, tokens: tuple[Token, ...]) -> None:
         size = round(view.scale * 0.45) * 2
         symbols.landing(canvas, view.pixel(landing.at), size, landing.fate, landing.sign)
     in_the_way = [token for token in reversed(cars) if token.at in points]
-    if any((it.at, it.fate) == (focus.at, Fate.REFUSED) for it in focus.landings):
-        # A car that may not stop has no use for the arrow beneath it, so it shows in its place.
+    if any(it.at == focus.at and _may_be_covered(it) for it in focus.landings):
         view.car(in_the_way.pop(0), start, view.car_size)
     _stand_aside(view, in_the_way)
+
+
+def _may_be_covered(landing: Landing) -> bool:
+    """By the car that stands on it: a pick that is not allowed, or the dot for staying put."""
+    return landing.fate is Fate.REFUSED or (landing.fate, landing.sign) == (Fate.SAFE, STILL)
 
 
 def _stand_aside(view: View, tokens: Iterable[Token]) -> None:

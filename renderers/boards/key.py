@@ -1,6 +1,6 @@
 """The key along the foot of a board, which says what its marks mean."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from renderers import palette
 from renderers.boards import symbols
@@ -26,11 +26,15 @@ _FATES = {
 }
 
 
-def meanings(scene: Scene) -> list[Meaning]:
-    """The marks in a scene that need a word, the most pressing first."""
+def meanings(scene: Scene, hidden_stops: Collection[int] = ()) -> list[Meaning]:
+    """The marks in a scene that need a word, the most pressing first.
+
+    `hidden_stops` are the seats whose mark for the end of braking is covered.
+    """
     fates = {landing.fate for focus in scene.focus for landing in focus.landings}
     found = [(words, _landing(fate)) for fate, words in _FATES.items() if fate in fates]
-    for late in sorted({focus.brakes_too_late for focus in scene.focus if focus.braking})[::-1]:
+    braking = [focus for focus in scene.focus if focus.braking and focus.seat not in hidden_stops]
+    for late in sorted({focus.brakes_too_late for focus in braking}, reverse=True):
         alone = len(scene.focus) == 1
         colour = scene.liveries[scene.focus[0].seat].colour if alone else palette.GREY
         found.append(("too fast to stop" if late else "braking ends", _stop(colour, late)))

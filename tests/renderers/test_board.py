@@ -9,7 +9,7 @@ from string import ascii_uppercase
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageColor, ImageDraw
 
@@ -28,6 +28,7 @@ from renderers import palette
 from renderers.boards import symbols
 from renderers.boards.board import draw
 from renderers.boards.closeup import BAR, draw_choice
+from renderers.boards.key import KEY
 from renderers.boards.layout import arrange
 from renderers.boards.replay import draw_replay
 from renderers.boards.view import View
@@ -89,6 +90,7 @@ def test_every_kind_of_picture_fits_a_track_of_any_shape(shape):
     st.tuples(st.integers(-20, 20), st.integers(-6, 6)),
     st.integers(1, 8),
 )
+@example((8, 3), (0, 0), 8)
 def test_each_close_up_shows_the_referees_verdicts_where_they_land(position, velocity, due):
     cars = tuple(Car(position, velocity) for _ in range(due))
     race = Race(STRAIGHT, Rules(order="open", contact="ghost"), cars)
@@ -132,8 +134,17 @@ def test_rivals_never_cover_an_arrow(contact, scale):
     assert all(painted(rgb(crowded.png()), colour).sum() > 150 for colour in CAR_COLOURS)
 
 
-def test_a_car_that_may_not_stop_is_drawn_on_its_own_point():
-    cars = Car((8, 3), (1, 0)), Car((8, 3))
+@pytest.mark.parametrize(("speed", "named"), [(2, False), (3, True), (5, True)])
+def test_the_key_names_the_end_of_braking_only_where_it_shows(speed, named):
+    long = build_track(["S" + "." * 78 + "F"] * 8)
+    scene = car_scene(Race(long, Rules(), (Car((8, 3), (speed, 0)),)), NAMES, [], 0)
+    assert scene.focus[0].braking
+    assert painted(rgb(draw(scene))[-KEY:], CAR_COLOURS[0]).any() == named
+
+
+@pytest.mark.parametrize("velocity", [(0, 0), (1, 0)], ids=["at rest", "may not stop"])
+def test_a_car_with_no_arrow_to_cover_is_drawn_on_its_own_point(velocity):
+    cars = Car((8, 3), velocity), Car((8, 3))
     scene = board_scene(Race(STRAIGHT, Rules(contact="ghost"), cars), NAMES, [], [0])
     view = View.close(Canvas.blank(400, 400, palette.INK), STRAIGHT, 56, (9, 3))
     draw_choice(view, scene.focus[0], scene.tokens)
