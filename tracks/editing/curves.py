@@ -38,7 +38,7 @@ class Curve(NamedTuple):
     widths: Floats
 
 
-def headings(bends: Sequence[Bend], *, closed: bool = True) -> list[float]:
+def leaving_angles(bends: Sequence[Bend], *, closed: bool = True) -> list[float]:
     """The direction of the straight that leaves each bend, clockwise from east."""
     found = []
     for bend, then in pairwise([*bends, bends[0]] if closed else bends):
@@ -54,7 +54,7 @@ def headings(bends: Sequence[Bend], *, closed: bool = True) -> list[float]:
 
 def curve(bends: Sequence[Bend], width: float = ROAD_WIDTH, *, closed: bool = True) -> Curve:
     """The centre line round `bends`, in their order, of a road `width` wide on its straights."""
-    leaving = headings(bends, closed=closed)
+    leaving = leaving_angles(bends, closed=closed)
     around = [leaving[-1], *leaving] if closed else [leaving[0], *leaving, leaving[-1]]
     arcs = []
     for bend, (enter, leave) in zip(bends, pairwise(around), strict=True):

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracks.editing.curves import Bend, headings
+from tracks.editing.curves import Bend, leaving_angles
 
 TRIES = 5000
 APART = 7.6  # between the centres of two stretches, which leaves a wall that shows on a phone
@@ -82,7 +82,7 @@ def outline(wish: Wish, rng: Random, tries: int = TRIES) -> list[Bend]:
 
 
 def _legs(bends: list[Bend]) -> list[Leg]:
-    leaving, legs = headings(bends), []
+    leaving, legs = leaving_angles(bends), []
     for index, (bend, then) in enumerate(zip(bends, [*bends[1:], bends[0]], strict=True)):
         turn = (math.copysign(1, bend.radius) * (leaving[index] - leaving[index - 1])) % math.tau
         apart = math.hypot(then.x - bend.x, then.y - bend.y)
