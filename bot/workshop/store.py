@@ -120,6 +120,13 @@ async def paste_of(sql: Sql, server: int, user: int, draft_id: int) -> Paste | N
     return next((Paste(draft_id, text, bool(has_track)) for text, has_track in rows), None)
 
 
+async def has_unused_paste(sql: Sql, draft_id: int) -> bool:
+    """Whether the form's last text is in no version, because it failed or was undone."""
+    find = f"""SELECT 1 FROM drafts WHERE id = ? AND pasted != ''
+               AND NOT EXISTS (SELECT 1 {_VERSIONS} AND typed = pasted)"""
+    return bool(await sql.run(find, draft_id))
+
+
 async def delete(sql: Sql, draft_id: int) -> bool:
     return bool(await sql.run("DELETE FROM drafts WHERE id = ? RETURNING 1", draft_id))
 

@@ -19,9 +19,9 @@ from tracks.formats.text import read_track
 SLIPPED = RING.replace("#....#", "#..?.#", 1)
 
 
-async def reopened(world, message):
-    """The form that Edit text opens, and the text in it."""
-    form = await world.press(world.ann, "Edit text", message)
+async def reopened(world, message, by="Edit text"):
+    """The form that a button opens, and the text in it."""
+    form = await world.press(world.ann, by, message)
     [label] = form.modal["components"]
     return form, label["component"]["value"]
 
@@ -70,11 +70,14 @@ async def test_the_previews_text_has_its_edits_and_a_slip_in_it_costs_nothing(wo
     assert (await reopened(world, preview))[1] == SLIPPED
     await world.press(world.ann, "Back to the preview", preview)
     assert await raced(world, preview) == oiled
+    assert (await reopened(world, preview, "Your last text"))[1] == SLIPPED
 
     await retype(world, preview, EXAMPLE)
+    assert "Your last text" not in labels(preview)
     assert await raced(world, preview) == read_track(EXAMPLE, "Ring")
     await world.press(world.ann, "Undo", preview)
     assert await raced(world, preview) == oiled
+    assert (await reopened(world, preview, "Your last text"))[1] == EXAMPLE
 
 
 async def test_text_outlives_a_refusal_and_the_draft_that_it_was_for(world):
@@ -121,6 +124,7 @@ async def test_undo_takes_back_every_kind_of_change_and_the_facts_agree(world):
     before = [(preview.content, content(world, preview))]
     await world.press(world.ann, "Add oil", preview)
     assert "with oil" in preview.content and "hazards: none" not in preview.content
+    assert "seed" not in preview.content and "Only you" not in preview.content
     before.append((preview.content, content(world, preview)))
     await submit(world.ann, await world.press(world.ann, "Name", preview), name="Mine")
     before.append((preview.content, content(world, preview)))

@@ -191,9 +191,9 @@ async def test_a_seed_gives_the_same_track_and_another_keeps_the_choices(world):
     asked = {"seed": 7, "length": "short", "hazards": "oil"}
     first = answer(await world.slash(world.ann, "track generate", **asked))
     second = answer(await world.slash(world.bob, "track generate", **asked))
-    assert "Seed 7 " in first.content and content(world, first) == content(world, second)
+    assert "seed 7 " in first.content and content(world, first) == content(world, second)
     await world.press(world.bob, "Another", second)
-    assert "Seed 7 " not in second.content and content(world, first) != content(world, second)
+    assert "seed 7 " not in second.content and content(world, first) != content(world, second)
     assert "short · twisty · hazards: oil" in second.content
 
 

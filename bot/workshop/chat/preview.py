@@ -48,9 +48,9 @@ def maker_of(reply: Reply) -> Maker:
 async def show(reply: Reply, draft: Draft, note: str = "") -> None:
     may_save = not await why_not_add(reply.db, maker_of(reply))
     closing = (
-        "Only you see this. **Save** adds it to this server's tracks."
+        "**Save** adds it to this server's tracks."
         if may_save
-        else "Only you see this. You cannot add tracks to this server."
+        else "You cannot add tracks to this server."
     )
     sizes = "-# **Bigger** and **Smaller** change the length, and keep the road's width."
     about = wording.about(draft, advise=not note)
@@ -60,7 +60,8 @@ async def show(reply: Reply, draft: Draft, note: str = "") -> None:
         about.append("The best line is hidden while you have a car running on this track.")
     text = "\n".join(filter(None, [note, *about, sizes, f"-# {closing}"]))
     uses = await cards.other_uses(reply, draft.key)
-    rows = [*_rows(draft, may_save), uses]
+    unused_paste = await drafts.has_unused_paste(reply.service, draft)
+    rows = [*_rows(draft, may_save, unused_paste), uses]
     await reply.update(Post(text, await picture(reply.service, track, par, line, narrow), rows))
 
 
@@ -77,7 +78,7 @@ async def show_made(reply: Reply, making: Awaitable[Draft], ways: Sequence[Contr
         await show(reply, draft)
 
 
-def _rows(draft: Draft, may_save: bool) -> list[list[Control]]:
+def _rows(draft: Draft, may_save: bool, unused_paste: bool) -> list[list[Control]]:
     """At most three to a row, which is what a phone shows without wrapping."""
     track, seen = draft.proof.track, (draft.id, draft.revision)
 
@@ -89,6 +90,9 @@ def _rows(draft: Draft, may_save: bool) -> list[list[Control]]:
     start = editing(Edit.REVERSE, Edit.MOVE_START) if track.line else editing(Edit.REVERSE)
     start.append(button("Undo", undo(*seen), disabled=not draft.can_undo))
     size = [*editing(Edit.BIGGER, Edit.SMALLER), button("Name", ask_name(draft.id))]
+    hazards = editing(oil, hill)
+    if unused_paste:
+        hazards.append(button("Your last text", ask_paste(draft.id)))
     last = [cards.race_button(race(draft.id))]
     if may_save:
         last.insert(0, button("Save", save(*seen), BLUE))
@@ -98,7 +102,7 @@ def _rows(draft: Draft, may_save: bool) -> list[list[Control]]:
         last.append(button("Other reading", other_reading(*seen)))
     elif texts.of_draft(draft):
         last.append(button("Edit text", ask_text(draft.id)))
-    return [start, size, editing(oil, hill), last]
+    return [start, size, hazards, last]
 
 
 @asynccontextmanager

@@ -27,11 +27,10 @@ def about(draft: Draft, *, advise: bool) -> list[str]:
         )
     if draft.version.other:
         lines.append("Not what you drew? **Other reading** shows the other track that I saw in it.")
-    if (recipe := draft.version.recipe) and draft.version.edited:
-        lines.append(f"-# It began as seed {recipe.seed}.")
-    elif recipe:
+    if (recipe := draft.version.recipe) and not draft.version.edited:
         lines.append(
-            f"-# Seed {recipe.seed} · {recipe.length} · {recipe.twist} · hazards: {recipe.hazards}"
+            f"-# `/track generate` makes this track again from seed {recipe.seed} · "
+            f"{recipe.length} · {recipe.twist} · hazards: {recipe.hazards}."
         )
     return lines
 

@@ -92,6 +92,10 @@ async def paste_of(service: Service, maker: Maker, draft_id: int) -> Paste:
     return paste
 
 
+async def has_unused_paste(service: Service, draft: Draft) -> bool:
+    return await store.has_unused_paste(service.db, draft.id)
+
+
 def gone() -> Gone:
     return Gone(No.DRAFT_GONE, kept=MAX_DRAFTS)
 
