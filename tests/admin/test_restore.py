@@ -70,3 +70,13 @@ async def test_the_board_and_ping_of_a_race_that_a_restore_loses_are_cleared_awa
     assert world.calls()
     await restore(world, backup)
     assert "Ann" in world.board().content and world.calls() == []
+
+
+async def test_whoever_is_awaited_again_has_a_ping(world, backup):
+    await world.start_race(world.ann, world.bob)
+    first, _ = await world.in_seat_order(world.ann, world.bob)
+    await world.wait(100)
+    backups.back_up(world.database, backup)
+    await world.drive(first, moves=1)
+    await restore(world, backup)
+    assert [first.mention in call.content for call in world.calls()] == [True]

@@ -52,6 +52,11 @@ def take_over(restored: Path, present: Path) -> None:
             new.execute(
                 f"UPDATE heats SET revision = revision + 1, repost = revision + 1 WHERE {LIVE}"
             )
+            # The pings on record may have been deleted since, so each open turn gets a new one.
+            new.execute(
+                f"""UPDATE seats SET state = json_set(state, '$.turn.called', revision) FROM heats
+                    WHERE id = heat AND {LIVE} AND state ->> '$.turn.called' > 0"""
+            )
             # Long overdue, so served after all else, newest first: a sweep needs its board up.
             new.executemany(
                 "REPLACE INTO deadlines (kind, subject, due)"
