@@ -12,23 +12,22 @@ from bot.chat.text import listed
 from bot.core.times import MINUTE
 from bot.races.model.heat import Heat
 from bot.servers import store as settings
+from bot.servers.chat.posting import lacking
 from bot.servers.model import Controls
 
 COMPLAIN_EVERY = 10 * MINUTE
 
-_NAMES = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "send_messages_in_threads": "Send Messages in Threads",
-    "create_public_threads": "Create Public Threads",
-    "attach_files": "Attach Files",
-    "embed_links": "Embed Links",
-    "read_message_history": "Read Message History",
-    "add_reactions": "Add Reactions",
-}
-
-# Manage Messages only serves to take reactions off again, and a server may leave it out.
-INVITE = discord.Permissions(**dict.fromkeys(_NAMES, True), manage_messages=True)
+INVITE = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    create_public_threads=True,
+    attach_files=True,
+    embed_links=True,
+    read_message_history=True,
+    add_reactions=True,
+    manage_messages=True,  # only to take reactions off again, so a server may leave it out
+)
 
 
 def invite_link(application: int) -> str:
@@ -75,22 +74,11 @@ class Complaints:
 
 
 def _missing(reply: Reply, controls: Controls, *, new_thread: bool = False) -> str:
-    channel = reply.interaction.channel
-    in_thread = new_thread or isinstance(channel, discord.Thread)
-    needed = {
-        "view_channel": True,
-        "send_messages": not in_thread,
-        "send_messages_in_threads": in_thread,
-        "create_public_threads": new_thread,
-        "attach_files": True,
-        "read_message_history": True,
-        "add_reactions": controls is not Controls.BUTTONS,
-        # A voice channel shows its chat's history only to those who could join the call.
-        "connect": isinstance(channel, discord.VoiceChannel | discord.StageChannel),
-    }
-    granted, names = reply.interaction.app_permissions, _NAMES | {"connect": "Connect"}
-    missing = [key for key, need in needed.items() if need and not getattr(granted, key)]
-    return listed([f"**{names[key]}**" for key in missing])
+    granted = reply.interaction.app_permissions
+    missing = lacking(granted, reply.interaction.channel, new_thread=new_thread)
+    if controls is not Controls.BUTTONS and not granted.add_reactions:
+        missing.append("Add Reactions")
+    return listed([f"**{permission}**" for permission in missing])
 
 
 async def _is_member(reply: Reply) -> bool:

@@ -6,17 +6,21 @@ from bot.chat.reply import Objection
 from bot.chat.text import listed
 
 
-def lacking(granted: discord.Permissions, channel: object) -> list[str]:
+def lacking(
+    granted: discord.Permissions, channel: object, *, new_thread: bool = False
+) -> list[str]:
     """The permissions that are missing, as Discord's settings name them."""
-    needed = {
-        "View Channel": granted.view_channel,
-        "Attach Files": granted.attach_files,
-        "Read Message History": granted.read_message_history,
-    }
-    if isinstance(channel, discord.Thread):
+    needed = {"View Channel": granted.view_channel}
+    if new_thread or isinstance(channel, discord.Thread):
         needed["Send Messages in Threads"] = granted.send_messages_in_threads
     else:
         needed["Send Messages"] = granted.send_messages
+    if new_thread:
+        needed["Create Public Threads"] = granted.create_public_threads
+    needed["Attach Files"] = granted.attach_files
+    needed["Read Message History"] = granted.read_message_history
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        needed["Connect"] = granted.connect  # without which its chat has no history
     return [permission for permission, has in needed.items() if not has]
 
 
