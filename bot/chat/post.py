@@ -73,4 +73,4 @@ class Post:
 
 def is_final(error: Exception) -> bool:
     """Whether trying again would not help: a locked thread, no permission, a deleted channel."""
-    return isinstance(error, discord.HTTPException) and error.status in (400, 403, 404)
+    return isinstance(error, discord.HTTPException) and error.status in (400, 401, 403, 404)

@@ -145,7 +145,8 @@ class Board:
     played: int = 0
     posts: int = 0
     posted_at: int = 0
-    called_at: int = 0  # when it last showed a new turn, or a ping was last delivered
+    # By seat: when its latest turn was first shown or, if later, its latest ping delivered.
+    told_at: dict[int, int] = field(default_factory=dict)
     pings: tuple[Ping, ...] = ()
     losses: int = 0  # how many boards running were deleted by someone else
     reactions: int = 0  # how many are seeded

@@ -11,6 +11,7 @@ from bot.races.service.editing import edit_heat
 
 # So that neither a bot which deletes messages nor a bystander can set off a flood of boards.
 MAX_ASKS, ASKS_WINDOW = 3, 10 * MINUTE
+MAX_LOSSES = 3
 KEEP_TRYING = 3 * DAY
 
 
@@ -30,7 +31,7 @@ async def board_lost(service: Service, heat: Heat) -> None:
     board, now = heat.board, service.now()
     board.message = None
     board.losses = board.losses + 1 if now - board.posted_at < HOUR else 1
-    wait = 0 if board.losses <= MAX_ASKS else min(deadlines.FIRST_RETRY << board.losses, HOUR)
+    wait = 0 if board.losses <= MAX_LOSSES else min(deadlines.FIRST_RETRY << board.losses, HOUR)
     async with service.db.transaction() as transaction:
         await heats.save_board(transaction, heat.id, board)
         await service.timer.put(transaction, BOARD, heat.id, now + wait)

@@ -121,7 +121,7 @@ def _run_out(heat: Heat, number: int, turn: Turn, deadline: int, now: int, onlin
     board, leeway = heat.board, _notice(heat) // 2
     shown = board.message is not None and board.revision >= turn.revision
     warned = shown and not board.owes_ping(number, turn.called)
-    if deadline <= online or not warned or board.called_at + leeway > deadline:
+    if deadline <= online or not warned or board.told_at.get(number, 0) + leeway > deadline:
         heat.seats[number].turn = turn = replace(_new_turn(heat, number, now), called=turn.called)
         _call(heat, number, turn, Call.AFRESH)
     elif now < (fair := online + min(HOUR, leeway)):

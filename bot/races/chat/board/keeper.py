@@ -209,8 +209,9 @@ class Boards:
         board.pings += calls.new(heat)
         if heat.race:
             board.round, board.played = heat.race.round, heat.race.played
-        if any(seat.turn and seat.turn.revision > heat.board.revision for seat in heat.seats):
-            board.called_at = self._service.now()
+        for number, seat in enumerate(heat.seats):
+            if seat.turn and seat.turn.revision > heat.board.revision:
+                board.told_at = board.told_at | {number: self._service.now()}
         return board
 
     async def _ping(self, heat: Heat, tried: Collection[Ping]) -> None:
@@ -225,7 +226,8 @@ class Boards:
                 failure = error
             else:
                 pings = tuple(done if other == ping else other for other in heat.board.pings)
-                heat.board = replace(heat.board, pings=pings, called_at=self._service.now())
+                told_at = heat.board.told_at | {ping.seat: self._service.now()}
+                heat.board = replace(heat.board, pings=pings, told_at=told_at)
         if failure:
             raise failure
 
@@ -249,8 +251,9 @@ class Boards:
         """Store what was shown. The board deadline stays until nothing is left to do."""
         board = heat.board
         unfinished = self._seeding.start(heat) or board.stale
-        # If a power cut undoes this, the board deadline and the note of a send redo it.
-        async with self._db.transaction(synced=False) as transaction:
+        # If a power cut undoes this, the board deadline and the note of a send redo it. But a
+        # ping whose note was lost would be sent again, and its first message never deleted.
+        async with self._db.transaction(synced=bool(calls.undelivered(heat))) as transaction:
             if changed:
                 await heats.save_board(transaction, heat.id, board)
             if any(not ping.delivered or calls.is_spent(heat, ping) for ping in board.pings):

@@ -40,8 +40,10 @@ async def sweep(chat: Chat, heat: Heat) -> bool:
     if not latest and board.message:
         await exists(chat, heat.channel, board.message)  # raises if the history was hidden
     for message, its_marks in latest:
-        # A channel holds one race, so an earlier board is dead, whichever race a restore lost.
-        dead = message < (board.message or 0) and not its_marks.isdisjoint(_OF_ANY_LIVE_HEAT)
+        # A channel holds one live heat, so a board before its board is dead, whichever race a
+        # restore lost. A late result proves no such thing: the next race may be above it.
+        earlier = heat.live and message < (board.message or 0)
+        dead = earlier and not its_marks.isdisjoint(_OF_ANY_LIVE_HEAT)
         if message not in on_record and (dead or its_marks & own):
             with suppress(discord.NotFound):
                 await chat.message(heat.channel, message).delete()

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from cachetools import TTLCache
 
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.post import DELIVERY_ERRORS, Post, is_final
 from bot.chat.reply import Reply
 from bot.core.database import StorageError
 from bot.core.refusal import Refusal
@@ -42,7 +42,7 @@ class Views:
         )
         self._under_way: set[Driver] = set()
         self._again: set[Driver] = set()
-        self._easel = asyncio.Lock()
+        self._drawing = asyncio.Lock()
         self._boards, self._no_boards = 0, asyncio.Event()
         self._no_boards.set()
 
@@ -94,7 +94,7 @@ class Views:
     async def _update(self, driver: Driver, view: _View) -> None:
         heat_id, user = driver
         try:
-            async with self._easel:  # so that a board waits for one view at most
+            async with self._drawing:  # so that a board waits for one view at most
                 await self._no_boards.wait()
                 heat = await heats.load(self._chat.db, heat_id)
                 if view.shows == _moment(heat, user):
@@ -103,8 +103,10 @@ class Views:
             if self._open.get(driver) is not view:
                 return
             await view.edit(post)
-        except (StorageError, Refusal, *DELIVERY_ERRORS):
-            return  # the next move tries again, and the view has a Refresh button
+        except (StorageError, Refusal, *DELIVERY_ERRORS) as error:
+            if is_final(error) and self._open.get(driver) is view:
+                self.close(*driver)  # Discord restricts a bot that keeps using a dead token
+            return  # or else the next move tries again, and the view has a Refresh button
         view.shows = _moment(heat, user)
         if (newest := self._open.get(driver)) is not view:
             if newest:  # a press was answered meanwhile, and this edit may have landed on top

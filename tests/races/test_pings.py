@@ -1,0 +1,54 @@
+"""An awaited driver has one ping, whatever befalls the bot."""
+
+from tests.support.meanwhile import meanwhile
+from tests.support.paddock import confirm
+from tests.support.world import HOUR, MINUTE, RIGHT
+
+
+async def test_a_late_result_sweeps_away_nothing_of_the_next_race(world):
+    await world.start_race(world.ann)
+    world.env.inject_error("POST", "/channels/*/messages", status=503)
+    await confirm(world, world.ann, "race leave", "Retire my car")
+    await world.slash(world.bob, "race new")
+    await world.press(world.bob, "Start", world.boards()[-1])
+    board = world.boards()[-1]
+    await world.wait(10 * MINUTE)
+    assert world.result().id > board.id and world.board().id == board.id
+
+
+async def test_a_ping_is_on_disk_before_it_is_sent(world):
+    await world.start_race(world.ann, world.bob)
+    first, second = await world.in_seat_order(world.ann, world.bob)
+    await world.wait(HOUR)
+    statements, before_the_ping = [], []
+
+    async def look():
+        before_the_ping.extend(statements)
+
+    await world.bot.service.db._connection.set_trace_callback(statements.append)
+    meanwhile(world, "POST", f"{second.mention} Your move", look)
+    await world.press(first, RIGHT)
+    noted = max(n for n, sql in enumerate(before_the_ping) if sql.startswith("REPLACE INTO boards"))
+    modes = [sql for sql in before_the_ping[:noted] if sql.startswith("PRAGMA synchronous")]
+    assert modes[-1].endswith("FULL")
+
+
+async def test_a_view_that_has_gone_is_not_edited_again(world):
+    await world.start_race(world.ann, world.bob, preset="Live")
+    await world.press(world.bob, "My car")
+    world.env.inject_error("PATCH", "/webhooks/*", status=404, code=10008, times=None)
+    await world.drive(world.ann, world.bob, moves=4)
+    edits = [r for r in world.env.http_requests if r.method == "PATCH" and "/webhooks/" in r.path]
+    assert len(edits) == 1
+
+
+async def test_a_turn_that_opens_late_restarts_nobody_elses_clock(world):
+    await world.start_race(world.ann, world.bob, preset="Play-by-post")
+    await world.slash(world.bob, "race away", days=1)
+    await world.drive(world.ann, moves=1)
+    await world.wait(MINUTE)
+    moves = (await world.car(world.ann)).moves
+    await world.wait(22 * HOUR)
+    await world.slash(world.bob, "race away", days=0)
+    await world.wait(2 * HOUR)
+    assert (await world.car(world.ann)).moves == moves + 1
