@@ -205,3 +205,11 @@ def test_the_arrows_lie_on_the_road_either_way_round(slug):
 def test_bigger_lets_a_road_that_is_too_narrow_grow():
     lane = drawn("S..................F " * 2)
     assert edit.rescale(edit.rescale(lane, 1.25), 1.25).height > lane.height
+
+
+@pytest.mark.parametrize("slug", ["sandwich", "monza"])
+def test_resizing_again_and_again_does_not_wear_the_oil_away(slug):
+    track = edit.add_oil(library()[slug])
+    resized = reduce(edit.rescale, [0.8, 1.25] * 2, track)
+    before, after = ("".join(it.rows).count(OIL) for it in (track, resized))
+    assert 0.8 * before <= after <= 1.5 * before

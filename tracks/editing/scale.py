@@ -1,7 +1,8 @@
 """The same track made longer or shorter, on a road as wide as before."""
 
 import math
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import cv2
@@ -170,12 +171,27 @@ def _furnished(track: Track, new: Resized) -> Track:
         if moved and marks.get(moved) not in _AREAS:
             marks[moved] = verge[square]
     marks = {square: mark for square, mark in marks.items() if mark != START or square in road}
+    old_oil = sum(track.square(square) == OIL for square in old_squares)
+    marks |= _more_oil(round(old_oil * len(squares) / len(old_squares)), squares, marks)
     if track.line:
         middle = new.forward(np.mean(track.line.points, axis=0, keepdims=True))[0]
         marks |= line_marks(_line_on(road, track.line, nearest_point(middle), marks))
     elif starts := [square for square, mark in marks.items() if mark == START]:
         marks |= dict.fromkeys(_more_starts(road, starts, len(track.starts), marks), START)
     return build_track(marked(bare_rows(road), marks), road, name=track.name, author=track.author)
+
+
+def _more_oil(wanted: int, squares: Collection[Point], marks: dict[Point, str]) -> dict[Point, str]:
+    """Moving the walls trims the puddles beside them, so they spread to keep their share of road.
+
+    They spread first where they are most hemmed in by oil, which keeps them round.
+    """
+    oil = [square for square, mark in marks.items() if mark == OIL]
+    beside = Counter(plus(square, step) for square in oil for step in _STEPS[1:5])
+    free = [
+        square for square, _ in beside.most_common() if square in squares and square not in marks
+    ]
+    return dict.fromkeys(free[: max(wanted - len(oil), 0)], OIL)
 
 
 def _more_starts(
