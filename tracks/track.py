@@ -221,7 +221,11 @@ def _sprint_starts(road: Road, marked: dict[str, list[Point]]) -> tuple[Point, .
             "or S and F squares for a sprint."
         )
     if not finish:
-        raise TrackError("This sprint has a start but no finish: add F squares.", starts[0])
+        raise TrackError(
+            "This sprint has a start but no finish: add F squares. For a circuit, draw a line of "
+            "> < ^ or v across the road instead of S.",
+            starts[0],
+        )
     if not starts:
         raise TrackError("This sprint has a finish but no start: add S squares.", finish[0])
     for point in starts:

@@ -22,10 +22,11 @@ REFUSALS: dict[Enum, str] = {
     No.TRACK_REMOVED: "That track has just been removed. Pick another.",
     No.COOLING_DOWN: "That is a lot of tracks at once. Try again <t:{ready}:R>.",
     No.NO_SUCH_TRACK: "There is no track by that name here. `/track list` shows them all.",
+    No.MISSPELT: "There is no track by that name here. Did you mean **{name}**?",
     No.SEVERAL_TRACKS: "That could be {names} or {last}. Type more of the name.",
     No.MANY_TRACKS: "That could be {names} or {more} others. Type more of the name.",
     No.NAME_IS_KEY: (
-        "That name is a code that finds another track. Press **Name** and choose a new one."
+        "Names like that are kept for the bot's own use. Press **Name** and choose a new one."
     ),
     No.NAME_TAKEN: "Another track here has that name. Press **Name** and choose a new one.",
 }

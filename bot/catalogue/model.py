@@ -44,6 +44,7 @@ class No(Enum):
     TRACK_REMOVED = auto()
     COOLING_DOWN = auto()
     NO_SUCH_TRACK = auto()
+    MISSPELT = auto()
     SEVERAL_TRACKS = auto()
     MANY_TRACKS = auto()
     NAME_TAKEN = auto()

@@ -81,6 +81,7 @@ class No(Enum):
     TOO_MANY_PIXELS = auto()
     COLLECTION_FULL = auto()
     DRAFT_CHANGED = auto()
+    ALREADY_SAVED = auto()
     NAME_EMPTY = auto()
     NOT_OWN_TRACK = auto()
     NOT_YOURS = auto()

@@ -103,3 +103,8 @@ async def test_the_gallery_opens_on_a_servers_own_with_the_library_one_tap_away(
     assert labels(page)[:2] == ["1 Ring", "2 F"]
     await world.press(world.ann, "Library", page)
     assert labels(page)[0] == "1 Oval"
+
+
+async def test_a_misspelt_name_gets_a_suggestion(world):
+    assert "Did you mean **Jellybean**?" in await shown(world, "jelybean")
+    assert "Did you mean" not in await shown(world, "banana")

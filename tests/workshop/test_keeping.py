@@ -185,3 +185,22 @@ async def test_a_draft_from_the_first_release_answers_its_old_buttons(world, tmp
     assert read_track((await reopened(world, preview))[1]).line.direction == (-1, 0)
     await world.press(world.ann, "Undo", preview)
     assert read_track((await reopened(world, preview))[1]) == read_track(RING)
+
+
+async def test_common_slips_are_named(world):
+    short = await paste(world, world.ann, RING.replace("#....##", "#....#", 1))
+    assert "Line 7 has 31 squares, where most have 32" in short.content
+    await retype(world, short, RING)
+    assert "⚠️" not in short.content
+    spaced = await paste(world, world.ann, RING.replace(".", " "))
+    assert "Line 3, column 2\\: a space is not a square" in spaced.content
+    assert "For a circuit" in (await paste(world, world.ann, RING.replace(">", "S"))).content
+
+
+async def test_a_nameless_grid_gets_a_name_and_is_saved_once(world):
+    first = await add(world, world.ann, EXAMPLE, "message.txt")
+    second = await paste(world, world.bob, EXAMPLE)
+    assert first.content == second.content
+    await world.press(world.ann, "Save", first)
+    await world.press(world.bob, "Save", second)
+    assert "already saved here" in second.content

@@ -89,6 +89,8 @@ def check_known(lines: Sequence[TextLine], format_: Format) -> None:
     # A row uses a few characters over and over, and a title does not.
     rows = [line.squares for line in lines if 2 * len(set(line.squares)) <= len(line.squares)]
     strange = [row for row in rows if not set(row) <= format_.squares.keys()]
+    if format_ is OURS and set("".join(strange)) - format_.squares.keys() == {" "}:
+        return  # ours with spaces for road, which `translate` points out
     if len(strange) >= 2 and 2 * len(strange) > len(rows) and _share(rows, format_) >= 0.1:
         raise unknown_format(lines)
 

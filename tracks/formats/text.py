@@ -7,6 +7,7 @@ import re
 import struct
 from collections.abc import Sequence
 from contextlib import suppress
+from statistics import mode
 
 from PIL.PngImagePlugin import PngImageFile
 
@@ -62,6 +63,19 @@ def read_track(text: str | bytes, name: str = "") -> Track:
 def placed(fault: TrackError, text: str | bytes) -> TrackError:
     """A fault of the track that was read from `text`, with its line, column and row."""
     return _placed(fault, _grid(*_headers(split_lines(_decode(text))))[1])
+
+
+def odd_row(text: str) -> str:
+    """A warning if a track's rows are nearly all of one length: the others are probably slips."""
+    _, grid = _grid(*_headers(split_lines(_decode(text))))
+    usual = mode(len(row.squares) for row in grid)
+    odd = [row for row in grid if len(row.squares) != usual]
+    if not odd or 4 * len(odd) > len(grid):
+        return ""
+    return (
+        f"Line {odd[0].number} has {len(odd[0].squares)} squares, where most have {usual}, "
+        "so a wall may be out of place."
+    )
 
 
 def _placed(fault: TrackError, grid: Sequence[TextLine]) -> TrackError:

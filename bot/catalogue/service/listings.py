@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Awaitable, Callable
+from difflib import get_close_matches
 
 from bot.catalogue.model import MAX_SEED, Listing, No, Recipe, Saved
 from bot.catalogue.service import cooldown, work
@@ -102,7 +103,7 @@ def _beginning(listed: list[Listing], wanted: str) -> Listing:
     found = [listing for listing in listed if _folded(listing.label).startswith(start)]
     # The button of a track that was removed must not find one that is named much like its key.
     if not (start and found) or _OWN.fullmatch(wanted):
-        raise Refusal(No.NO_SUCH_TRACK)
+        raise _not_found(listed, wanted)
     if len(found) == 1:
         return found[0]
     # Where a server's track shares its name with one of the library's, only the label tells which.
@@ -113,6 +114,13 @@ def _beginning(listed: list[Listing], wanted: str) -> Listing:
         shown = MOST_NAMED - 1
         raise Refusal(No.MANY_TRACKS, names=", ".join(names[:shown]), more=len(names) - shown)
     raise Refusal(No.SEVERAL_TRACKS, names=", ".join(names[:-1]), last=names[-1])
+
+
+def _not_found(listed: list[Listing], wanted: str) -> Refusal:
+    names = {_folded(listing.name): listing.name for listing in listed}
+    if close := get_close_matches(wanted, names, n=1, cutoff=0.8):
+        return Refusal(No.MISSPELT, name=names[close[0]])
+    return Refusal(No.NO_SUCH_TRACK)
 
 
 async def check_name_free(service: Service, sql: Sql, server: int, name: str) -> None:

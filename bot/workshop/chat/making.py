@@ -16,6 +16,7 @@ from bot.workshop.service import drafts, limits
 from tracks.formats.foreign import EXAMPLE
 
 _EITHER = "Give me either a file or pasted text."
+_NO_NAMES = "track", "untitled", "message"  # Discord turns a long paste into message.txt
 
 
 async def ask_for_track(reply: Reply) -> None:
@@ -63,6 +64,8 @@ async def add_file(reply: Reply, file: discord.Attachment) -> None:
             raise Objection("Discord did not hand me that file. Upload it again.") from None
 
     name = PurePosixPath(file.filename).stem.replace("_", " ")
+    if name.casefold() in _NO_NAMES:
+        name = ""
     await preview.show_made(reply, drafts.add(reply.service, preview.maker_of(reply), name, fetch))
 
 

@@ -6,6 +6,7 @@ from bot.chat.text import plain
 from bot.drivers.proving import GOOD_PARS
 from bot.workshop.chat import texts
 from bot.workshop.model import Draft
+from tracks.formats.text import odd_row
 from tracks.trace import TraceError
 from tracks.track import TrackError
 
@@ -14,6 +15,8 @@ def about(draft: Draft, *, advise: bool) -> list[str]:
     """Do not `advise` under a refusal, which may be of the very button that it would suggest."""
     track, par, _, narrow = draft.proof
     lines = [f"**{plain(track.name)}** · par {par}", facts(track)]
+    if draft.version.typed and (warning := odd_row(draft.version.typed)):
+        lines.append(f"⚠️ {warning} **Edit text** opens it again.")
     if len(track.checkpoints) > 1:
         order = " → ".join(str(n + 1) for n in range(len(track.checkpoints)))
         lines.append(f"Cars take the checkpoints as numbered in the picture: {order}.")

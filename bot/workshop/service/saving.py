@@ -23,6 +23,9 @@ async def save(
     ):
         track, person = draft.proof.track, maker.person
         await limits.check_may_add(transaction, maker)
+        for twin in await collection.of_server(transaction, maker.server):
+            if (twin.layout, twin.name) == (track.digest, track.name):
+                raise Refusal(No.ALREADY_SAVED)
         await listings.check_name_free(service, transaction, maker.server, track.name)
         if not await store.delete(transaction, draft.id):
             raise drafts.gone()
