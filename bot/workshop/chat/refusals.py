@@ -39,7 +39,7 @@ REFUSALS: dict[Enum, str] = {
         "That draft has since been changed, saved or dropped. Use its latest preview, or pick a"
         " track from `/track list`."
     ),
-    No.ALREADY_SAVED: "This very track is already saved here, and has that name: see `/track list`.",
+    No.ALREADY_SAVED: "This track is already saved here, and has that name. See `/track list`.",
     No.NAME_EMPTY: "A name needs a letter, a number or an emoji. Press **Name** to try again.",
     No.NOT_OWN_TRACK: "Only this server's own tracks can be removed. Pick one from the list.",
     No.NOT_YOURS: "Only whoever added that track, or a moderator, can remove it. Ask them.",
