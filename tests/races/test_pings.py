@@ -42,13 +42,11 @@ async def test_a_view_that_has_gone_is_not_edited_again(world):
     assert len(edits) == 1
 
 
-async def test_a_turn_that_opens_late_restarts_nobody_elses_clock(world):
+async def test_a_late_ping_restarts_only_its_own_drivers_clock(world):
+    await world.slash(world.ann, "race notify", by="dm")
     await world.start_race(world.ann, world.bob, preset="Play-by-post")
-    await world.slash(world.bob, "race away", days=1)
-    await world.drive(world.ann, moves=1)
-    await world.wait(MINUTE)
-    moves = (await world.car(world.ann)).moves
+    await world.deny("send_messages")
     await world.wait(22 * HOUR)
-    await world.slash(world.bob, "race away", days=0)
-    await world.wait(2 * HOUR)
-    assert (await world.car(world.ann)).moves == moves + 1
+    await world.deny()
+    await world.wait(2 * HOUR + MINUTE)
+    assert [(await world.car(driver)).moves for driver in (world.ann, world.bob)] == [1, 0]
