@@ -61,6 +61,25 @@ class Timer:
         """A past moment, moved on by the gaps since, so that they add nothing to its age."""
         return moment + sum(max(0, end - max(moment, begin)) for begin, end in self._gaps)
 
+    async def save_gaps(self) -> None:
+        """Call this every so often. Should the process end, a gap began at about this time."""
+        now = self.now()
+        last_up = now if self.running_since is not None else self._stopped_at
+        if last_up is None:
+            return
+        async with self._database.transaction(synced=False) as transaction:
+            await transaction.write("DELETE FROM gaps")
+            rows = [*self._gaps, (last_up, None)]
+            await transaction.write_many("INSERT INTO gaps VALUES (?, ?)", rows)
+
+    async def load_gaps(self) -> None:
+        """Call this before the first `start`, which then ends the gap since the last process."""
+        for begins, ends in await self._database.run("SELECT * FROM gaps ORDER BY begins"):
+            if ends is None:
+                self._stopped_at = begins
+            elif ends <= self.now():  # or else the clock has been set back since
+                self._note_gap(begins, ends)
+
     def _note_gap(self, begin: int, end: int) -> None:
         while self._gaps and self._gaps[-1][1] > end:  # the clock was set back into or past it
             begin = min(begin, self._gaps.pop()[0])

@@ -1,21 +1,28 @@
-"""What only a bot that runs in real time needs: to notice a sleep, and to shrink when quiet."""
+"""What only a bot that runs in real time needs: to notice an outage, and to shrink when quiet."""
 
 import asyncio
 import gc
+from contextlib import suppress
+from itertools import count
 
 from bot.core import memory
+from bot.core.database import StorageError
 from bot.core.service import Service
 from bot.core.times import MINUTE
 
 TICK = 10  # seconds
 IDLE = 5 * MINUTE
+SAVE_GAPS_EVERY = 5  # minutes
 
 
 async def keep_up(service: Service) -> None:
     service.timer.tick = TICK
     gc.freeze()  # a full collection would hold up every press while it walked all that is imported
-    while True:
+    for minutes in count():
         await asyncio.sleep(MINUTE)
+        if minutes % SAVE_GAPS_EVERY == 0:
+            with suppress(StorageError):  # the next gap will only seem a little longer
+                await service.timer.save_gaps()
         service.workers.dismiss(IDLE)
         service.solutions.shed(IDLE)
         await asyncio.to_thread(memory.give_back)

@@ -53,3 +53,26 @@ async def test_a_sleep_that_spans_no_deadline_is_noticed_and_adds_nothing_to_an_
     assert (timer.now(), timer.running_since, timer.excuse(900)) == (1020, 1020, 910)
     await timer.close()
     await database.close()
+
+
+async def test_gaps_outlive_a_process_and_the_time_with_none_is_one(tmp_path):
+    database, clock = Database(tmp_path / "races.db"), [1000]
+    await database.open()
+
+    async def process(at):
+        clock[0] = at
+        timer = Timer(database, lambda: clock[0])
+        await timer.load_gaps()
+        timer.start(at)
+        await timer.save_gaps()
+        seen = timer.excuse(900), timer.running_since
+        await timer.close()
+        return seen
+
+    try:
+        assert await process(at=1000) == (900, 1000)
+        assert await process(at=6000) == (5900, 6000)
+        assert await process(at=6010) == (5900, 6010)
+        assert await process(at=2000) == (900, 2000)  # a gap still to come must stop no clock
+    finally:
+        await database.close()
