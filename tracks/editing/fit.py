@@ -154,11 +154,11 @@ def _real_bends(centre: Floats, closed: bool) -> list[tuple[float, float, float]
 
 
 def _keeps(shape: Shape, bends: list[tuple[float, float, float]]) -> bool:
-    """Whether a shape still looks like its drawing, and turns most of the way at every bend."""
+    """Whether a shape looks like its drawing, and turns at least half as far at every bend."""
     angles = bearings(shape.line, closed=shape.closed)
     for begins, ends, turn in bends:
         first, last = np.searchsorted(shape.shares, (begins, ends))
         steering = angles[max(first - 3, 0) : last + 3] * np.sign(turn)
-        if (steering - np.minimum.accumulate(steering)).max() < 0.55 * abs(turn):
+        if (steering - np.minimum.accumulate(steering)).max() < abs(turn) / 2:
             return False
     return shape.distortion <= _RECOGNISABLE
