@@ -160,6 +160,7 @@ async def test_a_pictures_other_reading_is_kept_and_takes_the_name_and_the_oil(w
     await world.press(world.ann, "Add oil", preview)
     await submit(world.ann, await world.press(world.ann, "Name", preview), name="Mine")
     first = preview.content, content(world, preview)
+    assert "wrong way? **Reverse**" in preview.content
     assert re.match(r"\*\*Mine.*\nA sprint .* with oil", preview.content)
 
     await world.press(world.ann, "Other reading", preview)

@@ -39,8 +39,9 @@ BLANK = (
     "with a dark pen, and photograph it from above in good light."
 )
 CLUTTERED = (
-    "I can't pick out a road among these marks. Crop the picture to the track, "
-    "or draw it larger and darker than what is round it."
+    "I can't pick out a road among these marks. A track is one large loop or winding road, "
+    "drawn as one line or two. If it is there, crop the picture to it, or draw it larger and "
+    "darker than what is round it."
 )
 
 

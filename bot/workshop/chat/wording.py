@@ -30,6 +30,8 @@ def about(draft: Draft, *, advise: bool) -> list[str]:
         )
     if draft.version.other:
         lines.append("Not what you drew? **Other reading** shows the other track that I saw in it.")
+    if track.smooth and not draft.version.recipe:  # the direction of a drawing is a guess
+        lines.append("-# Going the wrong way? **Reverse** turns it round.")
     if (recipe := draft.version.recipe) and not draft.version.edited:
         lines.append(
             f"-# `/track generate` makes this track again from seed {recipe.seed} · "
