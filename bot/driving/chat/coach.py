@@ -31,17 +31,19 @@ def analysis_post(
     seat: int,
     solution: Solution,
     liveries: Sequence[Livery] = (),
+    step: str = "round",
 ) -> Post:
+    """`step` is what the driver was shown counting up: "round" in a race, "move" in a trial."""
     found = analysis.analyse(race, events, seat, solution)
     losses = [loss for loss in found.losses if loss.cost != 0]
     worst = sorted(losses, key=lambda loss: (loss.cost is not None, -(loss.cost or 0)))[:MAX_LOSSES]
     moves = {event.round: event for event in events if event.seat == seat and event.pick}
     lines = [
-        _verdict(race, seat, found),
-        *(_loss(race, loss, moves.get(loss.round)) for loss in losses if loss in worst),
+        _verdict(race, seat, found, step),
+        *(_loss(race, loss, moves.get(loss.round), step) for loss in losses if loss in worst),
         len(losses) > len(worst) and f"…and {len(losses) - len(worst)} more.",
         found.short_finish and _short_finish(race, found.short_finish),
-        *(_crash(crash) for crash in found.crashes[:MAX_CRASHES]),
+        *(_crash(crash, step) for crash in found.crashes[:MAX_CRASHES]),
     ]
     costs: Counter[Point] = Counter()
     for loss in worst:
@@ -54,25 +56,26 @@ def analysis_post(
     return Post("\n".join(line for line in lines if line), upload)
 
 
-def _verdict(race: Race, seat: int, found: Analysis) -> str:
+def _verdict(race: Race, seat: int, found: Analysis, step: str) -> str:
     car = race.cars[seat]
     best = f"The best from your start point is {count(found.best_moves or 0, 'move')}."
     if car.status is Status.FINISHED:
         verdict = f"**You finished in {count(car.round, 'move')}.** {best}"
         return verdict if found.losses or found.short_finish else f"{verdict} A perfect drive!"
-    verdict = f"**Your race ended in round {car.round}.** {best}"
+    verdict = f"**Your race ended in {step} {car.round}.** {best}"
     return verdict if found.losses or not car.moves else f"{verdict} You had lost no time."
 
 
-def _loss(race: Race, loss: Loss, move: Event | None) -> str:
+def _loss(race: Race, loss: Loss, move: Event | None, step: str) -> str:
     if loss.cost is None:
         cost = "left no safe way to the finish"
     else:
         cost = f"{'cost' if loss.cost > 0 else 'saved'} {count(abs(loss.cost), 'move')}"
+    when = f"{step.capitalize()} {loss.round}"
     if loss.cause in _EXCUSES or move is None or loss.pick is None:
-        return f"- Round {loss.round} {cost}: {_EXCUSES.get(loss.cause, 'you had no safe move')}."
+        return f"- {when} {cost}: {_EXCUSES.get(loss.cause, 'you had no safe move')}."
     better = f" {emoji_of(race.track, move.before, loss.better)} was best." if loss.better else ""
-    return f"- Round {loss.round}: {emoji_of(race.track, move.before, loss.pick)} {cost}.{better}"
+    return f"- {when}: {emoji_of(race.track, move.before, loss.pick)} {cost}.{better}"
 
 
 def _short_finish(race: Race, short: ShortFinish) -> str:
@@ -86,13 +89,14 @@ def _short_finish(race: Race, short: ShortFinish) -> str:
     )
 
 
-def _crash(crash: Crash) -> str:
+def _crash(crash: Crash, step: str) -> str:
     if crash.cause is Cause.HIT:
         why = "was not your doing: you were hit"
     elif crash.certain_after is not None:
-        why = f"was certain after your move in round {crash.certain_after}"
+        fatal = "your move in round" if step == "round" else step
+        why = f"was certain after {fatal} {crash.certain_after}"
     elif crash.cause is Cause.BLOCKED:
         why = "was not your doing: other cars left you no way out"
     else:
         why = "could still have been avoided on that move"
-    return f"💥 The crash in round {crash.round} {why}."
+    return f"💥 The crash in {step} {crash.round} {why}."

@@ -38,11 +38,10 @@ async def profile(reply: Reply, player: discord.User | None = None) -> None:
     sections: list[str] = []
     for section in reply.service.plugged(SECTIONS):
         sections += await section(reply.service, server, who.id, reply.person.id)
-    has_raced = bool(career.races or titles)
-    if not has_raced and not sections:
+    if not (career.races or titles or sections):
         raise Objection(
             f"{'They have' if who.id != reply.person.id else 'You have'} no result in this "
-            "server yet. `/race new` starts a race."
+            "server yet. `/daily` takes two minutes, and `/race new` starts a race."
         )
     tally = " · ".join(
         (
@@ -52,7 +51,11 @@ async def profile(reply: Reply, player: discord.User | None = None) -> None:
             count(titles, "title"),
         )
     )
-    racing = [tally, await _rating(db, server, who.id)] if has_raced else []
+    racing = []
+    if career.races:
+        racing = [tally, await _rating(db, server, who.id)]
+    elif titles:
+        racing = [f"🏆 {count(titles, 'title')}"]
     lines = [f"## {name(who.display_name)}", *racing, *sections]
     upload = None
     if bests := await times.bests_of(db, server, who.id, MAX_BESTS):
