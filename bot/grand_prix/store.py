@@ -171,6 +171,13 @@ async def of_trial(sql: Sql, trial: int) -> Series | None:
     return found[0] if found else None
 
 
+async def is_open_stage(sql: Sql, trial: int) -> bool:
+    """Whether its season has yet to score it, whatever the time."""
+    find = """SELECT 1 FROM series_races JOIN series ON id = series
+              WHERE trial = ? AND stage = 'open' AND number = state ->> 'run' """
+    return bool(await sql.run(find, trial))
+
+
 async def places_on_calendar(sql: Sql, heats: Sequence[int]) -> list[Row]:
     """For those that are in a series: the heat, the series, which race it is and of how many."""
     return await sql.run(

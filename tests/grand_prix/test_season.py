@@ -2,14 +2,15 @@
 
 import json
 
+from bot.core import deadlines
 from bot.core.refusal import Person
-from bot.grand_prix.model.series import Phase
+from bot.grand_prix.model.series import STEWARD, Phase
 from bot.trials.service import runs
 from tests.support import grand_prix as gp
 from tests.support import paddock, season
 from tests.support.grand_prix import notice, rows, saying
 from tests.support.season import closes, finish, openings, stage, wait_until
-from tests.support.trials import crowd, drive, enter
+from tests.support.trials import crowd, drive, enter, labels
 from tests.support.world import DAY, HOUR, MINUTE, answer, said
 from tracks.library import WORLD_TOUR, library
 
@@ -32,6 +33,7 @@ async def test_ten_stages_with_late_joiners_and_a_restart(world):
     # Nothing of an open stage shows, and a race can be held beside it.
     await drive(world, ann, await enter(world, ann, openings(world)[0]))
     assert rows(await standings(world, bob)) == ["`–` **0 pts** Ann"]
+    assert "Points for stage 1 come when it closes" in (await standings(world, bob)).content
     assert len(world.posts()) == 1
     racer = world.member("Dan")
     await world.start_race(racer)
@@ -60,7 +62,7 @@ async def test_ten_stages_with_late_joiners_and_a_restart(world):
         f"`2.` **{100 + 7 * 85} pts** Ann",
         f"`3.` **{100 + 2 * 85 + 5 * 75} pts** Bob",
     ]
-    assert "1 title" in await said(world, cat, "profile")
+    assert "## Cat\n🏆 1 title\n" in await said(world, cat, "profile")
     assert "10 stages · **Cat**" in await said(world, bob, "gp history")
     [file] = (await paddock.confirm(world, bob, "privacy", "Download")).attachments
     assert json.loads(await file.read())["series"][0]["stages"]["2"] == 1
@@ -77,6 +79,49 @@ async def test_an_outage_costs_no_stage_and_leaves_no_backlog(world):
     await stage(world, bob)
     assert rows(await standings(world, ann))[0] == "`1.` **100 pts** `100` Bob"
     assert await closes(world) == first + 5 * DAY
+
+
+async def test_a_stage_that_may_yet_reopen_shows_nothing_and_loses_no_finish(world):
+    ann, bob, cat, service = world.ann, world.bob, world.cat, world.bot.service
+    await season.start(world, ann)
+    await finish(world, ann, lost=1)
+    await enter(world, cat, openings(world)[0])
+    # As after an outage, when presses arrive before the season's turn in the backlog.
+    late = await closes(world) + 2 * HOUR
+    await deadlines.put(service.db, STEWARD, (await gp.stored(world)).id, late)
+    await wait_until(world, late - MINUTE)
+    closed = await enter(world, bob, openings(world)[0])
+    assert "may yet reopen" in answer(await world.press(bob, "Practise", closed)).content
+    await finish(world, cat)
+
+    await world.wait(2 * MINUTE)
+    await stage(world)
+    table = rows(await standings(world, bob))
+    assert table == ["`1.` **100 pts** `100` Cat", "`2.` **85 pts** ` 85` Ann"]
+    assert "Chase" in answer(await world.press(bob, "Practise", closed)).content
+
+
+async def test_a_queue_for_fresh_tracks_delays_a_stage_no_longer_than_it_lasts(world):
+    panel = await season.set_up(world, world.ann)
+    async with world.bot.service.locks["fresh course"]:
+        await world.press(world.ann, "Start", panel)
+        await world.wait(10 * MINUTE)
+    await world.wait(MINUTE)
+    assert len(openings(world)) == 1
+
+
+async def test_joining_undoes_leaving_even_after_driving_the_stage(world):
+    ann, mod = world.ann, world.member("Mod", manage_guild=True)
+    await season.start(world, ann)
+    await finish(world, ann)
+    await gp.confirm(world, ann, "gp leave", "Withdraw")
+    assert "back in" in await said(world, ann, "gp join")
+    assert "no champion" in await said(world, mod, "gp end")
+    await stage(world, world.bob)
+    assert "withdrawn" not in (await standings(world, ann)).content
+
+    await paddock.confirm(world, mod, "settings bar", "Bar them", player=ann)
+    assert "barred you" in await said(world, ann, "gp join")
 
 
 async def test_a_bot_that_is_off_every_night_still_closes_its_stages(world):
@@ -114,7 +159,7 @@ async def test_a_crowd_is_reminded_once_as_each_chose_and_finds_its_lines(world)
     await finish(world, many[0])
     await wait_until(world, await closes(world) - 5 * HOUR)
     await world.restart()
-    await stage(world)
+    await wait_until(world, await closes(world) - MINUTE)
 
     reminders = saying(world, "yet to finish")
     assert len(reminders) == 2 and all(post.content.endswith("reminders.") for post in reminders)
@@ -122,6 +167,11 @@ async def test_a_crowd_is_reminded_once_as_each_chose_and_finds_its_lines(world)
     assert [world.pings(who) for who in (ann, bob, cat, gone)] == [0] * 4
     sent = [str(request.json) for request in world.env.http_requests]
     assert sum("yet to finish" in text and "Mention me" in text for text in sent) == 1
+
+    await stage(world)
+    assert not saying(world, "yet to finish")
+    assert [labels(post) for post in openings(world)] == [["Practise"], ["Drive", "Standings"]]
+    assert openings(world)[0].attachments and "has closed" in openings(world)[0].content
 
     page = await standings(world, many[50])
     assert len(rows(page)) == 21 and rows(page)[-1].endswith("Driver50")
@@ -153,7 +203,7 @@ async def test_only_a_moderator_touches_a_title_and_is_told_first(world):
     assert "Only a moderator" in await said(world, ann, "gp end")
     await gp.confirm(world, bob, "gp end")
     assert "no champion" in notice(world).content
-    assert "closed" in (await enter(world, ann, openings(world)[0])).content
+    assert "has closed" in openings(world)[0].content
 
     await season.start(world, bob)
     for command in {}, {"format": "weekly"}:
@@ -166,6 +216,7 @@ async def test_only_a_moderator_touches_a_title_and_is_told_first(world):
     await stage(world)
     assert "only a moderator" in await said(world, bob, "gp kick", driver="Ann")
     assert "They lead" in await said(world, mod, "settings bar", player=ann.user)
+    assert "keep their points" in await said(world, mod, "settings bar", player=cat.user)
     question = answer(await world.slash(mod, "gp kick", driver="Cat"))
     assert "stays with **Ann**" in question.content
     await world.press(mod, "Yes", question)

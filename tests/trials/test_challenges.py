@@ -26,15 +26,15 @@ async def test_thirty_people_drive_one_trial_beside_a_race(world):
 
     await world.wait(DAY)
     [results] = saying(world, "Results")
-    assert results.content.count("`#1` 💎 **3**") == 10 and "…and 20 more" in results.content
+    assert results.content.count("`#1` 💎 **3 moves**") == 10 and "…and 20 more" in results.content
     assert [file.filename for file in results.attachments] == ["trial-1.gif"]
     assert saying(world, "Closed, with 30 finishers")
     table = answer(await world.press(people[0], "Full table", results))
     assert "You are **#21**, with 6 moves" in table.content
     await world.press(people[0], "Next", table)
-    assert table.content.count("`#11` 🥇 **4**") == 10
+    assert table.content.count("`#11` 🥇 **4 moves**") == 10
     await world.press(people[0], "Next", table)
-    assert "👉 `#21` 🥉 **6** · Driver00" in table.content
+    assert "👉 `#21` 🥉 **6 moves** · Driver00" in table.content
     assert query(world, "SELECT * FROM ratings") == ratings
     assert not query(world, "SELECT kind FROM deadlines WHERE kind LIKE '%trial%'")
     assert all(world.pings(who) == 0 for who in people)
@@ -62,6 +62,17 @@ async def test_a_challenge_is_posted_once_and_ends_with_its_post(world):
     await world.wait(DAY + HOUR)
     assert len(saying(world, "Results")) == 1 and len(saying(world, "with 0 finishers")) == 3
     assert not query(world, "SELECT kind FROM deadlines")
+
+
+async def test_results_wait_only_so_long_for_a_replay(world):
+    post = await challenge(world, world.ann, open_for="1")
+    await press_all(world, world.ann, await enter(world, world.ann, post), IN[3])
+    async with world.bot.service.locks["trial replay"]:
+        await world.wait(HOUR + 5 * MINUTE)
+        assert not saying(world, "Results")
+        await world.wait(15 * MINUTE)
+    [results] = saying(world, "Results")
+    assert "Ann" in results.content and not results.attachments
 
 
 async def test_bars_strikes_and_erasure_cover_trials(world):

@@ -21,7 +21,8 @@ async def test_a_daily_needs_no_setting_up_and_is_made_once(world):
     assert "Diamond" in view.content and "streak: **1 day**" in view.content
     assert not world.posts() and not query(world, "SELECT 1 FROM deadlines")
 
-    assert "`#1` **5** · 1 day · Ann" in await said(world, ann, "leaderboard")
+    assert "`#1` **5 pts** · 1 day · Ann" in await said(world, ann, "leaderboard")
+    assert "December" not in labels(answer(await world.slash(ann, "leaderboard")))
     assert "Ann" not in await said(world, bob, "leaderboard")
     assert await said(world, ann, "profile") == (
         "## Ann\n### Time trials\n1 trial · 💎 1\n🔥 Daily streak: **1 day**"
@@ -101,9 +102,21 @@ async def test_a_month_of_dailies(world):
     table = answer(await world.slash(ann, "leaderboard"))
     assert "February 2026" in table.content and "No points" in table.content
     await world.press(ann, "January", table)
-    assert "👉 `#1` **25** · 5 days · Ann\n`#2` **15** · 3 days · Bob" in table.content
+    assert "👉 `#1` **25 pts** · 5 days · Ann\n`#2` **15 pts** · 3 days · Bob" in table.content
     assert len(saying(world, BULLETIN)) == len(world.posts())
     assert world.pings(ann) == world.pings(bob) == 0
+
+
+async def test_a_setting_changed_just_after_the_hour_keeps_that_days_post(world):
+    manager = world.member("Boss", manage_guild=True)
+    await world.wait(HOUR)
+    await world.slash(manager, "settings server", daily_channel=world.channel)
+    [(due,)] = query(world, "SELECT due FROM deadlines")
+    await world.wait(due - world.bot.service.now() - 1)
+    other = world.guild.create_text_channel("daily")
+    await world.slash(manager, "settings server", daily_channel=other)
+    await world.wait(MINUTE)
+    assert len(saying(world, BULLETIN, other)) == 1
 
 
 @given(st.lists(st.tuples(st.integers(0, DAY), st.integers(0, 23)), max_size=30))

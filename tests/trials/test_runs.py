@@ -13,10 +13,10 @@ from tests.support.world import (
     DOWN_RIGHT,
     HOUR,
     KEEP,
-    LEFT,
     RIGHT,
     UP,
     answer,
+    control,
     said,
 )
 from tracks.formats.text import read_track
@@ -92,7 +92,8 @@ async def test_nothing_of_a_run_shows_until_your_own_is_over(world):
     await press_all(world, bob, blind, IN[6])
     assert "**#2** of 2" in blind.content
     assert "🥇 1" in await said(world, bob, "profile", player=ann)
-    assert "cost 1 move" in answer(await world.press(bob, "Analyse", blind)).content
+    coach = answer(await world.press(bob, "Analyse", blind)).content
+    assert "cost 1 move" in coach and "- Move " in coach and "Round" not in coach
     practice = answer(await world.press(bob, "Practise", blind))
     assert "4 moves, by Ann" in practice.content
     await press_all(world, bob, practice, [RIGHT, RIGHT, "Undo"])
@@ -101,7 +102,7 @@ async def test_nothing_of_a_run_shows_until_your_own_is_over(world):
     assert "Practice: 3 moves" in practice.content and "Share" not in labels(practice)
     await world.press(bob, "Restart", practice)
     assert query(world, "SELECT count(*) FROM runs WHERE worth = 'practice'") == [(1,)]
-    assert "`#2` 🥉 **6** · Bob" in answer(await world.press(bob, "Table", blind)).content
+    assert "`#2` 🥉 **6 moves** · Bob" in answer(await world.press(bob, "Table", blind)).content
 
 
 async def test_a_fresh_track_is_in_no_list_and_no_download(world):
@@ -119,7 +120,9 @@ async def test_a_fresh_track_is_in_no_list_and_no_download(world):
 async def test_oil_and_crashes_pass_by_themselves(world):
     await add(world, SLICK)
     ann, view = world.ann, await enter(world, world.ann, await challenge(world, world.ann, "Slick"))
+    assert "On **oil**" in view.content and control(view, KEEP)["disabled"]
     await world.press(ann, UP, view)
+    assert "3 moves later" in view.content
     await world.press(ann, "Go back", view)
     await press_all(world, ann, view, [UP, "Crash anyway"])
     assert "hit the wall. That cost 3 moves" in view.content and "**Move 4**" in view.content
@@ -128,7 +131,7 @@ async def test_oil_and_crashes_pass_by_themselves(world):
     await world.press(ann, KEEP, view)
     await trials.drive(world, ann, view)
     await world.press(ann, "Share", view)
-    assert "\n🟥" in world.posts()[-1].content
+    assert "\n🟥⬛⬛" in world.posts()[-1].content
 
 
 async def test_a_car_that_crashes_with_no_way_on_is_towed_back(world):
@@ -146,9 +149,9 @@ async def test_a_run_that_reaches_the_last_round_is_over_with_no_place(world):
     run, round = await run_on(world, view), LAST_ROUND - 2
     race = replace(run.race, round=round, cars=(replace(run.car, round=round),))
     await runs.save(world.bot.service.db, replace(run, race=race))
-    await world.press(ann, KEEP, view)
+    await world.press(ann, RIGHT, view)
     assert "A run ends at move 500" in view.content
-    await press_all(world, ann, view, [LEFT, "Crash anyway"])
+    await press_all(world, ann, view, [UP, "Crash anyway"])
     assert "Out of moves" in view.content
     assert labels(view) == ["Analyse", "Table", "Practise"]
     assert answer(await world.press(ann, "Analyse", view)).attachments

@@ -9,11 +9,11 @@ from bot.chat.access import visible
 from bot.chat.actions import MAX_OPTIONS, action, button, menu
 from bot.chat.post import MAX_CONTENT, Control, Post
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import count, within
+from bot.chat.text import count, when, within
 from bot.grand_prix import store
 from bot.grand_prix.chat import table
 from bot.grand_prix.chat.terms import terms_of
-from bot.grand_prix.model.series import Series
+from bot.grand_prix.model.series import Phase, Series
 from bot.grand_prix.service.entries import load
 from bot.races import store as heats
 
@@ -45,7 +45,11 @@ async def _page(reply: Reply, series: Series, page: int | None) -> Post:
         button("Next", turn_to(series.id, page + 1), disabled=page == last),
         button("My line", own_line(series.id), disabled=sheet.own_page in (None, page)),
     ]
-    text = f"{post.text}\n-# {table.calendar(series)}"
+    lines = [post.text, f"-# {table.calendar(series)}"]
+    if series.phase is Phase.OPEN:
+        closes = when(series.the_season.closes)
+        lines.insert(1, f"Points for stage {series.run + 1} come when it closes, {closes}.")
+    text = "\n".join(lines)
     return replace(post, text=text, rows=[turns] if last else [])
 
 

@@ -19,7 +19,8 @@ class Format(NamedTuple):
     is_ready_to_post: Callable[[Chat, Series], Awaitable[bool]]
     # The notice that is owed, or None if the channel need not hear. It must have `notice_button`.
     notice: Callable[[Chat, Series], Awaitable[Post | None]]
-    keeps_old_controls: bool
+    # Puts older notices out of use once one is posted. It gets the series from before that.
+    tidy: Callable[[Chat, Series], Awaitable[None]]
     join: Callable[[Reply, Series], Awaitable[None]]
     propose: Callable[[Reply, Series, SeriesMotion, int], Awaitable[None]]
 
@@ -29,7 +30,7 @@ RACES = Format(
     next_look=lambda series: series.due,
     is_ready_to_post=steps.result_is_shown,
     notice=steps.notice,
-    keeps_old_controls=False,  # they would only refuse
+    tidy=steps.tidy,
     join=steps.join,
     propose=votes.propose,
 )
@@ -38,7 +39,7 @@ SEASON = Format(
     next_look=season.next_look,
     is_ready_to_post=notices.is_ready,
     notice=notices.notice,
-    keeps_old_controls=True,
+    tidy=notices.tidy,
     join=orders.join,
     propose=orders.propose,
 )

@@ -7,7 +7,7 @@ import discord
 
 from bot.chat import once
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, EDITABLE_FOR
+from bot.chat.post import DELIVERY_ERRORS
 from bot.core import deadlines
 from bot.grand_prix import store
 from bot.grand_prix.chat import browsing
@@ -72,12 +72,5 @@ async def _post(chat: Chat, series: Series) -> None:
             )
     async with edit(service, series.id, wake=False) as stored:
         stored.posted, stored.message = stored.sending, message
-    if format_of(series).keeps_old_controls:
-        return
-    if series.message and _is_editable(series.message, service.now()):
-        with suppress(*DELIVERY_ERRORS):
-            await chat.message(series.channel, series.message).edit(view=None)
-
-
-def _is_editable(message: int, now: int) -> bool:
-    return now - discord.utils.snowflake_time(message).timestamp() < EDITABLE_FOR
+    with suppress(*DELIVERY_ERRORS):
+        await format_of(series).tidy(chat, series)

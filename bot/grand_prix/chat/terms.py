@@ -49,7 +49,7 @@ RACES = Terms(
 )
 SEASON = Terms(
     fixture="stage",
-    unknown_tracks="a fresh track for each stage, secret until it opens",
+    unknown_tracks="each new stage has a fresh track, secret until it opens",
     missed="no result",
     void="nobody finished",
     withdrawing=(

@@ -48,6 +48,19 @@ async def run_started(_: Service, transaction: Transaction, run: Run) -> None:
             raise Refusal(No.REMOVED)
 
 
+async def come_back(service: Service, series_id: int, person: Person) -> bool:
+    """False unless they had withdrawn."""
+    async with service.db.transaction() as transaction:
+        series = await load(transaction, series_id)
+        await check_not_barred(transaction, series.server, person.id)
+        entrant = series.entrant_of(person.id)
+        if entrant is None or entrant.entry is not Entry.WITHDRAWN:
+            return False
+        entrant.entry = Entry.RACING
+        await store.save(transaction, series)
+    return True
+
+
 async def check_order(
     sql: Sql, series: Series, by: Person, motion: SeriesMotion, subject: int
 ) -> None:

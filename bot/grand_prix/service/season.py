@@ -1,5 +1,7 @@
 """What a season does by itself from stage to stage. Each step follows from what is stored."""
 
+from random import randint
+
 from bot.core.database import Sql, Transaction
 from bot.core.refusal import No as Core
 from bot.core.refusal import Refusal
@@ -7,7 +9,7 @@ from bot.core.service import Service
 from bot.core.times import HOUR
 from bot.grand_prix import store
 from bot.grand_prix.model.season import HALF_DAY, PATIENCE, STAGE, News
-from bot.grand_prix.model.series import Entry, Phase, Series
+from bot.grand_prix.model.series import STEWARD, Entry, Phase, Series
 from bot.grand_prix.service.entries import fixture_on, load, track_of
 from bot.trials.model.trial import Course, Trial
 from bot.trials.service import trials
@@ -15,6 +17,7 @@ from bot.trials.store import table
 
 # Nothing records when the bot went down, so a season tells an outage by looking late.
 LOOK_EVERY, LATE = HOUR, HOUR // 2
+TRY_AGAIN = 5, 45  # seconds, when another fresh track is being made
 MENTIONS = 70  # to a message, which holds 2,000 characters
 
 
@@ -56,6 +59,9 @@ async def _next_course(service: Service, series: Series) -> Course:
         track = await track_of(service.db, series.calendar[series.run])
         return await trials.course_on(service, track)
     if trials.is_making_course(service):  # a queue of these would hold up every other deadline
+        # Seasons that close together would back off in step, and open one at each try.
+        soon = service.now() + randint(*TRY_AGAIN)
+        await service.timer.put(service.db, STEWARD, series.id, soon)
         raise Refusal(Core.WORKERS_BUSY)
     return await trials.fresh_course(service)
 

@@ -19,7 +19,7 @@ from bot.races.chat.commands import group
 from bot.servers.chat.posting import check_can_post
 from bot.trials.chat import words
 from bot.trials.chat.run import drive, drive_button, practise_button
-from bot.trials.chat.table import is_replaying, replay_of, table_button, top_lines
+from bot.trials.chat.table import replay_if_free, table_button, top_lines, waits_for_replay
 from bot.trials.model.trial import CHALLENGE_POST, RESULTS, Trial
 from bot.trials.service import challenges
 from bot.trials.store import table, trials
@@ -71,9 +71,9 @@ async def show(chat: Chat, trial_id: int) -> None:
 
 async def post_results(chat: Chat, trial_id: int) -> None:
     trial = await trials.load(chat.db, trial_id)
-    if is_replaying(chat.service):
+    if waits_for_replay(chat.service, trial.closes):
         return  # and be tried again
-    upload = await replay_of(chat.service, trial)
+    upload = await replay_if_free(chat.service, trial)
     lines = ["## 🏁 Results", words.heading(trial), *await top_lines(chat.db, trial)]
     full_table = table_button(trial_id, "Full table")
     post = Post("\n".join(lines), upload, [[full_table, practise_button(trial_id)]])

@@ -12,7 +12,7 @@ from bot.core.service import Service
 from bot.servers import store as settings
 from bot.trials.chat.run import Extra, show
 from bot.trials.chat.school import school_button
-from bot.trials.chat.table import is_replaying, replay_of, table_button, top_lines
+from bot.trials.chat.table import replay_if_free, table_button, top_lines
 from bot.trials.model import lessons
 from bot.trials.model.daily import BULLETIN, Streak
 from bot.trials.model.trial import DAILY, LESSON, Run
@@ -89,7 +89,6 @@ async def post_bulletin(chat: Chat, bulletin_id: int) -> None:
         lines.append(f"### Yesterday on {plain(track.name)}, par {par}")
         lines += await top_lines(chat.db, yesterday, TOP)
         buttons.append(table_button(yesterday.id, "Yesterday"))
-        # When many servers post at once, most go without. Their table has a Replay button.
-        upload = None if is_replaying(service) else await replay_of(service, yesterday)
+        upload = await replay_if_free(service, yesterday)
     post = Post("\n".join(lines), upload, [buttons])
     await once.announce(chat, BULLETIN, bulletin_id, chosen.daily_channel, post, drive_today(mark))

@@ -48,7 +48,9 @@ async def analyse(reply: Reply, run_id: int) -> None:
     await check_may_advise(reply.service, reply.person.id, run.race.track)
     solution = await reply.service.solutions.get(run.race.track, run.race.rules)
     await reply.say(
-        await asyncio.to_thread(analysis_post, run.race, [run.name], run.events, 0, solution)
+        await asyncio.to_thread(
+            analysis_post, run.race, [run.name], run.events, 0, solution, step="move"
+        )
     )
 
 
@@ -97,14 +99,17 @@ async def _boast(service: Service, run: Run) -> str:
         streak = await daily.streak_of(service, trial.server, run.user or 0)
         result += f" · 🔥 {streak.days}" if streak.days > 1 else ""
     return "\n".join(
-        (f"{result} · {name(run.name)}", *_squares(costs), f"-# {words.heading(trial)}")
+        (f"{result} · {name(run.name)}", *_squares(run, costs), f"-# {words.heading(trial)}")
     )
 
 
-def _squares(costs: Sequence[MoveCost]) -> list[str]:
-    squares = [_square(cost) for cost in costs[:MAX_SQUARES]]
-    if len(costs) > MAX_SQUARES:
-        squares[-1] = "…"
+def _squares(run: Run, costs: Sequence[MoveCost]) -> list[str]:
+    """One for every move, those sat out after a crash included."""
+    picked = (event.round for event in run.events if event.pick)
+    driven = dict(zip(picked, map(_square, costs), strict=True))
+    squares = [driven.get(move, "⬛") for move in range(1, run.car.round + 1)]
+    if len(squares) > MAX_SQUARES:
+        squares[MAX_SQUARES - 1 :] = ["…"]
     starts = range(0, len(squares), SQUARES_TO_A_LINE)
     return ["".join(squares[first : first + SQUARES_TO_A_LINE]) for first in starts]
 

@@ -1,6 +1,7 @@
 """The buttons of a run: Drive, the pad, Undo and practice."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -13,11 +14,12 @@ from bot.core.service import Seam, Service
 from bot.driving.chat.pad import judged_pad
 from bot.driving.chat.view import crash_question
 from bot.driving.service import WouldCrash
-from bot.game.referee import rulings
+from bot.game.referee import Ruling, Verdict, rulings
 from bot.trials.chat.view import run_post
 from bot.trials.model.reasons import No
-from bot.trials.model.trial import Run
+from bot.trials.model.trial import RULES, Run
 from bot.trials.service import runs
+from tracks.geometry import STILL
 
 
 class Extra(NamedTuple):
@@ -28,6 +30,7 @@ class Extra(NamedTuple):
 # What is added to the message of a run that is over, whatever its trial's purpose.
 AFTER_RUN = Seam[Callable[[Service, Run], Awaitable[Extra]]]()
 
+CRASH_COST = f"Your run would go on from a standstill, {RULES.penalty + 1} moves later."
 NOT_SHOWN = "Your move is saved, but I could not show it. Press any arrow to see where you are."
 
 
@@ -74,7 +77,8 @@ async def press(reply: Reply, run_id: int, played: int, pick: int) -> None:
         await _make(reply, run_id, runs.move(reply.service, run_id, reply.person, played, pick))
     except WouldCrash as warning:
         confirm = crash(run_id, played, pick)
-        await reply.panel(crash_question(reply.explain(warning), confirm, resume(run_id)))
+        text = f"{reply.explain(warning)} {CRASH_COST}"
+        await reply.panel(crash_question(text, confirm, resume(run_id)))
 
 
 @action("run-crash")
@@ -110,6 +114,16 @@ async def _make(reply: Reply, run_id: int, change: Awaitable[Run]) -> None:
         raise Objection(NOT_SHOWN) from error
 
 
+def _offered(run: Run) -> list[Ruling]:
+    """Alone on the track, waiting at rest can only be a slip of the thumb."""
+    return [
+        replace(ruling, verdict=Verdict.REFUSED)
+        if ruling.after and ruling.after.velocity == run.car.velocity == STILL
+        else ruling
+        for ruling in rulings(run.race, 0)
+    ]
+
+
 async def _post(service: Service, run: Run, note: str = "") -> Post:
     lines: list[str] = []
     rows: list[Sequence[Control]] = []
@@ -119,7 +133,7 @@ async def _post(service: Service, run: Run, note: str = "") -> Post:
             lines += extra.lines
             rows.append(extra.buttons)
     else:
-        rows += judged_pad(rulings(run.race, 0), partial(press, run.id, run.race.played))
+        rows += judged_pad(_offered(run), partial(press, run.id, run.race.played))
     if run.is_practice:
         rows.append(
             [

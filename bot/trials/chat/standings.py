@@ -28,7 +28,7 @@ def month_button() -> Control:
 
 async def month_post(reply: Reply) -> Post | None:
     """None in a server where nobody has ever asked for a daily."""
-    if not await dailies.has_had_any(reply.db, reply.server):
+    if await dailies.first_close(reply.db, reply.server) is None:
         return None
     return await _page(reply, THIS_MONTH, 0)
 
@@ -74,11 +74,14 @@ async def _page(reply: Reply, month: int, page: int) -> Post:
         button("Next", turn_to(month, page + 1, "next"), disabled=page == last),
     ]
     other = current - 1 if month == current else current
-    tables = [button(f"{daily.first_of(other):%B}", turn_to(other, 0, "month"), emoji="📅")]
+    tables = []
+    if other == current or await daily.began_before(reply.service, reply.server, current):
+        label = f"{daily.first_of(other):%B}"
+        tables.append(button(label, turn_to(other, 0, "month"), emoji="📅"))
     if await ratings.count(reply.db, reply.server):
         tables.append(button("Ratings", leaderboard.turn_to(0, "0"), emoji="🏆"))
     return Post("\n".join(lines), rows=[turns if last else [], tables])
 
 
 def _figures(line: MonthLine) -> str:
-    return f"**{line.points}** · {count(line.days, 'day')}"
+    return f"**{line.points} pts** · {count(line.days, 'day')}"

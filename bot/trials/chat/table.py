@@ -8,7 +8,9 @@ from bot.chat.post import Control, Post, Upload
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, dotted, when
 from bot.core.database import Sql
+from bot.core.refusal import Refusal
 from bot.core.service import Service
+from bot.core.times import MINUTE
 from bot.trials.chat import words
 from bot.trials.chat.run import practise_button
 from bot.trials.chat.view import drive_of
@@ -18,6 +20,8 @@ from bot.trials.store import runs, table, trials
 from renderers.boards.replay import draw_replay
 
 PAGE = 10
+REPLAY_WAIT = 10 * MINUTE  # and then results go without one
+MEDAL_KEY = "-# Medals go by par, not by place."
 NOBODY_FINISHED = "Nobody finished."
 
 
@@ -30,15 +34,28 @@ async def top_lines(sql: Sql, trial: Trial, limit: int = PAGE) -> list[str]:
     lines = words.placings(await table.placings(sql, trial.id, 0, limit))
     if (more := await table.size(sql, trial.id) - len(lines)) > 0:
         lines.append(f"…and {more} more.")
-    return lines or [NOBODY_FINISHED]
+    return [*lines, MEDAL_KEY] if lines else [NOBODY_FINISHED]
 
 
-def is_replaying(service: Service) -> bool:
-    """A deadline must not queue for a replay: a crowd of them would fill the timer's hands."""
-    return service.locks["trial replay"].locked()
+def waits_for_replay(service: Service, since: int) -> bool:
+    """Whether results that have been owed `since` then should be tried again, to get a replay."""
+    return service.locks["trial replay"].locked() and service.now() < since + REPLAY_WAIT
 
 
-async def replay_of(service: Service, trial: Trial) -> Upload | None:
+async def replay_if_free(service: Service, trial: Trial) -> Upload | None:
+    """A deadline must not queue for a replay: a crowd of them would fill the timer's hands.
+
+    Nor may the lack of one keep results from being posted. Their table has a Replay button.
+    """
+    if service.locks["trial replay"].locked():
+        return None
+    try:
+        return await _replay_of(service, trial)
+    except Refusal:  # the worker died
+        return None
+
+
+async def _replay_of(service: Service, trial: Trial) -> Upload | None:
     """The leaders driving together, if anyone finished. Its file's name is the trial's alone."""
     async with service.locks["trial replay"]:
         async with service.db.transaction() as transaction:
@@ -71,7 +88,7 @@ async def replay(reply: Reply, trial_id: int) -> None:
     if own_turn.locked():
         raise Objection("Your replay is on its way.")
     async with own_turn:
-        upload = await replay_of(reply.service, trial)
+        upload = await _replay_of(reply.service, trial)
     await reply.say(Post(f"🎞️ {words.heading(trial)}", upload) if upload else NOBODY_FINISHED)
 
 
@@ -100,6 +117,8 @@ async def _page(reply: Reply, trial_id: int, page: int) -> Post:
         lines.append(f"\nYou are **#{place}**, with {count(own.car.round, 'move')}.")
     if len({line.place for line in shown}) > len({line.rounds for line in shown}):
         lines.append("-# Level on moves? Further past the finish goes first.")
+    if shown:
+        lines.append(MEDAL_KEY)
     turns = [
         button("Back", turn_to(trial_id, page - 1), disabled=page == 0),
         button("Next", turn_to(trial_id, page + 1), disabled=page == last),

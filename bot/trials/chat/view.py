@@ -75,17 +75,24 @@ def _under_way(run: Run, ghosts: Sequence[_Ghost]) -> list[str]:
     trial, lines = run.trial, []
     if not run.events and run.is_practice:
         lines += [f"Practice · {words.heading(trial)}", "It counts for nothing, so be bold."]
-        for _, ghost in ghosts[:1]:
-            lines.append(f"👻 Chase the pale car: {ghost.car.round} moves, by {name(ghost.name)}")
+        for _, ghost in ghosts:
+            lines.append(f"👻 Chase a pale car: {ghost.car.round} moves, by {name(ghost.name)}")
     elif not run.events:
         lines.append(f"⏱️ {words.heading(trial)}")
         if run.worth is Worth.COUNTED:
-            lines.append("Finish in as few moves as you can. Your first run counts. No hurry!")
+            lines.append(
+                "Finish in as few moves as you can. Your first run counts, and there is no clock. "
+                f"The trial closes {when(trial.closes)}."
+            )
     par, targets = trial.course.par, words.medal_targets(trial.course.par)
     if run.events:
         return [*words.news(run), _where(run), f"-# {targets}", *advice(run.race, 0)]
     if run.race.track.checkpoints:
         lines.append("Cross the numbered **checkpoints** in order. The next one is yellow.")
+    if run.race.track.has_oil:
+        lines.append("On **oil** you cannot steer or brake, so line up before it.")
+    if run.race.track.has_hill:
+        lines.append("A **hill** slows you going up, and lets you roll further going down.")
     lines += [f"A perfect run, or par, is {count(par, 'move')}. Medals:", targets, _where(run)]
     return [*lines, *advice(run.race, 0)]
 

@@ -55,9 +55,8 @@ def placings(lines: Sequence[Placing], reader: int | None = None) -> list[str]:
     for line, driver in zip(lines, drivers(lines), strict=True):
         pointer = "👉 " if reader and line.user == reader else ""
         # The name comes last, so that one written right to left cannot reorder the figures.
-        written.append(
-            f"{pointer}`#{line.place}` {emoji_of(line.medal)} **{line.rounds}** · {driver}"
-        )
+        result = f"{emoji_of(line.medal)} **{count(line.rounds, 'move')}**"
+        written.append(f"{pointer}`#{line.place}` {result} · {driver}")
     return written
 
 
@@ -89,7 +88,10 @@ def caveats(run: Run, now: int) -> list[str]:
     if run.is_practice:
         return lines
     if not run.in_time and not trial.is_open(now):
-        return [*lines, f"⌛ {_LATE}"]
+        lines.append(f"⌛ {_LATE}")
+        if trial.purpose == DAILY and not run.race.over:
+            lines.append("`/daily` has today's track.")
+        return lines
     if not run.race.over and trial.closes - now < CLOSING_SOON:
         lines.append(f"⌛ This trial closes {when(trial.closes)}.")
     if run.worth in _CAVEATS:

@@ -56,6 +56,11 @@ def first_of(month: int) -> datetime:
     return datetime(month // 12, month % 12 + 1, 1, tzinfo=UTC)
 
 
+async def began_before(service: Service, server: int, month: int) -> bool:
+    closes = await daily.first_close(service.db, server)
+    return closes is not None and _date(closes - DAY) < first_of(month)
+
+
 async def month_table(
     service: Service, server: int, month: int, reader: int
 ) -> tuple[list[MonthLine], bool]:
@@ -108,7 +113,8 @@ async def turn(service: Service, bulletin_id: int) -> None:
 async def _plan_turn(
     service: Service, transaction: Transaction, bulletin: int, server: int, chosen: ServerSettings
 ) -> None:
-    due = chosen.next_hour(service.now()) + Random(server).randrange(SPREAD)
+    delay = Random(server).randrange(SPREAD)
+    due = chosen.next_hour(service.now() - delay) + delay  # today's, if that is still to come
     await service.timer.put(transaction, TURN, bulletin, due)
 
 

@@ -21,6 +21,8 @@ _Hears = Callable[[Service, Transaction, Run], Awaitable[None]]
 RUN_STARTED = Seam[_Hears]()  # may raise a `Refusal`, and then there is no run
 RUN_FINISHED = Seam[_Hears]()  # before the close
 RUN_STRUCK = Seam[_Hears]()
+# Whether a trial whose time is past may yet be extended, to make up for an outage.
+MAY_REOPEN = Seam[Callable[[Sql, int], Awaitable[bool]]]()
 # When a person last erased their data, if ever.
 LAST_ERASED = Seam[Callable[[Sql, int], Awaitable[int | None]]]()
 
@@ -106,7 +108,9 @@ async def strike(service: Service, server: int, run_id: int) -> Run:
 
 async def may_see(service: Service, sql: Sql, trial: Trial, user: int) -> bool:
     """Whether someone may have a trial's lines, results and practice: not until they are done."""
-    if not trial.is_open(service.now()):
+    if not trial.is_open(service.now()) and not any(
+        [await ask(sql, trial.id) for ask in service.plugged(MAY_REOPEN)]
+    ):
         return True
     run = await runs.first(sql, trial, user)
     return run is not None and run.race.over
@@ -114,7 +118,7 @@ async def may_see(service: Service, sql: Sql, trial: Trial, user: int) -> bool:
 
 async def check_may_see(service: Service, sql: Sql, trial: Trial, user: int) -> None:
     if not await may_see(service, sql, trial, user):
-        raise Refusal(No.FINISH_FIRST)
+        raise Refusal(No.FINISH_FIRST if trial.is_open(service.now()) else No.NOT_FINAL)
 
 
 async def leaders(sql: Sql, trial: Trial, limit: int = MAX_CARS) -> list[tuple[int, Run]]:

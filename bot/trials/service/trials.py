@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from bot.core import deadlines
 from bot.core.database import Transaction
@@ -9,7 +10,7 @@ from bot.core.service import Seam, Service
 from bot.drivers.daily import daily_track
 from bot.game.rules import Rules
 from bot.trials.model.trial import CLOSE, RULES, Course, Trial
-from bot.trials.store import trials
+from bot.trials.store import runs, trials
 from tracks.track import Track
 
 # Runs once, in the transaction that closes a trial set by `open_trial`, whatever its purpose.
@@ -47,6 +48,9 @@ async def open_trial(service: Service, transaction: Transaction, trial: Trial) -
 async def extend(service: Service, transaction: Transaction, trial_id: int, closes: int) -> None:
     """Put off the close, even one that passed in an outage. `TRIAL_CLOSED` then runs again."""
     await trials.set_close(transaction, trial_id, closes)
+    for run in await runs.without_result(transaction, await trials.load(transaction, trial_id)):
+        if run.finished:  # after the old close, and so before the new one
+            await runs.save(transaction, replace(run, in_time=True))
     await service.timer.put(transaction, CLOSE, trial_id, closes)
 
 

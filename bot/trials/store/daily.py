@@ -10,9 +10,10 @@ from bot.trials.model.trial import DAILY
 from bot.trials.store.runs import HAS_RESULT
 
 
-async def has_had_any(sql: Sql, server: int) -> bool:
-    find = "SELECT 1 FROM trials WHERE server = ? AND purpose = ? LIMIT 1"
-    return bool(await sql.run(find, server, DAILY))
+async def first_close(sql: Sql, server: int) -> int | None:
+    find = "SELECT closes FROM trials WHERE server = ? AND purpose = ? ORDER BY number LIMIT 1"
+    rows = await sql.run(find, server, DAILY)
+    return int(rows[0]["closes"]) if rows else None
 
 
 async def days_driven(sql: Sql, server: int, user: int) -> list[int]:

@@ -90,6 +90,12 @@ async def first(sql: Sql, trial: Trial, user: int) -> Run | None:
     return _unpack(rows[0], trial) if rows else None
 
 
+async def without_result(sql: Sql, trial: Trial) -> list[Run]:
+    """First runs that ended after the close, or out of moves."""
+    find = f"SELECT * FROM runs WHERE trial = ? AND {FIRST} AND over AND rounds IS NULL"
+    return [_unpack(row, trial) for row in await sql.run(find, trial.id)]
+
+
 async def practice(sql: Sql, user: int) -> Run | None:
     rows = await sql.run("SELECT id FROM runs WHERE user = ? AND worth = 'practice'", user)
     return await load(sql, rows[0]["id"]) if rows else None

@@ -3,9 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from discord.utils import snowflake_time
+
 from bot.chat.access import has_left
 from bot.chat.context import Chat
-from bot.chat.post import Post
+from bot.chat.post import EDITABLE_FOR, Post
 from bot.chat.reply import Reply
 from bot.chat.text import link
 from bot.core.refusal import Refusal
@@ -64,3 +66,10 @@ async def _call_picker(chat: Chat, series: Series) -> list[int]:
         return []
     text = f"Pick the Grand Prix's next track: {link(series.server, series.channel)}"
     return await tell(chat, [user], text, f"pick {series.id}.{series.notice}", again=True)
+
+
+async def tidy(chat: Chat, series: Series) -> None:
+    """The last notice loses its controls, which would only refuse."""
+    last = series.message
+    if last and chat.service.now() - snowflake_time(last).timestamp() < EDITABLE_FOR:
+        await chat.message(series.channel, last).edit(view=None)

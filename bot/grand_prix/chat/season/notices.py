@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bot.catalogue.chat import picture
+from bot.chat import once
 from bot.chat.access import has_left
 from bot.chat.context import Chat
 from bot.chat.post import Post
 from bot.chat.text import dotted, link, when
 from bot.core.service import Service
-from bot.core.times import MINUTE
 from bot.grand_prix.chat import table
 from bot.grand_prix.chat.browsing import notice_button
 from bot.grand_prix.chat.terms import SEASON
@@ -16,18 +16,17 @@ from bot.grand_prix.model.season import News
 from bot.grand_prix.model.series import Phase, Series
 from bot.servers.chat.telling import tell
 from bot.trials.chat import words
-from bot.trials.chat.run import drive_button
-from bot.trials.chat.table import is_replaying, replay_of, table_button, top_lines
+from bot.trials.chat.run import drive, drive_button, practise_button
+from bot.trials.chat.table import replay_if_free, table_button, top_lines, waits_for_replay
 from bot.trials.model.trial import Trial
 from bot.trials.store import trials
 
 TOP = 8  # lines of a stage's table, and of the standings, in one message
-REPLAY_WAIT = 10 * MINUTE  # and then the results go without one
+OPENING, PASSING = "opening", "passing"  # marks on Drive: what becomes of its post at the close
 
 
 async def is_ready(chat: Chat, series: Series) -> bool:
-    waits = series.phase is Phase.SCORED and chat.service.now() < series.since + REPLAY_WAIT
-    return not (waits and is_replaying(chat.service))
+    return not (series.phase is Phase.SCORED and waits_for_replay(chat.service, series.since))
 
 
 async def notice(chat: Chat, series: Series) -> Post | None:
@@ -47,16 +46,41 @@ async def notice(chat: Chat, series: Series) -> Post | None:
             )
         case News.REMINDER:
             post = await _reminder(chat, series, trial)
-    return post and replace(post, rows=[[drive_button(trial.id), notice_button(series)]])
+    mark = OPENING if series.the_season.news is News.OPENED else PASSING
+    return post and replace(post, rows=[[drive_button(trial.id, mark), notice_button(series)]])
+
+
+async def tidy(chat: Chat, series: Series) -> None:
+    """Stop closed stages inviting anyone to drive, where their posts are still within sight."""
+    is_open = series.phase is Phase.OPEN
+    if is_open and series.the_season.news is not News.OPENED:
+        return
+    closed = [it.trial for it in series.calendar if it.trial][: series.run if is_open else None]
+    if not closed:
+        return
+    for message, marks in await once.latest(chat, series.channel):
+        for trial_id in closed:
+            if drive(trial_id, PASSING) in marks:
+                await chat.message(series.channel, message).delete()
+            elif drive(trial_id, OPENING) in marks:
+                text = f"{_title(await trials.load(chat.db, trial_id))}\nThis stage has closed."
+                fields = Post(text, rows=[[practise_button(trial_id)]]).to_edit()
+                del fields["attachments"]  # the track's picture stays
+                await chat.message(series.channel, message).edit(**fields)
+
+
+def _title(trial: Trial) -> str:
+    return f"## 🏆 Grand Prix: {words.heading(trial)}"
 
 
 async def _opening(service: Service, series: Series, trial: Trial) -> Post:
     lines = [
-        f"## 🏆 Grand Prix: {words.heading(trial)}",
+        _title(trial),
         "Drive it once, alone, whenever you like. The fewest moves win, and driving enters you.",
         dotted(f"Par {trial.course.par}", f"closes {_closing(trial)}"),
-        f"-# {SEASON.scoring(series)}.",
     ]
+    if not series.run:
+        lines.append(f"-# {SEASON.scoring(series)}.")
     return Post("\n".join(lines), await picture(service, trial.course.track, trial.course.par))
 
 
@@ -80,7 +104,7 @@ async def _results(service: Service, series: Series) -> Post:
         f"### 🏆 Standings: {table.progress(series)}",
         table.top_of(series, TOP),
     ]
-    replay = None if is_replaying(service) else await replay_of(service, trial)
+    replay = await replay_if_free(service, trial)
     controls = [table_button(trial.id, "Stage table"), notice_button(series)]
     return Post("\n".join(lines), replay, [controls])
 

@@ -16,6 +16,10 @@ from bot.trials.chat.run import drive_button
 
 async def join(reply: Reply, series: Series) -> None:
     check_under_way(series)
+    if await organising.come_back(reply.service, series.id, reply.person):
+        drive = [drive_button(series.open_trial)] if series.phase is Phase.OPEN else []
+        await reply.say(Post("You are back in the Grand Prix.", rows=[drive]))
+        return
     if series.phase is not Phase.OPEN:
         raise Objection("The next stage is about to open. Drive it, and you are in.")
     text = f"Drive stage {series.run + 1}, and you are in. Your first run counts."
