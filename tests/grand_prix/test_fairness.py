@@ -17,6 +17,12 @@ from tests.support.world import DAY, HOUR, answer, controls, said
 from tracks.library import library
 
 
+async def test_someone_who_has_withdrawn_is_told_that_is_why_they_have_no_vote(world):
+    await gp.start(world, world.ann, world.bob)
+    await gp.confirm(world, world.bob, "gp leave", "Withdraw")
+    assert "You have withdrawn" in await said(world, world.bob, "gp kick", driver="Ann")
+
+
 async def test_a_track_too_hard_to_solve_is_replaced(world):
     await gp.start(world, world.ann)
     track = replace(open_road(200, 200, 9, lap=True), name="Airfield")

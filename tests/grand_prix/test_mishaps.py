@@ -92,7 +92,7 @@ async def test_a_race_ended_early_is_run_again_or_void(world):
     await world.wait(INTERVAL)
     await gp.confirm(world, mod, "race end")
     await world.wait(DAY)  # nobody answers
-    assert rows(notice(world)) == ["`1.` **3 pts** `3 ×` Ann", "`2.` **1 pts** `1 ×` Bob"]
+    assert rows(notice(world)) == ["`1.` **3 pts** `3 ×` Ann", "`2.` **1 pt** `1 ×` Bob"]
 
     await world.wait(INTERVAL)
     await gp.confirm(world, mod, "race end")

@@ -21,7 +21,7 @@ async def test_three_races_with_picks_in_turn_and_restarts(world):
     await gp.race(world, (ann, WIN), (bob, WAIT, WIN), (cat, WAIT))
     assert rows(notice(world)) == [
         "`1.` **3 pts** `3` Ann",
-        "`2.` **1 pts** `1` Bob",
+        "`2.` **1 pt** `1` Bob",
         "`3.` **0 pts** `0` Cat",
     ]
     assert notice(world).id > world.result().id

@@ -37,6 +37,9 @@ REFUSALS: dict[Enum, str] = {
     No.NOT_A_VOTER: (
         "That takes drivers who have raced in this Grand Prix, or a moderator. Ask one of them."
     ),
+    No.NO_LONGER_A_VOTER: (
+        "You have withdrawn or been removed from this Grand Prix, so you have no vote in it."
+    ),
     No.NOT_HOLDING_UP: (
         "A vote can only remove someone who is holding a race up, by running out of time or, "
         "with no clock, by staying away for two days. For anything else, ask a moderator."

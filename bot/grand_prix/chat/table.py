@@ -125,7 +125,10 @@ async def standings_post(series: Series, reader: int | None = None) -> Post:
 def top_of(series: Series, limit: int) -> str:
     """The head of the table, with totals alone."""
     rows, called = [row for row in series.table if row.place], labels(series)
-    lines = [f"`{r.place}.` **{r.points} pts** {plain(called[r.driver])}" for r in rows[:limit]]
+    lines = [
+        f"`{row.place}.` **{count(row.points, 'pt')}** {plain(called[row.driver])}"
+        for row in rows[:limit]
+    ]
     if len(rows) > limit:
         lines.append(f"…and {len(rows) - limit} more.")
     return "\n".join(lines)
@@ -210,7 +213,7 @@ def _line(sheet: Sheet, index: int) -> str:
     note = "" if moot or entrant.entry is Entry.RACING else f" *({_ENTRIES[entrant.entry]})*"
     place = f"{row.place}." if row.place else ABSENT
     who = f"🤖 {plain(label)}" if entrant.level else plain(label)
-    total = f"`{place}` **{row.points} pts**"
+    total = f"`{place}` **{count(row.points, 'pt')}**"
     return f"{total} `{scores}` {who}{note}" if fits else f"{total} {who}{note}"
 
 

@@ -22,6 +22,7 @@ class No(Enum):
     TRACK_TOO_SMALL = auto()
     OFF_CALENDAR = auto()
     NOT_A_VOTER = auto()
+    NO_LONGER_A_VOTER = auto()
     NOT_HOLDING_UP = auto()
     DECIDED = auto()
     ALREADY_REMOVED = auto()

@@ -84,4 +84,4 @@ async def _page(reply: Reply, month: int, page: int) -> Post:
 
 
 def _figures(line: MonthLine) -> str:
-    return f"**{line.points} pts** · {count(line.days, 'day')}"
+    return f"**{count(line.points, 'pt')}** · {count(line.days, 'day')}"
