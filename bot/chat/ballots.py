@@ -64,7 +64,7 @@ def still_open(
         needs = f"That needs {count(tally.missing, 'more driver')}."
     asked = [voter.user for voter in tally.undecided]
     if asked:
-        needs += f" Over to you, {listed([f'<@{user}>' for user in asked])}."
+        needs += f" Over to you, {listed([f'<@{user}>' for user in asked])}. To say no, do nothing."
     return Paper(motion, Post(f"{asking} {needs}", rows=[agree], pings=asked), tally.lapses)
 
 

@@ -1,9 +1,11 @@
 """Live races, slow ones, and what the board finds worth telling."""
 
+import pytest
+
 from bot.game.highlights import highlight
 from bot.races.service.editing import recent_events
 from tests.support import grand_prix as gp
-from tests.support.world import HOUR, KEEP, MINUTE, RIGHT, answer, best_arrow, control
+from tests.support.world import DAY, HOUR, KEEP, MINUTE, RIGHT, answer, best_arrow, control
 
 
 async def test_live_brings_its_clock_wherever_it_is_chosen(world):
@@ -59,7 +61,7 @@ async def test_a_shared_board_warns_each_driver_of_a_fatal_pick(world):
             break
         for driver in world.ann, world.bob:
             await world.press(driver, RIGHT)
-    assert board.count("**to move**") == 2 and ": after " in board
+    assert board.count("**to move**") == 1 and ": after " in board
 
 
 async def test_the_planner_opens_in_a_slow_race_until_it_has_been_passed_by(world):
@@ -97,3 +99,45 @@ async def test_the_planner_opens_in_a_slow_race_until_it_has_been_passed_by(worl
     await world.drive(world.bob, moves=1)
     await world.wait(20 * MINUTE)
     assert await a_round_goes_by()
+
+
+@pytest.mark.parametrize(("pause", "clock"), [(5 * MINUTE, 30), (7 * HOUR, DAY), (3 * DAY, DAY)])
+async def test_the_end_of_a_long_pause_catches_nobody_out(world, pause, clock):
+    await world.start_race(world.ann, world.bob, world.cat, preset="Live")
+    for command, wait in ("race pause", pause), ("race resume", 10 * MINUTE):
+        for loser in world.bob, world.cat:
+            await world.slash(loser, command)
+        heat = await world.heat()
+        await world.wait(wait)
+    assert (heat.paused_until, heat.turn_clock) == (None, clock)
+    assert (await world.heat() is None) == (clock == 30)
+
+
+@pytest.mark.parametrize("seat", range(3))
+async def test_when_everyone_times_out_together_the_leader_wins(world, seat):
+    await world.start_race(world.ann, world.bob, world.cat, preset="Live")
+    drivers = await world.in_seat_order(world.ann, world.bob, world.cat)
+    for _ in range(4):
+        for driver in drivers:
+            if driver is drivers[seat]:
+                await world.drive(driver, moves=1)
+            else:
+                await world.press(driver, KEEP)
+    await world.wait(2 * MINUTE)
+    assert f"{drivers[seat].name} wins!" in world.result().content.replace("*", "")
+
+
+async def test_a_slow_live_driver_is_told_in_their_view_and_the_board_stays_short(world):
+    await world.start_race(world.ann, world.bob, world.cat, preset="Live")
+    view = answer(await world.press(world.cat, "My car"))
+    await world.wait(31)
+    assert "The autopilot made your last move" in view.content and "retired" not in view.content
+    await world.drive(world.ann, moves=1)
+    [news] = [line for line in world.board().content.splitlines() if "autopilot" in line]
+    assert "Bob" in news and "Cat" in news and "Ann" not in news
+    await world.wait(31)
+    assert "Miss this move and you are retired" in view.content
+    awaited, warned, *_ = world.board().content.splitlines()
+    assert awaited.count("<@") == 3 and warned.count("<@") == 2
+    await world.wait(31)
+    assert view.content == "Your race is run, in place 2 of 3."

@@ -68,13 +68,15 @@ async def test_an_invitation_is_one_ping_seats_nobody_and_cannot_pester(world):
     world.guild.remove_member(fay)
     assert "type @" in answer(await world.slash(world.ann, "race new", **{"with": "Bob"})).content
 
+    invitations = []
     for _ in range(2):
         await world.slash(world.ann, "race new", **guests)
         await world.wait(MINUTE)
         assert (await world.heat()).names == ["Ann"]
+        invitations += [post.content for post in saying(world, "invites you")]
         await world.press(world.ann, "Leave")
-    [invitation] = saying(world, "invites you")
-    assert invitation.content == f"{world.bob.mention} Ann invites you to race on **Oval**."
+    [invitation] = invitations
+    assert invitation == f"{world.bob.mention} Ann invites you to race on **Oval**."
     [private] = world.cat.user.dm_channel.history()
     assert "invites you" in private.content and world.pings(world.bob) == 1
 
@@ -84,6 +86,19 @@ async def test_an_invitation_is_one_ping_seats_nobody_and_cannot_pester(world):
     await world.wait(1)
     await world.press(world.bob, "Count me in", saying(world, "invites you")[-1])
     assert (await world.heat()).names == ["Ann", "Bob"]
+
+
+async def test_an_invitation_answers_and_goes_when_the_race_starts(world):
+    await world.slash(world.ann, "race new", **inviting(world.bob))
+    await world.wait(HOUR)
+    [invitation] = saying(world, "invites you")
+    assert "You are in" in answer(await world.press(world.bob, "Count me in", invitation)).content
+    await world.wait(1)
+    [note] = saying(world, "has company")
+    await world.press(world.bob, "Start")
+    assert control(answer(await world.press(world.ann, "Start the race", note)), "Refresh")
+    await world.wait(MINUTE)
+    assert saying(world, "invites you") == saying(world, "has company") == []
 
 
 async def test_an_invitation_follows_its_lobby_into_a_thread(world):

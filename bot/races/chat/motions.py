@@ -65,6 +65,13 @@ async def propose(reply: Reply, motion: Motion, subject: int = 0) -> None:
         )
         if target is not None and heat.race and await billing_of(reply.service, heat):
             text += " They score nothing from this race, which may decide the Grand Prix's title."
+        if (
+            motion is Motion.END
+            and heat.race
+            and len(heat.runners) > 1
+            and not reply.person.moderator
+        ):
+            text += " It takes everyone who is still driving, so I will ask the others."
         await reply.say(ballots.question(text, back(heat.id, motion, subject)))
     else:
         await back.handler(reply, heat.id, motion, subject)

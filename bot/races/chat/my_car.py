@@ -18,6 +18,7 @@ from bot.driving.chat.pad import emoji_of, judged_pad
 from bot.driving.chat.view import advice, crash_question, view_post
 from bot.driving.service import WouldCrash
 from bot.game.referee import Reason, rulings
+from bot.game.result import places
 from bot.races import store as heats
 from bot.races.chat.board import calls, commentary, keeper
 from bot.races.chat.board.views import Views
@@ -27,6 +28,7 @@ from bot.races.service import moves
 from bot.races.service.automatic import OFF_COURSE
 from bot.races.service.editing import recent_events
 from bot.races.service.moves import MAX_PLAN, Sight
+from bot.races.service.turns import MAX_TIMEOUTS
 
 _DROPPED = {
     OFF_COURSE: "your car was not where it expected",
@@ -50,13 +52,14 @@ async def _move(reply: Reply, heat_id: int, sight: Sight, pick: int, *, sure: bo
     try:
         heat = await moves.move(reply.service, heat_id, reply.person, sight, pick, sure=sure)
     except WouldCrash as warning:
+        await moves.pressed(reply.service, heat_id, reply.person)
         back = open_view(heat_id) if reply.is_private else cancel()
         confirm = crash(heat_id, sight.round, sight.played, pick, reply.person.id)
         if reply.is_private:  # the question takes the view's place, and must stay there
             reply.chat.part(Views).close(heat_id, reply.person.id)
         await reply.panel(crash_question(reply.explain(warning), confirm, back))
     except Refusal as refusal:
-        heat = await _pressed(reply, heat_id)
+        heat = await moves.pressed(reply.service, heat_id, reply.person)
         if reply.is_private or refusal.reason is No.VERDICT_CHANGED:
             await _open(reply, heat, f"⚠️ {reply.explain(refusal)}")
             return
@@ -74,15 +77,6 @@ async def _move(reply: Reply, heat_id: int, sight: Sight, pick: int, *, sure: bo
         else:
             await keeper.show(reply, heat_id)
             await _offer_planner(reply, heat)
-
-
-async def _pressed(reply: Reply, heat_id: int) -> Heat:
-    """The heat, after a press that made no move. On a brisk clock that still keeps a car in."""
-    heat = await heats.load(reply.db, heat_id)
-    number = heat.seat_of(reply.person.id)
-    if heat.is_brisk and number is not None and heat.seats[number].timeouts:
-        return await moves.still_here(reply.service, heat_id, reply.person)
-    return heat
 
 
 async def _offer_planner(reply: Reply, heat: Heat) -> None:
@@ -104,7 +98,7 @@ async def _acknowledge_crash(reply: Reply, heat: Heat) -> None:
 
 @action("car")
 async def open_view(reply: Reply, heat_id: int) -> None:
-    heat = await _pressed(reply, heat_id)
+    heat = await moves.pressed(reply.service, heat_id, reply.person)
     moves.running_seat(heat, reply.person)
     await _open(reply, heat)
 
@@ -132,7 +126,8 @@ async def _replan(reply: Reply, heat_id: int, change: Awaitable[Heat]) -> None:
     try:
         heat = await change
     except Refusal as refusal:
-        await _open(reply, await _pressed(reply, heat_id), f"⚠️ {reply.explain(refusal)}")
+        heat = await moves.pressed(reply.service, heat_id, reply.person)
+        await _open(reply, heat, f"⚠️ {reply.explain(refusal)}")
     else:
         await _after_change(reply, heat)
 
@@ -156,13 +151,17 @@ async def _open(reply: Reply, heat: Heat, note: str = "") -> None:
 async def _view(service: Service, heat: Heat, user: int, note: str = "") -> Post:
     number = heat.seat_of(user)
     if heat.phase is not Phase.RUNNING or number is None or not heat.the_race.cars[number].running:
-        return Post(note or "Your race is run. The board shows how it went.")
+        return Post(note or _farewell(heat, number))
     race, seat = heat.the_race, heat.seats[number]
     tip, mark = moves.plan_tip(heat, number), moves.plan_mark(heat, number)
     events, lines = await recent_events(service.db, heat), [note] if note else []
     if seat.plan_dropped:
         why = _DROPPED.get(seat.plan_dropped, "its next move was no longer safe")
         lines.append(f"⚠️ Your plan was dropped: {why}.")
+    if number in commentary.autopiloted(events):
+        lines.append("The autopilot made your last move.")
+    if seat.turn and seat.timeouts == MAX_TIMEOUTS - 1:
+        lines.append("⚠️ **Miss this move and you are retired.**")
 
     pad: list[list[Control]] = []
     alt_text = f"Your car and its plan in round {race.round}."
@@ -203,3 +202,10 @@ async def _view(service: Service, heat: Heat, user: int, note: str = "") -> Post
         scenes.car_scene, race, heat.names, events, number, planned, liveries=heat.liveries
     )
     return await view_post(service, lines, scene, alt_text, [*pad, tools])
+
+
+def _farewell(heat: Heat, number: int | None) -> str:
+    if heat.phase is Phase.FINISHED and number is not None and len(heat.seats) > 1:
+        place = places(heat.the_race)[number]
+        return f"Your race is run, in place {place} of {len(heat.seats)}."
+    return "Your race is run. The channel shows how it went."

@@ -16,8 +16,9 @@ from bot.chat.text import link, listed, name, plain
 from bot.core.refusal import Refusal
 from bot.game.rules import MAX_CARS
 from bot.races import store as heats
-from bot.races.chat import lobby, rules_panel
-from bot.races.model.heat import Heat, News
+from bot.races.chat import lobby, my_car, rules_panel
+from bot.races.chat.board.sweeping import ANSWER_NUDGE
+from bot.races.model.heat import Heat, News, Phase
 from bot.races.service import moves, nudges
 from bot.races.service.nudges import Batch
 from bot.servers.chat.telling import tell
@@ -54,7 +55,7 @@ def guests_of(reply: Reply) -> list[int]:
     return guests
 
 
-def reminder_of(guests: Sequence[int]) -> str:
+def guest_line(guests: Sequence[int]) -> str:
     """A last line for a message whose buttons open the lobby. A custom id has no room for it."""
     return f"{_WILL_INVITE}{listed([f'<@{user}>' for user in guests])}." if guests else ""
 
@@ -104,12 +105,16 @@ async def _could_join(chat: Chat, heat: Heat, user: int) -> bool:
     return not member.bot and channel.permissions_for(member).view_channel
 
 
-@action("nudge")
+@action(ANSWER_NUDGE)
 async def answer(reply: Reply, heat_id: int, news: News, _batch: int) -> None:
-    if news is News.INVITED:
-        await lobby.join.handler(reply, heat_id)
+    heat = await heats.load(reply.db, heat_id)
+    if news is News.CHANGED:
+        await moves.still_here(reply.service, heat_id, reply.person)
+        await reply.say(f"**{plain(heat.track.name)}.** {rules_panel.summary(heat)}")
+    elif heat.phase is Phase.RUNNING and heat.seat_of(reply.person.id) is not None:
+        await my_car.open_view.handler(reply, heat_id)
     elif news is News.JOINED:
         await lobby.start.handler(reply, heat_id)
     else:
-        heat = await moves.still_here(reply.service, heat_id, reply.person)
-        await reply.say(f"**{plain(heat.track.name)}.** {rules_panel.summary(heat)}")
+        await lobby.join.handler(reply, heat_id)
+        await reply.say("You are in. The race begins when someone presses **Start**.")

@@ -67,7 +67,7 @@ async def offer(
 ) -> None:
     """Open a lobby or, where the channel is taken or full of talk, offer a thread."""
     thread = button("Race in a thread", in_thread(*setup, **named), BLUE, emoji="🧵")
-    can_thread, guests = _may_open_thread(reply), nudges.reminder_of(nudges.guests_of(reply))
+    can_thread, guests = _may_open_thread(reply), nudges.guest_line(nudges.guests_of(reply))
     try:
         await lobby.check_free(reply.service, reply.db, reply.channel)
         if can_thread and reply.chat.chatter.is_busy(reply.channel):

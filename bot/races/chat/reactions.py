@@ -62,14 +62,14 @@ class Reactions:
         try:
             await moves.move(self._service, heat.id, person, sight, pick)
         except WouldCrash as warning:
+            await moves.pressed(self._service, heat.id, person)
             if self._is_new(heat.id, person.id, heat.the_race.played, pick):
                 confirm = my_car.crash(heat.id, sight.round, sight.played, pick, person.id)
                 question = [[button("Crash anyway", confirm, RED)]]
                 text = f"⚠️ <@{person.id}> {self._chat.word(warning)} Pick another, or confirm."
                 await self._note(heat, Post(text, rows=question))
         except Refusal as refusal:
-            if heat.is_brisk:
-                await moves.still_here(self._service, heat.id, person)
+            await moves.pressed(self._service, heat.id, person)
             if self._is_new(heat.id, person.id, heat.the_race.played):
                 await self._note(heat, Post(f"<@{person.id}> {self._chat.word(refusal)}"))
         except StorageError as error:

@@ -62,8 +62,9 @@ REFUSALS: dict[Enum, str] = {
     No.LEFT_TOO_LATE: "The race has started. `/race leave` retires your car.",
     No.NOT_A_VOTER: "That takes this race's running drivers, or a moderator. Ask one of them.",
     No.NOT_HOLDING_UP: (
-        "A vote can only remove someone who is holding the race up, by running out of time or, "
-        "with no clock, by staying away for two days. For anything else, ask a moderator."
+        "A vote can only remove someone who is holding the race up: they missed their last "
+        "move and have pressed nothing for ten minutes or, with no clock, have stayed away for "
+        "two days. For anything else, ask a moderator."
     ),
     No.CANNOT_PAUSE: "Only a race that is under way can be paused.",
     No.NOT_PAUSED: "This race is not paused. `/race board` shows whose move it is.",

@@ -16,7 +16,7 @@ from tracks.track import Track
 
 CLOCKS = Job("race", "heats")  # a heat's next ping, reminder, timeout or expiry
 BOARD = Job("board", "heats", keeps_backing_off=True)  # a heat whose channel is not up to date
-SWEEP = Job("sweep", "heats")  # a heat that may have left an old board in its channel
+SWEEP = Job("sweep", "heats")  # a heat that may have left an old message in its channel
 NUDGE = Job("nudge", "heats")  # a heat with someone to tell of its lobby, or to forget
 REPLAY = Job("replay", "heats")  # a finished heat whose GIF is still to be posted
 
@@ -189,6 +189,11 @@ class Heat:
     def is_brisk(self) -> bool:
         """Whether turns are too short for a ping to fetch anyone, as in the Live preset."""
         return self.turn_clock is not None and self.turn_clock < MINUTE
+
+    @property
+    def has_short_clock(self) -> bool:
+        """Whether someone who is asleep or at work could miss several moves."""
+        return self.turn_clock is not None and self.turn_clock < DAY
 
     @property
     def host(self) -> Seat:

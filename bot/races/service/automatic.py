@@ -8,6 +8,7 @@ from bot.drivers.computer import Level, choose
 from bot.game.play import Played, forced_pick, play, retire
 from bot.game.race import Hand, Pick, Race
 from bot.game.referee import Reason, judge
+from bot.game.result import running_order
 from bot.races.model.heat import Heat, Phase, Seat
 from bot.races.service.turns import MAX_TIMEOUTS, ready
 
@@ -17,15 +18,29 @@ OFF_COURSE = "off_course"
 async def play_on(heat: Heat, solutions: Solutions, now: int) -> None:
     """Make automatic moves until the race waits on a person or is over."""
     while heat.phase is Phase.RUNNING and not heat.paused_until:
-        race = heat.the_race
-        # The first place in the queue rotates, since in open order it takes the best point.
-        for number in sorted(ready(heat), key=lambda n: (n - race.round + 1) % len(race.cars)):
+        for number in _queue(heat):
             if played := await _move(heat, number, solutions, now):
                 heat.record(played)
                 break
         else:
             return
         await asyncio.sleep(0)  # a race of computers must not hold up the others
+
+
+def _queue(heat: Heat) -> list[int]:
+    race, seats = heat.the_race, heat.seats
+    # The first place rotates, since in open order it takes the best point.
+    queue = sorted(ready(heat), key=lambda n: (n - race.round + 1) % len(race.cars))
+    last_chance = (n for n in queue if seats[n].timeouts == MAX_TIMEOUTS - 1)
+    if retiring := [n for n in last_chance if _timed_out(race, seats[n])]:
+        # The last car running wins, so of those that are retired together the leader goes last.
+        queue = [n for n in queue if n not in retiring]
+        queue += [n for n in reversed(running_order(race)) if n in retiring]
+    return queue
+
+
+def _timed_out(race: Race, seat: Seat) -> bool:
+    return seat.turn is not None and seat.turn.expired and seat.turn.round == race.round
 
 
 async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Played | None:
@@ -42,8 +57,7 @@ async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Play
 
     # With everyone away nobody is being kept waiting, so the race waits for them.
     away = seat.away_until > now and any(other.away_until <= now for other in heat.drivers)
-    timed_out = seat.turn is not None and seat.turn.expired and seat.turn.round == race.round
-    if not (away or timed_out):
+    if not (away or _timed_out(race, seat)):
         return None
     seat.plan_dropped = None
     if not away:

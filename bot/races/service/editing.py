@@ -12,7 +12,18 @@ from bot.game.play import retire
 from bot.game.race import Event
 from bot.game.result import running_order
 from bot.races import store
-from bot.races.model.heat import BOARD, CLOCKS, NUDGE, POLL, QUIET_FOR, Exit, Heat, News
+from bot.races.model.heat import (
+    BOARD,
+    CLOCKS,
+    NUDGE,
+    POLL,
+    QUIET_FOR,
+    SWEEP,
+    Exit,
+    Heat,
+    News,
+    Phase,
+)
 from bot.races.model.reasons import No
 from bot.races.service import turns
 from bot.races.service.automatic import play_on
@@ -74,6 +85,8 @@ async def edit_heat(
                 service, transaction, heat, changed=was_live and _look(heat) != looked, by=by
             )
             await save_nudges(service, transaction, heat)
+            if was_live and in_lobby and heat.phase is not Phase.LOBBY:
+                await _sweep_nudges(service, transaction, heat)
             for hook in hooks:
                 await hook(service, transaction, heat)
             if voting and _electorate(heat, service.timer) != voting:
@@ -110,6 +123,12 @@ async def save_nudges(service: Service, transaction: Transaction, heat: Heat) ->
         await store.add_nudge(transaction, heat, nudge, since)
     if heat.unsaved_nudges:
         await service.timer.put(transaction, NUDGE, heat.id, service.now())
+
+
+async def _sweep_nudges(service: Service, transaction: Transaction, heat: Heat) -> None:
+    """Have a lobby's invitations taken down, now that there is nothing to join or start."""
+    if await deadlines.is_pending(transaction, NUDGE, heat.id):
+        await service.timer.put(transaction, SWEEP, heat.id, service.now() + deadlines.FIRST_RETRY)
 
 
 async def serve_clocks(service: Service, heat_id: int) -> None:

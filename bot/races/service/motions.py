@@ -14,7 +14,7 @@ from bot.core.votes import Tally, Voter, count_votes, decree
 from bot.game.play import retire
 from bot.races.model.heat import Exit, Heat, Motion, Phase, Seat, Vote
 from bot.races.model.reasons import No
-from bot.races.service import lobby
+from bot.races.service import lobby, turns
 from bot.races.service.editing import edit_heat
 
 MAX_PAUSE_DAYS = 14
@@ -117,9 +117,10 @@ async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subje
                 withdraw(heat, target, Exit.REMOVED)
             elif motion is Motion.END:
                 heat.phase = Phase.ENDED
+            elif motion is Motion.PAUSE:
+                heat.paused_until, heat.active_at = now + poll.subject * DAY, now
             else:
-                heat.paused_until = now + poll.subject * DAY if motion is Motion.PAUSE else None
-                heat.active_at = now
+                turns.resume(heat, now)
     return poll
 
 

@@ -63,6 +63,15 @@ async def still_here(service: Service, heat_id: int, by: Person) -> Heat:
         return heat
 
 
+async def pressed(service: Service, heat_id: int, by: Person) -> Heat:
+    """The heat, after a press that made no move. On a brisk clock that still keeps a car in."""
+    heat = await heats.load(service.db, heat_id)
+    number = heat.seat_of(by.id)
+    if heat.is_brisk and number is not None and heat.seats[number].timeouts:
+        return await still_here(service, heat_id, by)
+    return heat
+
+
 async def offer_planner(service: Service, heat: Heat, by: Person) -> bool:
     """Whether to open the planner for someone who has just moved and has a long wait ahead.
 

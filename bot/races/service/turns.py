@@ -10,6 +10,7 @@ from bot.races.model.heat import Call, Heat, Phase, Turn
 TURN_CLOCKS = (LIVE_CLOCK, MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
 DEFAULT_CLOCK = DAY
 MAX_TIMEOUTS = 3
+SHORT_BREAK = 10 * MINUTE
 HOST_ABSENCE = DAY
 LOBBY_LIFE = 2 * DAY
 RACE_LIFE = 30 * DAY
@@ -56,10 +57,20 @@ def open_turns(heat: Heat, now: int) -> None:
             seat.turn = _new_turn(heat, number, now)
 
 
+def resume(heat: Heat, now: int) -> None:
+    """End a pause. A short clock would retire whoever has gone meanwhile, so it gives way."""
+    heat.paused_until, heat.active_at = None, now
+    if heat.has_short_clock:
+        usual_wait = (heat.turn_clock or 0) * len(heat.runners)
+        expected = (seat for seat in heat.runners if seat.away_until <= now)
+        if any(now - seat.seen_at > usual_wait + SHORT_BREAK for seat in expected):
+            heat.turn_clock = DEFAULT_CLOCK
+
+
 def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
     """Act on every time that has come. A turn marked expired is the autopilot's to make."""
     if heat.paused_until and heat.paused_until <= now:
-        heat.paused_until, heat.active_at = None, now
+        resume(heat, now)
     if (expiry := _expiry(heat)) <= now:
         if expiry <= online_since:
             heat.active_at = now

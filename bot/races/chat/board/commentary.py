@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.chat.text import count
+from bot.chat.text import count, listed
 from bot.driving.chat.words import crash_cause, speed, squares
 from bot.game.checkpoints import missed_checkpoint
 from bot.game.highlights import Block, LastBend, NarrowEscape, NewLeader, PhotoFinish, highlight
@@ -28,18 +28,25 @@ def news(heat: Heat, events: Sequence[Event]) -> list[str]:
             unseen.discard(event.seat)
         if not unseen:
             break
-    routine = (Hand.DRIVER, Hand.PLAN, Hand.COMPUTER)
     notable = [
         e
         for e in fresh
         if e.outcome is not Outcome.MOVED
-        or e.hand not in routine
+        or e.hand is Hand.FORCED
         or missed_checkpoint(heat.track, e.before, e.after)
     ]
     story = headline(heat, events)
+    if cars := [car_of(heat, seat) for seat in autopiloted(fresh[::-1])]:
+        story.append(f"The autopilot drove the last move for {listed(cars)}.")
     told = notable if notable or story else fresh[:2]
     lines = dict.fromkeys(happened(heat, event) for event in told)
     return [*story, *list(lines)[:MAX_NEWS][::-1]]
+
+
+def autopiloted(events: Sequence[Event]) -> list[int]:
+    """The seats whose latest event is a move that the autopilot made."""
+    latest = {event.seat: event for event in events}
+    return [seat for seat, event in latest.items() if event.pick and event.hand is Hand.AUTOPILOT]
 
 
 def headline(heat: Heat, events: Sequence[Event]) -> list[str]:
@@ -90,11 +97,10 @@ def happened(heat: Heat, event: Event) -> str:
             return f"{who} ran out of time three times running and is retired."
         case Outcome.RETIRED, _:
             return f"{who} was removed." if heat.seats[event.seat].exit else f"{who} retired."
+        case _, Hand.FORCED if on_oil(heat.track, event.before):
+            return f"{who} slid on the oil, so the move was played at once."
         case _, Hand.FORCED:
-            why = "slid on the oil" if on_oil(heat.track, event.before) else "had only one move"
-            return f"{who} {why}, so it was played at once."
-        case _, Hand.AUTOPILOT:
-            return f"The autopilot drove for {who}."
+            return f"{who} had only one move, so it was played at once."
     if event.after.velocity == STILL:
         return f"{who} stood still."
     return f"{who} moved {speed(event.after.velocity)}."

@@ -24,6 +24,7 @@ from bot.races.service.turns import MAX_TIMEOUTS
 from bot.servers.model import Controls
 
 _STANDING = {Status.FINISHED: " 🏁", Status.OUT: " 💥", Status.RETIRED: " (retired)"}
+_AFTER_A_PAUSE = "-# After a long pause, each move gets a day, so that nobody is caught out."
 
 
 async def board_post(service: Service, heat: Heat) -> Post:
@@ -64,7 +65,10 @@ def _post(heat: Heat, events: Sequence[Event], caption: str, picture: bytes) -> 
 
 def _who_moves(heat: Heat, events: Sequence[Event]) -> list[str]:
     if heat.paused_until:
-        return [f"⏸️ **Paused.** It resumes {when(heat.paused_until)}, or with `/race resume`."]
+        paused = f"⏸️ **Paused.** It resumes {when(heat.paused_until)}, or with `/race resume`."
+        return [paused, _AFTER_A_PAUSE] if heat.has_short_clock else [paused]
+    if heat.is_brisk and len(heat.awaited) > 1:
+        return _all_at_once(heat)
     lines = []
     for number, seat in enumerate(heat.seats):
         if turn := seat.turn:
@@ -82,10 +86,24 @@ def _who_moves(heat: Heat, events: Sequence[Event]) -> list[str]:
     return lines
 
 
+def _all_at_once(heat: Heat) -> list[str]:
+    """One line for them all, so that the pad stays put while a round's presses come in."""
+    seats = {
+        f"{words.badge(heat.liveries[n])} <@{heat.seats[n].user}>": heat.seats[n]
+        for n in heat.awaited
+    }
+    deadline = min(seat.turn.deadline or 0 for seat in seats.values() if seat.turn)
+    lines = [f"{listed(list(seats))} **to move** · time runs out {when(deadline)}"]
+    if warned := [who for who, seat in seats.items() if seat.timeouts == MAX_TIMEOUTS - 1]:
+        lines.append(f"{listed(warned)}: **miss this one and you are retired**")
+    return lines
+
+
 def _winners(heat: Heat) -> list[str]:
     won = [car_of(heat, seat) for seat in winners(heat.the_race)]
-    verb = "wins" if len(won) == 1 else "share the win"
-    return [f"🏆 **{listed(won)} {verb}!** The rest race on for places."] if won else []
+    if len(won) > 1:
+        return [f"🏆 **{listed(won)} share the win!** The rest race on for places."]
+    return [f"🏆 **{car} wins!** The rest race on for places." for car in won]
 
 
 def _hints(heat: Heat) -> list[str]:

@@ -11,8 +11,9 @@ from bot.core import deadlines
 from bot.core.service import Service
 from bot.races.chat.billing import billing_of
 from bot.races.chat.board import calls
-from bot.races.model.heat import SWEEP, Heat
+from bot.races.model.heat import SWEEP, Heat, News, Phase
 
+ANSWER_NUDGE = "nudge"  # the key of the button on news of a lobby
 _OF_ANY_LIVE_HEAT = ("join", "car", calls.DRIVE)
 
 
@@ -29,12 +30,14 @@ async def owe(service: Service, heat: Heat) -> None:
 
 
 async def sweep(chat: Chat, heat: Heat) -> bool:
-    """Delete the boards and pings that are not on record. False if that cannot be told yet."""
+    """Delete stray boards and pings, and dead invitations. False if they cannot be told yet."""
     board = heat.board
     unsure = board.sending or heat.is_behind or calls.undelivered(heat)
     if unsure or is_blind(chat, heat.server, heat.channel):
         return False
     own = {*await marks(chat.service, heat), f"{calls.DRIVE}:{heat.id}"}
+    if heat.phase is not Phase.LOBBY:
+        own |= {f"{ANSWER_NUDGE}:{heat.id}:{news}" for news in (News.INVITED, News.JOINED)}
     on_record = {board.message, *(ping.message for ping in board.pings)}
     latest = await once.latest(chat, heat.channel)
     if not latest and board.message:
