@@ -1,7 +1,7 @@
 """How long a race takes by post, in each way of playing.
 
 Drivers look at Discord at random in their sixteen waking hours, in time zones up to eight hours
-apart. They act only when the race awaits them, and queue moves only in a planner that the bot has
+apart. They act only when awaited or pinged, and queue moves only in a planner that the bot has
 opened for them. They drive the real service, on a real file, with a made-up clock.
 """
 
@@ -78,7 +78,9 @@ async def visit(service: Service, heat: Heat, person: Person, ahead: int) -> Hea
             button = next(n for n, ruling in enumerate(rulings(race, seat)) if ruling.safe)
         sight = moves.Sight(race.round, race.played)
         heat = await moves.move(service, heat.id, person, sight, button)
-    for _ in range(ahead if await moves.offer_planner(service, heat, person) else 0):
+    # A ping ahead of their turn has one button, which opens the planner.
+    planning = heat.seats[seat].called_ahead or await moves.offer_planner(service, heat, person)
+    for _ in range(ahead if planning else 0):
         tip = moves.plan_tip(heat, seat)
         if (
             not tip.running
@@ -96,7 +98,7 @@ async def one_race(
 ) -> tuple[float, float, int, float]:
     """Days taken, each driver's visits, rounds, and the lobby's estimate."""
     random.seed(seed)
-    now = 0.0
+    now = -float(HOUR)  # they join well before the host starts
     service = Service(folder / "races.db", FEATURES, lambda: EPOCH + now, workers)
     await service.db.open()
     people = [Person(number, f"Driver {number}") for number in range(1, drivers + 1)]
@@ -104,10 +106,13 @@ async def one_race(
     heat = await lobby.open_lobby(service, 1, 1, people[0], track, rules, None)
     for person in people[1:]:
         await lobby.join(service, heat.id, person)
+    now = 0.0
     await lobby.start(service, heat.id, people[0])
-    heat, visits = await heats.load(service.db, heat.id), 0
+    heat = await heats.load(service.db, heat.id)
+    heat, visits = await visit(service, heat, people[0], way.ahead), 1  # the host is still there
     for now, person in looks(people, way.looks, random.Random(seed)):  # noqa: B007 - for the clock
-        if heat.seat_of(person.id) in heat.awaited:
+        [seat] = (seat for seat in heat.seats if seat.user == person.id)
+        if seat.turn or (way.ahead and seat.called_ahead):
             heat, visits = await visit(service, heat, person, way.ahead), visits + 1
         if not heat.live:
             break

@@ -141,3 +141,30 @@ async def test_a_slow_live_driver_is_told_in_their_view_and_the_board_stays_shor
     assert awaited.count("<@") == 3 and warned.count("<@") == 2
     await world.wait(31)
     assert view.content == "Your race is run, in place 2 of 3."
+
+
+async def test_in_turns_a_driver_is_called_as_the_race_starts_and_when_a_plan_runs_out(world):
+    await world.slash(world.ann, "race new", preset="Kids")
+    drivers = world.ann, world.bob, world.cat
+    for driver in drivers[1:]:
+        await world.press(driver, "Join")
+    await world.wait(HOUR)
+    await world.press(world.member("Mod", manage_messages=True), "Start")
+    first, second, third = await world.in_seat_order(*drivers)
+
+    def calls_to(driver):
+        return [call for call in world.calls() if driver.mention in call.content]
+
+    [call] = calls_to(second)
+    assert "has started" in call.content
+    await world.press(second, RIGHT, answer(await world.press(second, "Drive", call)))
+    assert calls_to(second) == []
+    await world.wait(HOUR)
+    await world.press(first, RIGHT)
+    assert ["Your move" in call.content for call in calls_to(third)] == [True]
+    [call], pings = calls_to(second), world.pings(second)
+    assert "has run out" in call.content
+    await world.drive(first, third)
+    await world.wait(HOUR)
+    assert f"{second.mention} **to move**" in world.board().content
+    assert [it.id for it in calls_to(second)] == [call.id] and world.pings(second) == pings

@@ -185,7 +185,7 @@ class Audit:
 
 async def _pings(sql, heat, channel):
     """Each driver who has been called is mentioned by one message, and nobody else by any."""
-    called = [seat.user for seat in heat.seats if seat.turn and seat.turn.called]
+    called = [seat.user for seat in heat.seats if seat.called]
     due = [u for u in called if (await settings.of_player(sql, u)).notify is Notify.MENTION]
     own = [message for message in pings(channel) if message.control(f"called:{heat.id}:")]
     right = sorted(user for message in own for user in message.mentions) == sorted(due)

@@ -14,6 +14,7 @@ from bot.core.refusal import Refusal
 from bot.drivers.computer import Level
 from bot.game.rules import Preset
 from bot.races import store as heats
+from bot.races.chat import my_car
 from bot.races.chat.board import keeper
 from bot.races.chat.permissions import check_permissions
 from bot.races.model.heat import Heat, Phase
@@ -106,3 +107,4 @@ async def choose_start(reply: Reply, heat_id: int) -> None:
 async def start(reply: Reply, heat_id: int) -> None:
     await check_permissions(reply)
     await _host_press(reply, heat_id, lobby.start)
+    await my_car.offer_planner(reply, await heats.load(reply.db, heat_id))

@@ -76,14 +76,14 @@ async def _move(reply: Reply, heat_id: int, sight: Sight, pick: int, *, sure: bo
             await _after_change(reply, heat)
         else:
             await keeper.show(reply, heat_id)
-            await _offer_planner(reply, heat)
+            await offer_planner(reply, heat)
 
 
-async def _offer_planner(reply: Reply, heat: Heat) -> None:
+async def offer_planner(reply: Reply, heat: Heat) -> None:
     if not reply.chat.part(Views).is_open(heat.id, reply.person.id):
-        with suppress(StorageError, *DELIVERY_ERRORS):  # the move is made, whatever fails now
+        with suppress(StorageError, *DELIVERY_ERRORS):  # the press counts, whatever fails now
             if await moves.offer_planner(reply.service, heat, reply.person):
-                await _open(reply, heat, "Your move is made. Queue a few more, and save days.")
+                await _open(reply, heat, "While you wait: queue a few moves, and save days.")
 
 
 async def _acknowledge_crash(reply: Reply, heat: Heat) -> None:

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from bot.core.deadlines import Job
 from bot.core.timer import Timer
-from bot.core.times import DAY, MINUTE
+from bot.core.times import DAY, HOUR, MINUTE
 from bot.game.play import Played
 from bot.game.race import Car, Event, Pick, Race, Status
 from bot.game.rules import MAX_CARS, Rules
@@ -112,6 +112,7 @@ class Seat:
     start: Point | None = None  # chosen in the lobby
     seen_at: int = 0  # when they last pressed anything here
     turn: Turn | None = None
+    called_ahead: int = 0  # the revision that pinged them to plan, before their turn has come
     timeouts: int = 0  # how many turns in a row have run out of time
     plan: list[Step] = field(default_factory=list)
     plan_dropped: str | None = None  # why, until the car next moves
@@ -120,6 +121,11 @@ class Seat:
     exit: Exit | None = None
     # The player's own setting, read with the seat and never saved through it.
     away_until: int = 0
+
+    @property
+    def called(self) -> int:
+        """The revision that brought the ping that still stands, or 0."""
+        return self.turn.called if self.turn else self.called_ahead
 
     def is_watching(self, now: int) -> bool:
         return now - self.seen_at <= WATCHING
@@ -194,6 +200,11 @@ class Heat:
     def has_short_clock(self) -> bool:
         """Whether someone who is asleep or at work could miss several moves."""
         return self.turn_clock is not None and self.turn_clock < DAY
+
+    def is_stalled(self, now: int) -> bool:
+        """Whether the race is likely to wait a long while for someone."""
+        is_slow = self.turn_clock is None or self.turn_clock >= HOUR
+        return is_slow and any(not self.seats[n].is_watching(now) for n in self.awaited)
 
     @property
     def host(self) -> Seat:

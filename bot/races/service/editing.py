@@ -74,6 +74,8 @@ async def edit_heat(
         if heat.unsaved:
             heat.active_at = now
         turns.open_turns(heat, now)
+        if heat.race:
+            turns.call_ahead(heat, now, starting=in_lobby)
         hooks = service.plugged(RACE_STARTED) if in_lobby and heat.race else []
         if was_live and not heat.live:
             hooks += service.plugged(HEAT_ENDED)
@@ -168,7 +170,8 @@ def _look(heat: Heat) -> object:
     seats = [
         (
             (seat.user, seat.name, seat.level, seat.host, seat.start),
-            seat.turn and (seat.turn.revision, seat.turn.called, seat.turn.deadline),
+            seat.turn and (seat.turn.revision, seat.turn.deadline),
+            seat.called,
         )
         for seat in heat.seats
     ]

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
-from bot.core.times import HOUR
 from bot.driving.service import check_pick, ruling_of
 from bot.game.play import play, rewind
 from bot.game.race import Car
@@ -17,7 +16,6 @@ from bot.servers import store as settings
 from bot.servers.service import change_player
 
 MAX_PLAN = 8
-SLOW_CLOCK = HOUR  # on a shorter one, nobody is kept waiting for long
 MAX_PASSED = 3
 
 
@@ -73,16 +71,14 @@ async def pressed(service: Service, heat_id: int, by: Person) -> Heat:
 
 
 async def offer_planner(service: Service, heat: Heat, by: Person) -> bool:
-    """Whether to open the planner for someone who has just moved and has a long wait ahead.
+    """Whether to open the planner for someone who has just pressed and has a long wait ahead.
 
     It counts as passed by until they queue a move.
     """
     number, now = heat.seat_of(by.id), service.now()
     if heat.phase is not Phase.RUNNING or number is None or number in heat.awaited:
         return False
-    is_slow = (heat.turn_clock or SLOW_CLOCK) >= SLOW_CLOCK
-    has_to_wait = any(not heat.seats[other].is_watching(now) for other in heat.awaited)
-    if not (is_slow and has_to_wait and heat.the_race.cars[number].running):
+    if not (heat.is_stalled(now) and heat.the_race.cars[number].running):
         return False
     passed = (await settings.of_player(service.db, by.id)).planners_passed
     if passed < MAX_PASSED:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.core.times import DAY, HOUR, MINUTE
+from bot.game.race import Hand
 from bot.game.referee import judge, to_move
 from bot.game.rules import LIVE_CLOCK, Preset
 from bot.races.model.heat import Call, Heat, Phase, Turn
@@ -67,6 +68,22 @@ def resume(heat: Heat, now: int) -> None:
             heat.turn_clock = DEFAULT_CLOCK
 
 
+def call_ahead(heat: Heat, now: int, *, starting: bool) -> None:
+    """Ping those with no plan as a race starts or their plan runs out, before their turn comes.
+
+    In turns they would otherwise be fetched one after another, with a long wait for each.
+    """
+    race = heat.the_race
+    ran_out = {event.seat for event in heat.unsaved if event.hand is Hand.PLAN}
+    worth_it = race.order.one_at_a_time and heat.is_stalled(now)
+    for number, seat in enumerate(heat.seats):
+        is_driving = seat.user and race.cars[number].running and seat.away_until <= now
+        if not heat.awaited or not is_driving or seat.turn or seat.plan or seat.is_watching(now):
+            seat.called_ahead = 0
+        elif worth_it and (starting or number in ran_out):
+            seat.called_ahead = heat.revision + 1
+
+
 def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
     """Act on every time that has come. A turn marked expired is the autopilot's to make."""
     if heat.paused_until and heat.paused_until <= now:
@@ -122,7 +139,9 @@ def _new_turn(heat: Heat, number: int, now: int) -> Turn:
     if heat.is_brisk:  # one ping to fetch a driver, and one before their car is retired
         turn.ping_at = turn.remind_at = None
         absent = (absent and not seat.timeouts) or seat.timeouts == MAX_TIMEOUTS - 1
-    if begins == now and absent:
+    if begins == now and absent and seat.called_ahead and heat.the_race.cars[number].moves:
+        turn.called, turn.ping_at = seat.called_ahead, None  # that was this turn's one ping
+    elif begins == now and absent:
         _call(heat, number, turn, Call.TURN)
     return turn
 

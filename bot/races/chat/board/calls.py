@@ -18,14 +18,13 @@ DRIVE = "called"  # the key of a ping's button, which opens My car
 
 def new(heat: Heat) -> tuple[Ping, ...]:
     """The pings that have fallen due since the board was last shown."""
-    turns = ((number, seat.turn) for number, seat in enumerate(heat.seats))
-    return tuple(Ping(n, t.called) for n, t in turns if t and t.called > heat.board.revision)
+    seats = enumerate(heat.seats)
+    return tuple(Ping(n, seat.called) for n, seat in seats if seat.called > heat.board.revision)
 
 
 def is_spent(heat: Heat, ping: Ping) -> bool:
     """Whether its driver has moved, is no longer awaited, or has had a newer one."""
-    turn = heat.seats[ping.seat].turn if ping.seat in heat.awaited else None
-    return turn is None or turn.called != ping.called
+    return ping.seat >= len(heat.seats) or heat.seats[ping.seat].called != ping.called
 
 
 def undelivered(heat: Heat) -> list[Ping]:
@@ -45,7 +44,10 @@ async def deliver(chat: Chat, heat: Heat, ping: Ping, *, again: bool) -> Ping:
 
 def _text(heat: Heat, number: int) -> str:
     seat, track = heat.seats[number], plain(heat.track.name)
-    assert seat.turn
+    if seat.turn is None and heat.the_race.cars[number].moves:
+        return f"Your plan on **{track}** has run out. Give your next moves now: your turn is near."
+    if seat.turn is None:
+        return f"Your race on **{track}** has started. Queue your first moves, and save a wait."
     if seat.turn.call is Call.REMINDER:
         sentences = [f"⏰ A reminder: it is still your move on **{track}**."]
     else:
