@@ -30,6 +30,7 @@ async def test_a_whole_race_with_a_restart_in_the_middle(world):
     assert "Arrows change your **speed**" in world.board().content
     assert await world.drive(world.ann, world.bob, moves=15) == 15
     assert "Arrows change" not in world.board().content
+    await world.wait(20)  # for news of the lobby to be cleared away
     before = len(world.env.http_requests)
     await world.restart()
     asked = [r.method for r in world.env.http_requests[before:] if r.path.startswith("/channels")]
@@ -163,7 +164,7 @@ async def test_a_slide_on_oil_is_played_at_once(world):
             and not is_stuck(race.alone(ruling.after), 0)
         ]
         await (world.press(world.ann, oily[0]) if oily else world.drive(world.ann, moves=1))
-    assert "slid on the oil, so it was played at once" in world.board().content
+    assert "slid on the oil, so the move was played at once" in world.board().content
 
 
 async def test_a_roll_can_be_reached_by_button_and_by_reaction(world):
