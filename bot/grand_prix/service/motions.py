@@ -40,7 +40,9 @@ def check_motion(
     check_under_way(series)
     if not by.moderator and all(voter.user != by.id for voter in series.voters):
         own = series.entrant_of(by.id)
-        raise Refusal(No.NO_LONGER_A_VOTER if own and own.gone else No.NOT_A_VOTER)
+        if own and own.gone:
+            raise Refusal(No.NO_LONGER_A_VOTER)
+        raise Refusal(No.NOT_A_VOTER)
     undecided = series.phase is Phase.UNDECIDED and series.heat == subject
     if motion in _ANSWERS and not undecided:
         raise Refusal(No.DECIDED)

@@ -118,7 +118,9 @@ async def may_see(service: Service, sql: Sql, trial: Trial, user: int) -> bool:
 
 async def check_may_see(service: Service, sql: Sql, trial: Trial, user: int) -> None:
     if not await may_see(service, sql, trial, user):
-        raise Refusal(No.FINISH_FIRST if trial.is_open(service.now()) else No.NOT_FINAL)
+        if trial.is_open(service.now()):
+            raise Refusal(No.FINISH_FIRST)
+        raise Refusal(No.NOT_FINAL)
 
 
 async def leaders(sql: Sql, trial: Trial, limit: int = MAX_CARS) -> list[tuple[int, Run]]:
