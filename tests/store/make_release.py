@@ -15,7 +15,7 @@ from pathlib import Path
 import simcord
 
 from tests.support import grand_prix as gp
-from tests.support import paddock, workshop_kit
+from tests.support import paddock, season, trials, workshop_kit
 from tests.support.grand_prix import CRASH, INTERVAL, WAIT, WIN
 from tests.support.paddock import IN
 from tests.support.world import KEEP, RIGHT, World, answer
@@ -52,7 +52,24 @@ async def live(world):
         await world.press(ann, arrow, view)
     await world.slash(ann, "race pause", racing)
     await world.slash(cat, "race new", world.guild.create_text_channel("waiting"), track="eight")
-    await workshop_kit.add(world, bob)
+    await world.press(bob, "Reverse", await workshop_kit.add(world, bob))
+    await time_trials(world, owner)
+
+
+async def time_trials(world, owner):
+    ann, bob, leaver = world.ann, world.bob, world.member("Eve")
+    world.channel = world.guild.create_text_channel("trials")
+    await season.start(world, owner)
+    await season.finish(world, ann)
+    await world.slash(owner, "settings server", daily_channel=world.channel)
+    await trials.drive(world, ann, await trials.daily(world, ann))
+    post = await trials.challenge(world, ann)
+    await trials.press_all(world, leaver, await trials.enter(world, leaver, post), IN[4])
+    await trials.press_all(world, bob, await trials.enter(world, bob, post), IN[3][:2])
+    await world.press(
+        leaver, "Erase my data", await paddock.confirm(world, leaver, "privacy", "Erase")
+    )
+    await world.slash(ann, "race new", **{"with": bob.mention})
 
 
 async def press_first(world, who, command, **given):
@@ -64,7 +81,7 @@ async def main(target):
     with tempfile.TemporaryDirectory() as folder:
         world = World(Path(folder, "races.db"), None)
         try:
-            async with simcord.run(world.new_bot(), settle_timeout=12) as env:
+            async with simcord.run(world.new_bot(), settle_timeout=14) as env:
                 await world.enter(env)
                 await live(world)
         finally:

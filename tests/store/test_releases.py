@@ -20,27 +20,33 @@ from bot.races import store as heats
 from bot.races.service import moves
 from bot.records.store import ratings, results, times
 from bot.servers import store as settings
+from bot.trials.service import runs as trial_runs
+from bot.trials.store import runs, table
 from bot.workshop import store as drafts
 
 RELEASES = Path(__file__).with_name("releases")
 MADE_AT = 1_767_225_600 + 600
 
 
+@pytest.fixture(params=["1.0.0", "1.1.0"])
+def release(request):
+    return RELEASES / f"{request.param}.db"
+
+
 @pytest.fixture
-async def service(tmp_path):
-    opened = Service(Path(shutil.copy(RELEASES / "1.0.0.db", tmp_path)), FEATURES, lambda: MADE_AT)
+async def service(tmp_path, release):
+    opened = Service(Path(shutil.copy(release, tmp_path)), FEATURES, lambda: MADE_AT)
     await opened.db.open()
     yield opened
     await opened.close()
 
 
-async def test_no_row_is_lost_or_orphaned(service):
-    assert await service.db.run("DELETE FROM deadlines WHERE kind = 'scrub' RETURNING 1")  # new
-    with closing(
-        sqlite3.connect(f"{(RELEASES / '1.0.0.db').as_uri()}?immutable=1", uri=True)
-    ) as old:
-        for (table,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'"):
-            count = f"SELECT count(*) FROM {table}"
+async def test_no_row_is_lost_or_orphaned(service, release):
+    with closing(sqlite3.connect(f"{release.as_uri()}?immutable=1", uri=True)) as old:
+        for (name,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'"):
+            count = f"SELECT count(*) FROM {name}"
+            if name == "deadlines":  # an upgrade asks for a scrub
+                count += " WHERE kind != 'scrub'"
             assert tuple((await service.db.run(count))[0]) == old.execute(count).fetchone()
     assert await service.db.run("PRAGMA foreign_key_check") == []
 
@@ -72,7 +78,7 @@ async def test_a_race_under_way_goes_on_with_its_plan_and_its_computer(service):
     assert hands == {Hand.PLAN, Hand.COMPUTER}
 
 
-async def test_a_servers_racing_life_is_whole(service):
+async def test_a_servers_racing_life_is_whole(service, release):
     db, first = service.db, await heats.load(service.db, 1)
     server, ann = first.server, first.seats[first.names.index("Ann")].user
     assert (await settings.of_server(db, server)).controls == "buttons"
@@ -84,8 +90,9 @@ async def test_a_servers_racing_life_is_whole(service):
     assert [champion.name for champion in won.champions] == ["Ann"]
     assert (picking.phase, len(picking.results)) == (Phase.PICKING, 1)
     assert await results.is_struck(db, 5)
-    table = await ratings.rankings(db, server, 0, 10)
-    assert [(row.name, row.races) for row in table] == [("Ann", 5), ("Bob", 5)]
+    ranked = await ratings.rankings(db, server, 0, 10)
+    rated = 5 if release.stem == "1.0.0" else 1  # 1.0.0 rated races of one move too
+    assert [(row.name, row.races) for row in ranked] == [("Ann", rated), ("Bob", rated)]
     assert (await results.career(db, server, ann)).wins == 4
 
     saved = {entry.name: entry for entry in await collection.of_server(db, server)}
@@ -94,3 +101,13 @@ async def test_a_servers_racing_life_is_whole(service):
     [record] = await times.on_track(db, server, dash.digest)
     assert (record.rounds, list(record.holders)) == (3, ["Ann"])
     assert (await drafts.load(db, server, 1)).proof.track.name == "Ring"
+
+
+@pytest.mark.parametrize("release", [RELEASES / "1.1.0.db"])
+async def test_trials_are_whole_and_a_run_goes_on(service):
+    assert (await series.load(service.db, 3)).season.closes > MADE_AT
+    assert (await runs.load(service.db, 2)).finished
+    run = await runs.load(service.db, 4)
+    await trial_runs.move(service, run.id, Person(run.user, run.name), run.race.played, 5)
+    placed = [(line.name, line.rounds) for line in await table.placings(service.db, run.trial.id)]
+    assert placed == [("Bob", 3), ("Former driver", 4)]
