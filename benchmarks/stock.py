@@ -132,7 +132,7 @@ class Stock:
             ],
         }
         message = self._discord.post(channel, body, {"files[0]": ("board.png", 1)})
-        board = Board(message.id, 1, race.round, race.played, 1, now, now, reactions=9)
+        board = Board(message.id, 1, race.round, race.played, 1, now, reactions=9)
         await heats.save_board(transaction, heat.id, board)
 
 
