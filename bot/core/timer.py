@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-from collections import deque
 from collections.abc import Awaitable, Callable
 
 from bot.core import deadlines
@@ -11,6 +10,7 @@ from bot.core.database import Database, Sql, StorageError
 from bot.core.deadlines import Deadline, Job
 from bot.core.refusal import Gone, Refusal
 from bot.core.tasks import Tasks
+from bot.core.times import DAY
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +19,7 @@ Clock = Callable[[], float]
 PACE = 20  # deadlines started a second while there is a backlog
 AT_ONCE = 60
 GAP = 30  # seconds: a clock that is out by this much has jumped, or the machine has slept
+SHORT_GAPS_KEPT = 256
 
 
 class Timer:
@@ -43,7 +44,7 @@ class Timer:
         self._resting = False
         self._last_read, self._rings_by = 0, math.inf
         self._stopped_at: int | None = None
-        self._gaps: deque[tuple[int, int]] = deque(maxlen=256)
+        self._gaps: list[tuple[int, int]] = []
 
     def now(self) -> int:
         now = int(self._clock() + 0.001)  # an alarm may ring a hair early
@@ -60,6 +61,10 @@ class Timer:
     def excuse(self, moment: int) -> int:
         """A past moment, moved on by the gaps since, so that they add nothing to its age."""
         return moment + sum(max(0, end - max(moment, begin)) for begin, end in self._gaps)
+
+    def long_gaps(self) -> list[tuple[int, int]]:
+        """When each gap of a day or more began and ended. These are never forgotten."""
+        return [(begin, end) for begin, end in self._gaps if end - begin >= DAY]
 
     async def save_gaps(self) -> None:
         """Call this every so often. Should the process end, a gap began at about this time."""
@@ -84,6 +89,9 @@ class Timer:
         while self._gaps and self._gaps[-1][1] > end:  # the clock was set back into or past it
             begin = min(begin, self._gaps.pop()[0])
         self._gaps.append((min(begin, end), end))
+        short = [gap for gap in self._gaps if gap[1] - gap[0] < DAY]
+        if len(short) > SHORT_GAPS_KEPT:
+            self._gaps.remove(short[0])
 
     async def put(self, sql: Sql, job: Job, subject: int, due: int) -> None:
         await deadlines.put(sql, job, subject, due)
