@@ -1,9 +1,13 @@
 """What a server's dailies add up to, and when they are announced."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.core.deadlines import Job
+from bot.core.times import DAY
 from bot.game.medals import Medal
+from bot.servers.model import Day
 
 TURN = Job("daily-turn", "bulletins")
 BULLETIN = Job("daily-post", "bulletins")
@@ -32,3 +36,22 @@ class MonthLine(NamedTuple):
     name: str
     points: int
     days: int
+
+
+def streak(driven: Sequence[Day], today: Day, outages: Sequence[tuple[int, int]]) -> Streak:
+    """A streak stands until a whole day has been missed that none of the `outages` touched."""
+    days = best = 0
+    for day, following in pairwise([*driven, today]):
+        days += 1
+        best = max(best, days)
+        if not _all_excused(day, following, outages):
+            days = 0
+    return Streak(days, best)
+
+
+def _all_excused(driven: Day, following: Day, outages: Sequence[tuple[int, int]]) -> bool:
+    """Whether an outage touched every day between these two."""
+    # No day lasts two. An outage that seems to span the day driven was only a wrong clock.
+    since = [(begin, end) for begin, end in outages if begin > driven.ends - 2 * DAY]
+    dawns = (driven.ends + missed * DAY for missed in range(following.number - driven.number - 1))
+    return all(any(begin < dawn + DAY and dawn < end for begin, end in since) for dawn in dawns)

@@ -9,7 +9,7 @@ from bot.core.service import Service
 from bot.core.times import DAY, MINUTE
 from bot.servers import store as settings
 from bot.servers.model import Day, ServerSettings
-from bot.trials.model.daily import BULLETIN, TURN, MonthLine, Streak
+from bot.trials.model.daily import BULLETIN, TURN, MonthLine, Streak, streak
 from bot.trials.model.trial import DAILY, Run, Trial
 from bot.trials.service.runs import may_see
 from bot.trials.service.trials import fresh_course
@@ -37,13 +37,9 @@ async def todays_trial(service: Service, server: int) -> Trial:
 
 
 async def streak_of(service: Service, server: int, user: int) -> Streak:
-    """A streak stands until a whole day has been missed."""
-    days = best = last = 0
-    for day in await daily.days_driven(service.db, server, user):
-        days = days + 1 if day == last + 1 else 1
-        best, last = max(best, days), day
+    driven = await daily.days_driven(service.db, server, user)
     today = await today_in(service, service.db, server)
-    return Streak(days if last >= today.number - 1 else 0, best)
+    return streak(driven, today, service.timer.long_gaps())
 
 
 async def this_month(service: Service, server: int) -> int:

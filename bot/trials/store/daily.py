@@ -4,6 +4,7 @@ import json
 
 from bot.core.database import Sql
 from bot.core.refusal import Gone
+from bot.servers.model import Day
 from bot.trials.model.daily import POINTS, POINTS_FOR_FINISHING, Bulletin, MonthLine
 from bot.trials.model.reasons import No
 from bot.trials.model.trial import DAILY
@@ -16,13 +17,13 @@ async def first_close(sql: Sql, server: int) -> int | None:
     return int(rows[0]["closes"]) if rows else None
 
 
-async def days_driven(sql: Sql, server: int, user: int) -> list[int]:
+async def days_driven(sql: Sql, server: int, user: int) -> list[Day]:
     rows = await sql.run(
-        f"""SELECT number FROM runs CROSS JOIN trials ON trials.id = trial
+        f"""SELECT number, closes FROM runs CROSS JOIN trials ON trials.id = trial
             WHERE user = ? AND server = ? AND purpose = ? AND {HAS_RESULT} ORDER BY number""",
         *(user, server, DAILY),
     )
-    return [day for (day,) in rows]
+    return [Day(*row) for row in rows]
 
 
 async def month(sql: Sql, server: int, since: int, until: int) -> list[MonthLine]:
