@@ -44,6 +44,4 @@ FEATURE = ChatFeature(
     rows={"trial_id": "trials"},
     tables={"trials": "server", "bulletins": "server"},
     export=people.export,
-    withdraw=people.withdraw,
-    erase=runs.check_erased,
 )

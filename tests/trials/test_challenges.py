@@ -1,3 +1,6 @@
+import pytest
+
+from bot.admin.service import privacy
 from tests.support import trials
 from tests.support.paddock import IN, add_dash, confirm, query, tables_holding
 from tests.support.trials import challenge, enter, labels, press_all, saying
@@ -73,6 +76,17 @@ async def test_results_wait_only_so_long_for_a_replay(world):
         await world.wait(15 * MINUTE)
     [results] = saying(world, "Results")
     assert "Ann" in results.content and not results.attachments
+
+
+async def test_an_erasure_that_is_cut_short_gives_no_second_run(world):
+    bob, service, post = world.bob, world.bot.service, await challenge(world, world.ann)
+    await press_all(world, bob, await enter(world, bob, post), IN[6])
+    await service.db.write(
+        "CREATE TRIGGER cut BEFORE INSERT ON erasures BEGIN SELECT raise(ABORT, 'cut short'); END"
+    )
+    with pytest.raises(Exception, match="cut short"):
+        await privacy.erase(service, bob.id)
+    assert "Bronze! 6 moves" in (await enter(world, bob, post)).content
 
 
 async def test_bars_strikes_and_erasure_cover_trials(world):

@@ -10,6 +10,7 @@ from bot.admin.store import erasures
 from bot.core import scrub
 from bot.core.database import StorageError, Transaction
 from bot.core.service import Service, TakingPart
+from bot.trials.service import people
 
 
 async def copy_for(service: Service, user: int) -> bytes:
@@ -38,6 +39,7 @@ async def erase(service: Service, user: int, *, again: bool = False) -> None:
                 for feature in service.features:
                     if feature.erase:
                         await feature.erase(transaction, user)
+                await people.erase(service, transaction, user)
                 if not again:
                     await erasures.note(transaction, user, service.now())
                     await service.scrubber.owe(transaction)

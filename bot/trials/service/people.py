@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bot.core.database import Transaction
 from bot.core.service import Service
 from bot.game.medals import Medal
 from bot.races import store as heats
@@ -29,11 +30,11 @@ async def export(service: Service, user: int) -> dict[str, object]:
     return {"runs": await runs.driven_by(service.db, user)}
 
 
-async def withdraw(service: Service, user: int, server: int | None) -> None:
-    """Erase a name from runs, and posts that still change. A bar is checked at each press."""
-    if server is not None:
-        return
-    async with service.db.transaction() as transaction:
-        for trial_id in await runs.open_challenges_of(transaction, user, service.now()):
-            await service.timer.put(transaction, CHALLENGE_POST, trial_id, service.now())
-        await runs.anonymise(transaction, user, service.now())
+async def erase(service: Service, transaction: Transaction, user: int) -> None:
+    """Erase a name from runs, and from posts that still change.
+
+    Note the erasure in the same transaction: only that note stops a second run from counting.
+    """
+    for trial_id in await runs.open_challenges_of(transaction, user, service.now()):
+        await service.timer.put(transaction, CHALLENGE_POST, trial_id, service.now())
+    await runs.anonymise(transaction, user, service.now())

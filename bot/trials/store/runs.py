@@ -9,7 +9,6 @@ from pydantic import TypeAdapter
 
 from bot.core.database import Row, Sql
 from bot.core.refusal import Gone
-from bot.core.service import TakingPart
 from bot.game.medals import Medal
 from bot.game.race import Car, Event, Race
 from bot.races.model.heat import NOBODY
@@ -170,11 +169,6 @@ async def anonymise(sql: Sql, user: int, now: int) -> None:
     )
     await sql.write(f"DELETE FROM runs WHERE user = ? AND NOT ({HAS_RESULT})", user)
     await sql.write("UPDATE runs SET user = NULL, name = ? WHERE user = ?", NOBODY, user)
-
-
-async def check_erased(sql: Sql, user: int) -> None:
-    if await has_any(sql, user):
-        raise TakingPart
 
 
 _DRIVEN = """
