@@ -3,7 +3,9 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.servers.model import ServerSettings
+from bot.core.timer import SHORT_GAPS_KEPT
+from bot.servers.model import Day, ServerSettings
+from bot.trials.model.daily import streak
 from tests.support import trials
 from tests.support.paddock import dash_in, query, seated, store
 from tests.support.trials import daily, labels, saying
@@ -105,6 +107,49 @@ async def test_a_month_of_dailies(world):
     assert "👉 `#1` **25 pts** · 5 days · Ann\n`#2` **15 pts** · 3 days · Bob" in table.content
     assert len(saying(world, BULLETIN)) == len(world.posts())
     assert world.pings(ann) == world.pings(bob) == 0
+
+
+async def test_an_outage_of_a_day_or_more_ends_no_streak(world):
+    ann, service = world.ann, world.bot.service
+
+    async def outage(seconds):
+        service.timer.stop()
+        await world.wait(seconds)
+        service.timer.start(service.now())
+
+    await trials.drive_unseen(world, ann, await daily(world, ann))
+    await world.wait(DAY + 3 * HOUR)
+    await outage(2 * DAY)  # from early on the 2nd, before Ann has driven, to the 4th
+    assert (await said(world, ann, "profile")).endswith("streak: **1 day**")
+    await trials.drive_unseen(world, ann, await daily(world, ann))
+    for _ in range(SHORT_GAPS_KEPT + 1):
+        await outage(MINUTE)
+    assert (await said(world, ann, "profile")).endswith("streak: **2 days**")
+
+    await world.wait(DAY)
+    await outage(HOUR)  # which leaves time enough to drive on the 5th
+    await world.wait(DAY)
+    assert "streak: **0 days** (best 2)" in await said(world, ann, "profile")
+
+
+def test_an_outage_excuses_only_the_days_that_it_touched():
+    first, fifth = Day(100, 101 * DAY), Day(104, 105 * DAY)
+    assert streak([first, fifth], fifth, [(102 * DAY - 1, 103 * DAY + 1)]) == (2, 2)
+    assert streak([first, fifth], fifth, [(102 * DAY, 104 * DAY)]) == (1, 1)
+    assert streak([first, fifth], fifth, [(101 * DAY, 103 * DAY)]) == (1, 1)
+    assert streak([first, fifth], fifth, [(0, 104 * DAY)]) == (1, 1), "a clock that began at 1970"
+
+
+async def test_a_daily_that_is_cut_off_leads_to_todays(world):
+    view = await daily(world, world.ann)
+    run = await trials.run_on(world, view)
+    assert labels(view) == []
+    await world.wait(DAY)
+    await trials.drive(world, world.ann, view, moves=1)
+    assert "does not count" in view.content and labels(view) == ["Today's track"]
+    await world.press(world.ann, "Today's track", view)
+    assert "Your first run counts" in view.content
+    assert (await trials.run_on(world, view)).trial.number == run.trial.number + 1
 
 
 async def test_a_setting_changed_just_after_the_hour_keeps_that_days_post(world):

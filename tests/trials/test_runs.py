@@ -100,6 +100,11 @@ async def test_nothing_of_a_run_shows_until_your_own_is_over(world):
     assert "**Move 2**, →1" in practice.content
     await press_all(world, bob, practice, [RIGHT, RIGHT])
     assert "Practice: 3 moves" in practice.content and "Share" not in labels(practice)
+    assert "You beat the ghost of Ann by 1 move!" in practice.content
+    assert "You beat your first run by 3 moves!" in practice.content
+    await press_all(world, bob, practice, ["Restart", *IN[6]])
+    assert "You were 2 moves behind the ghost of Ann." in practice.content
+    assert "You took as many moves as your first run." in practice.content
     await world.press(bob, "Restart", practice)
     assert query(world, "SELECT count(*) FROM runs WHERE worth = 'practice'") == [(1,)]
     assert "`#2` 🥉 **6 moves** · Bob" in answer(await world.press(bob, "Table", blind)).content

@@ -10,7 +10,7 @@ from bot.chat.text import count, plain, when
 from bot.core import deadlines
 from bot.core.service import Service
 from bot.servers import store as settings
-from bot.trials.chat.run import Extra, show
+from bot.trials.chat.run import TODAYS_TRACK, Extra, show, todays_track_button
 from bot.trials.chat.school import school_button
 from bot.trials.chat.table import replay_if_free, table_button, top_lines
 from bot.trials.model import lessons
@@ -47,7 +47,7 @@ async def drive_today(reply: Reply, _mark: str) -> None:
         await reply.panel(Post(WELCOME, rows=[[school_button(BLUE), button("Skip", start())]]))
 
 
-@action("daily-now")
+@action(TODAYS_TRACK)
 async def start(reply: Reply) -> None:
     await runs.check_not_barred(reply.db, reply.server, reply.person.id)
     trial = await daily.todays_trial(reply.service, reply.server)
@@ -61,7 +61,7 @@ def streak_line(streak: Streak) -> str:
 
 async def after_run(service: Service, run: Run) -> Extra:
     """The streak after a daily, and the way to today's track after an old one or the school."""
-    trial, onward = run.trial, [button("Today's track", start(), BLUE, emoji="🏎️")]
+    trial, onward = run.trial, [todays_track_button()]
     if trial.purpose == LESSON and trial.number == len(lessons.LESSONS) and run.finished:
         return Extra(buttons=onward)
     if trial.purpose != DAILY or run.is_practice:

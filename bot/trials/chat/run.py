@@ -17,7 +17,7 @@ from bot.driving.service import WouldCrash
 from bot.game.referee import Ruling, Verdict, rulings
 from bot.trials.chat.view import run_post
 from bot.trials.model.reasons import No
-from bot.trials.model.trial import RULES, Run
+from bot.trials.model.trial import DAILY, RULES, Run
 from bot.trials.service import runs
 from tracks.geometry import STILL
 
@@ -30,6 +30,7 @@ class Extra(NamedTuple):
 # What is added to the message of a run that is over, whatever its trial's purpose.
 AFTER_RUN = Seam[Callable[[Service, Run], Awaitable[Extra]]]()
 
+TODAYS_TRACK = "daily-now"  # the key of the button that starts today's daily
 CRASH_COST = f"Your run would go on from a standstill, {RULES.penalty + 1} moves later."
 NOT_SHOWN = "Your move is saved, but I could not show it. Press any arrow to see where you are."
 
@@ -41,6 +42,10 @@ def drive_button(trial_id: int, mark: str = "") -> Control:
 
 def practise_button(trial_id: int) -> Control:
     return button("Practise", practise(trial_id), emoji="👻")
+
+
+def todays_track_button() -> Control:
+    return button("Today's track", TODAYS_TRACK, BLUE, emoji="🏎️")
 
 
 @action("drive")
@@ -134,6 +139,9 @@ async def _post(service: Service, run: Run, note: str = "") -> Post:
             rows.append(extra.buttons)
     else:
         rows += judged_pad(_offered(run), partial(press, run.id, run.race.played))
+        is_cut_off = not run.is_practice and not run.trial.is_open(service.now())
+        if is_cut_off and run.trial.purpose == DAILY:
+            rows.append([todays_track_button()])
     if run.is_practice:
         rows.append(
             [

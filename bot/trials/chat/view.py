@@ -31,7 +31,7 @@ async def run_post(
     if run.trial.purpose == LESSON:
         lines = _lesson(run)
     elif run.race.over:
-        lines = _result(run, place, field, service.now())
+        lines = _result(run, ghosts, place, field, service.now())
     else:
         lines = _under_way(run, ghosts)
     lines = [note, *lines, *words.caveats(run, service.now()), *more]
@@ -105,9 +105,13 @@ def _lesson(run: Run) -> list[str]:
     return [title, *words.news(run), *teaching, _where(run), *warnings]
 
 
-def _result(run: Run, place: int | None, field: int, now: int) -> list[str]:
+def _result(
+    run: Run, ghosts: Sequence[_Ghost], place: int | None, field: int, now: int
+) -> list[str]:
     trial = run.trial
     lines = [words.verdict(run), words.heading(trial)]
+    if run.is_practice and run.finished:
+        lines += [words.against_ghost(run, ghost) for _, ghost in ghosts]
     if place and not trial.is_open(now):
         lines.append(f"You came **#{place}** of {field}.")
     elif place and field == 1:

@@ -88,10 +88,7 @@ def caveats(run: Run, now: int) -> list[str]:
     if run.is_practice:
         return lines
     if not run.in_time and not trial.is_open(now):
-        lines.append(f"⌛ {_LATE}")
-        if trial.purpose == DAILY and not run.race.over:
-            lines.append("`/daily` has today's track.")
-        return lines
+        return [*lines, f"⌛ {_LATE}"]
     if not run.race.over and trial.closes - now < CLOSING_SOON:
         lines.append(f"⌛ This trial closes {when(trial.closes)}.")
     if run.worth in _CAVEATS:
@@ -107,3 +104,14 @@ def verdict(run: Run) -> str:
     if run.medal:
         return f"## {MEDALS[run.medal]} {run.medal.title()}! {result}"
     return f"## {FLAG} {'Practice:' if run.is_practice else 'Finished!'} {result}"
+
+
+def against_ghost(run: Run, ghost: Run) -> str:
+    """How a finished practice run did against one that it chased."""
+    rival = "your first run" if ghost.user == run.user else f"the ghost of {name(ghost.name)}"
+    lead = ghost.car.round - run.car.round
+    if lead > 0:
+        return f"👻 You beat {rival} by {count(lead, 'move')}!"
+    if lead < 0:
+        return f"👻 You were {count(-lead, 'move')} behind {rival}."
+    return f"👻 You took as many moves as {rival}."
