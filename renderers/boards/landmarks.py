@@ -63,7 +63,7 @@ def checkpoint_stripes(track: Track, index: int) -> list[tuple[int, int, int]]:
 @kept(1, lambda _: 2000, key=lambda track: track.digest)
 def middles(track: Track) -> list[Point]:
     """The square nearest the middle of each checkpoint, then of a sprint's finish and start."""
-    ends = () if track.line else (track.finish, track.starts)
+    ends = (track.finish, track.starts) if track.finish else ()
     return [
         _middlemost([point for point in area if point in track.road] or area)
         for area in (*track.checkpoints, *ends)

@@ -1,7 +1,13 @@
+import io
+
+from discord import ButtonStyle
+from PIL import Image
+
+from renderers.palette import GREY
 from tests.support import trials
 from tests.support.paddock import query
 from tests.support.trials import labels, press_all, run_on
-from tests.support.world import KEEP, LEFT, RIGHT, UP, answer
+from tests.support.world import KEEP, LEFT, RIGHT, UP, answer, controls
 
 
 async def test_a_newcomer_takes_the_school_on_the_way_to_a_first_daily(world):
@@ -42,3 +48,13 @@ async def test_the_school_is_offered_only_to_those_who_have_never_driven(world):
     assert "Your first run counts" in answer(await world.slash(world.bob, "daily")).content
     assert "Your first run counts" in (await trials.daily(world, world.cat)).content
     assert labels(answer(await world.slash(world.cat, "daily"))) == []
+
+
+async def test_the_first_lesson_shows_no_finish(world):
+    ann, view = world.ann, answer(await world.slash(world.ann, "daily"))
+    await world.press(ann, "Driving school", view)
+    picture = Image.open(io.BytesIO(await view.attachments[0].read())).convert("RGB")
+    far_end = picture.crop((picture.width * 4 // 5, 70, picture.width, 240))
+    assert GREY not in {colour for _, colour in far_end.getcolors()}, "chequers"
+    await press_all(world, ann, view, [*[RIGHT] * 4, KEEP])  # one move from the far end
+    assert ButtonStyle.green.value not in {control["style"] for control in controls(view)}

@@ -16,6 +16,7 @@ from bot.driving.chat.view import crash_question
 from bot.driving.service import WouldCrash
 from bot.game.referee import Ruling, Verdict, rulings
 from bot.trials.chat.view import run_post
+from bot.trials.model.lessons import as_shown
 from bot.trials.model.reasons import No
 from bot.trials.model.trial import DAILY, RULES, Run
 from bot.trials.service import runs
@@ -125,7 +126,7 @@ def _offered(run: Run) -> list[Ruling]:
         replace(ruling, verdict=Verdict.REFUSED)
         if ruling.after and ruling.after.velocity == run.car.velocity == STILL
         else ruling
-        for ruling in rulings(run.race, 0)
+        for ruling in rulings(as_shown(run), 0)
     ]
 
 

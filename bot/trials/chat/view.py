@@ -12,7 +12,7 @@ from bot.driving.chat import words as driving
 from bot.driving.chat.view import FIRST_HINT, advice, view_post
 from bot.game.rules import MAX_CARS
 from bot.trials.chat import lessons, words
-from bot.trials.model.lessons import is_passed, place_to_stop
+from bot.trials.model.lessons import as_shown, is_passed, place_to_stop
 from bot.trials.model.trial import DAILY, LESSON, Run, Worth
 from bot.trials.service.runs import leaders
 from bot.trials.store import runs, table
@@ -50,7 +50,7 @@ async def run_post(
 
 
 def drive_of(place: int | None, run: Run) -> scenes.Drive:
-    return scenes.Drive(run.name, run.race, run.events, place=place)
+    return scenes.Drive(run.name, as_shown(run), run.events, place=place)
 
 
 async def _ghosts(sql: Sql, run: Run) -> list[_Ghost]:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.game.race import Event
+from bot.game.race import Event, Race
 from bot.game.rules import Rules
 from bot.trials.model.trial import LESSON, RULES, Run, Trial
 from tracks.formats.text import read_track
 from tracks.geometry import STILL, Point
-from tracks.track import Track
+from tracks.track import FINISH, ROAD, Track
 
 SPEED_TO_REACH = 3  # before stopping, since a stop from a crawl teaches nothing
 
@@ -70,6 +70,16 @@ LESSONS = {
 def place_to_stop(trial: Trial) -> frozenset[Point]:
     """Empty unless the trial is a lesson in stopping."""
     return LESSONS[trial.number or 1].stop_in if trial.purpose == LESSON else frozenset()
+
+
+def as_shown(run: Run) -> Race:
+    """Every track needs a finish, but a lesson in stopping hides one that is not its goal."""
+    if not place_to_stop(run.trial):
+        return run.race
+    track = run.race.track
+    rows = tuple(row.replace(FINISH, ROAD) for row in track.rows)
+    digest = f"{track.digest} without its finish"  # which pictures are cached by
+    return replace(run.race, track=replace(track, rows=rows, finish=frozenset(), digest=digest))
 
 
 def got_up_to_speed(run: Run) -> bool:
