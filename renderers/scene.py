@@ -93,7 +93,7 @@ class Focus:
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class CarRow:
     """A car's row in the list beside the paper."""
 
     seat: int
@@ -112,7 +112,7 @@ class Scene:
     trails: tuple[Trail, ...] = ()
     crashes: tuple[Crash, ...] = ()
     focus: tuple[Focus, ...] = ()
-    standings: tuple[Listing, ...] = ()
+    standings: tuple[CarRow, ...] = ()
     starts: tuple[tuple[Point, str], ...] = ()  # start points with their letters
     remarks: tuple[tuple[Point, str], ...] = ()
     narrow: tuple[Point, ...] = ()
@@ -138,6 +138,6 @@ class Replay:
     track: Track
     starts: tuple[Point, ...]  # in seat order
     legs: tuple[Leg, ...]
-    standings: tuple[Listing, ...]
+    standings: tuple[CarRow, ...]
     liveries: tuple[Livery, ...] = BY_SEAT
     caption: str = ""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from renderers.palette import BY_SEAT, Livery
-from renderers.scene import Listing, Scene, Stroke, Token, Trail
+from renderers.scene import CarRow, Scene, Stroke, Token, Trail
 from tracks.geometry import Point
 from tracks.track import Track
 
@@ -38,7 +38,7 @@ def lobby_scene(
     track: Track, *, caption: str = "", names: Sequence[str] = (), liveries: Sequence[Livery] = ()
 ) -> Scene:
     """The track, large. Give `names` where the drivers already have their `liveries`."""
-    entrants = tuple(Listing(seat, name, "") for seat, name in enumerate(names))
+    entrants = tuple(CarRow(seat, name, "") for seat, name in enumerate(names))
     return Scene(
         track, track.name, caption, standings=entrants, liveries=tuple(liveries) or BY_SEAT
     )

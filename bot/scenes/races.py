@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.game.race import Car, Event, Race
 from bot.game.referee import to_move
-from bot.scenes.listings import listings_of
+from bot.scenes.car_rows import car_rows_of
 from bot.scenes.marks import crashes_of, end_of, focus_of, tokens_of, trails_of
 from renderers.palette import BY_SEAT, Livery
 from renderers.scene import Leg, Replay, Scene, Stroke, Trail
@@ -38,7 +38,7 @@ def board_scene(
         trails_of(race, events if race.over else _recent(race, events)),
         crashes_of(race, events),
         focused,
-        listings_of(race, names, statuses),
+        car_rows_of(race, names, statuses),
         liveries=tuple(liveries) or BY_SEAT,
     )
 
@@ -117,7 +117,7 @@ def replay_scene(
             for e in events
             if e.crash or e.pick
         ),
-        listings_of(race, names, statuses),
+        car_rows_of(race, names, statuses),
         liveries=tuple(liveries) or BY_SEAT,
         caption=caption,
     )

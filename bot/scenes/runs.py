@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from bot.game.medals import Medal
 from bot.game.race import Event, Race
 from bot.game.rules import MAX_CARS
-from bot.scenes.listings import listings_of
+from bot.scenes.car_rows import car_rows_of
 from bot.scenes.marks import crashes_of, focus_of, tokens_of, trails_of
 from bot.scenes.races import heading_note, replay_scene
 from renderers import palette
 from renderers.palette import BY_SEAT, Livery
-from renderers.scene import Award, Listing, Replay, Scene, Stroke, Target, Token, Trail
+from renderers.scene import Award, CarRow, Replay, Scene, Stroke, Target, Token, Trail
 
 _AWARDS = {
     Medal.DIAMOND: Award("Diamond medal", palette.DIAMOND),
@@ -62,7 +62,7 @@ def run_scene(
         tuple(trails),
         crashes_of(race, drive.events),
         () if race.over else (focus_of(race, 0, 0, drive.name, "to move"),),
-        _listings(drives) if race.over else (),
+        _car_rows(drives) if race.over else (),
         liveries=_liveries(drives),
         target=target,
         award=_AWARDS[medal] if medal else None,
@@ -88,9 +88,9 @@ def _liveries(drives: Sequence[Drive]) -> tuple[Livery, ...]:
     return tuple(drive.livery or BY_SEAT[seat] for seat, drive in enumerate(drives))
 
 
-def _listings(drives: Sequence[Drive]) -> tuple[Listing, ...]:
-    listings = listings_of(_together(drives), [drive.name for drive in drives], None)
-    return tuple(replace(it, place=drives[it.seat].place, ghost=it.seat > 0) for it in listings)
+def _car_rows(drives: Sequence[Drive]) -> tuple[CarRow, ...]:
+    car_rows = car_rows_of(_together(drives), [drive.name for drive in drives], None)
+    return tuple(replace(it, place=drives[it.seat].place, ghost=it.seat > 0) for it in car_rows)
 
 
 def _ghost_trail(ghost: Drive, seat: int, before: int) -> Trail:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Collection
 
 from renderers import palette
+from renderers.boards.car_rows import draw_car_rows
 from renderers.boards.closeup import draw_closeup, draw_grid
 from renderers.boards.key import KEY, draw_key, meanings
 from renderers.boards.layout import arrange
-from renderers.boards.listing import draw_listings
 from renderers.boards.view import View
 from renderers.kit import shapes
 from renderers.kit.canvas import Box, Canvas
@@ -31,7 +31,7 @@ def draw(scene: Scene) -> bytes:
         _award(canvas.part(Box(GAP, foot, INNER, _AWARD)), scene.award)
     if layout.standings:
         due = [focus.seat for focus in scene.focus]
-        draw_listings(canvas.part(layout.standings), scene.standings, scene.liveries, due)
+        draw_car_rows(canvas.part(layout.standings), scene.standings, scene.liveries, due)
     windows = [
         draw_closeup(canvas.part(box), scene, focus, layout.scale)
         for box, focus in zip(layout.closeups, scene.focus, strict=True)

@@ -9,9 +9,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from renderers.boards.car_rows import ROW
 from renderers.boards.closeup import BAR
 from renderers.boards.landmarks import fitted, height_needed
-from renderers.boards.listing import ROW
 from renderers.kit.canvas import Box
 from renderers.kit.page import GAP, HEADER, INNER, WIDTH
 from renderers.scene import Focus, Scene

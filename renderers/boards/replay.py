@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from PIL import GifImagePlugin, ImageChops
 
+from renderers.boards.car_rows import ROW, draw_car_rows
 from renderers.boards.landmarks import height_needed
-from renderers.boards.listing import ROW, draw_listings
 from renderers.boards.view import View
 from renderers.kit.canvas import Box, Canvas, at_least
 from renderers.kit.page import GAP, HEADER, heading
 from renderers.palette import CLEAR, INK
-from renderers.scene import Crash, Leg, Listing, Replay, Token, Trail
+from renderers.scene import CarRow, Crash, Leg, Replay, Token, Trail
 
 MAX_BYTES = 3_900_000
 _WIDTH, _PAPER = 800, 540
@@ -49,7 +49,7 @@ def _frames(replay: Replay, rounds: int, steps: int) -> Iterator[Canvas]:
     for leg in replay.legs:
         legs[leg.round].append(leg)
     tokens = {seat: Token(seat, start) for seat, start in enumerate(replay.starts)}
-    entrants = [Listing(it.seat, it.name, "") for it in replay.standings]
+    entrants = [CarRow(it.seat, it.name, "") for it in replay.standings]
     entrants.sort(key=lambda standing: standing.seat)  # which gives away no result
     done = 0
     for step in range(steps + 1):
@@ -64,8 +64,8 @@ def _frames(replay: Replay, rounds: int, steps: int) -> Iterator[Canvas]:
         view.cars((tokens | moving).values())
         stage = f"Round {min(done + 1, rounds)} of {rounds}"
         heading(canvas, track.name, f"{replay.caption} · {stage}" if replay.caption else stage)
-        listings = replay.standings if step == steps else entrants
-        draw_listings(canvas.part(listed), listings, replay.liveries)
+        car_rows = replay.standings if step == steps else entrants
+        draw_car_rows(canvas.part(listed), car_rows, replay.liveries)
         yield canvas
 
 

@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 
 from bot.game.race import Race, Status
 from bot.game.result import places, running_order, to_go
-from renderers.scene import Listing
+from renderers.scene import CarRow
 from tracks.flood import NO_WAY, SQUARE
 
 
-def listings_of(
+def car_rows_of(
     race: Race, names: Sequence[str], statuses: Mapping[int, str] | None
-) -> tuple[Listing, ...]:
+) -> tuple[CarRow, ...]:
     """`statuses` has the words for any seat of which the race alone would say the wrong thing."""
     order, given = running_order(race), statuses or {}
     placed = places(race) if race.over else None
     return tuple(
-        Listing(
+        CarRow(
             seat,
             names[seat],
             given.get(seat) or _status(race, seat, order[0]),
