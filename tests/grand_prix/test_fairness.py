@@ -126,7 +126,7 @@ async def test_a_notice_loses_its_controls_only_while_it_may_be_edited(world):
     await world.slash(world.ann, "gp pick", track="Hop")
     await world.wait(INTERVAL)
     await gp.race(world, (world.ann, WIN))
-    [old], [recent] = saying(world, "after 1 of 3"), saying(world, "Next is race 2")
+    [old], [recent] = saying(world, "After 1 of 3"), saying(world, "Next is race 2")
     assert controls(old) and not controls(recent)
 
 

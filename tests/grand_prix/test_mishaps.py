@@ -70,7 +70,7 @@ async def test_a_moderator_removes_for_good_and_ends_alone(world):
     assert sorted(await gp.seated(world)) == ["Ann", "Bob"]
     await gp.confirm(world, world.member("Mod", manage_messages=True), "gp end")
     assert saying(world, "Mod ended the Grand Prix")
-    assert "stopped after 1 of 3 races" in notice(world).content
+    assert "Stopped after 1 of 3 races" in notice(world).content
     assert not world.boards()
     assert "No Grand Prix has finished" in await said(world, ann, "gp history")
     await world.slash(ann, "race new")
@@ -169,13 +169,13 @@ async def test_a_notice_that_fails_is_posted_once_when_discord_is_back(world):
     await gp.start(world, world.ann)
     world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
     await gp.race(world, (world.ann, WIN))
-    assert not saying(world, "after 1 of 3")
+    assert not saying(world, "After 1 of 3")
     await world.wait(10 * INTERVAL)
     assert await world.heat() is None  # no race starts unannounced
     world.env.backend.faults.clear()
     await world.restart()
     await world.wait(10 * INTERVAL)
-    assert len(saying(world, "after 1 of 3")) == len(world.boards()) == 1
+    assert len(saying(world, "After 1 of 3")) == len(world.boards()) == 1
 
 
 async def test_the_standings_wait_for_the_result(world):
@@ -183,7 +183,7 @@ async def test_the_standings_wait_for_the_result(world):
     world.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
     await gp.confirm(world, world.bob, "race leave", "Retire my car")
     assert await world.heat() is None
-    assert not saying(world, "after 1 of 3")
+    assert not saying(world, "After 1 of 3")
     world.env.backend.faults.clear()
     await world.wait(INTERVAL)
     assert notice(world).id > world.result().id
@@ -196,7 +196,7 @@ async def test_a_notice_that_was_sent_but_not_recorded_is_not_sent_again(world):
     await db.run("UPDATE series SET state = json_set(state, '$.posted', 0, '$.message', NULL)")
     await db.run("UPDATE deadlines SET due = 0 WHERE kind = 'series'")
     await world.restart(down_for=HOUR)
-    assert len(saying(world, "after 1 of 3")) == 1
+    assert len(saying(world, "After 1 of 3")) == 1
     assert (await gp.stored(world)).message == notice(world).id
 
 

@@ -50,7 +50,7 @@ async def test_three_races_with_picks_in_turn_and_restarts(world):
 
     # The places were Ann 1, 3, out; Bob 2, 1 shared, 2; Cat 3, 1 shared, 1.
     points = {"Cat": [0, 3, 3], "Bob": [1, 3, 1], "Ann": [3, 0, 0]}
-    [final] = saying(world, "final, after 3 races")
+    [final] = saying(world, "Final, after 3 races")
     assert rows(final) == [
         f"`{place}.` **{sum(scored)} pts** `{' '.join(map(str, scored))}` {name}"
         for place, (name, scored) in enumerate(points.items(), 1)
@@ -127,8 +127,8 @@ async def test_a_server_runs_several_series_and_another_sees_none(world):
 
     listed = answer(await world.slash(world.cat, "gp list"))
     assert rows(listed) == [
-        f"`2` {thread.mention} · after 0 of 5 races",
-        f"`1` {world.channel.mention} · in the lobby, 3 races",
+        f"`2` {thread.mention} · After 0 of 5 races",
+        f"`1` {world.channel.mention} · In the lobby, 3 races",
     ]
     table = answer(await world.choose(world.cat, "See the standings", "2", listed))
     assert sorted(rows(table)) == ["`–` **0 pts** Bob", "`–` **0 pts** Cat"]
@@ -140,7 +140,7 @@ async def test_a_server_runs_several_series_and_another_sees_none(world):
         assert "No Grand Prix is running" in await said(world, stranger, command, channel)
     await world.slash(stranger, "gp new", channel)
     assert rows(answer(await world.slash(stranger, "gp list", channel))) == [
-        f"`3` {channel.mention} · in the lobby, 3 races"
+        f"`3` {channel.mention} · In the lobby, 3 races"
     ]
 
 

@@ -114,7 +114,7 @@ class Storm:
         table = self.tables[0]
         table.thinking, said = 0, table.channel.messages.values()
         for _ in range(60):
-            if await table.play(lambda: any("Grand Prix: after" in m.content for m in said), 1):
+            if await table.play(lambda: any("Grand Prix: After" in m.content for m in said), 1):
                 return
             await self.discord.skip(10)
         self.wrong.append("the Grand Prix never got as far as standings")

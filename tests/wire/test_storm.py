@@ -55,7 +55,7 @@ async def test_planted_faults_are_found(tmp_path):
         await scene.said(single.move(scene.driver(single)).press)
         await scene.finish(series)
         said = series.channel.messages.values()
-        standings = await until(lambda: [m for m in said if "Grand Prix: after" in m.content])
+        standings = await until(lambda: [m for m in said if "Grand Prix: After" in m.content])
         scene.discord.post(series.channel, standings[0].json() | {"attachments": []}, {})
         with closing(sqlite3.connect(scene.bot.database, timeout=30)) as database, database:
             database.execute("UPDATE ratings SET races = races + 1")

@@ -87,7 +87,7 @@ async def list_running(reply: Reply) -> None:
         raise Objection(
             "No Grand Prix is running in a channel that you can see. Start one with `/gp new`."
         )
-    lines = [f"`{series.id}` <#{series.channel}> · {table.progress(series)}" for series in running]
+    lines = [f"`{series.id}` <#{series.channel}> · {table.caption(series)}" for series in running]
     text = f"## 🏆 Running now\n{within(lines, MAX_CONTENT - 100)}"
     await reply.say(Post(text, rows=[_menu([s for s in running if not s.in_lobby])]))
 
@@ -117,7 +117,7 @@ async def _open_to(reply: Reply, listed: Sequence[Series]) -> list[Series]:
 
 def _menu(listed: Sequence[Series]) -> list[Control]:
     options = [
-        SelectOption(label=f"Grand Prix {s.id}", value=str(s.id), description=table.progress(s))
+        SelectOption(label=f"Grand Prix {s.id}", value=str(s.id), description=table.caption(s))
         for s in listed[:MAX_OPTIONS]
     ]
     return [menu("See the standings", choose_series(), options)] if options else []

@@ -30,15 +30,16 @@ _NO_CHAMPION = (  # by how many drivers are in the table: none, one or more
 ABSENT, VOID = "–", "×"
 
 
-def progress(series: Series) -> str:
+def caption(series: Series) -> str:
+    """How far a series has got. It stands by itself, never inside a sentence."""
     fixtures = count(series.races, terms_of(series).fixture)
     if series.in_lobby:
-        return f"in the lobby, {fixtures}"
+        return f"In the lobby, {fixtures}"
     if series.run == series.races:
-        return f"final, after {fixtures}"
+        return f"Final, after {fixtures}"
     if series.live:
-        return f"after {series.run} of {fixtures}"
-    return f"stopped after {series.run} of {fixtures}"
+        return f"After {series.run} of {fixtures}"
+    return f"Stopped after {series.run} of {fixtures}"
 
 
 def calendar(series: Series) -> str:
@@ -83,7 +84,7 @@ def sheet_of(series: Series, reader: int | None = None) -> Sheet:
     own = series.entrant_of(reader) if reader else None
     table = Table(
         "Grand Prix",
-        progress(series).capitalize(),
+        caption(series),
         [*(str(number) for number in range(1, len(results) + 1)), "Wins", "Pts"],
         [
             (
@@ -115,7 +116,7 @@ async def page_post(sheet: Sheet, page: int = 0) -> Post:
     )
     upload = Upload("standings.png", await asyncio.to_thread(draw_table, table, page), alt_text)
     key = _key(series, {cell for index in shown for cell in table.rows[index][2]})
-    return Post(f"## 🏆 Grand Prix: {progress(series)}\n{text}\n-# {key}", upload)
+    return Post(f"## 🏆 Grand Prix: {caption(series)}\n{text}\n-# {key}", upload)
 
 
 async def standings_post(series: Series, reader: int | None = None) -> Post:

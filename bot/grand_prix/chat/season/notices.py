@@ -101,7 +101,7 @@ async def _results(service: Service, series: Series) -> Post:
     lines = [
         f"## 🏁 {words.heading(trial)}",
         *await top_lines(service.db, trial, TOP),
-        f"### 🏆 Standings: {table.progress(series)}",
+        f"### 🏆 Standings: {table.caption(series)}",
         table.top_of(series, TOP),
     ]
     replay = await replay_if_free(service, trial)
