@@ -1,7 +1,7 @@
 import io
 
 from discord import ButtonStyle
-from PIL import Image
+from PIL import Image, ImageColor
 
 from renderers.palette import GREY
 from tests.support import trials
@@ -55,6 +55,6 @@ async def test_the_first_lesson_shows_no_finish(world):
     await world.press(ann, "Driving school", view)
     picture = Image.open(io.BytesIO(await view.attachments[0].read())).convert("RGB")
     far_end = picture.crop((picture.width * 4 // 5, 70, picture.width, 240))
-    assert GREY not in {colour for _, colour in far_end.getcolors()}, "chequers"
+    assert ImageColor.getrgb(GREY) not in {colour for _, colour in far_end.getcolors()}, "chequers"
     await press_all(world, ann, view, [*[RIGHT] * 4, KEEP])  # one move from the far end
     assert ButtonStyle.green.value not in {control["style"] for control in controls(view)}
