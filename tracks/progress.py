@@ -6,6 +6,8 @@ from fractions import Fraction
 from tracks.geometry import Point, Vector, plus, touches
 from tracks.track import Track
 
+_SET_OFF, _LANDED = Fraction(0), Fraction(1)  # the first and last moments of a path
+
 
 @dataclass(frozen=True, slots=True)
 class Progress:
@@ -22,16 +24,15 @@ def advance(
     track: Track, progress: Progress, start: Point, velocity: Vector, laps: int
 ) -> tuple[Progress, Fraction | None]:
     """Progress after a path, walls aside, and the moment of finishing if it finishes."""
-    whole = Fraction(1)
     if track.line is None:
         areas = (*track.checkpoints, track.finish)
-        taken, moment = _take(areas, progress.checkpoints, start, velocity, Fraction(0), whole)
+        taken, moment = _take(areas, progress.checkpoints, start, velocity, _SET_OFF, _LANDED)
         if taken == len(areas):
             return Progress(laps=1), moment
         return Progress(checkpoints=taken), None
 
     areas, done, behind = track.checkpoints, progress.laps, progress.behind
-    taken, since = progress.checkpoints, Fraction(0)
+    taken, since = progress.checkpoints, _SET_OFF
     crossing = track.line.crossing(start, velocity)
     if crossing is not None:
         if track.line.past(start) >= 0:
@@ -42,7 +43,7 @@ def advance(
             done, taken, since = done + 1, 0, crossing
             if done >= laps:
                 return Progress(laps=done), crossing
-    return Progress(done, _take(areas, taken, start, velocity, since, whole)[0], behind), None
+    return Progress(done, _take(areas, taken, start, velocity, since, _LANDED)[0], behind), None
 
 
 def _take(

@@ -103,6 +103,19 @@ def is_stuck(race: Race, seat: int) -> bool:
     return not any(judge(race, seat, pick).safe for pick in slowest_first)
 
 
+def lone_situation(race: Race, car: Car) -> Hashable:
+    """All that a ruling depends on for a car with the track to itself."""
+    rules = race.rules
+    limits = rules.speed_cap, rules.stopping, rules.laps
+    return race.track.digest, limits, car.position, car.velocity, car.progress, car.running
+
+
+@cached(LRUCache(8192), lone_situation, Lock())
+def is_doomed(race: Race, car: Car) -> bool:
+    """Whether a car would be stuck even with the track to itself. A board asks a dozen times."""
+    return car.running and is_stuck(race.alone(car), 0)
+
+
 def to_move(race: Race) -> list[int]:
     """The seats that may move now. In open order a stuck car waits: its way may yet clear."""
     if race.order.one_at_a_time:
@@ -136,7 +149,7 @@ def judge(race: Race, seat: int, pick: Pick) -> Ruling:
 
     progress, finish = advance(track, car.progress, car.position, velocity, rules.laps)
     # A sprint's path ends where it touches the finish; a circuit's runs on past the line.
-    end = finish if finish is not None and track.line is None else Fraction(1)
+    end = finish if finish is not None and track.line is None else 1
     obstacle = _first_obstacle(race, seat, velocity)
     if obstacle and obstacle[0] <= end:
         moment, other = obstacle
@@ -164,14 +177,14 @@ def overshoot(track: Track, landing: Point, velocity: Vector, finish: Fraction) 
 def _first_obstacle(race: Race, seat: int, velocity: Vector) -> tuple[Fraction, int | None] | None:
     """When a path first meets a wall (None) or a dot (its seat)."""
     start = race.cars[seat].position
-    met: list[tuple[Fraction | None, int | None]] = [
-        (race.track.road.wall_met(start, velocity), None)
+    wall = race.track.road.wall_met(start, velocity)
+    if race.rules.contact not in ("both", "mover"):
+        return None if wall is None else (wall, None)
+    met: list[tuple[Fraction | None, int | None]] = [(wall, None)]
+    met += [
+        (meets(start, velocity, rival.position), other)
+        for other, rival in enumerate(race.cars)
+        if other != seat and rival.status in (Status.RUNNING, Status.OUT)
     ]
-    if race.rules.contact in ("both", "mover"):
-        met += [
-            (meets(start, velocity, rival.position), other)
-            for other, rival in enumerate(race.cars)
-            if other != seat and rival.status in (Status.RUNNING, Status.OUT)
-        ]
     found = [(moment, other) for moment, other in met if moment is not None]
     return min(found, key=lambda obstacle: obstacle[0], default=None)

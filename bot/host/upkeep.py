@@ -18,6 +18,7 @@ SAVE_GAPS_EVERY = 5  # minutes
 async def keep_up(service: Service) -> None:
     service.timer.tick = TICK
     gc.freeze()  # a full collection would hold up every press while it walked all that is imported
+    gc.set_threshold(20_000)  # more than a move makes, so that most of it is gone before any look
     for minutes in count():
         await asyncio.sleep(MINUTE)
         if minutes % SAVE_GAPS_EVERY == 0:

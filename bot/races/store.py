@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -31,6 +32,10 @@ class _RaceState:
 _RULES, _STATE = TypeAdapter(Rules), TypeAdapter(_RaceState)
 _SEAT, _BOARD, _EVENT = TypeAdapter(Seat), TypeAdapter(Board), TypeAdapter(Event)
 
+# Both are frozen, and each board reads again what the last few did.
+_read_rules = lru_cache(64)(_RULES.validate_json)
+_read_event = lru_cache(6000)(_EVENT.validate_json)
+
 _LOAD = """
     SELECT heats.*, servers.controls, boards.state AS board, (
         SELECT json_group_array(json_array(number, json_patch(state, json_object(
@@ -47,7 +52,7 @@ async def load(sql: Sql, heat: int) -> Heat:
         raise Gone(No.RACE_GONE)
     [row] = rows
     track = replace(await layouts.load(sql, row["layout"]), name=row["track_name"])
-    rules = _RULES.validate_json(row["rules"])
+    rules = _read_rules(row["rules"])
     seats = sorted(json.loads(row["seats"]))
     plain = "id server channel par turn_clock seed series revision repost paused_until active_at"
     return Heat(
@@ -143,7 +148,7 @@ async def events(sql: Sql, heat: Heat, since: int = 0, *, crashes: bool = False)
         heat.the_race.played,
         crashes,
     )
-    return [_EVENT.validate_json(row["event"]) for row in rows]
+    return [_read_event(row["event"]) for row in rows]
 
 
 async def _ids(sql: Sql, statement: str, *values: object) -> list[int]:

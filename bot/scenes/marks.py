@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from bot.game.braking import braking
 from bot.game.race import Event, Outcome, Pick, Race, Status
-from bot.game.referee import Ruling, Verdict, is_stuck, judge, rulings
+from bot.game.referee import Ruling, Verdict, is_doomed, judge, rulings
 from renderers.kit.shapes import Spot
 from renderers.scene import Crash, Fate, Focus, Landing, Token, Trail
 from tracks.geometry import STILL, Point, minus
@@ -94,4 +94,4 @@ def _fate(race: Race, ruling: Ruling) -> Fate:
     if not ruling.after.running:
         return Fate.FINISH
     # One move ahead and no further: judging when to brake is the game.
-    return Fate.DOOMED if is_stuck(race.alone(ruling.after), 0) else Fate.SAFE
+    return Fate.DOOMED if is_doomed(race, ruling.after) else Fate.SAFE

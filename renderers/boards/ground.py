@@ -1,12 +1,12 @@
 """The paper under the cars: walls, ruling and surfaces, drawn from the referee's own bitmap."""
 
 import math
-import zlib
 from collections import defaultdict
 from functools import lru_cache
 from itertools import product
 from statistics import fmean
 
+from isal import isal_zlib
 from PIL import Image, ImageChops, ImageFilter
 
 from renderers import palette
@@ -78,13 +78,13 @@ def _image(size: Point, pixels: bytes) -> Image.Image:
 
 def _packed(entries: Image.Image) -> bytes:
     """Paper is kept compressed: a busy bot then holds hundreds of tracks in a few megabytes."""
-    return zlib.compress(entries.tobytes(), 1)
+    return isal_zlib.compress(entries.tobytes(), 1)
 
 
-@kept(6, lambda pixels: len(pixels) + 600)
+@kept(16, lambda pixels: len(pixels) + 600)
 def _unpacked(packed: bytes) -> bytes:
     """Only for the paper that was drawn last."""
-    return zlib.decompress(packed)
+    return isal_zlib.decompress(packed)
 
 
 @kept(3, lambda packed: len(packed) + 600, key=lambda track, *view: (track.digest, *view))

@@ -4,12 +4,13 @@ Entries cannot be mixed, so a mark's smooth edge is worked out once, against the
 backdrop, and kept as a sprite. Drawing the mark again is then one paste.
 """
 
-import io
 import math
+import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from isal import isal_zlib
 from PIL import Image, ImageDraw
 
 from renderers.kit.cache import kept
@@ -140,9 +141,20 @@ class Canvas:
         return image
 
     def png(self) -> bytes:
-        file = io.BytesIO()
-        self.image().save(file, "PNG", compress_level=2)
-        return file.getvalue()
+        """Framed by hand, as ISA-L compresses a board three times as fast as Pillow does."""
+        left, top, right, bottom = self._corners
+        rows = self.sheet.crop((left - 1, top, right, bottom))
+        rows.paste(0, (0, 0, 1, self.height))  # each row begins with its filter, which is none
+        chunks = (
+            b"IHDR" + struct.pack(">II5B", self.width, self.height, 8, 3, 0, 0, 0),  # 8-bit palette
+            b"PLTE" + PALETTE,
+            b"IDAT" + isal_zlib.compress(rows.tobytes(), 1),
+            b"IEND",
+        )
+        return b"\x89PNG\r\n\x1a\n" + b"".join(
+            (len(chunk) - 4).to_bytes(4) + chunk + isal_zlib.crc32(chunk).to_bytes(4)
+            for chunk in chunks
+        )
 
     @property
     def _corners(self) -> tuple[int, int, int, int]:

@@ -10,7 +10,7 @@ from bot.driving.chat.pad import EMOJI
 from bot.driving.chat.words import WHY_REFUSED
 from bot.game.braking import braking
 from bot.game.race import Race
-from bot.game.referee import Verdict, base, is_stuck, rulings
+from bot.game.referee import Verdict, base, is_doomed, rulings
 from renderers.scene import Scene
 from tracks.geometry import dot
 
@@ -41,7 +41,7 @@ def fatal_arrows(race: Race, seat: int) -> str:
     return " ".join(
         emoji
         for emoji, ruling in zip(EMOJI, rulings(race, seat), strict=False)
-        if ruling.after and ruling.after.running and is_stuck(race.alone(ruling.after), 0)
+        if ruling.after and is_doomed(race, ruling.after)
     )
 
 

@@ -6,7 +6,7 @@ from bot.chat.text import clip, name
 from bot.driving.chat.pad import WORDS
 from bot.game.braking import braking
 from bot.game.race import Event, Outcome, Race
-from bot.game.referee import Reason, Ruling, Verdict, is_stuck, on_oil, rulings
+from bot.game.referee import Reason, Ruling, Verdict, is_doomed, on_oil, rulings
 from bot.game.result import to_go
 from renderers.palette import BY_SEAT, Livery
 from tracks.geometry import STILL, Vector
@@ -99,7 +99,7 @@ def crash_cause(race: Race, event: Event, liveries: Sequence[Livery] = BY_SEAT) 
         return "was hit by another car"
     if event.outcome is Outcome.CRASHED:
         return "hit the wall" if event.other is None else f"hit car {liveries[event.other].number}"
-    by_wall = is_stuck(race.alone(event.before), 0)
+    by_wall = is_doomed(race, event.before)
     if on_oil(race.track, event.before):
         return f"slid on the oil into {'the wall' if by_wall else 'another car'}"
     return "was too fast to miss the wall" if by_wall else "was boxed in by other cars"
