@@ -1,8 +1,10 @@
 """Exact geometry: which squares a path touches, and when."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from PIL import Image
@@ -31,6 +33,14 @@ class Touch(NamedTuple):
     offset: Vector
     enter: Fraction
     leave: Fraction
+
+
+@lru_cache(maxsize=2048)
+def _samples_on(path: Vector, width: int) -> Callable[[memoryview], tuple[int, ...]]:
+    """Picks a path's samples out of a bitmap that begins at the top left corner of the path."""
+    left, top = min(0, path[0]), min(0, path[1])
+    offsets = [(y - top) * width + x - left for x, y in walk(path)]
+    return itemgetter(offsets[0], *offsets)  # given only one, it would not return a tuple
 
 
 @lru_cache(maxsize=1024)
@@ -115,6 +125,11 @@ class Road:
         x, y = self.centre(start)
         path = velocity[0] * self.samples, velocity[1] * self.samples
         (width, height), pixels = self.size, self.pixels
+        # Most paths are clear, and looking at all their samples at once is many times quicker.
+        left, top = min(x, x + path[0]), min(y, y + path[1])
+        on_sheet = 0 <= left < width - abs(path[0]) and 0 <= top < height - abs(path[1])
+        if on_sheet and all(_samples_on(path, width)(memoryview(pixels)[top * width + left :])):
+            return None
         for dx, dy in walk(path):
             column, row = x + dx, y + dy
             if not (0 <= column < width and 0 <= row < height and pixels[row * width + column]):
