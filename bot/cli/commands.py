@@ -163,7 +163,7 @@ def trace(
         Path | None, Option(metavar="FILE", help="If tracing fails, draw what was seen.")
     ] = None,
 ) -> None:
-    """Make a circuit from a photo or a drawing."""
+    """Make a track from a photo or a drawing."""
     from bot.cli import workshop
 
     workshop.trace_picture(image, output, png, seen)

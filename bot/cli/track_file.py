@@ -7,8 +7,8 @@ from pathlib import Path
 from bot.cli import files
 from bot.cli.terminal import BadInput
 from tracks import library
-from tracks.formats.text import MAX_TEXT_BYTES, placed, read_track
 from tracks.geometry import Point
+from tracks.text import MAX_TEXT_BYTES, placed, read_track
 from tracks.track import Track, TrackError
 
 

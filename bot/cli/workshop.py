@@ -10,8 +10,8 @@ from bot.game.rules import Rules
 from bot.scenes import track_scene
 from renderers.boards.board import draw
 from tracks import library
-from tracks.formats.text import MAX_NAME, placed, write_track
 from tracks.generate import Hazards, Length, Twist, candidates
+from tracks.text import MAX_NAME, placed, write_track
 from tracks.trace import TraceError, trace
 from tracks.trace.limits import MAX_PICTURE_BYTES
 from tracks.track import TrackError

@@ -18,9 +18,9 @@ from bot.game.play import IllegalMove, Played, play, retire, start
 from bot.game.race import Event, Outcome, Pick, Race
 from bot.game.result import places
 from bot.game.rules import Rules
-from tracks.formats.text import read_track, write_track
 from tracks.geometry import Point, Vector
 from tracks.library import find
+from tracks.text import read_track, write_track
 from tracks.track import Track, TrackError
 
 FORMAT = 1

@@ -9,8 +9,8 @@ from bot.catalogue.model import Recipe
 from bot.core.database import Row, Sql
 from bot.drivers.proving import Proof
 from bot.workshop.model import Draft, Paste, Version
-from tracks.formats.text import read_track, write_track
 from tracks.geometry import Point
+from tracks.text import read_track, write_track
 
 _RECIPE: TypeAdapter[Recipe | None] = TypeAdapter(Recipe | None)
 _FINDINGS = TypeAdapter(tuple[int, tuple[Point, ...], tuple[Point, ...]])

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from tracks import library
-from tracks.formats.text import read_track
+from tracks.text import read_track
 
 SPRINT = "#######\n#S...F#\n#S...F#\n#######\n"
 WALLED = "name: Walled\n\n  #######\n  #S.#.F#\n  #######\n"

@@ -17,8 +17,8 @@ from bot.game.record import (
     write_record,
 )
 from bot.game.rules import Rules
-from tracks.formats.text import read_track
 from tracks.library import FIRST, find, track_file
+from tracks.text import read_track
 
 RED, BLUE = {"name": "Red", "start": [0, 0]}, {"name": "Blue", "start": [0, 1]}
 

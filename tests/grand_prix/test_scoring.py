@@ -21,7 +21,7 @@ from bot.grand_prix.model.scoring import (
     standings,
     suggested_points,
 )
-from tracks.formats.text import read_track
+from tracks.text import read_track
 
 
 def table(*results, points=CLASSIC):

@@ -7,7 +7,7 @@ from tests.support import grand_prix as gp
 from tests.support import paddock
 from tests.support.paddock import IN, query
 from tests.support.world import DAY, KEEP, LEFT, MINUTE, RIGHT, answer, controls, said
-from tracks.formats.text import read_track
+from tracks.text import read_track
 
 
 async def dash(world, *drivers, **setup):

@@ -14,7 +14,7 @@ from tests.support.paddock import (
     store,
 )
 from tests.support.world import DAY, MINUTE, RIGHT, said
-from tracks.formats.text import read_track
+from tracks.text import read_track
 
 GO, HOLD, BACK, DOWN = (1, 0), (0, 0), (-1, 0), (0, 1)
 

@@ -3,7 +3,7 @@
 from bot.catalogue.store import collection
 from bot.grand_prix import store
 from tests.support.world import KEEP, LEFT, MINUTE, RIGHT, answer, controls
-from tracks.formats.text import read_track
+from tracks.text import read_track
 
 WIN, WAIT, CRASH = RIGHT, KEEP, LEFT
 INTERVAL = MINUTE

@@ -14,7 +14,7 @@ from bot.races.model.heat import Heat, Phase, Seat
 from bot.races.service.editing import HEAT_ENDED, save_heat
 from bot.records.model import ANNOUNCEMENT
 from tests.support.world import KEEP, RIGHT, answer
-from tracks.formats.text import read_track
+from tracks.text import read_track
 
 DASH = read_track("name: Dash\n\n" + "#########\n" + "#S.....F#\n" * 3 + "#########\n")
 PAR = 3

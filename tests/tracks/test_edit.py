@@ -10,11 +10,11 @@ from tracks.checks.narrows import narrow
 from tracks.checks.shortcuts import check
 from tracks.checks.survey import Survey, middle_way
 from tracks.editing import edit
-from tracks.formats.text import read_track, write_track
 from tracks.geometry import Road
 from tracks.library import library
 from tracks.marks import marked
 from tracks.route import route
+from tracks.text import read_track, write_track
 from tracks.track import HILLS, OIL, TrackError, arrows_spot, build_track
 
 BOX = drawn("""

@@ -6,10 +6,10 @@ import pytest
 
 from bot.drivers.proving import prove
 from tracks.formats.foreign import EXAMPLE
-from tracks.formats.text import placed, read_track
 from tracks.geometry import Road
 from tracks.library import library
 from tracks.marks import marked
+from tracks.text import placed, read_track
 from tracks.track import TrackError, build_track
 
 SPRINT = "########\n#S.....#\n#S.....#\n#####..#\n#####FF#"

@@ -8,8 +8,8 @@ from bot.drivers.solver import solve
 from bot.game.rules import MAX_CARS, Rules
 from tracks.checks.narrows import narrow
 from tracks.checks.shortcuts import check
-from tracks.formats.text import read_track, write_track
 from tracks.generate import Hazards, Length, Twist, candidates
+from tracks.text import read_track, write_track
 
 PARS = {Length.SHORT: range(15, 24), Length.MEDIUM: range(22, 33), Length.LONG: range(32, 46)}
 CASES = [

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tracks.formats.text import read_track
 from tracks.route import route
+from tracks.text import read_track
 from tracks.track import TrackError
 
 

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from tracks.formats.text import MAX_NAME, MAX_TEXT_BYTES, read_track, write_track
 from tracks.geometry import Road
+from tracks.text import MAX_NAME, MAX_TEXT_BYTES, read_track, write_track
 from tracks.track import SQUARES, TrackError, build_track
 
 ROWS = (

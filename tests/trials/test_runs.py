@@ -19,7 +19,7 @@ from tests.support.world import (
     control,
     said,
 )
-from tracks.formats.text import read_track
+from tracks.text import read_track
 
 SLICK = "name: Slick\n\n############\n#S.~.~.#...#\n#.........F#\n############\n"
 # From a standstill below the oil, every way out ends in a crash.

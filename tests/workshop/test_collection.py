@@ -10,8 +10,8 @@ from bot.workshop.service import drafts
 from bot.workshop.service.limits import MAX_TRACKS
 from tests.support.workshop_kit import RING, add, content, labels, save
 from tests.support.world import answer, control, said
-from tracks.formats.text import read_track
 from tracks.library import library
+from tracks.text import read_track
 
 
 async def suggested(world, who, command, typed="", channel=None):

@@ -11,8 +11,8 @@ from bot.drivers.solver import solve
 from bot.game.rules import Rules
 from tests.support.workshop_kit import RING, content, labels, save
 from tests.support.world import answer, control, said
-from tracks.formats.text import read_track
 from tracks.library import library
+from tracks.text import read_track
 
 
 async def store(world, *names):

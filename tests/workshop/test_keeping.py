@@ -14,7 +14,7 @@ from tests.support.paddock import confirm, query, tables_holding
 from tests.support.workshop_kit import RING, add, content, labels, paste, raced, submit
 from tests.support.world import DAY, answer, control
 from tracks.formats.foreign import EXAMPLE
-from tracks.formats.text import read_track
+from tracks.text import read_track
 
 SLIPPED = RING.replace("#....#", "#..?.#", 1)
 

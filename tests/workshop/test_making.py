@@ -17,7 +17,7 @@ from bot.workshop.service.work import GROWTH
 from tests.support.workshop_kit import RING, add, content, labels, raced, save, submit
 from tests.support.world import DAY, answer
 from tracks.editing.edit import rescale
-from tracks.formats.text import read_track
+from tracks.text import read_track
 
 
 def drawing(gap=0):

@@ -1,1 +1,1 @@
-"""Track files: ours and other people's."""
+"""What `tracks.text` reads with: a file's lines, and other people's formats."""

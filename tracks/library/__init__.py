@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 
-from tracks.formats.text import read_track
+from tracks.text import read_track
 from tracks.track import Track
 
 FOLDER = Path(__file__).parent

@@ -10,10 +10,10 @@ from pydantic import BaseModel, ConfigDict
 
 from tracks.editing.curves import ROAD_WIDTH, Bend, curve, widen
 from tracks.editing.spacing import shaped
-from tracks.formats.text import write_track
 from tracks.geometry import Point, Road
 from tracks.library import SOURCE, track_file
 from tracks.polyline import Spot
+from tracks.text import write_track
 from tracks.track import OIL, ROAD, SMOOTH_SAMPLES, WALL, Track, build_track
 
 SKETCH_WIDTH = 4.4  # a little narrow, which leaves room for the chicanes

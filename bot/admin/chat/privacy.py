@@ -17,8 +17,10 @@ POLICY = f"""\
 ## 🔒 What I store about you
 - Your Discord id, and the name that you raced under
 - Your races, trials and series: where and when, your moves, plans, votes, results and ratings
-- Tracks that you added or are working on, but never a picture that you uploaded
+- Tracks that you added, pasted or are working on, but never a picture that you uploaded
 - Your `/race notify` and `/race away` choices, and any bar from racing
+- When you last pressed, a day's invitations, and how often you passed the planner by
+- If you have erased your data: when, with a fingerprint of your id
 
 I store no messages. What you do in one server never shows in another. A server's data is \
 deleted {KEPT_DAYS} days after I am removed from it."""

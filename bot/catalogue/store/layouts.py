@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from bot.catalogue.model import No
 from bot.core.database import Sql
 from bot.core.refusal import Refusal
-from tracks.formats.text import read_track, write_track
+from tracks.text import read_track, write_track
 from tracks.track import Track
 
 CACHE_BYTES = 48 * 2**20

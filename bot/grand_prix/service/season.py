@@ -15,7 +15,7 @@ from bot.trials.model.trial import Course, Trial
 from bot.trials.service import trials
 from bot.trials.store import table
 
-# Nothing records when the bot went down, so a season tells an outage by looking late.
+# A season looks in on its stage, and a look that comes late tells of time that drivers lost.
 LOOK_EVERY, LATE = HOUR, HOUR // 2
 TRY_AGAIN = 5, 45  # seconds, when another fresh track is being made
 MENTIONS = 70  # to a message, which holds 2,000 characters

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from bot.game.race import Event, Race
 from bot.game.rules import Rules
 from bot.trials.model.trial import LESSON, RULES, Run, Trial
-from tracks.formats.text import read_track
 from tracks.geometry import STILL, Point
+from tracks.text import read_track
 from tracks.track import FINISH, ROAD, Track
 
 SPEED_TO_REACH = 3  # before stopping, since a stop from a crawl teaches nothing

@@ -22,7 +22,7 @@ from bot.workshop.chat import cards
 from bot.workshop.chat.preview import maker_of
 from bot.workshop.model import NEW_TRACK
 from bot.workshop.service import saving
-from tracks.formats.text import write_track
+from tracks.text import write_track
 from tracks.track import Track
 
 

@@ -21,7 +21,7 @@ from bot.workshop.chat import cards, texts, wording
 from bot.workshop.model import Draft, Edit, Maker, Paste
 from bot.workshop.service import drafts, edits, saving
 from bot.workshop.service.limits import why_not_add
-from tracks.formats.text import MAX_NAME
+from tracks.text import MAX_NAME
 from tracks.track import TrackError
 
 READING = "⏳ Reading your track and finding its best line…"

@@ -6,7 +6,7 @@ from discord.ui import Label, TextInput
 from bot.chat import forms
 from bot.chat.reply import Reply
 from bot.workshop.model import Draft
-from tracks.formats.text import write_track
+from tracks.text import write_track
 
 MAX_PASTED = 4000  # characters: all that Discord lets a form hold
 

@@ -6,7 +6,7 @@ from bot.chat.text import plain
 from bot.drivers.proving import GOOD_PARS
 from bot.workshop.chat import texts
 from bot.workshop.model import Draft
-from tracks.formats.text import odd_row
+from tracks.text import odd_row
 from tracks.trace import TraceError
 from tracks.track import TrackError
 

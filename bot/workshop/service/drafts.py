@@ -23,8 +23,8 @@ from bot.drivers.proving import Proof
 from bot.workshop import store
 from bot.workshop.model import EXPIRY, Draft, Maker, No, Paste, Version
 from bot.workshop.service import limits, work
-from tracks.formats.text import MAX_NAME
 from tracks.generate.names import circuit_name, sprint_name
+from tracks.text import MAX_NAME
 from tracks.track import Track
 
 T = TypeVar("T")

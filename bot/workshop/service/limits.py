@@ -5,7 +5,7 @@ from bot.core.database import Sql
 from bot.core.refusal import Refusal
 from bot.servers import store as settings
 from bot.workshop.model import Maker, No
-from tracks.formats.text import MAX_TEXT_BYTES
+from tracks.text import MAX_TEXT_BYTES
 from tracks.trace.limits import MAX_PICTURE_BYTES, MAX_PIXELS
 
 PICTURE_SUFFIXES = ".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".gif", ".bmp"

@@ -8,7 +8,7 @@ from bot import scenes
 from bot.drivers.proving import Proof, best_race, prove
 from bot.workshop.model import Edit, Version
 from renderers.boards.board import draw
-from tracks.formats.text import placed, read_track
+from tracks.text import placed, read_track
 from tracks.trace import TraceError, trace
 from tracks.trace.limits import is_picture
 from tracks.track import Track, TrackError
