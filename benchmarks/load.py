@@ -155,11 +155,11 @@ async def _busy(rate: int, minutes: int, seconds: int) -> None:
 async def _overload(rates: Sequence[int], seconds: int) -> None:
     async with staged() as (discord, bot):
         async with Stock(discord, bot.database) as races:
-            tables = await races.tables(max(rates) * seconds)
+            tables = await races.tables(2 * BUSY + sum(rates) * seconds // 30)
         stock.pad_out(discord, bot.database, STORED)
-        crowd = Crowd(discord, tables, len(tables))
+        crowd = Crowd(discord, tables, 2 * BUSY)
         await start(bot)
-        await crowd.drive(MOVES, 5)
+        await crowd.drive(MOVES, 15)
         for rate in rates:
             moves = await crowd.drive(rate, seconds)
             took = max(move.shown or 0 for move in moves) - moves[0].due
@@ -280,8 +280,8 @@ def busy(rate: int = MOVES, minutes: int = 2, seconds: int = 60) -> None:
 
 
 @app.command()
-def overload(rate: list[int] = [75, 100, 200], seconds: int = 5) -> None:  # noqa: B006
-    """More presses than the bot can draw boards for."""
+def overload(rate: list[int] = [100, 120, 140], seconds: int = 30) -> None:  # noqa: B006
+    """Presses at rising rates on a warm bot, up to more than it can draw boards for."""
     asyncio.run(_overload(rate, seconds))
 
 

@@ -13,6 +13,8 @@ from tracks.track import Line, Track
 
 CACHE_BYTES = 32 * 2**20
 
+_fields: LRUCache[tuple[str, bool], Lengths] = LRUCache(CACHE_BYTES, lambda field: field.nbytes)
+
 
 def squares_to_go(track: Track, point: Point, progress: Progress, laps: int) -> int:
     """About how many squares of the route are left. A car with no way on has the most."""
@@ -30,6 +32,11 @@ def squares_to_go(track: Track, point: Point, progress: Progress, laps: int) -> 
     return round(min(left, NO_WAY) / SQUARE)
 
 
+def is_measured(track: Track, laps: int) -> bool:
+    """Whether `squares_to_go` can answer at once, without first flooding the track."""
+    return (track.digest, laps > 1) in _fields
+
+
 def route(track: Track) -> tuple[Point, ...] | None:
     """A shortest way round one lap, or from start to finish, in steps to a neighbouring point."""
     flood = _flood(track, SINGLE_STEPS, None)
@@ -38,7 +45,7 @@ def route(track: Track) -> tuple[Point, ...] | None:
 
 
 @cached(
-    LRUCache(CACHE_BYTES, getsizeof=lambda field: field.nbytes),
+    _fields,
     key=lambda track, lap_follows: (track.digest, lap_follows),
     condition=Condition(),
 )

@@ -45,7 +45,7 @@ async def clear(sql: Sql, job: Job, subject: int) -> None:
 
 async def tries(sql: Sql, job: Job, subject: int) -> int:
     """How many times a row has been served and left."""
-    rows = await sql.run(
+    rows = await sql.glance(
         "SELECT tries FROM deadlines WHERE kind = ? AND subject = ?", job.kind, subject
     )
     return int(rows[0][0]) if rows else 0

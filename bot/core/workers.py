@@ -182,7 +182,7 @@ class Workers:
 
     def __init__(self) -> None:
         self.quick = Thread()
-        self.slow = Worker(niceness=10)
+        self.slow = Worker(niceness=19)
         self.easel = Easel()
 
     async def draw(self, scene: Scene) -> bytes:

@@ -21,7 +21,7 @@ EXPORT_BATCH = 50  # races to a query, so that moves get their turn between them
 LIVE = "phase IN ('lobby', 'running')"
 
 
-@dataclass
+@dataclass(frozen=True)
 class _RaceState:
     cars: tuple[Car, ...]
     round: int
@@ -32,8 +32,9 @@ class _RaceState:
 _RULES, _STATE = TypeAdapter(Rules), TypeAdapter(_RaceState)
 _SEAT, _BOARD, _EVENT = TypeAdapter(Seat), TypeAdapter(Board), TypeAdapter(Event)
 
-# Both are frozen, and each board reads again what the last few did.
+# None of these is ever changed, and each move reads again what the last few did.
 _read_rules = lru_cache(64)(_RULES.validate_json)
+_read_state = lru_cache(512)(_STATE.validate_json)
 _read_event = lru_cache(6000)(_EVENT.validate_json)
 
 _LOAD = """
@@ -61,7 +62,7 @@ async def load(sql: Sql, heat: int) -> Heat:
         rules=rules,
         asks=json.loads(row["asks"]),
         phase=Phase(row["phase"]),
-        race=row["race"] and Race(track, rules, **vars(_STATE.validate_json(row["race"]))),
+        race=row["race"] and Race(track, rules, **vars(_read_state(row["race"]))),
         seats=[_SEAT.validate_python(state | {"user": user}) for _, state, user in seats],
         board=_BOARD.validate_json(row["board"] or "{}"),
         controls=Controls(row["controls"] or Controls.BOTH),
@@ -271,11 +272,11 @@ async def past(sql: Sql, server: int, limit: int) -> list[tuple[int, int, str, i
     return [tuple(row) for row in rows]
 
 
-async def clear_board(sql: Sql, heat: int, shown: int) -> bool:
+async def clear_board(sql: Sql, heat: int, shown: int) -> None:
     """Clear a heat's board deadline, unless the heat has moved on from the revision shown."""
     clear = """DELETE FROM deadlines WHERE kind = ?1 AND subject = ?2
-               AND NOT EXISTS (SELECT 1 FROM heats WHERE id = ?2 AND revision > ?3) RETURNING 1"""
-    return bool(await sql.run(clear, BOARD.kind, heat, shown))
+               AND NOT EXISTS (SELECT 1 FROM heats WHERE id = ?2 AND revision > ?3)"""
+    await sql.write(clear, BOARD.kind, heat, shown)
 
 
 async def add_nudge(sql: Sql, heat: Heat, nudge: Nudge, since: int) -> None:

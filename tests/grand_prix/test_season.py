@@ -189,7 +189,7 @@ async def test_reminders_stop_and_a_deserted_season_closes_on_its_points(world):
     await world.wait(4 * DAY)
     assert (world.pings(ann), world.pings(bob), len(openings(world))) == (3, 3, 5)
     assert "**Ann** wins" in notice(world).content
-    assert "Stopped after 5 of 12 stages" in notice(world).content
+    assert "It stopped after 5 of 12 stages" in notice(world).content
 
     await season.start(world, bob)
     await world.wait(4 * DAY)

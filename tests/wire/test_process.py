@@ -34,8 +34,8 @@ async def test_a_life_from_the_invite_link_to_sigterm(tmp_path):
 
         table = await scene.race()
         scene.front.once(lambda call: call.path == CALLBACK, Fault(429))  # logged with its address
+        scene.front.once(lambda call: call.path == MESSAGES, Fault(RESET))  # the next ping's send
         await scene.said(table.move(scene.driver(table)).press)
-        scene.front.once(lambda call: call.path == MESSAGES, Fault(RESET))
         await scene.skip_until(lambda: "race 1: the channel was not brought up" in bot.log)
 
         asked = await scene.ask(table, "track generate")

@@ -17,6 +17,7 @@ from bot.races.chat.board.keeper import UNKNOWN_CHANNEL, Boards
 from bot.races.service import outages
 
 SERVERS_AT_ONCE = 4
+PAUSE_IN_A_RUSH = 1  # seconds
 TRIES = 8  # about an hour
 DEPTH = 6 * BURYING  # half come before the board, and the bot's own do not bury it
 
@@ -54,6 +55,8 @@ class Inspection:
         chat, boards = self._chat, self._chat.part(Boards)
         if is_blind(chat, server, channel):
             return False
+        if chat.service.workers.easel.ready:  # there is a rush, and its moves need the processor
+            await asyncio.sleep(PAUSE_IN_A_RUSH)
         await chat.pace.lull()
         try:
             history = chat.channel(channel).history(limit=DEPTH, around=discord.Object(message))

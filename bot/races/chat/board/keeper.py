@@ -251,6 +251,7 @@ class Boards:
         """Store what was shown. The board deadline stays until nothing is left to do."""
         board = heat.board
         unfinished = self._seeding.start(heat) or board.stale
+        has_failed = await deadlines.tries(self._db, BOARD, heat.id) > 0
         # If a power cut undoes this, the board deadline and the note of a send redo it. But a
         # ping whose note was lost would be sent again, and its first message never deleted.
         async with self._db.transaction(synced=bool(calls.undelivered(heat))) as transaction:
@@ -259,7 +260,10 @@ class Boards:
             if any(not ping.delivered or calls.is_spent(heat, ping) for ping in board.pings):
                 return  # the deadline keeps its back-off, so a refused ping is not tried in a loop
             timer, now = self._service.timer, self._service.now()
-            if not await heats.clear_board(transaction, heat.id, board.revision):
+            await heats.clear_board(transaction, heat.id, board.revision)
+            if heat.live and not unfinished and not has_failed:
+                return  # as after most moves, which then need only one trip to the database
+            if await deadlines.is_pending(transaction, BOARD, heat.id):
                 if await deadlines.forgive(transaction, BOARD, heat.id, now):
                     timer.expect(now)  # a newer board was waiting out this one's failures
             elif unfinished:

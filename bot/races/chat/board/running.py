@@ -22,6 +22,7 @@ from bot.races.model.heat import Call, Heat
 from bot.races.service.editing import recent_events
 from bot.races.service.turns import MAX_TIMEOUTS
 from bot.servers.model import Controls
+from tracks.route import is_measured
 
 _STANDING = {Status.FINISHED: " 🏁", Status.OUT: " 💥", Status.RETIRED: " (retired)"}
 _AFTER_A_PAUSE = "-# After a long pause, each move gets a day, so that nobody is caught out."
@@ -29,10 +30,11 @@ _AFTER_A_PAUSE = "-# After a long pause, each move gets a day, so that nobody is
 
 async def board_post(service: Service, heat: Heat) -> Post:
     events, caption = await recent_events(service.db, heat), (await name_of(service, heat)).caption
-    # In a thread, as a track's first scene floods it to find the running order.
-    scene = await asyncio.to_thread(
-        scenes.board_scene,
-        heat.the_race,
+    race = heat.the_race
+    if not is_measured(race.track, race.rules.laps):  # which takes too long for the event loop
+        await asyncio.to_thread(running_order, race)
+    scene = scenes.board_scene(
+        race,
         heat.names,
         events,
         heat.awaited,
