@@ -135,7 +135,9 @@ async def test_what_befell_boards_while_the_bot_was_down_is_found_out(scene):
     for table in tables:
         await seeded(table)
         await scene.settle(table)
-    while await scene.owed("board"):  # until the bot has noted that the arrows are on
+    for _ in range(600):  # until the bot has noted that the arrows are on
+        if not await scene.owed("board"):
+            break
         await asyncio.sleep(0.05)
     before = [table.board for table in tables]
     await scene.bot.stop(signal.SIGKILL)
