@@ -132,7 +132,17 @@ class Audit:
             causes = [a for a in turn if a.pick == pick and not _was_refused(a)]
             accepted = [attempt for attempt in turn if _was_accepted(attempt)]
             if not causes:
-                yield f"race {heat.id} holds a move in round {event.round} that was not made"
+                near = [
+                    (a.round, a.pick, _said(a) if a.press else "reaction")
+                    for table in self.tables
+                    for a in table.attempts
+                    if a.heat == heat.id and abs(a.round - event.round) <= 1
+                    if a.user.id == heat.seats[event.seat].user
+                ]
+                yield (
+                    f"race {heat.id} holds a move in round {event.round} that was not made: "
+                    f"pick {pick}, after the tries {near}"
+                )
                 continue
             if len(accepted) > 1 or any(attempt.pick != pick for attempt in accepted):
                 yield f"race {heat.id} lost or repeated an accepted move in round {event.round}"
