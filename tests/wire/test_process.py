@@ -34,7 +34,7 @@ async def test_a_life_from_the_invite_link_to_sigterm(tmp_path):
 
         table = await scene.race()
         scene.front.once(lambda call: call.path == CALLBACK, Fault(429))  # logged with its address
-        scene.front.once(lambda call: call.path == MESSAGES, Fault(RESET))  # the next ping's send
+        scene.front.once(lambda call: (call.method, call.path) == ("POST", MESSAGES), Fault(RESET))
         await scene.said(table.move(scene.driver(table)).press)
         await scene.skip_until(lambda: "race 1: the channel was not brought up" in bot.log)
 

@@ -55,7 +55,7 @@ class Inspection:
         chat, boards = self._chat, self._chat.part(Boards)
         if is_blind(chat, server, channel):
             return False
-        if chat.service.workers.easel.ready:  # there is a rush, and its moves need the processor
+        if boards.in_a_rush:  # its moves need the processor
             await asyncio.sleep(PAUSE_IN_A_RUSH)
         await chat.pace.lull()
         try:
