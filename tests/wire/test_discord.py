@@ -157,6 +157,7 @@ async def test_what_befell_boards_while_the_bot_was_down_is_found_out(scene):
         table.move(scene.driver(table))
         await until(lambda table=table: sight(table.board)[2] == 1)
     assert [table.board in before for table in tables] == [False, False, False, True]
+    await until(lambda: len(limited(scene, hidden, since)) >= 2)
     assert limited(scene, hidden, since)[:2] == [("GET", MESSAGES), ("GET", ONE_MESSAGE)]
     assert len(boards(hidden.channel)) == 1
 
