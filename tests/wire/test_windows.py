@@ -211,7 +211,8 @@ async def test_a_direct_message_is_not_repeated_while_nothing_can_be_stored(scen
             await scene.discord.skip(30)
             await asyncio.sleep(0.02)
         other.execute("DROP TRIGGER no")
-    await scene.skip_until(lambda: scene.discord.channels[driver.id].messages)
+    channels = scene.discord.channels
+    await scene.skip_until(lambda: driver.id in channels and channels[driver.id].messages)
     await scene.settle(table, seconds=1000)
     assert len(scene.discord.channels[driver.id].messages) == 1
 
