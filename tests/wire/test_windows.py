@@ -193,7 +193,8 @@ async def test_a_failure_after_a_commit_is_not_reported_as_nothing_changed(scene
     table = await scene.race()
     with closing(sqlite3.connect(scene.bot.database, isolation_level=None, timeout=30)) as other:
         other.execute("CREATE TRIGGER no BEFORE UPDATE ON heats BEGIN SELECT raise(ABORT, ''); END")
-        asked = await scene.ask(table, "race away", days=2)
+        driver = scene.driver(table)  # whose going away moves the race on
+        asked = await scene.said(scene.discord.command(driver, table.channel, "race away", days=2))
         other.execute("DROP TRIGGER no")
         assert other.execute("DELETE FROM players WHERE away_until RETURNING 1").fetchall()
     assert "part of" in asked.replies[0].content
