@@ -12,12 +12,11 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-import simcord
-
 from tests.support import grand_prix as gp
 from tests.support import paddock, season, trials, workshop_kit
 from tests.support.grand_prix import CRASH, INTERVAL, WAIT, WIN
 from tests.support.paddock import IN
+from tests.support.simulation import Simulation
 from tests.support.world import KEEP, RIGHT, World, answer
 
 
@@ -80,12 +79,15 @@ async def press_first(world, who, command, **given):
 async def main(target):
     with tempfile.TemporaryDirectory() as folder:
         world = World(Path(folder, "races.db"), None)
+        env = Simulation(world.new_bot())
         try:
-            async with simcord.run(world.new_bot(), settle_timeout=14) as env:
-                await world.enter(env)
-                await live(world)
+            await env.start()
+            await world.enter(env)
+            await live(world)
         finally:
+            await env.shutdown()
             await world.bot.close()
+        env.raise_errors()
         with closing(sqlite3.connect(world.database)) as made:
             made.execute("VACUUM INTO ?", (target,))
 

@@ -75,7 +75,7 @@ class World:
         await self.env.restart_bot(self.new_bot())
 
     async def wait(self, seconds):
-        # simcord gives each call one timeout in all, which weeks of retries can outlast.
+        # Each call has one timeout in all, which weeks of retries could outlast.
         for gone in range(0, seconds, DAY):
             await self.env.advance_time(min(DAY, seconds - gone))
 

@@ -272,16 +272,15 @@ async def test_failed_tries_leave_the_cooldown_alone_but_cannot_flood(world):
 
 
 _WITHOUT_OPENCV = """
-import asyncio, pathlib, sys, simcord
+import asyncio, pathlib, sys
 from bot.core.workers import Workers
 from tests.support.workshop_kit import add
+from tests.support.simulation import Simulation
 from tests.support.world import World
 
 async def main(folder):
     world = World(folder / "races.db", workers := Workers())
-    # A cold worker on a busy machine can outlast simcord's patience.
-    await workers.slow.run(exec, "import bot.workshop.service.work, tracks.trace.tracer")
-    await (env := simcord.Env(world.new_bot(), settle_timeout=12)).start()
+    await (env := Simulation(world.new_bot())).start()
     try:
         await world.enter(env)
         preview = await add(world, world.ann, (folder / "drawing.png").read_bytes())
