@@ -31,18 +31,18 @@ from bot.races.service import lobby, moves
 from bot.races.service.estimate import time_by_post
 from tracks.library import library
 
-TRACK, RACES = "jellybean", 20
+TRACK, RACES = "jellybean", 100
 EPOCH = 1_800_000_000
 
 
 class Way(NamedTuple):
     preset: Preset
-    ahead: int  # how many moves a driver queues
+    ahead: int  # the most moves that a driver has queued at once
     looks: int = 5  # a day
 
 
 WAYS = [
-    *(Way(Preset.STANDARD, ahead) for ahead in (0, 3, 4, 5)),
+    *(Way(Preset.STANDARD, ahead) for ahead in (0, 3, 4)),
     *(Way(Preset.BY_POST, ahead) for ahead in (0, 3, 6, 8)),
     *(Way(Preset.STANDARD, ahead, looks=1) for ahead in (0, 3)),
     *(Way(Preset.BY_POST, ahead, looks=1) for ahead in (0, 8)),
@@ -80,7 +80,7 @@ async def visit(service: Service, heat: Heat, person: Person, ahead: int) -> Hea
         heat = await moves.move(service, heat.id, person, sight, button)
     # A ping ahead of their turn has one button, which opens the planner.
     planning = heat.seats[seat].called_ahead or await moves.offer_planner(service, heat, person)
-    for _ in range(ahead if planning else 0):
+    for _ in range(ahead - len(heat.seats[seat].plan) if planning else 0):
         tip = moves.plan_tip(heat, seat)
         if (
             not tip.running
@@ -124,15 +124,14 @@ async def one_race(
 async def main(drivers: int) -> None:
     workers = Workers()
     print(f"{drivers} drivers on {TRACK}, the mean of {RACES} races")
-    print(
-        f"{'':14}{'looks':>8}{'queued':>8}{'days':>8}{'visits':>8}{'rounds':>8}{'lobby says':>12}"
-    )
+    print(" " * 17 + "looks  queued    days     ±  visits  rounds  lobby says")
     for way in WAYS:
         with tempfile.TemporaryDirectory() as folder:
             races = [await one_race(Path(folder), workers, way, drivers, n) for n in range(RACES)]
         days, visits, rounds, estimate = map(statistics.mean, zip(*races, strict=True))
         said = f"{estimate:.1f}" if way.looks == 5 and way.ahead in (0, 3) else ""
-        figures = f"{days:8.1f}{visits:8.1f}{rounds:8.1f}{said:>12}"
+        margin = 1.96 * statistics.stdev(race[0] for race in races) / RACES**0.5
+        figures = f"{days:8.1f}{margin:6.1f}{visits:8.1f}{rounds:8.1f}{said:>12}"
         print(f"{way.preset:14}{way.looks:8}{way.ahead:8}{figures}", flush=True)
     workers.close()
 

@@ -163,8 +163,29 @@ async def test_in_turns_a_driver_is_called_as_the_race_starts_and_when_a_plan_ru
     await world.press(first, RIGHT)
     assert ["Your move" in call.content for call in calls_to(third)] == [True]
     [call], pings = calls_to(second), world.pings(second)
-    assert "has run out" in call.content
+    assert "is running out" in call.content
     await world.drive(first, third)
     await world.wait(HOUR)
     assert f"{second.mention} **to move**" in world.board().content
-    assert [it.id for it in calls_to(second)] == [call.id] and world.pings(second) == pings
+    assert ["Your move" in it.content for it in calls_to(second)] == [True]
+    assert world.pings(second) == pings + 1
+
+
+async def test_a_call_to_plan_waits_for_the_race_to_stall_and_comes_with_one_move_left(world):
+    drivers = world.ann, world.bob, world.cat
+    await world.start_race(*drivers, preset="Kids")
+    first, second, third = await world.in_seat_order(*drivers)
+    for driver, arrows in (second, [RIGHT]), (third, [RIGHT, KEEP, KEEP]):
+        view = answer(await world.press(driver, "My car"))
+        for arrow in arrows:
+            await world.press(driver, arrow, view)
+    await world.wait(HOUR)
+    await world.press(first, RIGHT)  # the plans bring the turn straight back
+    assert await world.to_move(first) and world.pings(third) == 0
+    await world.press(first, KEEP)
+    [call] = [call for call in world.calls() if third.mention in call.content]
+    assert "is running out" in call.content and world.pings(third) == 1
+    view = answer(await world.press(third, "Drive", call))
+    assert "Your plan, 1 move" in view.content
+    await world.press(third, KEEP, view)
+    assert not any(third.mention in call.content for call in world.calls())

@@ -112,6 +112,7 @@ class Seat:
     start: Point | None = None  # chosen in the lobby
     seen_at: int = 0  # when they last pressed anything here
     turn: Turn | None = None
+    needs_plan: bool = False  # the race started, or their plan ran low, while they were not looking
     called_ahead: int = 0  # the revision that pinged them to plan, before their turn has come
     timeouts: int = 0  # how many turns in a row have run out of time
     plan: list[Step] = field(default_factory=list)

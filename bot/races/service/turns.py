@@ -6,7 +6,7 @@ from bot.core.times import DAY, HOUR, MINUTE
 from bot.game.race import Hand
 from bot.game.referee import judge, to_move
 from bot.game.rules import LIVE_CLOCK, Preset
-from bot.races.model.heat import Call, Heat, Phase, Turn
+from bot.races.model.heat import Call, Heat, Phase, Seat, Turn
 
 TURN_CLOCKS = (LIVE_CLOCK, MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
 DEFAULT_CLOCK = DAY
@@ -69,19 +69,28 @@ def resume(heat: Heat, now: int) -> None:
 
 
 def call_ahead(heat: Heat, now: int, *, starting: bool) -> None:
-    """Ping those with no plan as a race starts or their plan runs out, before their turn comes.
+    """Ping drivers to plan, before their turn comes: as a race starts, and as a plan runs out.
 
     In turns they would otherwise be fetched one after another, with a long wait for each.
     """
     race = heat.the_race
-    ran_out = {event.seat for event in heat.unsaved if event.hand is Hand.PLAN}
+    on_plan = {event.seat for event in heat.unsaved if event.hand is Hand.PLAN}
     worth_it = race.order.one_at_a_time and heat.is_stalled(now)
     for number, seat in enumerate(heat.seats):
         is_driving = seat.user and race.cars[number].running and seat.away_until <= now
-        if not heat.awaited or not is_driving or seat.turn or seat.plan or seat.is_watching(now):
-            seat.called_ahead = 0
-        elif worth_it and (starting or number in ran_out):
+        is_seen_to = seat.turn or seat.is_watching(now) or _has_enough_planned(seat)
+        if not heat.awaited or not is_driving or is_seen_to:
+            seat.needs_plan, seat.called_ahead = False, 0
+            continue
+        # Remembered, since the race may stall only after the driver who is here has moved again.
+        seat.needs_plan = seat.needs_plan or starting or number in on_plan
+        if seat.needs_plan and worth_it and not seat.called_ahead:
             seat.called_ahead = heat.revision + 1
+
+
+def _has_enough_planned(seat: Seat) -> bool:
+    """One move is not enough: it is often played before a ping can fetch anyone."""
+    return len(seat.plan) > 1 or any(not step.after.running for step in seat.plan)
 
 
 def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
@@ -139,9 +148,7 @@ def _new_turn(heat: Heat, number: int, now: int) -> Turn:
     if heat.is_brisk:  # one ping to fetch a driver, and one before their car is retired
         turn.ping_at = turn.remind_at = None
         absent = (absent and not seat.timeouts) or seat.timeouts == MAX_TIMEOUTS - 1
-    if begins == now and absent and seat.called_ahead and heat.the_race.cars[number].moves:
-        turn.called, turn.ping_at = seat.called_ahead, None  # that was this turn's one ping
-    elif begins == now and absent:
+    if begins == now and absent:
         _call(heat, number, turn, Call.TURN)
     return turn
 
