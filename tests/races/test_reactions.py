@@ -34,6 +34,22 @@ async def test_two_reactions_to_one_board_make_one_move(world):
     assert (await world.car(world.ann)).moves == 1
 
 
+async def test_a_double_tap_makes_only_the_first_of_two_moves_running(world):
+    await world.start_race(world.ann, world.bob)
+    first, second = await world.in_seat_order(world.ann, world.bob)
+    await first.react(world.board(), RIGHT)
+    for _ in range(2):
+        await second.react(world.board(), RIGHT)
+    assert (await world.car(second)).moves == 1
+    assert "counted once" in world.posts()[-1].content
+    await world.wait(2)
+    await second.react(world.board(), RIGHT)
+    assert (await world.car(second)).moves == 2
+    await first.react(world.board(), RIGHT)
+    await first.react(world.board(), KEEP)  # another arrow is no slip of the thumb
+    assert (await world.car(first)).moves == 3
+
+
 async def test_a_reaction_before_the_board_is_acknowledged_is_no_move(world):
     await world.start_race(world.ann)
     world.env.inject_error("PATCH", "/channels/*/messages/*", status=503)

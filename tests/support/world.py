@@ -211,6 +211,7 @@ class World:
         made = 0
         while made < moves and (due := await self.to_move(*drivers, channel=channel)):
             if react:
+                await self.wait(2)  # any sooner, and the same arrow again would be a double tap
                 await due[0].react(self.board(channel), due[1])
             else:
                 await self.press(*due, self.board(channel))

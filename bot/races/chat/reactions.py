@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 
 import discord
@@ -16,6 +17,7 @@ from bot.core.database import StorageError
 from bot.core.refusal import Person, Refusal
 from bot.driving.chat.pad import button_of
 from bot.driving.service import WouldCrash
+from bot.game.referee import opens_next_round
 from bot.races import store as heats
 from bot.races.chat import my_car
 from bot.races.chat.board.keeper import Boards
@@ -27,6 +29,8 @@ from bot.servers.model import Controls
 log = logging.getLogger(__name__)
 
 NOTE_SECONDS = 30
+DOUBLE_TAP = 1.5  # seconds: too soon for anyone to have studied a new board
+COUNTED_ONCE = "That looked like a double tap, so it counted once. It is your move again."
 
 
 async def added(chat: Chat, event: discord.RawReactionActionEvent) -> None:
@@ -39,6 +43,10 @@ class Reactions:
         self._chat, self._service = chat, chat.service
         self._told: TTLCache[tuple[int, ...], bool, float] = TTLCache(
             4096, NOTE_SECONDS, chat.service.now
+        )
+        # By heat and person: the arrow that has just made the first of their two moves running.
+        self._first_of_two: TTLCache[tuple[int, int], int, float] = TTLCache(
+            4096, DOUBLE_TAP, time.monotonic
         )
 
     async def added(self, event: discord.RawReactionActionEvent) -> None:
@@ -55,8 +63,12 @@ class Reactions:
                 )
 
     async def _drive(self, heat: Heat, person: Person, pick: int, message: int) -> None:
-        board = heat.board
-        if heat.seat_of(person.id) is None:
+        board, driver = heat.board, (heat.id, person.id)
+        if (seat := heat.seat_of(person.id)) is None:
+            return
+        # Unlike a press, a reaction does not say which board it was meant for.
+        if self._first_of_two.pop(driver, None) == pick:
+            await self._note(heat, Post(f"<@{person.id}> {COUNTED_ONCE}"))
             return
         sight = Sight(board.round, board.played, board.revision if board.message == message else 0)
         try:
@@ -76,7 +88,10 @@ class Reactions:
             log.warning("race %d: a move was not stored: %s", heat.id, error)
             await self._note(heat, Post(f"<@{person.id}> {NOT_SAVED}"))
         else:
+            tapped = {driver: pick} if opens_next_round(heat.the_race, seat) else {}
+            self._first_of_two.update(tapped)
             await self._chat.part(Boards).show(heat.id)
+            self._first_of_two.update(tapped)  # however slow the board was, the time runs from now
 
     async def _take_off(self, heat: Heat, event: discord.RawReactionActionEvent) -> None:
         """Remove the reaction, so that it can be added again; failing that, retire the board."""
