@@ -18,6 +18,7 @@ class Recipe(NamedTuple):
 
 class Saved(NamedTuple):
     id: int
+    server: int
     channel: int
     layout: str
     name: str

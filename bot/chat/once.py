@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import discord
 
+from bot.chat.access import is_blind
 from bot.chat.context import Chat
 from bot.chat.post import DELIVERY_ERRORS, Post, is_final
 from bot.core import deadlines
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 
 SEARCH_DEPTH = 100  # as many as one request gives
 MAX_TRIES = 30  # about a day, as the timer backs off
+BLIND_TRIES = 8  # about an hour
 
 
 def marks_of(message: discord.Message) -> set[str]:
@@ -63,14 +65,19 @@ async def deliver(chat: Chat, channel: int, post: Post, mark: str, *, again: boo
     return found or await send(chat, channel, post, mark)
 
 
-async def announce(chat: Chat, job: Job, subject: int, channel: int, post: Post, mark: str) -> None:
+async def announce(
+    chat: Chat, job: Job, subject: int, server: int, channel: int, post: Post, mark: str
+) -> None:
     """Post news that a deadline owes and a channel can do without, so not trying for ever."""
+    tries = await deadlines.tries(chat.db, job, subject)
+    if is_blind(chat, server, channel) and tries < BLIND_TRIES:
+        return  # it may have been sent already, so wait a while to be let look
     try:
         await deliver(chat, channel, post, mark, again=True)
     except DELIVERY_ERRORS as error:
         log.warning("%s %d was not announced: %s", job.kind, subject, error)
         # A permission may be given back, or a thread unlocked.
         may_pass = isinstance(error, discord.Forbidden) or not is_final(error)
-        if may_pass and await deadlines.tries(chat.db, job, subject) < MAX_TRIES:
+        if may_pass and tries < MAX_TRIES:
             return
     await deadlines.clear(chat.db, job, subject)

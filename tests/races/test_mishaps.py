@@ -1,5 +1,10 @@
 """Whatever Discord does to a board, the race goes on with exactly one."""
 
+import discord
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
+
+from tests.support.meanwhile import connection_lost, meanwhile
 from tests.support.world import DAY, HOUR, KEEP, MINUTE, RIGHT, answer
 
 
@@ -244,3 +249,31 @@ async def test_a_driver_whom_an_old_releases_board_pinged_is_not_pinged_again(wo
     await world.wait(HOUR)
     await world.press(first, RIGHT)
     assert (world.pings(first), world.pings(second), len(world.calls())) == (1, 1, 1)
+
+
+def replays(world):
+    return [post for post in world.posts() if "replayed" in post.content]
+
+
+async def test_a_replay_that_may_have_arrived_is_not_repeated_while_history_is_hidden(world):
+    async def hide_history_and_lose_the_answer():
+        denied = discord.Permissions(read_message_history=True).value
+        overwrite = Overwrite(world.bot.user.id, OverwriteType.MEMBER, deny=denied)
+        world.env.backend.set_overwrite(world.channel.id, overwrite)
+        await connection_lost()
+
+    await world.start_race(world.ann)
+    meanwhile(world, "POST", "replayed", hide_history_and_lose_the_answer)
+    await world.drive(world.ann)
+    await world.wait(30 * MINUTE)
+    await world.deny()
+    await world.wait(2 * HOUR)
+    assert len(replays(world)) == 1
+
+
+async def test_a_replay_is_posted_in_the_end_though_history_stays_hidden(world):
+    await world.start_race(world.ann)
+    await world.deny("read_message_history")
+    await world.drive(world.ann)
+    await world.wait(2 * HOUR)
+    assert len(replays(world)) == 1

@@ -38,7 +38,7 @@ async def add(sql: Sql, server: int, channel: int, user: int, track: Track, par:
         user,
         track.author,
     )
-    return Saved(track_id, channel, track.digest, track.name, par, user, track.author)
+    return Saved(track_id, server, channel, track.digest, track.name, par, user, track.author)
 
 
 async def remove(sql: Sql, saved: Saved) -> None:

@@ -188,4 +188,6 @@ async def post_replay(chat: Chat, heat_id: int) -> None:
     heat = await heats.load(chat.db, heat_id)
     post = await replay_post(chat.service, heat)
     assert post.upload
-    await once.announce(chat, REPLAY, heat_id, heat.channel, post, mark=post.upload.filename)
+    await once.announce(
+        chat, REPLAY, heat_id, heat.server, heat.channel, post, mark=post.upload.filename
+    )

@@ -22,7 +22,9 @@ async def announce(chat: Chat, heat_id: int) -> None:
     lines = [_line(*feat) for feat in await feats_in(chat.db, heat)]
     if lines:
         post = Post("\n".join(lines), rows=[[button("Beat it", beat(heat_id))]])
-        await once.announce(chat, ANNOUNCEMENT, heat_id, heat.channel, post, mark=beat(heat_id))
+        await once.announce(
+            chat, ANNOUNCEMENT, heat_id, heat.server, heat.channel, post, mark=beat(heat_id)
+        )
     else:
         await deadlines.clear(chat.db, ANNOUNCEMENT, heat_id)
 

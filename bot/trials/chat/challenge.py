@@ -78,7 +78,9 @@ async def post_results(chat: Chat, trial_id: int) -> None:
     full_table = table_button(trial_id, "Full table")
     post = Post("\n".join(lines), upload, [[full_table, practise_button(trial_id)]])
     assert trial.channel and full_table.custom_id
-    await once.announce(chat, RESULTS, trial_id, trial.channel, post, full_table.custom_id)
+    await once.announce(
+        chat, RESULTS, trial_id, trial.server, trial.channel, post, full_table.custom_id
+    )
 
 
 async def message_deleted(chat: Chat, event: discord.RawMessageDeleteEvent) -> None:

@@ -91,4 +91,6 @@ async def post_bulletin(chat: Chat, bulletin_id: int) -> None:
         buttons.append(table_button(yesterday.id, "Yesterday"))
         upload = await replay_if_free(service, yesterday)
     post = Post("\n".join(lines), upload, [buttons])
-    await once.announce(chat, BULLETIN, bulletin_id, chosen.daily_channel, post, drive_today(mark))
+    await once.announce(
+        chat, BULLETIN, bulletin_id, server, chosen.daily_channel, post, drive_today(mark)
+    )

@@ -80,7 +80,7 @@ async def announce(chat: Chat, track_id: int) -> None:
         await picture(chat.service, track, saved.par),
         [[cards.race_button(race_it)]],
     )
-    await once.announce(chat, NEW_TRACK, track_id, saved.channel, post, mark=race_it)
+    await once.announce(chat, NEW_TRACK, track_id, saved.server, saved.channel, post, mark=race_it)
 
 
 async def _look_up(reply: Reply, typed: str) -> tuple[Listing, Track]:
