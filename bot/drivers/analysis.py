@@ -29,7 +29,7 @@ class Loss:
 
 
 @dataclass(frozen=True)
-class Crash:
+class CrashReview:
     round: int
     position: Point
     certain_after: int | None  # None if the car could have been saved until the crash itself
@@ -56,7 +56,7 @@ class Analysis:
     best: tuple[Point, ...]  # the start point, then each landing point
     best_moves: int | None
     losses: tuple[Loss, ...]
-    crashes: tuple[Crash, ...]
+    crashes: tuple[CrashReview, ...]
     short_finish: ShortFinish | None
 
 
@@ -67,7 +67,7 @@ def analyse(race: Race, events: Sequence[Event], seat: int, solution: Solution) 
     crash costs is put down to the move that made it certain.
     """
     losses: list[Loss] = []
-    crashes: list[Crash] = []
+    crashes: list[CrashReview] = []
     fatal: Loss | None = None  # the move since which there has been no way to the finish
     was_due, short_finish = 0, None
     for then, event in _story(race, events, seat):
@@ -81,7 +81,7 @@ def analyse(race: Race, events: Sequence[Event], seat: int, solution: Solution) 
         if event.crash:
             cause = fatal.cause if fatal else _cause(then, event, solution)
             cause = Cause.HIT if event.outcome is Outcome.HIT else cause
-            crashes.append(Crash(event.round, event.before.position, certain_after, cause))
+            crashes.append(CrashReview(event.round, event.before.position, certain_after, cause))
         if fatal and after is not None:
             losses[-1], fatal = replace(fatal, cost=after - was_due), None
         if event.outcome is Outcome.FINISHED:

@@ -78,7 +78,7 @@ class Move(_Part):
         return self
 
 
-class Record(_Part):
+class RaceRecord(_Part):
     format: int
     track: Annotated[Track, PlainValidator(_track)]
     rules: Rules = Rules()
@@ -108,13 +108,13 @@ class Record(_Part):
         return self
 
 
-def read_record(text: str | bytes) -> Record:
+def read_record(text: str | bytes) -> RaceRecord:
     """A record from a file's content. Its moves are not judged yet."""
     data = text.encode(errors="replace") if isinstance(text, str) else text
     if len(data) > MAX_RECORD_BYTES:
         raise RecordError(f"The record is over the limit of {MAX_RECORD_BYTES // 10**6} MB.")
     try:
-        return Record.model_validate_json(data.decode("utf-8-sig"))
+        return RaceRecord.model_validate_json(data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise RecordError("The record is not UTF-8 text.") from error
     except ValidationError as error:
@@ -134,7 +134,7 @@ def _first_fault(error: ValidationError) -> str:
     return " ".join(f"{field or 'Not a valid record'}: {cause}".split())
 
 
-def referee_record(record: Record) -> Played:
+def referee_record(record: RaceRecord) -> Played:
     """Play a record's moves afresh: the race that they leave, and all that happened."""
     race = record.line_up()
     events: list[Event] = []

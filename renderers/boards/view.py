@@ -189,7 +189,7 @@ class View:
         width, height = (2 * check, length) if axis else (length, 2 * check)
         middle = (ends[0][0] + ends[1][0]) / 2, (ends[0][1] + ends[1][1]) / 2
         band = Chequers(width, height, check)
-        self.canvas.stamp(middle, (shapes.Block(width, height), WHITE), (band, INK))
+        self.canvas.stamp(middle, (shapes.Rectangle(width, height), WHITE), (band, INK))
         size = self.car_size + 4
         chevron = Polygon(size, shapes.CHEVRON, line.direction)
         x, y = self.pixel(landmarks.arrows(self.track, (check + 1.15 * size) / self.scale))

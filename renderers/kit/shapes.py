@@ -21,7 +21,7 @@ class Shape(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class Rectangle:
     width: int
     height: int
 

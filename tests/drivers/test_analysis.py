@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from bot.drivers.analysis import Cause, Crash, Loss, analyse, move_costs
+from bot.drivers.analysis import Cause, CrashReview, Loss, analyse, move_costs
 from bot.drivers.computer import Level, choose
 from bot.drivers.solver import solve
 from bot.game.play import play, retire, start
@@ -48,7 +48,7 @@ def test_being_blocked_is_no_mistake():
 
 def test_a_crash_is_traced_to_the_move_that_made_it_certain():
     analysis = analysed("S........ ########. ########F", [GO, GO, GO, BRAKE])
-    assert analysis.crashes == (Crash(5, (8, 0), 3, Cause.MISTAKE),)
+    assert analysis.crashes == (CrashReview(5, (8, 0), 3, Cause.MISTAKE),)
     [loss] = analysis.losses
     assert (loss.round, loss.pick, loss.cost) == (3, GO, None)
     assert loss.better in (COAST, BRAKE)
@@ -56,7 +56,7 @@ def test_a_crash_is_traced_to_the_move_that_made_it_certain():
 
 def test_driving_straight_into_a_wall_was_never_certain():
     analysis = analysed("S.....F", [GO, UP])
-    assert analysis.crashes == (Crash(2, (1, 0), None, Cause.MISTAKE),)
+    assert analysis.crashes == (CrashReview(2, (1, 0), None, Cause.MISTAKE),)
 
 
 def test_a_penalty_is_part_of_what_a_crash_costs():
@@ -90,13 +90,13 @@ def test_a_short_finish_costs_nothing_against_a_car_from_another_round():
 
 def test_being_hit():
     analysis = analysed("SS....F", [GO], Rules(contact="both"), seat=1)
-    assert analysis.crashes == (Crash(1, (1, 0), None, Cause.HIT),)
+    assert analysis.crashes == (CrashReview(1, (1, 0), None, Cause.HIT),)
     assert analysis.losses == (Loss(1, (1, 0), None, None, None, Cause.HIT),)
 
 
 def test_a_car_left_with_nowhere_to_go_was_blocked():
     analysis = analysed("S~S...F", [GO, COAST])
-    assert analysis.crashes == (Crash(2, (1, 0), None, Cause.BLOCKED),)
+    assert analysis.crashes == (CrashReview(2, (1, 0), None, Cause.BLOCKED),)
 
 
 def test_a_start_with_no_way_to_the_finish():

@@ -36,19 +36,19 @@ def _loop(rng: Random) -> Curve:
     return curve(outline(wish, rng, tries=1500))
 
 
-class Day(NamedTuple):
+class Theme(NamedTuple):
     shape: Callable[[Random], Curve]
     hazards: Hazards
 
 
 WEEK = (
-    Day(_loop, Hazards.NONE),
-    Day(sprint, Hazards.OIL),
-    Day(_loop, Hazards.HILL),
-    Day(eight, Hazards.NONE),
-    Day(_loop, Hazards.OIL),
-    Day(sprint, Hazards.HILL),
-    Day(sprint, Hazards.BOTH),
+    Theme(_loop, Hazards.NONE),
+    Theme(sprint, Hazards.OIL),
+    Theme(_loop, Hazards.HILL),
+    Theme(eight, Hazards.NONE),
+    Theme(_loop, Hazards.OIL),
+    Theme(sprint, Hazards.HILL),
+    Theme(sprint, Hazards.BOTH),
 )
 
 

@@ -7,7 +7,7 @@ from bot import scenes
 from bot.chat.post import Post, Upload
 from bot.chat.text import count
 from bot.drivers import analysis
-from bot.drivers.analysis import Analysis, Cause, Crash, Loss, ShortFinish
+from bot.drivers.analysis import Analysis, Cause, CrashReview, Loss, ShortFinish
 from bot.drivers.solver import Solution
 from bot.driving.chat.pad import emoji_of
 from bot.game.race import Event, Hand, Race, Status
@@ -89,7 +89,7 @@ def _short_finish(race: Race, short: ShortFinish) -> str:
     )
 
 
-def _crash(crash: Crash, step: str) -> str:
+def _crash(crash: CrashReview, step: str) -> str:
     if crash.cause is Cause.HIT:
         why = "was not your doing: you were hit"
     elif crash.certain_after is not None:

@@ -37,7 +37,7 @@ class Plan(NamedTuple):
     seed: int  # draws the library's tracks
 
 
-class News(StrEnum):
+class StageNews(StrEnum):
     OPENED = "opened"
     EXTENDED = "extended"
     REMINDER = "reminder"
@@ -50,7 +50,7 @@ class Season:
     closes: int = 0  # the latest stage
     looked: int = 0  # when the bot was last known to be up
     driveable_for: int = 0  # seconds for which the latest stage could be driven, until then
-    news: News = News.OPENED  # what the open stage's latest notice says
+    news: StageNews = StageNews.OPENED  # what the open stage's latest notice says
     reminding: list[int] = field(default_factory=list)  # the entrants in its latest reminder
     reminded: bool = False  # whether everyone has had theirs
 

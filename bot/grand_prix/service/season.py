@@ -8,7 +8,7 @@ from bot.core.refusal import Refusal
 from bot.core.service import Service
 from bot.core.times import HOUR
 from bot.grand_prix import store
-from bot.grand_prix.model.season import HALF_DAY, PATIENCE, STAGE, News
+from bot.grand_prix.model.season import HALF_DAY, PATIENCE, STAGE, StageNews
 from bot.grand_prix.model.series import STEWARD, Entry, Phase, Series
 from bot.grand_prix.service.entries import fixture_on, load, track_of
 from bot.trials.model.trial import Course, Trial
@@ -71,7 +71,7 @@ async def _open_stage(
 ) -> None:
     season, now = series.the_season, service.now()
     season.closes, season.looked, season.driveable_for = season.close_for(now), now, 0
-    season.news, season.reminding, season.reminded = News.OPENED, [], False
+    season.news, season.reminding, season.reminded = StageNews.OPENED, [], False
     title = f"Stage {series.run + 1} of {series.races}"
     trial = Trial(series.server, STAGE, title, course, season.closes, series.channel)
     fixture = fixture_on(course.track)
@@ -87,7 +87,7 @@ async def _watch(service: Service, transaction: Transaction, series: Series) -> 
     announced = series.posted == series.notice
     if now < due or (now == season.looked and not announced):
         return False
-    unheard_of = not announced and season.news is News.OPENED
+    unheard_of = not announced and season.news is StageNews.OPENED
     if unheard_of or now - due > LATE:
         await _make_up(
             service, transaction, series, HALF_DAY if unheard_of else now - season.looked
@@ -109,7 +109,7 @@ async def _make_up(service: Service, transaction: Transaction, series: Series, l
         season.closes = closes
         await trials.extend(service, transaction, series.open_trial, closes)
         if series.posted == series.notice:  # or else the notice that is owed gives the new time
-            season.news, series.notice = News.EXTENDED, series.notice + 1
+            season.news, series.notice = StageNews.EXTENDED, series.notice + 1
 
 
 async def _remind(sql: Sql, series: Series) -> None:
@@ -125,7 +125,7 @@ async def _remind(sql: Sql, series: Series) -> None:
     ]
     season.reminding, season.reminded = waiting[:MENTIONS], len(waiting) <= MENTIONS
     if waiting:
-        season.news, series.notice = News.REMINDER, series.notice + 1
+        season.news, series.notice = StageNews.REMINDER, series.notice + 1
 
 
 async def _score(sql: Sql, series: Series, now: int) -> None:

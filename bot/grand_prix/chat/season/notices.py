@@ -12,7 +12,7 @@ from bot.core.service import Service
 from bot.grand_prix.chat import table
 from bot.grand_prix.chat.browsing import notice_button
 from bot.grand_prix.chat.terms import SEASON
-from bot.grand_prix.model.season import News
+from bot.grand_prix.model.season import StageNews
 from bot.grand_prix.model.series import Phase, Series
 from bot.servers.chat.telling import tell
 from bot.trials.chat import words
@@ -37,23 +37,23 @@ async def notice(chat: Chat, series: Series) -> Post | None:
     trial = await trials.load(chat.db, series.open_trial)
     post: Post | None
     match series.the_season.news:
-        case News.OPENED:
+        case StageNews.OPENED:
             post = await _opening(chat.service, series, trial)
-        case News.EXTENDED:
+        case StageNews.EXTENDED:
             post = Post(
                 f"⏳ I was away for a while, so there is more time for {words.heading(trial)}. "
                 f"It now closes {_closing(trial)}."
             )
-        case News.REMINDER:
+        case StageNews.REMINDER:
             post = await _reminder(chat, series, trial)
-    mark = OPENING if series.the_season.news is News.OPENED else PASSING
+    mark = OPENING if series.the_season.news is StageNews.OPENED else PASSING
     return post and replace(post, rows=[[drive_button(trial.id, mark), notice_button(series)]])
 
 
 async def tidy(chat: Chat, series: Series) -> None:
     """Stop closed stages inviting anyone to drive, where their posts are still within sight."""
     is_open = series.phase is Phase.OPEN
-    if is_open and series.the_season.news is not News.OPENED:
+    if is_open and series.the_season.news is not StageNews.OPENED:
         return
     closed = [it.trial for it in series.calendar if it.trial][: series.run if is_open else None]
     if not closed:
