@@ -168,7 +168,8 @@ async def _finish(
 
 
 def _mark(paper: Paper) -> str:
-    return (paper.post.rows[0][0].custom_id or "") if paper.is_open else ""
+    """A digest, since the button that removes a driver holds an id that they may erase."""
+    return once.digest_of(paper.post.rows[0][0].custom_id or "") if paper.is_open else ""
 
 
 def _identity(ballot: Ballot) -> str:

@@ -42,21 +42,26 @@ async def latest(chat: Chat, channel: int) -> list[tuple[int, set[str]]]:
 
 
 async def arrived(chat: Chat, channel: int, marks: Collection[str], after: int = 0) -> int | None:
-    """The message from a send that was never confirmed, if it did arrive."""
+    """The message from a send that was never confirmed, if it did arrive.
+
+    A mark may be given as its digest, which can be stored though the mark names a person.
+    """
     with suppress(discord.Forbidden):  # a second message is better than none
         for message, its_marks in await latest(chat, channel):
+            its_marks |= set(map(digest_of, its_marks))
             if message > after and not its_marks.isdisjoint(marks):
                 return message
     return None
 
 
-def nonce_of(identity: str) -> str:
+def digest_of(identity: str) -> str:
+    """Short enough for a nonce."""
     return hashlib.sha256(identity.encode()).hexdigest()[:25]
 
 
 async def send(chat: Chat, channel: int, post: Post, identity: str) -> int:
     """For a first try, or once `arrived` has found nothing."""
-    return (await chat.channel(channel).send(**post.to_send(), nonce=nonce_of(identity))).id
+    return (await chat.channel(channel).send(**post.to_send(), nonce=digest_of(identity))).id
 
 
 async def deliver(chat: Chat, channel: int, post: Post, mark: str, *, again: bool) -> int:

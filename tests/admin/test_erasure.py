@@ -8,7 +8,7 @@ from contextlib import closing
 from bot.cli import backups
 from bot.races.model.heat import NOBODY
 from tests.support.paddock import confirm, dash_in, query, seated, store, tables, tables_holding
-from tests.support.world import HOUR, MINUTE, answer, said
+from tests.support.world import DAY, HOUR, MINUTE, answer, said
 
 
 async def erase(world, who):
@@ -19,7 +19,9 @@ async def erase(world, who):
 
 def files_naming(world, *people):
     """Every file of the bot's that holds one of their names or ids."""
-    traces = [trace for who in people for trace in (who.name.encode(), who.id.to_bytes(8))]
+    traces = [
+        trace for who in people for trace in (who.name.encode(), who.id.to_bytes(8), b"%d" % who.id)
+    ]
     files = (path for path in world.database.parent.rglob("*") if path.is_file())
     found = {path.name: path.read_bytes() for path in files if "backup" not in path.name}
     return {name for name, content in found.items() if any(t in content for t in traces)}
@@ -110,3 +112,17 @@ async def test_an_erasure_reaches_what_backups_and_restores_left_beside_the_file
     with closing(sqlite3.connect(tmp_path / "races.db.replaced-1")) as kept:
         assert kept.execute("SELECT name FROM seats").fetchall() == [(NOBODY,), ("Ann",)]
     assert b"Zebedee" in backup.read_bytes()  # the host's own copy is not ours to touch
+
+
+async def test_a_vote_to_remove_someone_keeps_nothing_of_them(world, tmp_path):
+    drivers = [world.member(name) for name in ("Zebedee", "Yolanda", "Xerxes")]
+    await world.start_race(*drivers, rules={"clock": "0"})
+    absent, voter, _ = await world.in_seat_order(*drivers)
+    await world.wait(3 * DAY)
+    question = answer(await world.slash(voter, "race kick", driver=absent.name))
+    await world.press(voter, "Yes", question)
+    backups.back_up(world.database, tmp_path / "backup.db")
+    await restore(world, tmp_path / "backup.db")  # no ballot is ever closed in the file replaced
+    await erase(world, absent)
+    await world.wait(HOUR)
+    assert files_naming(world, absent) == set()

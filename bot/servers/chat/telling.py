@@ -35,7 +35,7 @@ async def tell(
 
 async def _write_to(chat: Chat, user: int, text: str, identity: str, *, again: bool) -> None:
     private = await chat.client.create_dm(discord.Object(user))
-    mark = mention_me(once.nonce_of(f"{identity} to {user}"))
+    mark = mention_me(once.digest_of(f"{identity} to {user}"))
     post = Post(text, rows=[[button("Mention me instead", mark)]])
     await once.deliver(chat, private.id, post, mark, again=again)
 
