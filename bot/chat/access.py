@@ -89,15 +89,24 @@ async def has_left(chat: Chat, server: int, user: int) -> bool:
 
 def granted_in(chat: Chat, server: int, channel: int) -> discord.Permissions | None:
     """What the bot may do in a channel, or None if that is not known."""
-    guild = chat.client.get_guild(server)  # the client's get_channel tries every server
-    found = guild and guild.get_channel_or_thread(channel)
+    found = _cached(chat, server, channel)
     return found.permissions_for(found.guild.me) if found else None
+
+
+def _cached(
+    chat: Chat, server: int, channel: int
+) -> discord.abc.GuildChannel | discord.Thread | None:
+    guild = chat.client.get_guild(server)  # the client's get_channel tries every server
+    return guild.get_channel_or_thread(channel) if guild else None
 
 
 def is_blind(chat: Chat, server: int, channel: int) -> bool:
     """Without Read Message History, Discord does not refuse: it says that there is nothing."""
-    granted = granted_in(chat, server, channel)
-    return granted is not None and not granted.read_message_history
+    if (found := _cached(chat, server, channel)) is None:
+        return False
+    granted = found.permissions_for(found.guild.me)
+    is_voice = isinstance(found, discord.VoiceChannel | discord.StageChannel)
+    return not granted.read_message_history or (is_voice and not granted.connect)
 
 
 async def exists(chat: Chat, channel: int, message: int) -> bool:

@@ -277,3 +277,16 @@ async def test_a_replay_is_posted_in_the_end_though_history_stays_hidden(world):
     await world.drive(world.ann)
     await world.wait(2 * HOUR)
     assert len(replays(world)) == 1
+
+
+async def test_a_board_lost_unseen_comes_back_whenever_the_bot_may_look_again(world):
+    await world.start_race(world.ann, world.bob)
+    await world.wait(HOUR)  # past the ping, whose board would be missed at once
+    await world.deny("read_message_history")
+    await world.bot.close()
+    world.env.backend.delete_message(world.channel.id, world.board().id)
+    await world.env.restart_bot(world.new_bot())
+    await world.wait(2 * HOUR)
+    assert not world.boards()
+    await world.deny()
+    assert world.board()

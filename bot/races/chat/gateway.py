@@ -12,6 +12,7 @@ from bot.core.database import StorageError
 from bot.core.refusal import Refusal
 from bot.core.times import HOUR
 from bot.races import store as heats
+from bot.races.chat.board.inspection import Inspection
 from bot.races.chat.board.keeper import Boards, post_for
 from bot.races.model.heat import Heat
 from bot.races.service import outages
@@ -65,4 +66,5 @@ async def thread_changed(chat: Chat, event: discord.RawThreadUpdateEvent) -> Non
 async def access_changed(
     chat: Chat, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
 ) -> None:
+    chat.part(Inspection).resume(changed.guild.id)
     await outages.retry_boards(chat.service, changed.guild.id)

@@ -8,6 +8,7 @@ import discord
 from bot.chat.access import exists, is_blind
 from bot.chat.chatter import BURYING
 from bot.chat.context import Chat
+from bot.chat.once import BLIND_TRIES
 from bot.chat.post import DELIVERY_ERRORS
 from bot.core import deadlines
 from bot.core.database import StorageError
@@ -18,7 +19,6 @@ from bot.races.service import outages
 
 SERVERS_AT_ONCE = 4
 PAUSE_IN_A_RUSH = 1  # seconds
-TRIES = 8  # about an hour
 DEPTH = 6 * BURYING  # half come before the board, and the bot's own do not bury it
 
 
@@ -36,10 +36,17 @@ async def server_came_back(chat: Chat, server: discord.Guild) -> None:
 class Inspection:
     def __init__(self, chat: Chat) -> None:
         self._chat, self._slots = chat, asyncio.Semaphore(SERVERS_AT_ONCE)
+        self._given_up: set[int] = set()  # servers
+
+    def resume(self, server: int) -> None:
+        """Look again where the bot was not let look, since a permission there has changed."""
+        if server in self._given_up:
+            self._given_up.remove(server)
+            self._chat.tasks.spawn(self.of_server(server))
 
     async def of_server(self, server: int) -> None:
         seen: set[int] = set()
-        for doublings in range(TRIES):
+        for doublings in range(BLIND_TRIES):
             async with self._slots:
                 with suppress(StorageError):
                     boards = await heats.live_boards(self._chat.db, server)
@@ -49,6 +56,7 @@ class Inspection:
                     if all(heat in seen for heat, *_ in boards):
                         return
             await asyncio.sleep(deadlines.FIRST_RETRY << doublings)
+        self._given_up.add(server)
 
     async def _look(self, server: int, heat: int, channel: int, message: int) -> bool:
         """One request tells whether a board is deleted, soiled or buried. False to try again."""
