@@ -108,6 +108,8 @@ def _decode(text: str | bytes) -> str:
             "This is a PDF, which I cannot read. Send a picture instead: a photo of the drawing, "
             "or a screenshot of the page."
         )
+    if data.lstrip().startswith((b"https://", b"http://")):
+        raise TrackError("This is a link, which I cannot open. Send the picture or file itself.")
     if len(data) > MAX_TEXT_BYTES:
         raise TrackError("The file is too big: a track can be at most 1 MB of text.")
     if b"\0" in data:

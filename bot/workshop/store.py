@@ -72,13 +72,14 @@ async def next_revision(sql: Sql, draft_id: int) -> int | None:
 
 
 async def push(sql: Sql, draft_id: int, version: Packed, keep: int) -> int:
-    """Add a version, drop all but the newest few, and say how many there are."""
+    """Add a version, drop all but the first and the newest few, and say how many there are."""
     await sql.write(
         "INSERT INTO draft_versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", draft_id, *version
     )
     await sql.write(
         """DELETE FROM draft_versions WHERE id IN
-           (SELECT id FROM draft_versions WHERE draft = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
+           (SELECT id FROM draft_versions WHERE draft = ?1 ORDER BY id DESC LIMIT -1 OFFSET ?2)
+           AND id > (SELECT min(id) FROM draft_versions WHERE draft = ?1)""",
         draft_id,
         keep,
     )

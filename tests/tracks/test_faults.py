@@ -98,6 +98,10 @@ def test_a_pdf_is_told_to_send_a_picture():
     assert "Send a picture" in str(fault(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n"))
 
 
+def test_a_link_is_told_to_send_what_it_leads_to():
+    assert "This is a link" in str(fault(b"https://example.com/track.png"))
+
+
 def test_a_fault_quotes_its_row_even_from_another_process():
     row = "S" + "." * 50 + "`" + "." * 50 + "F"
     error = pickle.loads(pickle.dumps(fault(f"  {row}")))

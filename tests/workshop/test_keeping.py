@@ -141,12 +141,14 @@ async def test_undo_takes_back_every_kind_of_change_and_the_facts_agree(world):
 
 
 async def test_the_history_is_bounded(world):
-    preview = await add(world, world.ann, "S...F")
+    preview = await add(world, world.ann, "name: First\nS...F")
     for number in range(drafts.MAX_UNDOS + 2):
         await submit(world.ann, await world.press(world.ann, "Name", preview), name=f"N{number}")
     for _ in range(drafts.MAX_UNDOS):
         await world.press(world.ann, "Undo", preview)
-    assert preview.content.startswith("**N1**") and control(preview, "Undo")["disabled"]
+    assert preview.content.startswith("**N1**")
+    await world.press(world.ann, "Undo", preview)
+    assert preview.content.startswith("**First**") and control(preview, "Undo")["disabled"]
 
 
 async def test_a_pictures_other_reading_is_kept_and_takes_the_name_and_the_oil(world):
