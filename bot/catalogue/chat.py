@@ -31,14 +31,14 @@ REFUSALS: dict[Enum, str] = {
 
 
 async def track_names(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-    listed = await listings.listed_in(chat_of(interaction).service, interaction.guild_id or 0)
+    listed = await listings.listed_in(chat_of(interaction).db, interaction.guild_id or 0)
     return suggest(typed, ((listing.label, listing.key) for listing in listed))
 
 
 async def track_options(service: Service, server: int) -> list[SelectOption]:
     return [
         SelectOption(label=listing.name, value=listing.key, description=clip(listing.about, 100))
-        for listing in await listings.listed_in(service, server)
+        for listing in await listings.listed_in(service.db, server)
     ]
 
 

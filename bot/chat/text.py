@@ -42,6 +42,12 @@ def told_apart(names: Sequence[str], tags: Sequence[str]) -> list[str]:
     ]
 
 
+def names_of(people: Sequence[tuple[int | None, str]]) -> list[str]:
+    """For a message, from ids and names. Namesakes get a mention, which shows who it is."""
+    tags = [f"(<@{user}>)" if user else "" for user, _ in people]
+    return [text.rstrip() for text in told_apart([name(text) for _, text in people], tags)]
+
+
 def within(lines: Sequence[str], length: int, between: str = "\n") -> str:
     """As many whole lines as fit, and how many did not."""
     text = ""

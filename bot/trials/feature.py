@@ -1,6 +1,7 @@
 from bot.chat.feature import ChatFeature
 from bot.driving.chat.help import FIRST_STEPS
 from bot.driving.service import RUNNING_ON
+from bot.races.chat.commands import OTHER_DRIVES
 from bot.records.chat.leaderboard import OTHER_TABLES, OtherTable
 from bot.records.chat.profile import SECTIONS
 from bot.servers.service import DAILY_CHANGED
@@ -38,6 +39,7 @@ FEATURE = ChatFeature(
         FIRST_STEPS.plug(school.school_button),
         RUNNING_ON.plug(runs.is_running_on),
         OTHER_TABLES.plug(OtherTable(standings.month_button, standings.month_post)),
+        OTHER_DRIVES.plug(standings.unfinished_lines),
         SECTIONS.plug(standings.profile_lines),
     ],
     refusals=REFUSALS,

@@ -280,3 +280,40 @@ async def test_a_post_that_was_never_confirmed_is_found_and_a_purge_leaves_nothi
     assert paddock.tables_holding(world, world.guild.id) == set()
     for table in "entrants", "series_races", "layouts":
         assert not paddock.query(world, f"SELECT 1 FROM {table}")
+
+
+async def test_a_short_outage_over_the_close_is_made_up(world):
+    await season.start(world, world.ann)
+    first = await closes(world)
+    await wait_until(world, first - 29 * MINUTE)
+    await season.restart(world, down_for=31 * MINUTE)
+    assert await closes(world) == first + DAY
+
+
+async def test_a_driver_removed_in_mid_run_takes_nothing_from_the_stage(world):
+    ann, bob, cat, mod = world.ann, world.bob, world.cat, world.member("Mod", manage_guild=True)
+    await season.start(world, ann)
+    await enter(world, cat, openings(world)[0])
+    await gp.confirm(world, mod, "gp kick", driver="Cat")
+    await stage(world, cat, ann, bob)
+    assert rows(await standings(world, ann))[0] == "`1.` **100 pts** `100` Ann"
+
+
+async def test_an_organiser_with_no_rival_wins_no_stage_and_may_end_the_season(world):
+    await season.start(world, world.ann)
+    await stage(world, world.ann)
+    await world.wait(MINUTE)
+    assert "not a win" in saying(world, "🏁 Stage 1")[0].content
+    assert "Really end" in await said(world, world.ann, "gp end")
+
+
+async def test_erasing_while_a_stage_may_yet_reopen_buys_no_second_run(world):
+    bob = world.bob
+    await season.start(world, world.ann)
+    await finish(world, bob, lost=3)
+    late = await closes(world) + 2 * HOUR
+    await deadlines.put(world.bot.service.db, STEWARD, (await gp.stored(world)).id, late)
+    await wait_until(world, late - MINUTE)
+    await world.press(bob, "Erase my data", await paddock.confirm(world, bob, "privacy", "Erase"))
+    await world.wait(2 * MINUTE)
+    assert not (await finish(world, bob)).counts

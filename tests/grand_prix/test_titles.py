@@ -56,7 +56,7 @@ async def test_a_strike_that_changes_the_champion_says_so_before_and_after(world
     assert "Grand Prix 1, race 3 of 3" in world.result().content
     question = answer(await world.slash(mod, "settings strike"))
     assert "the result of Grand Prix 1, race 3 of 3" in question.content
-    assert "title of Grand Prix 1 passes from **Ann** to" in question.content
+    assert "title of Grand Prix 1 will be shared by" in question.content
     await world.press(mod, "Strike it", question)
     assert "changes the title" in notice(world).content
     assert "share the title" in notice(world).content
@@ -170,3 +170,18 @@ async def test_a_champion_is_told_from_a_namesake(world):
     for _ in range(3):
         await won_by(world, ann, twin)
     assert f"**Ann (car {car})** wins" in notice(world).content
+
+
+async def test_ending_a_series_keeps_a_race_that_is_won_and_the_title_that_it_clinches(world):
+    ann, bob, cat, mod = world.ann, world.bob, world.cat, world.member("Mod", manage_guild=True)
+    await gp.start(world, ann, bob, cat)
+    await gp.race(world, (ann, gp.WIN), (bob, gp.WAIT, gp.WIN), (cat, gp.WAIT, gp.WAIT, gp.WIN))
+    await world.wait(2 * gp.INTERVAL)
+    for driver in await world.in_seat_order(ann, bob, cat):
+        await world.press(driver, gp.WIN if driver is ann else gp.WAIT)
+    question = answer(await world.slash(mod, "gp end"))
+    assert "The title goes to **Ann**" in question.content
+    await world.press(mod, "Yes", question)
+    await world.wait(gp.INTERVAL)
+    assert "**Ann** wins the Grand Prix!\n6 points and 2 wins" in notice(world).content
+    assert "It stopped after 2 of 3" in notice(world).content

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.game.highlights import highlight
+from bot.game.referee import is_doomed
 from bot.races.service.editing import recent_events
 from tests.support import grand_prix as gp
 from tests.support.world import DAY, HOUR, KEEP, MINUTE, RIGHT, answer, best_arrow, control
@@ -163,7 +164,7 @@ async def test_in_turns_a_driver_is_called_as_the_race_starts_and_when_a_plan_ru
     await world.press(first, RIGHT)
     assert ["Your move" in call.content for call in calls_to(third)] == [True]
     [call], pings = calls_to(second), world.pings(second)
-    assert "is running out" in call.content
+    assert "has run out" in call.content
     await world.drive(first, third)
     await world.wait(HOUR)
     assert f"{second.mention} **to move**" in world.board().content
@@ -171,7 +172,8 @@ async def test_in_turns_a_driver_is_called_as_the_race_starts_and_when_a_plan_ru
     assert world.pings(second) == pings + 1
 
 
-async def test_a_call_to_plan_waits_for_the_race_to_stall_and_comes_with_one_move_left(world):
+@pytest.mark.parametrize("walks_off", [False, True])
+async def test_a_call_to_plan_comes_with_one_move_left_once_the_race_stalls(world, walks_off):
     drivers = world.ann, world.bob, world.cat
     await world.start_race(*drivers, preset="Kids")
     first, second, third = await world.in_seat_order(*drivers)
@@ -182,10 +184,29 @@ async def test_a_call_to_plan_waits_for_the_race_to_stall_and_comes_with_one_mov
     await world.wait(HOUR)
     await world.press(first, RIGHT)  # the plans bring the turn straight back
     assert await world.to_move(first) and world.pings(third) == 0
-    await world.press(first, KEEP)
+    await (world.wait(4 * MINUTE) if walks_off else world.press(first, KEEP))
     [call] = [call for call in world.calls() if third.mention in call.content]
     assert "is running out" in call.content and world.pings(third) == 1
     view = answer(await world.press(third, "Drive", call))
     assert "Your plan, 1 move" in view.content
     await world.press(third, KEEP, view)
     assert not any(third.mention in call.content for call in world.calls())
+
+
+async def test_the_later_races_of_a_series_call_for_first_moves_too(world):
+    drivers = world.ann, world.bob, world.cat
+    await gp.start(world, *drivers)
+    await gp.race(world, *((driver, gp.WIN) for driver in drivers))
+    await world.wait(10 * MINUTE)
+    assert sorted("has started" in call.content for call in world.calls()) == [False, True, True]
+
+
+async def test_a_car_that_must_crash_is_told_so_and_offered_no_plan(world):
+    await world.start_race(world.ann, world.bob, preset="Play-by-post", rules={"contact": "ghost"})
+    while not is_doomed((await world.heat()).the_race, await world.car(world.ann)):
+        if not await world.to_move(world.ann):
+            await world.drive(world.bob, moves=1)
+        await world.press(world.ann, RIGHT)
+    view = answer(await world.press(world.ann, "My car"))
+    assert "Every move from here hits the wall" in view.content
+    assert "Plan ahead" not in view.content

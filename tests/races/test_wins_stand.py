@@ -159,3 +159,22 @@ async def test_two_drivers_of_one_name_can_be_told_apart(world):
     await dash(world, *sams)
     offered = await sams[0].autocomplete(world.channel, "race kick", "driver", "")
     assert [choice["name"] for choice in offered] == ["Sam 🔴①", "Sam 🔵②"]
+    mod = world.member("Mod", manage_guild=True)
+    assert "Sam 🔵②" in await said(world, mod, "race kick", driver=offered[1]["value"])
+
+
+async def test_two_drivers_of_one_name_can_be_told_apart_in_a_lobby(world):
+    sams = world.member("Sam"), world.member("Sam")
+    await world.slash(sams[0], "race new")
+    await world.press(sams[1], "Join")
+    assert all(f"Sam ({sam.mention})" in world.board().content for sam in sams)
+
+
+async def test_ending_promises_to_ask_only_if_someone_will_be_asked(world):
+    await world.start_race(world.ann, world.bob)
+    present, absent = await world.in_seat_order(world.ann, world.bob)
+    await world.drive(present)
+    assert "ask the others" in await said(world, present, "race end")
+    await world.wait(DAY + MINUTE)
+    assert await world.to_move(absent)
+    assert "ask the others" not in await said(world, present, "race end")

@@ -58,16 +58,9 @@ async def stage(world, *in_order):
     """Have these people finish in this order, and wait for the close."""
     for lost, who in enumerate(in_order):
         await finish(world, who, lost)
-    close = await closes(world)
-    await wait_until(world, close - 1)  # apart, as each wait has one allowance of real time
-    await wait_until(world, close + 1)
+    await wait_until(world, await closes(world) + 1)
 
 
 async def restart(world, down_for):
-    """simcord gives a bot five real seconds to start, so any replay is made afterwards."""
-    await world.bot.close()
-    await world.env.advance_time(down_for)
-    bot = world.new_bot()
-    async with bot.service.locks["trial replay"]:
-        await world.env.restart_bot(bot)
+    await world.restart(down_for)
     await world.wait(MINUTE)

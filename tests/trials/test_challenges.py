@@ -126,3 +126,22 @@ async def test_bars_strikes_and_erasure_cover_trials(world):
         assert "barred you" in answer(await world.press(cat, text, message)).content
     for command in "daily", "race trial":
         assert "barred you" in await said(world, cat, command)
+
+
+async def test_namesakes_are_told_apart_and_a_seed_counts_however_it_is_typed(world):
+    sams = world.member("Sam"), world.member("Sam")
+    post = await challenge(world, world.ann)
+    for sam in sams:
+        await trials.drive(world, sam, await enter(world, sam, post))
+    await world.wait(MINUTE)
+    assert all(f"Sam ({sam.mention})" in world.posts()[0].content for sam in sams)
+    seeded = [await challenge(world, world.ann, track=key) for key in ("fresh-42", " Fresh-42")]
+    assert len({post.content.splitlines()[0] for post in seeded}) == 1
+
+
+async def test_race_mine_leads_back_to_an_unfinished_run(world):
+    post = await challenge(world, world.ann)
+    view = await enter(world, world.bob, post)
+    assert f"/{post.id}" in await said(world, world.bob, "race mine")
+    await trials.drive(world, world.bob, view)
+    assert "no race" in await said(world, world.bob, "race mine")

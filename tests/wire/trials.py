@@ -112,7 +112,7 @@ class Triallists:
             trial, field = await trials.load(sql, trial_id), await table.size(sql, trial_id)
             post = self.channel.messages.get(trial.message)
             if trial.is_open(now):
-                said = await table.finishers(sql, trial_id, 1)
+                said = [name for _, name in await table.finishers(sql, trial_id, 1)]
             else:
                 said = [f"with {field} finisher"] if post else []
                 if field and not self._posted[f"trial-table:{trial_id}"]:

@@ -42,12 +42,8 @@ def _from_library(slug: str, key: str) -> Listing:
     return Listing(key, library.library()[slug].name, library.BLURBS[slug], LIBRARY_PARS[slug])
 
 
-async def listed_in(service: Service, server: int) -> list[Listing]:
+async def listed_in(sql: Sql, server: int) -> list[Listing]:
     """A menu shows only the first 25, so a server's own come newest first, and before the tour."""
-    return await _listed(service.db, server)
-
-
-async def _listed(sql: Sql, server: int) -> list[Listing]:
     own = [listing_for(saved) for saved in await collection.of_server(sql, server)]
     # A server may have had a name before the library did, and then keeps it.
     kept = {listing.name.casefold() for listing in own}
@@ -64,9 +60,13 @@ async def listing_of(service: Service, server: int, typed: str) -> Listing:
 
     A fresh track gets its seed here.
     """
-    wanted, listed = _folded(typed), await listed_in(service, server)
+    wanted, listed = _folded(typed), await listed_in(service.db, server)
     listing = _exactly(service, listed, wanted) or _beginning(listed, wanted)
     return _seeded(new_seed()) if listing is FRESH else listing
+
+
+def gives_a_seed(typed: str) -> bool:
+    return _SEEDED.fullmatch(_folded(typed)) is not None
 
 
 def _folded(text: str) -> str:
@@ -128,7 +128,7 @@ async def check_name_free(service: Service, sql: Sql, server: int, name: str) ->
     wanted = _folded(name)
     if _by_code(service, wanted) or _OWN.fullmatch(wanted):
         raise Refusal(No.NAME_IS_KEY)
-    if _exactly(service, await _listed(sql, server), wanted):
+    if _exactly(service, await listed_in(sql, server), wanted):
         raise Refusal(No.NAME_TAKEN)
 
 

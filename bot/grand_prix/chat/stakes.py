@@ -14,6 +14,7 @@ class _Sentences(NamedTuple):
     stays: str
     vacant: str
     passes: str
+    shared: str
     lost: str
     gained: str
 
@@ -22,6 +23,7 @@ _TITLE = _Sentences(
     "The title of Grand Prix {series} stays with {was}.",
     "Grand Prix {series} will still have no champion.",
     "⚠️ The title of Grand Prix {series} passes from {was} to {will}.",
+    "⚠️ The title of Grand Prix {series} will be shared by {will}.",
     "⚠️ The title of Grand Prix {series} is taken from {was}, and it will have no champion.",
     "⚠️ Grand Prix {series} has no champion, and its title will go to {will}.",
 )
@@ -29,6 +31,7 @@ _LEAD = _Sentences(
     "The lead of Grand Prix {series} stays with {was}.",
     "Nobody leads Grand Prix {series} yet.",
     "⚠️ The lead of Grand Prix {series} passes from {was} to {will}.",
+    "⚠️ The lead of Grand Prix {series} will be shared by {will}.",
     "⚠️ The lead of Grand Prix {series} is taken from {was}, and it will have no leader.",
     "⚠️ The lead of Grand Prix {series} will go to {will}.",
 )
@@ -39,6 +42,8 @@ def title_change(before: Series, after: Series) -> str:
     sentences = _TITLE if before.phase is Phase.FINISHED else _LEAD
     if was == will:
         sentence = sentences.stays if was else sentences.vacant
+    elif was and all(leader in after.leaders for leader in before.leaders):
+        sentence = sentences.shared
     elif was and will:
         sentence = sentences.passes
     else:

@@ -214,6 +214,10 @@ class Series:
         left = self.races - self.run
         return not left or is_clinched(self.table, left, self.points[0])
 
+    def score_race(self, places: list[int | None]) -> None:
+        self.calendar[self.run].places = places
+        self.run += 1
+
     def wind_up(self, otherwise: Phase, now: int) -> None:
         """Run no more fixtures."""
         self.enter(Phase.FINISHED if self.is_settled else otherwise, now)

@@ -47,18 +47,19 @@ def is_due(series: Series, now: int) -> bool:
 async def race_ended(service: Service, transaction: Transaction, heat: Heat) -> None:
     """Note a race's places in the transaction that ends it."""
     series = await store.load(transaction, heat.series) if heat.series else None
+    if series and not series.live and heat.phase is HeatPhase.FINISHED:
+        await _score_last_race(transaction, series, heat)
     if series is None or series.phase is not Phase.RACING:
         return
     if heat.race is None:
         await store.delete(transaction, series.id)
         return
-    fixture, now = series.calendar[series.run], service.now()
+    now = service.now()
     for entrant in await timed_out(transaction, series, heat):
         entrant.entry = Entry.SITTING_OUT
     series.back = []
     if heat.phase is HeatPhase.FINISHED:
-        fixture.places = scoring_places(heat.race)
-        series.run += 1
+        series.score_race(scoring_places(heat.race))
         series.enter(Phase.BETWEEN, now, table=True)
     elif heat.phase is HeatPhase.ENDED:
         series.enter(Phase.UNDECIDED, now)
@@ -67,6 +68,14 @@ async def race_ended(service: Service, transaction: Transaction, heat: Heat) -> 
     await store.save(transaction, series)
     await service.timer.put(transaction, STEWARD, series.id, now)
     await votes.review(service.timer, transaction, POLL, series.id)
+
+
+async def _score_last_race(transaction: Transaction, series: Series, heat: Heat) -> None:
+    """A finish stands though its series was ended first, and may be what wins the title."""
+    series.score_race(scoring_places(heat.the_race))
+    if series.is_settled:
+        series.phase = Phase.FINISHED  # the last notice is still to be posted
+    await store.save(transaction, series)
 
 
 async def settle_race(service: Service, series: Series) -> None:

@@ -12,7 +12,7 @@ from bot.grand_prix.service.entries import check_no_series, check_under_way, fix
 from bot.trials.model.trial import Run
 from bot.trials.service.runs import check_not_barred
 from bot.trials.service.trials import close_now
-from bot.trials.store import table
+from bot.trials.store import runs, table
 
 
 def planned(plan: Plan, server: int, channel: int, now: int) -> Series:
@@ -85,6 +85,8 @@ async def order(
         await check_order(transaction, series, by, motion, subject)
         if motion is SeriesMotion.REMOVE:
             series.entrants[subject].entry = Entry.REMOVED
+            if series.phase is Phase.OPEN and (user := series.entrants[subject].user):
+                await runs.strike_unfinished(transaction, series.open_trial, user)
         else:
             if series.phase is Phase.OPEN:
                 await close_now(service, transaction, series.open_trial)
@@ -96,7 +98,7 @@ async def order(
 
 async def _has_been_driven(sql: Sql, series: Series, organiser: Person) -> bool:
     """A rival's finish counts before its stage closes, as the organiser may have seen it."""
-    if any(series.results):
+    if any(result.keys() - {ORGANISER} for result in series.results):
         return True
     if series.phase is not Phase.OPEN:
         return False

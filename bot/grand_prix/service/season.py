@@ -6,7 +6,7 @@ from bot.core.database import Sql, Transaction
 from bot.core.refusal import No as Core
 from bot.core.refusal import Refusal
 from bot.core.service import Service
-from bot.core.times import HOUR
+from bot.core.times import HOUR, MINUTE
 from bot.grand_prix import store
 from bot.grand_prix.model.season import HALF_DAY, PATIENCE, STAGE, StageNews
 from bot.grand_prix.model.series import STEWARD, Entry, Phase, Series
@@ -16,7 +16,9 @@ from bot.trials.service import trials
 from bot.trials.store import table
 
 # A season looks in on its stage, and a look that comes late tells of time that drivers lost.
-LOOK_EVERY, LATE = HOUR, HOUR // 2
+LOOK_EVERY, LATE = HOUR, 20 * MINUTE
+# Only near the close can a short outage cost anyone their run, so the looks come oftener.
+NEAR_THE_CLOSE, LOOK_OFTEN = 3 * HOUR, 10 * MINUTE
 TRY_AGAIN = 5, 45  # seconds, when another fresh track is being made
 MENTIONS = 70  # to a message, which holds 2,000 characters
 
@@ -46,7 +48,8 @@ def next_look(series: Series) -> int | None:
         return None
     season = series.the_season
     next_event = season.closes if season.reminded else season.reminds_at
-    return min(next_event, season.looked + LOOK_EVERY)
+    is_near = season.closes - season.looked <= NEAR_THE_CLOSE
+    return min(next_event, season.looked + (LOOK_OFTEN if is_near else LOOK_EVERY))
 
 
 def _has_run_its_course(series: Series) -> bool:

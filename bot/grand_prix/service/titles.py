@@ -6,8 +6,11 @@ from dataclasses import replace
 from bot.core.database import Sql, Transaction
 from bot.core.service import Service
 from bot.grand_prix import store
-from bot.grand_prix.model.series import STEWARD, Entry, Series
+from bot.grand_prix.model.scoring import scoring_places
+from bot.grand_prix.model.series import STEWARD, Entry, Phase, Series
+from bot.races import store as heats
 from bot.races.model.heat import Heat
+from bot.races.service.editing import flag_the_rest
 from bot.trials.model.trial import Run, Worth
 from bot.trials.store import table
 
@@ -24,6 +27,15 @@ def without_entrant(series: Series, number: int) -> Series:
     """The series as it would be with this entrant removed."""
     after = deepcopy(series)
     after.entrants[number].entry = Entry.REMOVED
+    return after
+
+
+async def once_ended(sql: Sql, series: Series) -> Series:
+    """The series as it would be if it were ended now, which keeps the result of a race won."""
+    after = deepcopy(series)
+    if series.phase is Phase.RACING and (heat := await heats.load(sql, series.heat)).has_finisher:
+        flag_the_rest(heat)
+        after.score_race(scoring_places(heat.the_race))
     return after
 
 

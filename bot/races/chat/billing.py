@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from bot.chat.post import Control
+from bot.chat.text import told_apart
 from bot.core.database import Sql
 from bot.core.service import Seam, Service
 from bot.driving.chat import words
@@ -53,6 +54,12 @@ async def name_of(service: Service, heat: Heat) -> RaceName:
 
 def car_of(heat: Heat, seat: int) -> str:
     return words.car(heat.seats[seat].name, heat.liveries[seat])
+
+
+def driver_labels(heat: Heat, show: Callable[[str], str] = str) -> list[str]:
+    """Each seat's name as `show` writes it, with a tag where two are the same."""
+    tags = [words.badge(it) if heat.race else f"({it.number} in the list)" for it in heat.liveries]
+    return told_apart([show(text) for text in heat.names], tags)
 
 
 def statuses_of(heat: Heat) -> dict[int, str]:

@@ -1,6 +1,7 @@
 """The /race commands."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 
 import discord
 from discord import app_commands
@@ -11,13 +12,13 @@ from bot.chat.commands import choices, meant, slash, suggest
 from bot.chat.context import chat_of
 from bot.chat.post import MAX_CONTENT, Post, Upload
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import link, plain, told_apart, when, within
+from bot.chat.text import link, plain, when, within
 from bot.core.refusal import Refusal
-from bot.driving.chat import words
+from bot.core.service import Seam, Service
 from bot.game.record import write_record
 from bot.races import store as heats
 from bot.races.chat import motions
-from bot.races.chat.billing import name_of
+from bot.races.chat.billing import driver_labels, name_of
 from bot.races.chat.board import keeper
 from bot.races.chat.nudges import WITH
 from bot.races.chat.opening import new_race
@@ -31,6 +32,9 @@ from bot.races.service.players import MAX_AWAY_DAYS
 from bot.servers.chat.rule_words import PRESET_LABELS
 from bot.servers.model import Notify
 from bot.servers.service import change_player
+
+# More lines for one person's `/race mine`.
+OTHER_DRIVES = Seam[Callable[[Service, int], Awaitable[list[str]]]]()
 
 group = app_commands.Group(name="race", description="Race on squared paper")
 
@@ -68,12 +72,9 @@ async def _drivers(interaction: discord.Interaction, typed: str) -> list[Choice[
         heat = await heat_in(chat_of(interaction).db, interaction.channel_id or 0)
     except Refusal:
         return []
-    return suggest(typed, zip(_labels(heat), (str(driver_key(s)) for s in heat.seats), strict=True))
-
-
-def _labels(heat: Heat) -> list[str]:
-    tags = [words.badge(it) if heat.race else f"({it.number} in the list)" for it in heat.liveries]
-    return told_apart(heat.names, tags)
+    return suggest(
+        typed, zip(driver_labels(heat), (str(driver_key(s)) for s in heat.seats), strict=True)
+    )
 
 
 @slash(
@@ -86,7 +87,9 @@ async def kick(reply: Reply, driver: str) -> None:
     heat = await heat_in(reply.db, reply.channel)
     known = [driver_key(seat) for seat in heat.seats]
     keys = [key for key in known if str(key) == driver.strip("<@!> ")]
-    keys = keys or meant(driver.strip().removeprefix("@"), zip(_labels(heat), known, strict=True))
+    keys = keys or meant(
+        driver.strip().removeprefix("@"), zip(driver_labels(heat), known, strict=True)
+    )
     if len(keys) != 1:
         raise Objection("I cannot tell which driver you mean. Pick one from the list.")
     await motions.propose(reply, Motion.KICK, keys[0])
@@ -149,7 +152,10 @@ async def notify(reply: Reply, by: str) -> None:
 @slash(group, "List your races, those waiting on you first")
 async def mine(reply: Reply) -> None:
     found = await players.races_of(reply.service, reply.person.id)
-    text = within([_listing(heat, reply.person.id) for heat in found], MAX_CONTENT - 40)
+    lines = [_listing(heat, reply.person.id) for heat in found]
+    for more in reply.service.plugged(OTHER_DRIVES):
+        lines += await more(reply.service, reply.person.id)
+    text = within(lines, MAX_CONTENT - 40)
     await reply.say(text or "You are in no race. Start one with `/race new`.")
 
 

@@ -1,11 +1,13 @@
 """The lobby: who is in, the track, the rules and the buttons."""
 
+from functools import partial
+
 from discord import SelectOption
 
 from bot import scenes
 from bot.chat.actions import BLUE, GREEN, button, menu
 from bot.chat.post import Control, Post, Upload
-from bot.chat.text import count, duration, name, plain
+from bot.chat.text import count, duration, names_of, plain
 from bot.core.service import Service
 from bot.drivers.computer import Level
 from bot.driving.chat.help import FIRST_STEPS
@@ -48,7 +50,8 @@ async def lobby_post(service: Service, heat: Heat) -> Post:
                 "💡 Someone here has never raced. **Casual** forgives crashes: pick it below."
             )
         rows.append([make() for make in service.plugged(FIRST_STEPS)])
-    lines += (_driver(heat, seat) for seat in heat.seats)  # last, so near Join on a phone
+    called = names_of([(seat.user, seat.name) for seat in heat.seats])
+    lines += map(partial(_driver, heat), heat.seats, called)  # last, so near Join on a phone
     picture = await service.workers.draw(scenes.lobby_scene(heat.track, caption=f"Par {heat.par}"))
     upload = Upload("track.png", picture, f"The track {heat.track.name}.")
     return Post("\n".join(lines), upload, rows)
@@ -63,11 +66,11 @@ def _how_long(heat: Heat) -> str:
     )
 
 
-def _driver(heat: Heat, seat: Seat) -> str:
+def _driver(heat: Heat, seat: Seat, called: str) -> str:
     letter = next((k for k, point in lobby.start_points(heat).items() if point == seat.start), None)
     notes = [seat.host and "host", seat.level, letter and f"starts at {letter}"]
     details = ", ".join(note for note in notes if note)
-    driver = f"{'🤖' if seat.level else '🏎️'} {name(seat.name)}"
+    driver = f"{'🤖' if seat.level else '🏎️'} {called}"
     return f"{driver} ({details})" if details else driver
 
 

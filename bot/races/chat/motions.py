@@ -8,7 +8,7 @@ from bot.chat.reply import Reply
 from bot.chat.text import count, name
 from bot.core.service import Service
 from bot.races import store as heats
-from bot.races.chat.billing import billing_of
+from bot.races.chat.billing import billing_of, driver_labels
 from bot.races.chat.board import keeper
 from bot.races.model.heat import POLL, Heat, Motion, Phase
 from bot.races.service import motions
@@ -61,16 +61,11 @@ async def propose(reply: Reply, motion: Motion, subject: int = 0) -> None:
     target = motions.check_motion(heat, reply.person, motion, subject, reply.service.timer)
     if motion in _QUESTIONS:
         text = _sentence(_QUESTIONS, motion, heat).format(
-            target="" if target is None else name(heat.names[target])
+            target="" if target is None else driver_labels(heat, name)[target]
         )
         if target is not None and heat.race and await billing_of(reply.service, heat):
             text += " They score nothing from this race, which may decide the Grand Prix's title."
-        if (
-            motion is Motion.END
-            and heat.race
-            and len(heat.runners) > 1
-            and not reply.person.moderator
-        ):
+        if motion is Motion.END and motions.needs_others(heat, reply.person, reply.service.timer):
             text += " It takes everyone who is still driving, so I will ask the others."
         await reply.say(ballots.question(text, back(heat.id, motion, subject)))
     else:

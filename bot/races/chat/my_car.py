@@ -17,7 +17,7 @@ from bot.driving.chat import words
 from bot.driving.chat.pad import emoji_of, judged_pad
 from bot.driving.chat.view import advice, crash_question, view_post
 from bot.driving.service import WouldCrash
-from bot.game.referee import Reason, rulings
+from bot.game.referee import Reason, is_doomed, rulings
 from bot.game.result import places
 from bot.races import store as heats
 from bot.races.chat.board import calls, commentary, keeper
@@ -173,9 +173,11 @@ async def _view(service: Service, heat: Heat, user: int, note: str = "") -> Post
         pad = judged_pad(rulings(race, number), partial(press, heat.id, race.round, race.played))
         alt_text = words.alt_text(race, heat.names, [number])
         lines += advice(race, number)
+    elif is_doomed(race, tip):
+        lines.append("💥 **Every move from here hits the wall**, so there is nothing to plan.")
     elif tip.running and len(seat.plan) < MAX_PLAN:
         lines.append(
-            f"**Plan ahead**, from {words.speed(tip.velocity)}. Queue up to {MAX_PLAN} secret "
+            f"**Plan ahead**, {words.speed(tip.velocity)}. Queue up to {MAX_PLAN} secret "
             "moves: each is played on your turn if it is still safe."
         )
         pad = judged_pad(rulings(race.alone(tip), 0), partial(plan, heat.id, mark), crashes=False)

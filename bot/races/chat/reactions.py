@@ -67,7 +67,7 @@ class Reactions:
         if (seat := heat.seat_of(person.id)) is None:
             return
         # Unlike a press, a reaction does not say which board it was meant for.
-        if self._first_of_two.pop(driver, None) == pick:
+        if self._first_of_two.pop(driver, None) == pick and seat in heat.awaited:
             await self._note(heat, Post(f"<@{person.id}> {COUNTED_ONCE}"))
             return
         sight = Sight(board.round, board.played, board.revision if board.message == message else 0)

@@ -63,7 +63,7 @@ async def edit_heat(
         looked, voting = _look(heat), _electorate(heat, service.timer)
         yield heat
         if was_live and not heat.live and heat.has_finisher:
-            _flag_the_rest(heat)
+            flag_the_rest(heat)
         if by and was_live and (number := heat.seat_of(by.id)) is not None:
             heat.seats[number].seen_at = now
             if in_lobby:
@@ -75,7 +75,7 @@ async def edit_heat(
             heat.active_at = now
         turns.open_turns(heat, now)
         if heat.race:
-            turns.call_ahead(heat, now, starting=in_lobby)
+            turns.call_ahead(heat, now)
         hooks = service.plugged(RACE_STARTED) if in_lobby and heat.race else []
         if was_live and not heat.live:
             hooks += service.plugged(HEAT_ENDED)
@@ -139,7 +139,7 @@ async def serve_clocks(service: Service, heat_id: int) -> None:
             turns.serve_clocks(heat, service.now(), service.timer.running_since or service.now())
 
 
-def _flag_the_rest(heat: Heat) -> None:
+def flag_the_rest(heat: Heat) -> None:
     """A finish stands however a race is ended. The others stop where they are, the last first."""
     for number in reversed(running_order(heat.the_race)):
         if heat.the_race.cars[number].running:

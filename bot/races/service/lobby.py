@@ -244,6 +244,8 @@ async def line_up(service: Service, heat: Heat) -> None:
     lot.shuffle(drawn)
     starts = [chosen.get(number) or drawn.pop() for number in range(len(heat.seats))]
     heat.race, heat.phase = play.start(track, heat.rules, starts), Phase.RUNNING
+    for seat in heat.humans:
+        seat.needs_plan = True
 
 
 async def usable_starts(service: Service, track: Track, rules: Rules) -> list[Point]:

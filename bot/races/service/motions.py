@@ -97,6 +97,13 @@ def check_motion(heat: Heat, by: Person, motion: Motion, subject: int, timer: Ti
     raise Refusal(No.NO_SUCH_DRIVER)
 
 
+def needs_others(heat: Heat, by: Person, timer: Timer) -> bool:
+    """Whether anyone else must agree before this person can end a race."""
+    if heat.race is None or by.moderator:
+        return False
+    return any(voter.user != by.id for voter in _count(heat, Motion.END, timer).tally.undecided)
+
+
 async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subject: int) -> Poll:
     """Back a motion, and carry it out if that is enough."""
     async with edit_heat(service, heat_id, by) as heat:

@@ -7,7 +7,7 @@ from bot.core.service import Service
 from bot.driving.service import check_pick, ruling_of
 from bot.game.play import play, rewind
 from bot.game.race import Car
-from bot.game.referee import is_stuck, judge, to_move
+from bot.game.referee import is_doomed, judge, to_move
 from bot.races import store as heats
 from bot.races.model.heat import Heat, Phase, Step
 from bot.races.model.reasons import No
@@ -78,7 +78,8 @@ async def offer_planner(service: Service, heat: Heat, by: Person) -> bool:
     number, now = heat.seat_of(by.id), service.now()
     if heat.phase is not Phase.RUNNING or number is None or number in heat.awaited:
         return False
-    if not (heat.is_stalled(now) and heat.the_race.cars[number].running):
+    car = heat.the_race.cars[number]
+    if not heat.is_stalled(now) or not car.running or is_doomed(heat.the_race, car):
         return False
     passed = (await settings.of_player(service.db, by.id)).planners_passed
     if passed < MAX_PASSED:
@@ -108,7 +109,7 @@ async def extend_plan(service: Service, heat_id: int, by: Person, mark: str, but
         check_pick(ruling, sure=True)
         if ruling.after is None:
             raise Refusal(No.PLAN_CRASHES)
-        if ruling.after.running and is_stuck(heat.the_race.alone(ruling.after), 0):
+        if is_doomed(heat.the_race, ruling.after):
             raise Refusal(No.PLAN_STRANDS)
         seat.plan.append(Step(ruling.pick, tip, ruling.after))
         seat.plan_dropped = None

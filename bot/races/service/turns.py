@@ -6,7 +6,7 @@ from bot.core.times import DAY, HOUR, MINUTE
 from bot.game.race import Hand
 from bot.game.referee import judge, to_move
 from bot.game.rules import LIVE_CLOCK, Preset
-from bot.races.model.heat import Call, Heat, Phase, Seat, Turn
+from bot.races.model.heat import WATCHING, Call, Heat, Phase, Seat, Turn
 
 TURN_CLOCKS = (LIVE_CLOCK, MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
 DEFAULT_CLOCK = DAY
@@ -68,7 +68,7 @@ def resume(heat: Heat, now: int) -> None:
             heat.turn_clock = DEFAULT_CLOCK
 
 
-def call_ahead(heat: Heat, now: int, *, starting: bool) -> None:
+def call_ahead(heat: Heat, now: int) -> None:
     """Ping drivers to plan, before their turn comes: as a race starts, and as a plan runs out.
 
     In turns they would otherwise be fetched one after another, with a long wait for each.
@@ -83,7 +83,7 @@ def call_ahead(heat: Heat, now: int, *, starting: bool) -> None:
             seat.needs_plan, seat.called_ahead = False, 0
             continue
         # Remembered, since the race may stall only after the driver who is here has moved again.
-        seat.needs_plan = seat.needs_plan or starting or number in on_plan
+        seat.needs_plan = seat.needs_plan or number in on_plan
         if seat.needs_plan and worth_it and not seat.called_ahead:
             seat.called_ahead = heat.revision + 1
 
@@ -131,6 +131,10 @@ def next_time(heat: Heat, now: int) -> int:
     turns = [seat.turn for seat in heat.seats if seat.turn]
     times = [time for turn in turns for time in (turn.ping_at, turn.remind_at, turn.deadline)]
     returns = [seat.away_until for seat in heat.seats if seat.away_until > now]
+    if any(seat.needs_plan and not seat.called_ahead for seat in heat.seats):
+        # The race stalls when an awaited driver stops watching, which no press will announce.
+        watchers = (seat for seat in heat.seats if seat.turn and seat.is_watching(now))
+        times += (seat.seen_at + WATCHING + 1 for seat in watchers)
     return min(filter(None, (*times, *returns, heat.paused_until, _handover(heat), _expiry(heat))))
 
 

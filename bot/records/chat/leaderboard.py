@@ -9,7 +9,7 @@ from bot.chat.actions import action, button
 from bot.chat.commands import slash
 from bot.chat.post import Control, Post, Upload
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import count, dotted, name, told_apart
+from bot.chat.text import count, dotted, names_of
 from bot.core.service import Seam
 from bot.records.store import ratings
 from bot.records.store.ratings import Ranking
@@ -58,7 +58,7 @@ async def _show(reply: Reply, page: int) -> None:
         own_page = await ratings.listed_before(transaction, server, own) // PAGE if own else page
 
     about = dotted(count(drivers, "driver"), f"page {page + 1} of {last + 1}" if last else None)
-    names = told_apart([name(row.name) for row in shown], [f"(<@{row.user}>)" for row in shown])
+    names = names_of([(row.user, row.name) for row in shown])
     lines = [f"## 🏆 Leaderboard\n-# {about}", *map(partial(_line, own), shown, names), ""]
     lines.append(
         f"You are **#{own.rank}** of {drivers}, rated **{own.points}**."

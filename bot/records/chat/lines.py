@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.chat.text import count, listed, name, within
+from bot.chat.text import count, listed, name, names_of, within
 from bot.core.service import Service
 from bot.driving.chat import words
 from bot.game.rules import PRESETS
@@ -23,7 +23,7 @@ async def record_lines(service: Service, server: int, track: Track) -> list[str]
     lines = []
     for record in found[:MAX_LINES]:
         lines.append(f"⏱️ **{time_of(record)}** by {holders(record)} · {rules_of(record.rules)}")
-        if level := [name(driver) for _, driver in await times.equallers(service.db, record)]:
+        if level := names_of([it[1:] for it in await times.equallers(service.db, record)]):
             room = EQUALLERS_LENGTH // min(len(found), MAX_LINES)
             lines[-1] += f"\n-# Equalled by {within(level, room, between=', ')}"
     if len(found) > MAX_LINES:

@@ -49,7 +49,7 @@ async def feats_in(sql: Sql, heat: Heat) -> list[Feat]:
         if record.heat == heat.id:
             key = heat.server, heat.track.digest, record.rules.key
             feats.append(Feat(record, await times.best(sql, *key, before=record.finish), []))
-        elif level := [name for at, name in await times.equallers(sql, record) if at == heat.id]:
+        elif level := [name for at, _, name in await times.equallers(sql, record) if at == heat.id]:
             feats.append(Feat(record, None, level))
     return feats
 

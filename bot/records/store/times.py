@@ -86,10 +86,10 @@ async def held_by(sql: Sql, heat: Heat) -> list[Record]:
     return [record for record in await in_classes_of(sql, heat) if record.heat == heat.id]
 
 
-async def equallers(sql: Sql, record: Record) -> list[tuple[int, str]]:
-    """Everyone else with a record's time: the heat where they first did it, and their name."""
+async def equallers(sql: Sql, record: Record) -> list[tuple[int, int | None, str]]:
+    """Everyone else with a record's time: the heat where they first did it, their id and name."""
     rows = await sql.run(
-        """SELECT min(finish), heat, place, name FROM times CROSS JOIN seats USING (heat)
+        """SELECT min(finish), heat, place, user, name FROM times CROSS JOIN seats USING (heat)
            WHERE (server, layout) = (SELECT server, layout FROM heats WHERE id = ?)
            AND class = ? AND rounds = ? AND number = seat
            GROUP BY user, iif(user, 0, heat), iif(user, 0, seat) ORDER BY 1, place""",
@@ -98,8 +98,8 @@ async def equallers(sql: Sql, record: Record) -> list[tuple[int, str]]:
         record.rounds,
     )
     return [
-        (heat, name)
-        for _, heat, place, name in rows
+        (heat, user, name)
+        for _, heat, place, user, name in rows
         if (heat, place) != (record.heat, record.place)
     ]
 

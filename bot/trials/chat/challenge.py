@@ -11,7 +11,7 @@ from bot.chat.commands import choices, slash
 from bot.chat.context import Chat
 from bot.chat.post import DELIVERY_ERRORS, Post, is_final
 from bot.chat.reply import Reply
-from bot.chat.text import count, dotted, listed, name, when
+from bot.chat.text import count, dotted, listed, names_of, when
 from bot.core import deadlines
 from bot.core.database import Sql
 from bot.core.times import HOUR
@@ -93,7 +93,7 @@ async def messages_deleted(chat: Chat, event: discord.RawBulkMessageDeleteEvent)
 
 async def _post(sql: Sql, trial: Trial, now: int) -> Post:
     field = await table.size(sql, trial.id)
-    names = [name(driver) for driver in await table.finishers(sql, trial.id, MAX_NAMED)]
+    names = names_of(await table.finishers(sql, trial.id, MAX_NAMED))
     if field > len(names):
         names.append(count(field - len(names), "other"))
     lines = [f"⏱️ {words.heading(trial)}"]

@@ -3,7 +3,7 @@
 from bot.chat.actions import action, button
 from bot.chat.post import Control, Post
 from bot.chat.reply import Reply
-from bot.chat.text import count, dotted
+from bot.chat.text import count, dotted, link, when
 from bot.core.service import Service
 from bot.records.chat import leaderboard
 from bot.records.store import ratings
@@ -13,6 +13,7 @@ from bot.trials.chat.table import PAGE
 from bot.trials.model.daily import POINTS, POINTS_FOR_FINISHING, MonthLine
 from bot.trials.service import daily, people
 from bot.trials.store import daily as dailies
+from bot.trials.store import runs, trials
 
 THIS_MONTH = 0  # for a button that must not go out of date
 
@@ -85,3 +86,14 @@ async def _page(reply: Reply, month: int, page: int) -> Post:
 
 def _figures(line: MonthLine) -> str:
     return f"**{count(line.points, 'pt')}** · {count(line.days, 'day')}"
+
+
+async def unfinished_lines(service: Service, user: int) -> list[str]:
+    """The way back to each run that someone has left half driven."""
+    lines = []
+    for trial_id in await runs.unfinished(service.db, user, service.now()):
+        trial = await trials.load(service.db, trial_id)
+        where = link(trial.server, trial.channel, trial.message) if trial.channel else "`/daily`"
+        state = f"⏱️ **Your run**, closes {when(trial.closes)}"
+        lines.append(dotted(state, words.heading(trial), where))
+    return lines

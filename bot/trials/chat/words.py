@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.chat.text import count, dotted, name, plain, told_apart, when
+from bot.chat.text import count, dotted, name, names_of, plain, when
 from bot.core.times import DAY
 from bot.driving.chat.words import against_par, crash_cause
 from bot.game.checkpoints import missed_checkpoint
@@ -46,8 +46,7 @@ def medal_targets(par: int) -> str:
 
 
 def drivers(lines: Sequence[Placing | MonthLine]) -> list[str]:
-    tags = [f"(<@{line.user}>)" if line.user else "" for line in lines]
-    return [text.rstrip() for text in told_apart([name(line.name) for line in lines], tags)]
+    return names_of([(line.user, line.name) for line in lines])
 
 
 def placings(lines: Sequence[Placing], reader: int | None = None) -> list[str]:

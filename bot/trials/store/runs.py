@@ -111,6 +111,22 @@ async def strike(sql: Sql, run_id: int) -> bool:
     return bool(await sql.run(update, run_id))
 
 
+async def strike_unfinished(sql: Sql, trial_id: int, user: int) -> None:
+    update = f"""UPDATE runs SET worth = 'struck'
+                 WHERE trial = ? AND user = ? AND {FIRST} AND NOT over"""
+    await sql.write(update, trial_id, user)
+
+
+async def unfinished(sql: Sql, user: int, now: int) -> list[int]:
+    """The open trials in which someone has set out and not finished, the first to close first."""
+    rows = await sql.run(
+        f"""SELECT trial FROM runs CROSS JOIN trials ON trials.id = trial
+            WHERE user = ? AND {FIRST} AND NOT over AND closes > ? ORDER BY closes""",
+        *(user, now),
+    )
+    return [trial_id for (trial_id,) in rows]
+
+
 async def has_any(sql: Sql, user: int) -> bool:
     return bool(await sql.run("SELECT 1 FROM runs WHERE user = ? LIMIT 1", user))
 
@@ -162,9 +178,9 @@ async def lately_finished(sql: Sql, server: int) -> list[ListedRun]:
 
 async def anonymise(sql: Sql, user: int, now: int) -> None:
     """A result stays under no name, so that nobody else's place changes. Other runs go."""
-    await sql.write(
+    await sql.write(  # closed trials too, since a stage may yet reopen
         f"""UPDATE trials SET first_erasure = coalesce(first_erasure, ?1)
-            WHERE closes > ?1 AND id IN (SELECT trial FROM runs WHERE user = ?2 AND {FIRST})""",
+            WHERE id IN (SELECT trial FROM runs WHERE user = ?2 AND {FIRST})""",
         *(now, user),
     )
     await sql.write(f"DELETE FROM runs WHERE user = ? AND NOT ({HAS_RESULT})", user)

@@ -36,14 +36,14 @@ async def place_of(sql: Sql, run: Run) -> int | None:
     return await _place(sql, run.trial.id, run.car.round, float(run.car.overshoot))
 
 
-async def finishers(sql: Sql, trial_id: int, limit: int) -> list[str]:
+async def finishers(sql: Sql, trial_id: int, limit: int) -> list[tuple[int | None, str]]:
     """The latest to set out of those who have a place, which says nothing of how they did."""
     rows = await sql.run(
-        f"""SELECT name FROM runs INDEXED BY runs_by_trial
+        f"""SELECT user, name FROM runs INDEXED BY runs_by_trial
            WHERE trial = ? AND {HAS_RESULT} ORDER BY id DESC LIMIT ?""",
         *(trial_id, limit),
     )
-    return [name for (name,) in reversed(rows)]
+    return [(user, name) for user, name in reversed(rows)]
 
 
 async def done(sql: Sql, trial_id: int) -> set[int]:

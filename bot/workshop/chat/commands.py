@@ -77,7 +77,7 @@ async def _removable(interaction: discord.Interaction, typed: str) -> list[Choic
     maker = maker_of(asking)
     options = [
         (listing.label, listing.key)
-        for listing in await listings.listed_in(asking.service, asking.server)
+        for listing in await listings.listed_in(asking.db, asking.server)
         if listing.saved and saving.may_remove(maker, listing.saved)
     ]
     return suggest(typed, options)

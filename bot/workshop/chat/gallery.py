@@ -23,7 +23,7 @@ class _Page(NamedTuple):
 
 
 async def page_post(reply: Reply, page: int) -> Post:
-    pages = _pages(await listings.listed_in(reply.service, reply.server))
+    pages = _pages(await listings.listed_in(reply.service.db, reply.server))
     page = min(page, len(pages) - 1)  # tracks may have been removed since
     heading, first, shown = pages[page]
     note = f"Page {page + 1} of {len(pages)}"

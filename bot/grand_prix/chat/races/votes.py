@@ -6,12 +6,13 @@ from bot.chat.ballots import Paper
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import plain
+from bot.core.database import Sql
 from bot.core.service import Service
 from bot.grand_prix.chat.stakes import of_ending, title_change
 from bot.grand_prix.chat.table import labels
 from bot.grand_prix.model.series import POLL, Series, SeriesMotion
 from bot.grand_prix.service import motions as series_motions
-from bot.grand_prix.service.titles import without_entrant
+from bot.grand_prix.service.titles import once_ended, without_entrant
 
 _QUESTIONS = {
     SeriesMotion.END: "Really end the Grand Prix? It cannot be undone. {title}",
@@ -35,7 +36,7 @@ ANSWERS = {SeriesMotion.RERUN: "Run it again", SeriesMotion.VOID: "Void it"}
 async def propose(reply: Reply, series: Series, motion: SeriesMotion, subject: int) -> None:
     absence = await series_motions.absence_in(reply.service, series)
     target = series_motions.check_motion(series, reply.person, motion, subject, absence)
-    text = _QUESTIONS[motion].format(**_facts(series, motion, subject))
+    text = _QUESTIONS[motion].format(**await _facts(reply.db, series, motion, subject))
     if target and reply.person.moderator:
         stakes = title_change(series, without_entrant(series, subject))
         text += f" They take no title and cannot rejoin. {stakes}"
@@ -63,7 +64,7 @@ async def _cast(
             reply.service, series_id, reply.person, motion, subject, on_ballot=on_ballot
         )
         if poll.tally.carried:
-            facts = _facts(poll.series, motion, subject)
+            facts = await _facts(reply.db, poll.series, motion, subject)
             return ballots.carried(poll.key, poll.tally, _DONE[motion], **facts)
         paper = await read_poll(reply.service, series_id, poll.key)
         return paper or Paper(poll.key, Post(ballots.OVER))
@@ -71,10 +72,10 @@ async def _cast(
     await ballots.cast(reply, POLL, series_id, vote, on_ballot=on_ballot)
 
 
-def _facts(series: Series, motion: SeriesMotion, subject: int) -> dict[str, str]:
+async def _facts(sql: Sql, series: Series, motion: SeriesMotion, subject: int) -> dict[str, str]:
     if motion is SeriesMotion.REMOVE:
         return {"target": plain(labels(series)[subject])}
-    return {"title": of_ending(series)}
+    return {"title": of_ending(await once_ended(sql, series))}
 
 
 async def read_poll(service: Service, series_id: int, key: str) -> Paper | None:
@@ -88,7 +89,7 @@ async def read_poll(service: Service, series_id: int, key: str) -> Paper | None:
                 poll.tally,
                 _ASKING[poll.motion],
                 press,
-                **_facts(poll.series, poll.motion, poll.subject),
+                **await _facts(service.db, poll.series, poll.motion, poll.subject),
             )
         )
     if not papers:

@@ -22,6 +22,7 @@ from bot.trials.model.trial import Trial
 from bot.trials.store import trials
 
 TOP = 8  # lines of a stage's table, and of the standings, in one message
+NO_RIVAL = "-# With no rival, this scores points but is not a win."
 OPENING, PASSING = "opening", "passing"  # marks on Drive: what becomes of its post at the close
 
 
@@ -101,6 +102,7 @@ async def _results(service: Service, series: Series) -> Post:
     lines = [
         f"## 🏁 {words.heading(trial)}",
         *await top_lines(service.db, trial, TOP),
+        *([NO_RIVAL] if len(series.results[-1]) == 1 else []),
         f"### 🏆 Standings: {table.caption(series)}",
         table.top_of(series, TOP),
     ]

@@ -44,8 +44,10 @@ async def deliver(chat: Chat, heat: Heat, ping: Ping, *, again: bool) -> Ping:
 
 def _text(heat: Heat, number: int) -> str:
     seat, track = heat.seats[number], plain(heat.track.name)
-    if seat.turn is None and heat.the_race.cars[number].moves:
+    if seat.turn is None and seat.plan:
         return f"Your plan on **{track}** is running out. Queue more moves now, and save a wait."
+    if seat.turn is None and heat.the_race.cars[number].moves:
+        return f"Your plan on **{track}** has run out. Queue more moves now, and save a wait."
     if seat.turn is None:
         return f"Your race on **{track}** has started. Queue your first moves, and save a wait."
     if seat.turn.call is Call.REMINDER:
