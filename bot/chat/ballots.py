@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -80,7 +81,8 @@ async def cast(
         except Refusal:
             # No review will ever come to a message that is on no record.
             if pressed and not any(it.message in (pressed.id, None) for it in stored):
-                await reply.update(pressed.content)
+                with suppress(*DELIVERY_ERRORS):  # it may be deleted, and the refusal matters more
+                    await reply.update(pressed.content)
             raise
         known = next((it for it in stored if it.motion == paper.motion), None)
         ballot = known or Ballot(0, reply.channel, poll, subject, paper.motion, None, _mark(paper))

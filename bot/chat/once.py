@@ -75,8 +75,10 @@ async def announce(
 ) -> None:
     """Post news that a deadline owes and a channel can do without, so not trying for ever."""
     tries = await deadlines.tries(chat.db, job, subject)
-    if is_blind(chat, server, channel) and tries < BLIND_TRIES:
-        return  # it may have been sent already, so wait a while to be let look
+    if tries == 0:
+        await deadlines.note_first_try(chat.db, job, subject)
+    elif tries < BLIND_TRIES and is_blind(chat, server, channel):
+        return  # an earlier try may have arrived, so wait a while to be let look
     try:
         await deliver(chat, channel, post, mark, again=True)
     except DELIVERY_ERRORS as error:

@@ -51,6 +51,12 @@ async def tries(sql: Sql, job: Job, subject: int) -> int:
     return int(rows[0][0]) if rows else 0
 
 
+async def note_first_try(sql: Sql, job: Job, subject: int) -> None:
+    """Count a try before it is made, so that it is known of even if nothing is stored after it."""
+    update = "UPDATE deadlines SET tries = max(tries, 1) WHERE kind = ? AND subject = ?"
+    await sql.write(update, job.kind, subject)
+
+
 async def find(sql: Sql, job: Job, subject: int) -> Deadline | None:
     rows = await sql.run(
         "SELECT id, due FROM deadlines WHERE kind = ? AND subject = ?", job.kind, subject

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from bot.core import deadlines
 from bot.core.refusal import Person
 from bot.grand_prix.model.series import STEWARD, Phase
@@ -287,7 +289,20 @@ async def test_a_short_outage_over_the_close_is_made_up(world):
     first = await closes(world)
     await wait_until(world, first - 29 * MINUTE)
     await season.restart(world, down_for=31 * MINUTE)
-    assert await closes(world) == first + DAY
+    assert ((await gp.stored(world)).run, await closes(world)) == (0, first + DAY)
+
+
+@pytest.mark.parametrize("minutes_left", [90, 30, 0])
+async def test_a_reminder_that_cannot_be_posted_is_no_outage(world, minutes_left):
+    await season.start(world, world.ann)
+    first = await closes(world)
+    await enter(world, world.bob, openings(world)[0])
+    await wait_until(world, first - 7 * HOUR)
+    await world.deny("send_messages")
+    await wait_until(world, first - minutes_left * MINUTE)
+    await world.deny()
+    await wait_until(world, first + MINUTE)
+    assert (await gp.stored(world)).run == 1
 
 
 async def test_a_driver_removed_in_mid_run_takes_nothing_from_the_stage(world):
@@ -295,6 +310,7 @@ async def test_a_driver_removed_in_mid_run_takes_nothing_from_the_stage(world):
     await season.start(world, ann)
     await enter(world, cat, openings(world)[0])
     await gp.confirm(world, mod, "gp kick", driver="Cat")
+    assert "no race" in await said(world, cat, "race mine")
     await stage(world, cat, ann, bob)
     assert rows(await standings(world, ann))[0] == "`1.` **100 pts** `100` Ann"
 
@@ -310,6 +326,7 @@ async def test_an_organiser_with_no_rival_wins_no_stage_and_may_end_the_season(w
 async def test_erasing_while_a_stage_may_yet_reopen_buys_no_second_run(world):
     bob = world.bob
     await season.start(world, world.ann)
+    await stage(world, bob)
     await finish(world, bob, lost=3)
     late = await closes(world) + 2 * HOUR
     await deadlines.put(world.bot.service.db, STEWARD, (await gp.stored(world)).id, late)
@@ -317,3 +334,5 @@ async def test_erasing_while_a_stage_may_yet_reopen_buys_no_second_run(world):
     await world.press(bob, "Erase my data", await paddock.confirm(world, bob, "privacy", "Erase"))
     await world.wait(2 * MINUTE)
     assert not (await finish(world, bob)).counts
+    noted = paddock.query(world, "SELECT first_erasure IS NOT NULL FROM trials ORDER BY id")
+    assert noted == [(False,), (True,)]  # the stage that was final keeps no link to them

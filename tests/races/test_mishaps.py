@@ -1,6 +1,7 @@
 """Whatever Discord does to a board, the race goes on with exactly one."""
 
 import discord
+import pytest
 from simcord.backend.models import Overwrite
 from simcord.enums import OverwriteType
 
@@ -271,22 +272,26 @@ async def test_a_replay_that_may_have_arrived_is_not_repeated_while_history_is_h
     assert len(replays(world)) == 1
 
 
-async def test_a_replay_is_posted_in_the_end_though_history_stays_hidden(world):
+@pytest.mark.parametrize("fails_first", [False, True])
+async def test_a_replay_is_posted_though_history_stays_hidden(world, fails_first):
     await world.start_race(world.ann)
-    await world.deny("read_message_history")
+    await world.deny("read_message_history", *["attach_files"] * fails_first)
     await world.drive(world.ann)
-    await world.wait(2 * HOUR)
+    if fails_first:
+        await world.deny("read_message_history")
+        await world.wait(2 * HOUR)
     assert len(replays(world)) == 1
 
 
-async def test_a_board_lost_unseen_comes_back_whenever_the_bot_may_look_again(world):
+@pytest.mark.parametrize("hidden_for", [45 * MINUTE, 2 * HOUR])
+async def test_a_board_lost_unseen_comes_back_once_the_bot_may_look(world, hidden_for):
     await world.start_race(world.ann, world.bob)
     await world.wait(HOUR)  # past the ping, whose board would be missed at once
     await world.deny("read_message_history")
     await world.bot.close()
     world.env.backend.delete_message(world.channel.id, world.board().id)
     await world.env.restart_bot(world.new_bot())
-    await world.wait(2 * HOUR)
+    await world.wait(hidden_for)
     assert not world.boards()
     await world.deny()
     assert world.board()

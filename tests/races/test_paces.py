@@ -189,7 +189,6 @@ async def test_a_call_to_plan_comes_with_one_move_left_once_the_race_stalls(worl
     assert "is running out" in call.content and world.pings(third) == 1
     view = answer(await world.press(third, "Drive", call))
     assert "Your plan, 1 move" in view.content
-    await world.press(third, KEEP, view)
     assert not any(third.mention in call.content for call in world.calls())
 
 

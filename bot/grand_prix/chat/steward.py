@@ -27,10 +27,18 @@ async def serve(chat: Chat, series_id: int) -> None:
             continue
         if series.posted < series.notice:
             if not await _deliver(chat, series):
-                return  # the deadline is left as it was, and so is tried again
+                await _retry_by(chat, series, format_of(series).next_look(series))
+                return
         elif await flow.rest(service, series, format_of(series).next_look(series)):
             return
     await deadlines.clear(service.db, STEWARD, series_id)
+
+
+async def _retry_by(chat: Chat, series: Series, look: int | None) -> None:
+    """The deadline backs off as ever, but not past a look: a late one is taken for an outage."""
+    now, tries = chat.service.now(), await deadlines.tries(chat.db, STEWARD, series.id)
+    if series.season and look and now < look < now + (deadlines.FIRST_RETRY << min(tries, 20)):
+        await chat.service.timer.put(chat.db, STEWARD, series.id, look)
 
 
 async def _deliver(chat: Chat, series: Series) -> bool:

@@ -101,6 +101,8 @@ async def open_view(reply: Reply, heat_id: int) -> None:
     heat = await moves.pressed(reply.service, heat_id, reply.person)
     moves.running_seat(heat, reply.person)
     await _open(reply, heat)
+    if heat.is_behind:
+        await keeper.show(reply, heat_id)
 
 
 @action(calls.DRIVE)

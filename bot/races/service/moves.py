@@ -62,10 +62,14 @@ async def still_here(service: Service, heat_id: int, by: Person) -> Heat:
 
 
 async def pressed(service: Service, heat_id: int, by: Person) -> Heat:
-    """The heat, after a press that made no move. On a brisk clock that still keeps a car in."""
+    """The heat, after a press that made no move.
+
+    That still keeps a car in on a brisk clock. It also answers a call to plan, so that the ping's
+    going does not tell rivals whether anything was queued.
+    """
     heat = await heats.load(service.db, heat_id)
-    number = heat.seat_of(by.id)
-    if heat.is_brisk and number is not None and heat.seats[number].timeouts:
+    seat = next((seat for seat in heat.seats if seat.user == by.id), None)
+    if seat and (seat.called_ahead or (heat.is_brisk and seat.timeouts)):
         return await still_here(service, heat_id, by)
     return heat
 

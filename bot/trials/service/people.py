@@ -7,7 +7,7 @@ from bot.core.service import Service
 from bot.game.medals import Medal
 from bot.races import store as heats
 from bot.trials.model.trial import CHALLENGE_POST
-from bot.trials.service.runs import may_see
+from bot.trials.service.runs import is_final, may_see
 from bot.trials.store import runs, trials
 
 
@@ -19,7 +19,7 @@ async def medals_of(service: Service, server: int, user: int, reader: int) -> Co
     """Someone's results in a server, less those that `reader` may not see yet."""
     medals: Counter[Medal | None] = Counter()
     for trial_id, closes, medal in await runs.medals_of(service.db, server, user):
-        if closes <= service.now() or await may_see(
+        if await is_final(service, service.db, trial_id, closes) or await may_see(
             service, service.db, await trials.load(service.db, trial_id), reader
         ):
             medals[medal] += 1
@@ -37,4 +37,8 @@ async def erase(service: Service, transaction: Transaction, user: int) -> None:
     """
     for trial_id in await runs.open_challenges_of(transaction, user, service.now()):
         await service.timer.put(transaction, CHALLENGE_POST, trial_id, service.now())
-    await runs.anonymise(transaction, user, service.now())
+    for trial_id, closes in await runs.trials_driven_by(transaction, user):
+        # Nowhere else, since the time could link their runs to the note of their erasure.
+        if not await is_final(service, transaction, trial_id, closes):
+            await trials.note_erasure(transaction, trial_id, service.now())
+    await runs.anonymise(transaction, user)

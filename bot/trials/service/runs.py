@@ -106,11 +106,16 @@ async def strike(service: Service, server: int, run_id: int) -> Run:
         return run
 
 
+async def is_final(service: Service, sql: Sql, trial_id: int, closes: int) -> bool:
+    """Whether a trial has closed for good."""
+    if service.now() < closes:
+        return False
+    return not any([await ask(sql, trial_id) for ask in service.plugged(MAY_REOPEN)])
+
+
 async def may_see(service: Service, sql: Sql, trial: Trial, user: int) -> bool:
     """Whether someone may have a trial's lines, results and practice: not until they are done."""
-    if not trial.is_open(service.now()) and not any(
-        [await ask(sql, trial.id) for ask in service.plugged(MAY_REOPEN)]
-    ):
+    if await is_final(service, sql, trial.id, trial.closes):
         return True
     run = await runs.first(sql, trial, user)
     return run is not None and run.race.over

@@ -121,7 +121,8 @@ async def unfinished(sql: Sql, user: int, now: int) -> list[int]:
     """The open trials in which someone has set out and not finished, the first to close first."""
     rows = await sql.run(
         f"""SELECT trial FROM runs CROSS JOIN trials ON trials.id = trial
-            WHERE user = ? AND {FIRST} AND NOT over AND closes > ? ORDER BY closes""",
+            WHERE user = ? AND {FIRST} AND worth != 'struck' AND NOT over AND closes > ?
+            ORDER BY closes""",
         *(user, now),
     )
     return [trial_id for (trial_id,) in rows]
@@ -176,13 +177,18 @@ async def lately_finished(sql: Sql, server: int) -> list[ListedRun]:
     return [ListedRun(*row) for row in rows]
 
 
-async def anonymise(sql: Sql, user: int, now: int) -> None:
-    """A result stays under no name, so that nobody else's place changes. Other runs go."""
-    await sql.write(  # closed trials too, since a stage may yet reopen
-        f"""UPDATE trials SET first_erasure = coalesce(first_erasure, ?1)
-            WHERE id IN (SELECT trial FROM runs WHERE user = ?2 AND {FIRST})""",
-        *(now, user),
+async def trials_driven_by(sql: Sql, user: int) -> list[tuple[int, int]]:
+    """Each trial in which someone has a first run, and when it closes."""
+    rows = await sql.run(
+        f"""SELECT trial, closes FROM runs CROSS JOIN trials ON trials.id = trial
+            WHERE user = ? AND {FIRST}""",
+        user,
     )
+    return [(trial_id, closes) for trial_id, closes in rows]
+
+
+async def anonymise(sql: Sql, user: int) -> None:
+    """A result stays under no name, so that nobody else's place changes. Other runs go."""
     await sql.write(f"DELETE FROM runs WHERE user = ? AND NOT ({HAS_RESULT})", user)
     await sql.write("UPDATE runs SET user = NULL, name = ? WHERE user = ?", NOBODY, user)
 

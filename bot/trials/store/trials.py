@@ -52,6 +52,11 @@ async def closes(sql: Sql, trial_id: int) -> int:
     raise Gone(No.TRIAL_GONE)
 
 
+async def note_erasure(sql: Sql, trial_id: int, now: int) -> None:
+    update = "UPDATE trials SET first_erasure = coalesce(first_erasure, ?) WHERE id = ?"
+    await sql.write(update, now, trial_id)
+
+
 async def first_erasure(sql: Sql, trial_id: int) -> int | None:
     [(time,)] = await sql.run("SELECT first_erasure FROM trials WHERE id = ?", trial_id)
     return None if time is None else int(time)

@@ -47,6 +47,8 @@ class Inspection:
     async def of_server(self, server: int) -> None:
         seen: set[int] = set()
         for doublings in range(BLIND_TRIES):
+            if doublings:
+                await asyncio.sleep(deadlines.FIRST_RETRY << doublings - 1)
             async with self._slots:
                 with suppress(StorageError):
                     boards = await heats.live_boards(self._chat.db, server)
@@ -55,7 +57,6 @@ class Inspection:
                             seen.add(heat)
                     if all(heat in seen for heat, *_ in boards):
                         return
-            await asyncio.sleep(deadlines.FIRST_RETRY << doublings)
         self._given_up.add(server)
 
     async def _look(self, server: int, heat: int, channel: int, message: int) -> bool:
