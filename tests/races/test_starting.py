@@ -16,7 +16,7 @@ def inviting(*people):
 
 async def test_an_absent_host_is_told_once_and_anyone_who_has_joined_can_start(world):
     await world.slash(world.ann, "race new")
-    assert "Be first round the track" in world.board().content
+    assert "Get round the track" in world.board().content
     await world.wait(10 * HOUR)
     for label in "Join", "Leave", "Join":
         await world.press(world.bob, label)

@@ -138,6 +138,7 @@ async def test_a_missed_checkpoint_is_named(world):
     await world.press(world.ann, RIGHT)
     await world.press(world.ann, KEEP)
     assert "without checkpoint 1" in world.board().content
+    assert "without checkpoint 1" in answer(await world.press(world.ann, "My car")).content
 
 
 async def test_the_coach_is_silent_on_a_layout_where_the_asker_is_racing(world):

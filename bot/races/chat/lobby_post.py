@@ -24,8 +24,8 @@ from bot.servers.chat.rule_words import (
 )
 
 _GOALS = {  # by whether the track is a circuit
-    True: "🎯 Be first round the track and over the line, without touching a wall.",
-    False: "🎯 Be first to reach the finish, without touching a wall.",
+    True: "🎯 Get round the track and over the line in the fewest moves, without touching a wall.",
+    False: "🎯 Reach the finish in the fewest moves, without touching a wall.",
 }
 
 

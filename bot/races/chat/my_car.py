@@ -160,6 +160,7 @@ async def _view(service: Service, heat: Heat, user: int, note: str = "") -> Post
     if seat.plan_dropped:
         why = _DROPPED.get(seat.plan_dropped, "its next move was no longer safe")
         lines.append(f"⚠️ Your plan was dropped: {why}.")
+    lines += commentary.checkpoint_warning(heat, number, events)
     if number in commentary.autopiloted(events):
         lines.append("The autopilot made your last move.")
     if seat.turn and seat.timeouts == MAX_TIMEOUTS - 1:

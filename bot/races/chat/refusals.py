@@ -13,7 +13,10 @@ REFUSALS: dict[Enum, str] = {
         "Only the host can start while they are here. If they press nothing, you can start "
         "<t:{ready}:R>."
     ),
-    No.CHANNEL_HAS_RACE: "This channel already has a race. `/race board` brings it to the bottom.",
+    No.CHANNEL_HAS_RACE: (
+        "This channel already has a race. `/race board` brings it to the bottom, and its drivers "
+        "can stop it with `/race end`."
+    ),
     No.VERDICT_CHANGED: "A car has moved since your picture, which changes that move. Pick again.",
     No.STUCK_FOR_NOW: "You have no safe move right now. Wait: one may open up as the others move.",
     No.NOT_YOUR_TURN: "It is not your turn yet. **My car** lets you plan ahead.",

@@ -49,6 +49,14 @@ def autopiloted(events: Sequence[Event]) -> list[int]:
     return [seat for seat, event in latest.items() if event.pick and event.hand is Hand.AUTOPILOT]
 
 
+def checkpoint_warning(heat: Heat, seat: int, events: Sequence[Event]) -> list[str]:
+    """A line if a car's last move took it over the line too soon, or none."""
+    last = next((event for event in reversed(events) if event.seat == seat), None)
+    if last and missed_checkpoint(heat.track, last.before, last.after):
+        return [happened(heat, last)]
+    return []
+
+
 def headline(heat: Heat, events: Sequence[Event]) -> list[str]:
     """One line on what mattered in the last whole round, or none."""
     match found := highlight(heat.the_race, events):
