@@ -1,4 +1,3 @@
-import asyncio
 import logging
 import re
 import sys
@@ -9,8 +8,9 @@ import aiohttp
 from yarl import URL
 
 from bot.demo.page import ADDITIONS
-from bot.demo.simulation import GLANCE, demo
+from bot.demo.simulation import demo
 from tests.support.world import KEEP, answer, control
+from tests.wire.standin import until
 
 
 async def press(player, message, label):
@@ -42,12 +42,12 @@ async def test_one_press_opens_each_part_of_the_game_and_nothing_is_kept(caplog)
 
 
 async def test_the_page_keeps_real_time_and_has_all_that_our_additions_rely_on():
-    began = time.time()
+    began = int(time.time())  # a message's time is cut to the millisecond
     async with demo() as preview, aiohttp.ClientSession(raise_for_status=True) as browser:
-        assert began <= preview.channel.history()[0].created_at.timestamp() <= time.time()
+        assert began <= preview.channel.history()[0].created_at.timestamp() < time.time() + 1
         opened = time.time()
-        await asyncio.sleep(2 * GLANCE)
-        assert opened < preview.env.now().timestamp() <= time.time()
+        await until(lambda: preview.env.now().timestamp() > opened, "the demo's clock")
+        assert preview.env.now().timestamp() < time.time() + 1
 
         async def served(path):
             async with browser.get(URL(preview.url).with_path(path)) as response:

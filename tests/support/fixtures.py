@@ -1,5 +1,6 @@
 import logging
 import random
+import secrets
 
 import pytest
 
@@ -17,9 +18,12 @@ def workers():
 
 
 @pytest.fixture
-async def world(tmp_path, workers, caplog, request):
+async def world(tmp_path, workers, caplog, request, monkeypatch):
     """The real bot on a real file, in a simulated Discord. Any logged error fails the test."""
     random.seed(request.node.name)  # seats, starts and calendars go by lot
+    dice = random.Random(request.node.name)  # and so do a trial's fresh tracks
+    monkeypatch.setattr(secrets, "token_hex", lambda length=32: dice.randbytes(length).hex())
+    monkeypatch.setattr(secrets, "randbelow", dice.randrange)
     world = World(tmp_path / "races.db", workers)
     env = Simulation(world.new_bot())
     try:
