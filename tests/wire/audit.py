@@ -234,11 +234,12 @@ async def _ratings(sql, finished):
 
 
 def _said(attempt):
-    return [m.content for m in attempt.press.replies if m.private] if attempt.press else []
+    """As it was said at the time, since an open planner is kept up to date afterwards."""
+    return [m.first_said for m in attempt.press.replies if m.private] if attempt.press else []
 
 
 def _was_refused(attempt):
-    asides = "where things stand", "Your moves still count", "**Plan ahead**", "**Your move**"
+    asides = "where things stand", "Your moves still count", "While you wait"
     return any(not any(aside in text for aside in asides) for text in _said(attempt))
 
 

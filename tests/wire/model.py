@@ -118,6 +118,7 @@ class Message:
     nonce: str | None = None
     author: User = ME
     content: str = ""
+    first_said: str = ""  # its first content, which edits leave alone
     mentions: set = field(default_factory=set)  # user ids, which every edit works out afresh
     components: list = field(default_factory=list)
     attachments: list = field(default_factory=list)

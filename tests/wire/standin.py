@@ -210,6 +210,7 @@ class Discord:
             raise Refused(400, 50035, f"Invalid Form Body: too long, or ids repeat in {ids}")
         if "content" in body:
             message.content = body["content"] or ""
+            message.first_said = message.first_said or message.content
         allowed = (body.get("allowed_mentions") or {}).get("users", ())
         message.mentions = {int(user) for user in allowed if f"<@{user}>" in message.content}
         if "components" in body:
