@@ -43,7 +43,7 @@ class Way(NamedTuple):
 
 WAYS = [
     *(Way(Preset.STANDARD, ahead) for ahead in (0, 3, 4)),
-    *(Way(Preset.BY_POST, ahead) for ahead in (0, 3, 6, 8)),
+    *(Way(Preset.BY_POST, ahead) for ahead in (0, 3, 6, 7, 8)),
     *(Way(Preset.STANDARD, ahead, looks=1) for ahead in (0, 3)),
     *(Way(Preset.BY_POST, ahead, looks=1) for ahead in (0, 8)),
 ]

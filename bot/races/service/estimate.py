@@ -8,7 +8,8 @@ ROUNDS_PER_PAR = 1.25  # people take more rounds than the benchmark's drivers
 # Fitted to `benchmarks.by_post`.
 DAYS_PER_TURN = 0.18
 DAYS_PER_OPEN_ROUND = 0.32  # with four drivers
-QUEUED_SHARE = 0.37  # of the time, when everyone queues three moves
+# The share of that time which is left when everyone queues three moves.
+QUEUED_IN_TURNS, QUEUED_IN_OPEN_ORDER = 0.27, 0.39
 
 
 def time_by_post(heat: Heat, *, queueing: bool = False) -> int:
@@ -18,6 +19,8 @@ def time_by_post(heat: Heat, *, queueing: bool = False) -> int:
     if order.one_at_a_time:
         waits = drivers - 1 if order.rotates else drivers  # one visit ends a round and opens one
         a_round = min(clock, DAY * DAYS_PER_TURN) * waits
+        queued = QUEUED_IN_TURNS
     else:
         a_round = min(clock, DAY * DAYS_PER_OPEN_ROUND * (drivers / 4) ** 0.4)
-    return round(heat.par * ROUNDS_PER_PAR * a_round * (QUEUED_SHARE if queueing else 1))
+        queued = QUEUED_IN_OPEN_ORDER
+    return round(heat.par * ROUNDS_PER_PAR * a_round * (queued if queueing else 1))
