@@ -48,6 +48,7 @@ class Reply:
         self._thinking = False  # a command was deferred, and its placeholder is still empty
         self._follow_up: discord.WebhookMessage | None = None
         self._answered_unawares = False  # a try that seemed to fail did arrive
+        self._may_have_published = False  # so the first answer may be a message that must stay
 
     async def __aenter__(self) -> Self:
         has_written.set(False)
@@ -94,7 +95,7 @@ class Reply:
                 command = self.interaction.message is None
                 with self._first_answer():
                     await self.interaction.response.defer(ephemeral=command, thinking=command)
-                self._thinking = command
+                self._thinking = command and not self._may_have_published
             except DELIVERY_ERRORS as error:
                 log.warning("a press in channel %d was not acknowledged: %s", self.channel, error)
 
@@ -139,8 +140,14 @@ class Reply:
         post = await self._ready(post)
         async with self._lock:
             if not self._answered and not self.is_private:
-                answer = await self.interaction.response.send_message(**post.to_send())
-                return answer.message_id or (await self.interaction.original_response()).id
+                self._may_have_published = True
+                with self._first_answer():
+                    answer = await self.interaction.response.send_message(**post.to_send())
+                    return answer.message_id or (await self.interaction.original_response()).id
+                # What arrived was an earlier try of this, or else a deferral.
+                first = await self.interaction.original_response()
+                if not first.flags.ephemeral and not self.is_on(first.id):
+                    return first.id
         return await once.send(self.chat, self.channel, post, identity or str(self.interaction.id))
 
     async def _ready(self, post: Post | str) -> Post:

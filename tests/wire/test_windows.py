@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
 import pytest_asyncio
@@ -234,3 +235,14 @@ async def test_a_replay_or_standings_sent_just_before_a_kill_is_not_sent_again(s
     assert all(caught)
     assert "ERROR bot." not in scene.bot.log
     assert [sum(text in content for content in said) for text in sayings] == [1, 1]
+
+
+@pytest.mark.parametrize("failure", [502, RESET])
+async def test_a_lobby_that_seemed_not_to_arrive_is_not_taken_for_a_placeholder(scene, failure):
+    table = scene.table()
+    long_enough_to_defer = partial(scene.discord.clock.jump, 2)
+    lobby = request("POST", CALLBACK, table, "join:")
+    caught = scene.front.once(lobby, Fault(failure, True, long_enough_to_defer))
+    asked = await scene.ask(table, "race new")
+    await scene.settle(table, seconds=100)
+    assert caught and boards(table.channel) == [asked.original]
