@@ -25,7 +25,7 @@ REFUSALS: dict[Enum, str] = {
     No.MISSPELT: "There is no track by that name here. Did you mean **{name}**?",
     No.SEVERAL_TRACKS: "That could be {names} or {last}. Type more of the name.",
     No.MANY_TRACKS: "That could be {names} or {more} others. Type more of the name.",
-    No.NAME_IS_KEY: ("Typing that name finds another track. Press **Name** and choose a new one."),
+    No.NAME_IS_KEY: "Typing that name finds another track. Press **Name** and choose a new one.",
     No.NAME_TAKEN: "Another track here has that name. Press **Name** and choose a new one.",
 }
 

@@ -100,13 +100,20 @@ def _cached(
     return guild.get_channel_or_thread(channel) if guild else None
 
 
+def needed_for_history(granted: discord.Permissions, channel: object) -> dict[str, bool]:
+    """Each permission that reading a channel takes, by Discord's name, and whether it is held."""
+    needed = {"Read Message History": granted.read_message_history}
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        needed["Connect"] = granted.connect  # without which its chat has no history
+    return needed
+
+
 def is_blind(chat: Chat, server: int, channel: int) -> bool:
     """Without Read Message History, Discord does not refuse: it says that there is nothing."""
     if (found := _cached(chat, server, channel)) is None:
         return False
     granted = found.permissions_for(found.guild.me)
-    is_voice = isinstance(found, discord.VoiceChannel | discord.StageChannel)
-    return not granted.read_message_history or (is_voice and not granted.connect)
+    return not all(needed_for_history(granted, found).values())
 
 
 async def exists(chat: Chat, channel: int, message: int) -> bool:

@@ -68,8 +68,10 @@ async def pressed(service: Service, heat_id: int, by: Person) -> Heat:
     going does not tell rivals whether anything was queued.
     """
     heat = await heats.load(service.db, heat_id)
-    seat = next((seat for seat in heat.seats if seat.user == by.id), None)
-    if seat and (seat.called_ahead or (heat.is_brisk and seat.timeouts)):
+    if (number := heat.seat_of(by.id)) is None:
+        return heat
+    seat = heat.seats[number]
+    if seat.called_ahead or (heat.is_brisk and seat.timeouts):
         return await still_here(service, heat_id, by)
     return heat
 

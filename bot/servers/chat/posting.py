@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.chat.access import needed_for_history
 from bot.chat.reply import Objection
 from bot.chat.text import listed
 
@@ -18,9 +19,7 @@ def lacking(
     if new_thread:
         needed["Create Public Threads"] = granted.create_public_threads
     needed["Attach Files"] = granted.attach_files
-    needed["Read Message History"] = granted.read_message_history
-    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
-        needed["Connect"] = granted.connect  # without which its chat has no history
+    needed |= needed_for_history(granted, channel)
     return [permission for permission, has in needed.items() if not has]
 
 
