@@ -6,6 +6,7 @@ Name the reports wanted, or none for all: strength, seats, medals, highlights.
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 from itertools import combinations, product
 from math import sqrt
 from random import Random
@@ -165,7 +166,7 @@ def report_seats() -> None:
 
 def report_medals() -> None:
     rules = Rules(crash="respawn")
-    dailies = [daily_track(day, day % 7).track for day in range(35)]
+    dailies = [daily_track(day, date.fromordinal(1 + day)).track for day in range(35)]
     for label, tracks in (("daily", dailies), ("library", list(library().values()))):
         solved = _solved(tracks, rules)
         print(f"\n{len(tracks)} {label} tracks, 3 seeds:", *Medal, "none")

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import closing
+from datetime import date
 from functools import cache
 from pathlib import Path
 from statistics import median
@@ -45,7 +46,7 @@ app = typer.Typer(help=__doc__)
 
 @cache
 def course() -> Course:
-    proof = daily_track("benchmark", 0)
+    proof = daily_track("benchmark", date.min)
     return Course(proof.track, proof.par, proof.line[0])
 
 

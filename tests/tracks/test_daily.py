@@ -1,3 +1,4 @@
+from datetime import date
 from functools import cache
 
 import cv2
@@ -18,7 +19,7 @@ WEEK = [  # islands (none in a sprint, two in a figure of eight), oil, hill
     (0, False, True),
     (0, True, True),
 ]
-made = cache(daily_track)
+made = cache(lambda seed, weekday: daily_track(seed, date.fromordinal(1 + weekday)))
 
 
 def islands(track):
@@ -41,7 +42,7 @@ def test_each_day_has_its_own_kind_of_short_track(seed, weekday):
 
 
 def test_a_seed_and_a_day_give_one_track():
-    assert daily_track("one secret", 1) == made("one secret", 1) != made(2**80, 1)
+    assert daily_track("one secret", date.fromordinal(2)) == made("one secret", 1) != made(2**80, 1)
 
 
 def test_a_seed_of_release_1_0_0_still_gives_its_track():

@@ -30,7 +30,7 @@ async def todays_trial(service: Service, server: int) -> Trial:
             today = await today_in(service, service.db, server)
             if trial := await trials.numbered(service.db, server, DAILY, today.number):
                 return trial
-            course = await fresh_course(service, _date(today.ends - DAY).weekday())
+            course = await fresh_course(service, _date(today.ends - DAY).date())
             trial = Trial(server, DAILY, "Daily", course, today.ends, number=today.number)
             async with service.db.transaction() as transaction:
                 await trials.add(transaction, trial)

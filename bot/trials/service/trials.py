@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from datetime import date
 
 from bot.core import deadlines
 from bot.core.database import Transaction
@@ -17,12 +18,12 @@ from tracks.track import Track
 TRIAL_CLOSED = Seam[Callable[[Service, Transaction, Trial], Awaitable[None]]]()
 
 
-async def fresh_course(service: Service, weekday: int | None = None) -> Course:
-    """Two minutes' driving that nobody can have seen. Each weekday has its own kind."""
-    kind = secrets.randbelow(7) if weekday is None else weekday
+async def fresh_course(service: Service, day: date | None = None) -> Course:
+    """Two minutes' driving that nobody can have seen. The day sets its kind and how hard it is."""
+    day = day or date.fromordinal(1 + secrets.randbelow(365))
     # One at a time, so that a crowd of these leaves room in the worker's queue for other jobs.
     async with service.locks["fresh course"]:
-        proof = await service.workers.slow.run(daily_track, secrets.token_hex(), kind)
+        proof = await service.workers.slow.run(daily_track, secrets.token_hex(), day)
     return Course(proof.track, proof.par, proof.line[0])
 
 
