@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from words.text import Unworded
 
 pytest_plugins = ["tests.support.fixtures"]
 
@@ -10,3 +13,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_phrase_in_an_f_string(monkeypatch):
+    """It would come out in English for every reader."""
+
+    def refuse(text, _):
+        raise TypeError(f"an f-string has worded {text!s} too soon: use a blank, or +")
+
+    monkeypatch.setattr(Unworded, "__format__", refuse, raising=False)

@@ -12,7 +12,7 @@ import grimp
 from bot.app import FEATURES
 
 ROOT = Path(__file__).parent.parent
-PACKAGES = "bot", "renderers", "tracks"
+PACKAGES = "bot", "renderers", "tracks", "words"
 SOURCE = [file for package in PACKAGES for file in (ROOT / package).rglob("*.py")]
 
 
