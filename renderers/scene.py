@@ -10,6 +10,7 @@ from renderers.kit.shapes import Spot
 from renderers.palette import BY_SEAT, Livery
 from tracks.geometry import Point, Vector
 from tracks.track import Track
+from words import Text
 
 
 class Fate(Enum):
@@ -31,7 +32,7 @@ class Stroke(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Award:
-    words: str  # such as "Gold medal"
+    words: Text  # such as "Gold medal"
     colour: str
 
 
@@ -40,7 +41,7 @@ class Target:
     """Squares to aim for, as in a lesson."""
 
     squares: frozenset[Point]
-    words: str = "Target"
+    words: Text = "Target"
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,14 +83,14 @@ class Focus:
     """A car that is about to move, which gets a close-up."""
 
     seat: int
-    name: str
+    name: Text
     at: Point
     velocity: Vector
     landings: tuple[Landing, ...]
     braking: tuple[Spot, ...] = ()  # where it would land, up to where it would stop or crash
     brakes_too_late: bool = False
     checkpoint: int | None = None  # the index of its next one
-    moment: str = ""  # follows the name, such as "to move"
+    moment: Text = ""  # follows the name, such as "to move"
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,8 +98,8 @@ class CarRow:
     """A car's row in the list beside the paper."""
 
     seat: int
-    name: str
-    detail: str
+    name: Text
+    detail: Text
     place: int | None = None  # once it is settled
     ghost: bool = False
 
@@ -106,15 +107,15 @@ class CarRow:
 @dataclass(frozen=True, slots=True)
 class Scene:
     track: Track
-    title: str
-    note: str = ""
+    title: Text
+    note: Text = ""
     tokens: tuple[Token, ...] = ()
     trails: tuple[Trail, ...] = ()
     crashes: tuple[Crash, ...] = ()
     focus: tuple[Focus, ...] = ()
     standings: tuple[CarRow, ...] = ()
     starts: tuple[tuple[Point, str], ...] = ()  # start points with their letters
-    remarks: tuple[tuple[Point, str], ...] = ()
+    remarks: tuple[tuple[Point, Text], ...] = ()
     narrow: tuple[Point, ...] = ()
     liveries: tuple[Livery, ...] = BY_SEAT
     target: Target | None = None
@@ -140,4 +141,4 @@ class Replay:
     legs: tuple[Leg, ...]
     standings: tuple[CarRow, ...]
     liveries: tuple[Livery, ...] = BY_SEAT
-    caption: str = ""
+    caption: Text = ""

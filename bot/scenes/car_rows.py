@@ -6,10 +6,11 @@ from bot.game.race import Race, Status
 from bot.game.result import places, running_order, to_go
 from renderers.scene import CarRow
 from tracks.flood import NO_WAY, SQUARE
+from words import Text
 
 
 def car_rows_of(
-    race: Race, names: Sequence[str], statuses: Mapping[int, str] | None
+    race: Race, names: Sequence[Text], statuses: Mapping[int, Text] | None
 ) -> tuple[CarRow, ...]:
     """`statuses` has the words for any seat of which the race alone would say the wrong thing."""
     order, given = running_order(race), statuses or {}

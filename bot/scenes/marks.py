@@ -9,6 +9,7 @@ from bot.game.referee import Ruling, Verdict, is_doomed, judge, rulings
 from renderers.kit.shapes import Spot
 from renderers.scene import Crash, Fate, Focus, Landing, Token, Trail
 from tracks.geometry import STILL, Point, minus
+from words import Text
 
 _ROLLS = "ABC"
 
@@ -57,7 +58,7 @@ def crashes_of(race: Race, events: Sequence[Event]) -> tuple[Crash, ...]:
     return tuple(dict.fromkeys(crashes))
 
 
-def focus_of(race: Race, judged: int, seat: int, name: str, moment: str) -> Focus:
+def focus_of(race: Race, judged: int, seat: int, name: Text, moment: Text) -> Focus:
     """The close-up of the car in `race`'s seat `judged`, which races as `seat`."""
     car = race.cars[judged]
     if not car.running:

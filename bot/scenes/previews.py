@@ -7,12 +7,13 @@ from renderers.palette import BY_SEAT, Livery
 from renderers.scene import CarRow, Scene, Stroke, Token, Trail
 from tracks.geometry import Point
 from tracks.track import Track
+from words import Text
 
 
 def track_scene(
     track: Track,
     *,
-    caption: str = "",
+    caption: Text = "",
     start_labels: Mapping[Point, str] = MappingProxyType({}),
     parked: Mapping[Point, Livery] = MappingProxyType({}),
     line: Sequence[Point] = (),
@@ -35,7 +36,7 @@ def track_scene(
 
 
 def lobby_scene(
-    track: Track, *, caption: str = "", names: Sequence[str] = (), liveries: Sequence[Livery] = ()
+    track: Track, *, caption: Text = "", names: Sequence[Text] = (), liveries: Sequence[Livery] = ()
 ) -> Scene:
     """The track, large. Give `names` where the drivers already have their `liveries`."""
     entrants = tuple(CarRow(seat, name, "") for seat, name in enumerate(names))

@@ -12,19 +12,20 @@ from bot.scenes.marks import crashes_of, end_of, focus_of, tokens_of, trails_of
 from renderers.palette import BY_SEAT, Livery
 from renderers.scene import Leg, Replay, Scene, Stroke, Trail
 from tracks.geometry import Point
+from words import Text, dotted
 
 RECENT_ROUNDS = 6
 
 
 def board_scene(
     race: Race,
-    names: Sequence[str],
+    names: Sequence[Text],
     events: Sequence[Event],
     focus: Sequence[int],
     *,
     liveries: Sequence[Livery] = (),
-    statuses: Mapping[int, str] | None = None,
-    caption: str = "",
+    statuses: Mapping[int, Text] | None = None,
+    caption: Text = "",
 ) -> Scene:
     """The shared board, with a close-up for each seat in `focus`; or the final picture."""
     focused = tuple(
@@ -45,13 +46,13 @@ def board_scene(
 
 def car_scene(
     race: Race,
-    names: Sequence[str],
+    names: Sequence[Text],
     events: Sequence[Event],
     seat: int,
     plan: Sequence[Car] = (),
     *,
     liveries: Sequence[Livery] = (),
-    caption: str = "",
+    caption: Text = "",
 ) -> Scene:
     """One driver's private view. `plan` is their car after each queued move."""
     car, name = race.cars[seat], names[seat]
@@ -77,11 +78,11 @@ def car_scene(
 
 def analysis_scene(
     race: Race,
-    names: Sequence[str],
+    names: Sequence[Text],
     events: Sequence[Event],
     seat: int,
     best: Sequence[Point],
-    marks: Mapping[Point, str],
+    marks: Mapping[Point, Text],
     *,
     liveries: Sequence[Livery] = (),
 ) -> Scene:
@@ -101,12 +102,12 @@ def analysis_scene(
 
 def replay_scene(
     race: Race,
-    names: Sequence[str],
+    names: Sequence[Text],
     events: Sequence[Event],
     *,
     liveries: Sequence[Livery] = (),
-    statuses: Mapping[int, str] | None = None,
-    caption: str = "",
+    statuses: Mapping[int, Text] | None = None,
+    caption: Text = "",
 ) -> Replay:
     starts = {event.seat: event.before.position for event in reversed(events)}
     return Replay(
@@ -123,14 +124,14 @@ def replay_scene(
     )
 
 
-def heading_note(race: Race, cars: Sequence[Car], caption: str, unit: str = "Round") -> str:
+def heading_note(race: Race, cars: Sequence[Car], caption: Text, unit: str = "Round") -> Text:
     """The caption, then how far the race has got for the foremost of `cars`."""
     parts = [caption] if caption else []
     parts.append("Result" if race.over else f"{unit} {race.round}")
     if not race.over and (laps := race.rules.laps) > 1:
         lap = min(max(car.progress.laps for car in cars) + 1, laps)
         parts.append(f"Lap {lap} of {laps}")
-    return " · ".join(parts)
+    return dotted(*parts)
 
 
 def _recent(race: Race, events: Sequence[Event]) -> list[Event]:

@@ -12,6 +12,7 @@ from bot.scenes.races import heading_note, replay_scene
 from renderers import palette
 from renderers.palette import BY_SEAT, Livery
 from renderers.scene import Award, CarRow, Replay, Scene, Stroke, Target, Token, Trail
+from words import Text
 
 _AWARDS = {
     Medal.DIAMOND: Award("Diamond medal", palette.DIAMOND),
@@ -25,7 +26,7 @@ _AWARDS = {
 class Drive:
     """One solo run as far as it has got: a race of one car, with all its events."""
 
-    name: str
+    name: Text
     race: Race
     events: Sequence[Event]
     livery: Livery | None = None  # if not, by its position among those drawn
@@ -37,7 +38,7 @@ def run_scene(
     *,
     ghosts: Sequence[Drive] = (),
     chase: bool = False,
-    caption: str = "",
+    caption: Text = "",
     medal: Medal | None = None,
     target: Target | None = None,
 ) -> Scene:
@@ -69,7 +70,7 @@ def run_scene(
     )
 
 
-def runs_replay_scene(drives: Sequence[Drive], *, caption: str = "") -> Replay:
+def runs_replay_scene(drives: Sequence[Drive], *, caption: Text = "") -> Replay:
     """The first eight of some finished runs, driving together and placed among themselves."""
     drives = drives[:MAX_CARS]
     events = [replace(event, seat=n) for n, drive in enumerate(drives) for event in drive.events]

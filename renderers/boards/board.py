@@ -16,16 +16,17 @@ from renderers.kit.shapes import Polygon, Spot, disc
 from renderers.kit.text import measure, write
 from renderers.palette import INK, SLATE
 from renderers.scene import Award, Focus, Scene
+from words import ENGLISH, Language, worded
 
 _AWARD = 104  # the height of its band
 
 
-def draw(scene: Scene) -> bytes:
+def draw(scene: Scene, language: Language = ENGLISH) -> bytes:
     """Safe to call from several threads at once."""
     layout = arrange(scene)
     foot = layout.bottom + GAP
     height = foot + (_AWARD + GAP if scene.award else 0) + (KEY if meanings(scene) else 0)
-    canvas = Canvas.blank(WIDTH, height, INK)
+    canvas = Canvas.blank(WIDTH, height, INK, language)
     heading(canvas, scene.title, scene.note)
     if scene.award:
         _award(canvas.part(Box(GAP, foot, INNER, _AWARD)), scene.award)
@@ -99,7 +100,7 @@ def _outline(view: View, near: Spot, far: Spot) -> None:
 def _award(band: Canvas, award: Award) -> None:
     band.fill(SLATE)
     colour, middle, room = award.colour, band.height / 2, band.width - 140
-    left = (band.width - min(measure(award.words, 48, True), room) - 104) / 2
+    left = (band.width - min(measure(worded(award.words, band.language), 48, True), room) - 104) / 2
     rings = (disc(84), colour), (disc(72), INK), (disc(68), colour)
     band.stamp((left + 42, middle), *rings, (Polygon(56, shapes.STAR), INK))
     write(band, award.words, (left + 104, middle), 48, colour, bold=True, room=room)

@@ -13,6 +13,7 @@ from renderers.kit.text import measure, write
 from renderers.palette import MIST, SLATE, WHITE, Livery
 from renderers.scene import Fate, Focus, Landing, Scene, Token
 from tracks.geometry import STILL, Point
+from words import worded
 
 BAR = 44  # the height of the caption
 _CORNERS = (1, -1), (-1, -1), (1, 1), (-1, 1)
@@ -153,6 +154,6 @@ def _caption(bar: Canvas, focus: Focus, livery: Livery) -> None:
             words = "speed" if across or down else "at rest"
             right -= write(bar, words, (right, middle), 24, MIST, align="right") + 10
     moment = focus.moment if bar.width >= 500 else ""
-    room = right - 58 - measure(moment, 28)
+    room = right - 58 - measure(worded(moment, bar.language), 28)
     left = 56 + write(bar, focus.name, (48, middle), 28, WHITE, bold=True, room=room)
     write(bar, moment, (left, middle), 28, WHITE)

@@ -17,6 +17,7 @@ from renderers.kit.shapes import Chequers, Polygon, Spot
 from renderers.palette import INDEX, ramp
 from tracks.geometry import Point
 from tracks.track import CHECKPOINTS, FINISH, HILLS, OIL, ROAD, START, Track
+from words import ENGLISH
 
 _BLUR = 0.12  # squares: enough to melt the bitmap's steps
 _MARGIN = 0.45  # squares round a square that its walls' outline can depend on
@@ -190,7 +191,7 @@ def _paper(grid: Image.Image, ruled: Image.Image, check: int, corner: Point) -> 
     if (finish := looked_up(grid, _IS_FINISH)).getbbox():
         chequers = ImageChops.offset(Chequers(*grid.size, check).coverage(), *corner)
         entries.paste(INDEX[palette.GREY], mask=ImageChops.darker(chequers, finish))
-    return Canvas(entries, 0, 0, *entries.size, palette.PAPER)
+    return Canvas(entries, 0, 0, *entries.size, palette.PAPER, ENGLISH)
 
 
 def _motif(canvas: Canvas, square: str, at: Spot, size: int) -> None:

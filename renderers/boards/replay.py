@@ -14,6 +14,7 @@ from renderers.kit.canvas import Box, Canvas, at_least
 from renderers.kit.page import GAP, HEADER, heading
 from renderers.palette import CLEAR, INK
 from renderers.scene import CarRow, Crash, Leg, Replay, Token, Trail
+from words import ENGLISH, Language, dotted
 
 MAX_BYTES = 3_900_000
 _WIDTH, _PAPER = 800, 540
@@ -21,13 +22,15 @@ _MOST_FRAMES, _FRAMES_A_ROUND = 500, 8
 _FIRST_MS, _FRAME_MS, _LAST_MS = 800, 40, 4000
 
 
-def draw_replay(replay: Replay, max_bytes: int = MAX_BYTES) -> bytes:
+def draw_replay(
+    replay: Replay, language: Language = ENGLISH, *, max_bytes: int = MAX_BYTES
+) -> bytes:
     """A long race runs faster, and one that still comes out too large gets fewer frames."""
     rounds = max((leg.round for leg in replay.legs), default=1)
     steps = min(rounds * _FRAMES_A_ROUND, _MOST_FRAMES)
     while True:
         gif = bytearray()
-        for chunk in _encode(_frames(replay, rounds, steps), steps):
+        for chunk in _encode(_frames(replay, rounds, steps, language), steps):
             gif += chunk
             if len(gif) > max_bytes and steps > 1:
                 break  # at once, so that no more than the limit is ever held
@@ -36,13 +39,13 @@ def draw_replay(replay: Replay, max_bytes: int = MAX_BYTES) -> bytes:
         steps //= 2
 
 
-def _frames(replay: Replay, rounds: int, steps: int) -> Iterator[Canvas]:
+def _frames(replay: Replay, rounds: int, steps: int, language: Language) -> Iterator[Canvas]:
     """The start and then `steps` more. Within a round the cars move together."""
     track, width = replay.track, _WIDTH - 2 * GAP
     height = max(height_needed(track, width, _PAPER), 200)
     paper = Box(GAP, HEADER, width, height)
     listed = Box(GAP, HEADER + height + GAP, width, math.ceil(len(replay.starts) / 2) * ROW)
-    sheet = Canvas.blank(_WIDTH, listed.top + listed.height + GAP, INK)
+    sheet = Canvas.blank(_WIDTH, listed.top + listed.height + GAP, INK, language)
     inked = View.whole(sheet.part(paper), track, replay.liveries)
     inked.signposts()
     legs: dict[int, list[Leg]] = defaultdict(list)
@@ -63,7 +66,7 @@ def _frames(replay: Replay, rounds: int, steps: int) -> Iterator[Canvas]:
         moving = {leg.seat: _under_way(view, leg, part) for leg in legs[done + 1] if part}
         view.cars((tokens | moving).values())
         stage = f"Round {min(done + 1, rounds)} of {rounds}"
-        heading(canvas, track.name, f"{replay.caption} · {stage}" if replay.caption else stage)
+        heading(canvas, track.name, dotted(replay.caption, stage))
         car_rows = replay.standings if step == steps else entrants
         draw_car_rows(canvas.part(listed), car_rows, replay.liveries)
         yield canvas

@@ -17,6 +17,7 @@ from renderers.palette import BY_SEAT, INK, PAPER, WHITE, Livery
 from renderers.scene import Crash, Focus, Stroke, Target, Token, Trail
 from tracks.geometry import Point, plus
 from tracks.track import CHECKPOINTS, Track
+from words import Text, worded
 
 _LIT_GATE = palette.swapping({palette.GATE: palette.NEXT, palette.GATE_RULE: palette.NEXT_RULE})
 _LIT_ROAD = palette.swapping({PAPER: palette.NEXT, palette.PAPER_RULE: palette.NEXT_RULE})
@@ -89,7 +90,7 @@ class View:
         """Its words, just above it."""
         xs, ys = zip(*target.squares, strict=True)
         x, y = self.pixel(((min(xs) + max(xs)) / 2, min(ys) - 0.5))
-        words = shortened(target.words, 28, True, 300)
+        words = shortened(worded(target.words, self.canvas.language), 28, True, 300)
         symbols.tag(self.canvas, (x, y - 20), words, palette.NEXT, 28)
 
     def _recolour(self, stripes: Iterable[tuple[int, int, int]], table: bytes) -> None:
@@ -152,14 +153,15 @@ class View:
         for token, at in zip(order, crowd.spread(spots, self.car_size - 3, pinned), strict=True):
             self.car(token, symbols.inside(self.canvas, at, 13, 13), self.car_size)
 
-    def labels(self, labels: Collection[tuple[Point, str]]) -> None:
+    def labels(self, labels: Collection[tuple[Point, Text]]) -> None:
         """Tags beside their points, so that they hide no line."""
         spots = [self.pixel(point) for point, _ in labels]
         places = crowd.beside(spots, 42, (self.canvas.width, self.canvas.height))
         for spot, at in zip(spots, places, strict=True):
             self.canvas.line(spot, at, INK, 2)
             self.canvas.stamp(spot, (disc(8), INK))
-        for (_, text), spot, (x, y) in zip(labels, spots, places, strict=True):
+        for (_, words), spot, (x, y) in zip(labels, spots, places, strict=True):
+            text = worded(words, self.canvas.language)
             outwards = (x - spot[0]) / 42 * (symbols.tag_width(text) / 2 - 16)
             symbols.tag(self.canvas, (x + outwards, y), text, palette.NEXT)
 

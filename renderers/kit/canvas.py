@@ -16,6 +16,7 @@ from PIL import Image, ImageDraw
 from renderers.kit.cache import kept
 from renderers.kit.shapes import Shape, Spot
 from renderers.palette import INDEX, PALETTE, ramp
+from words import ENGLISH, Language
 
 Layer = tuple[Shape, str]  # and its colour
 
@@ -47,23 +48,28 @@ class Canvas:
     width: int
     height: int
     backdrop: str  # the colour that edges fade into
+    language: Language  # of the words that are written on it
 
     @classmethod
-    def blank(cls, width: int, height: int, colour: str) -> "Canvas":
-        return cls(Image.new("L", (width, height), INDEX[colour]), 0, 0, width, height, colour)
+    def blank(cls, width: int, height: int, colour: str, language: Language = ENGLISH) -> "Canvas":
+        sheet = Image.new("L", (width, height), INDEX[colour])
+        return cls(sheet, 0, 0, width, height, colour, language)
 
     def part(self, box: Box) -> "Canvas":
         left, top = max(box.left, 0), max(box.top, 0)
         width = max(min(box.left + box.width, self.width) - left, 0)
         height = max(min(box.top + box.height, self.height) - top, 0)
-        return Canvas(self.sheet, self.left + left, self.top + top, width, height, self.backdrop)
+        left, top = self.left + left, self.top + top
+        return Canvas(self.sheet, left, top, width, height, self.backdrop, self.language)
 
     def on(self, backdrop: str) -> "Canvas":
         """The same window, for drawing on something of another colour."""
-        return Canvas(self.sheet, self.left, self.top, self.width, self.height, backdrop)
+        return Canvas(
+            self.sheet, self.left, self.top, self.width, self.height, backdrop, self.language
+        )
 
     def copy(self) -> "Canvas":
-        return Canvas(self.entries(), 0, 0, self.width, self.height, self.backdrop)
+        return Canvas(self.entries(), 0, 0, self.width, self.height, self.backdrop, self.language)
 
     def fill(self, colour: str) -> None:
         self.sheet.paste(INDEX[colour], self._corners)

@@ -4,14 +4,15 @@ from renderers.kit.canvas import Canvas, Layer
 from renderers.kit.shapes import Spot, disc
 from renderers.kit.text import Lettering, measure, write
 from renderers.palette import INK, MIST, SILVER, WHITE, Livery, lettering
+from words import Text, worded
 
 WIDTH, GAP, HEADER = 960, 12, 60
 INNER = WIDTH - 2 * GAP
 
 
-def heading(canvas: Canvas, title: str, note: str) -> None:
+def heading(canvas: Canvas, title: Text, note: Text) -> None:
     room, middle = canvas.width - 2 * GAP - 8, HEADER / 2 + 1
-    spare = max(room - measure(title, 36, True) - 24, room * 3 // 5)
+    spare = max(room - measure(worded(title, canvas.language), 36, True) - 24, room * 3 // 5)
     room -= write(
         canvas, note, (canvas.width - GAP - 4, middle), 28, MIST, align="right", room=spare
     )

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from renderers.kit.canvas import Canvas
 from renderers.kit.shapes import Spot
+from words import Text, worded
 
 _LONGEST = 200  # characters; more fit in no picture
 # Scripts that need joining or reordering. Pillow does that only with a system library.
@@ -21,7 +22,7 @@ _FREETYPE = RLock()  # a face serves one thread at a time
 
 def write(
     canvas: Canvas,
-    text: str,
+    text: Text,
     at: Spot,
     size: int,
     colour: str,
@@ -31,7 +32,7 @@ def write(
     room: int = 2000,
 ) -> int:
     """Write one line with its middle at the height of `at`, shortened to `room`. Its width."""
-    text = shortened(text, size, bold, room)
+    text = shortened(worded(text, canvas.language), size, bold, room)
     width = measure(text, size, bold)
     shift = {"left": width / 2, "centre": 0, "right": -width / 2}[align]
     canvas.stamp((at[0] + shift, at[1]), (Lettering(text, size, bold), colour))
@@ -71,6 +72,12 @@ def shortened(text: str, size: int, bold: bool, room: int) -> str:
         while text and _font(size, bold).getlength(text + "...") > room:
             text = text[:-1].rstrip()
     return text + "..."
+
+
+def can_draw(text: str) -> bool:
+    """Whether it has letters or figures, and all of them come out right in a picture."""
+    letters = [it for it in unicodedata.normalize("NFKC", text[:_LONGEST]) if it.isalnum()]
+    return bool(letters) and all(it.isascii() or _spelling(it) == it for it in letters)
 
 
 def legible(text: str) -> str:

@@ -11,6 +11,7 @@ from renderers.kit.shapes import Rounded
 from renderers.kit.text import Lettering, measure, write
 from renderers.palette import GOLD, INK, MIST, SLATE, WHITE
 from tracks.track import Track
+from words import ENGLISH, Language, Text
 
 PAGE_SIZE = 6
 _CARD, _BAR, _PAPER = (INNER - GAP) // 2, 56, 264
@@ -23,10 +24,12 @@ class Exhibit:
     par: int
 
 
-def draw_gallery(title: str, note: str, exhibits: Sequence[Exhibit]) -> bytes:
+def draw_gallery(
+    title: Text, note: Text, exhibits: Sequence[Exhibit], language: Language = ENGLISH
+) -> bytes:
     """Two to a row. Up to `PAGE_SIZE` suit a phone."""
     pitch = _BAR + _PAPER + GAP
-    canvas = Canvas.blank(WIDTH, HEADER + math.ceil(len(exhibits) / 2) * pitch, INK)
+    canvas = Canvas.blank(WIDTH, HEADER + math.ceil(len(exhibits) / 2) * pitch, INK, language)
     heading(canvas, title, note)
     for n, exhibit in enumerate(exhibits):
         left, top = GAP + n % 2 * (_CARD + GAP), HEADER + n // 2 * pitch

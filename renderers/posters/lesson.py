@@ -13,6 +13,7 @@ from renderers.palette import GOLD, INK, MIST, SLATE, WHITE
 from renderers.scene import Fate, Focus, Landing, Token, Trail
 from tracks.geometry import Point, Vector, plus
 from tracks.track import Track, build_track
+from words import ENGLISH, Language
 
 _SEAT = 1
 _ARROWS = tuple((x, y) for y in (-1, 0, 1) for x in (-1, 0, 1))
@@ -23,9 +24,9 @@ _CORNER = build_track(["." * 12] * 5 + ["#" * 7 + "." * 5] * 5 + ["#" * 7 + "S..
 
 
 @cache
-def draw_lesson() -> bytes:
+def draw_lesson(language: Language = ENGLISH) -> bytes:
     width, height = _PANEL
-    canvas = Canvas.blank(WIDTH, HEADER + 2 * (height + GAP), INK)
+    canvas = Canvas.blank(WIDTH, HEADER + 2 * (height + GAP), INK, language)
     heading(canvas, "How to race", "Fewest moves wins")
     lessons = (
         (

@@ -10,6 +10,7 @@ from renderers.kit.page import WIDTH, badge
 from renderers.kit.shapes import Chequers, Polygon, Rounded, Spot, disc
 from renderers.kit.text import measure, write
 from renderers.palette import CAR_COLOURS, GOLD, INK, PLACE_COLOURS, SLATE, WHITE, Livery
+from words import ENGLISH, Language, Text, worded
 
 _STEP, _NAME = 296, 46
 _HEIGHTS = {1: 250, 2: 190, 3: 140}
@@ -17,7 +18,10 @@ _MOST_NAMES = 8  # on one step
 
 
 def draw_podium(
-    title: str, steps: Sequence[tuple[int, str, str]], liveries: Sequence[Livery | None] = ()
+    title: Text,
+    steps: Sequence[tuple[int, Text, Text]],
+    liveries: Sequence[Livery | None] = (),
+    language: Language = ENGLISH,
 ) -> bytes:
     """`steps` are place, name and detail, with `liveries` in the same order.
 
@@ -26,13 +30,15 @@ def draw_podium(
     places = sorted({place for place, _, _ in steps})[:3]
     drivers = list(zip_longest(steps, liveries[: len(steps)]))
     sharing = {
-        place: [(name, livery) for (at, name, _), livery in drivers if at == place]
+        place: [
+            (worded(name, language), livery) for (at, name, _), livery in drivers if at == place
+        ]
         for place in places
     }
     tallest = max(
         (_height(p) + _NAME * len(on[:_MOST_NAMES]) for p, on in sharing.items()), default=0
     )
-    canvas = Canvas.blank(WIDTH, tallest + 260, INK)
+    canvas = Canvas.blank(WIDTH, tallest + 260, INK, language)
     floor = canvas.height - 36
     _confetti(canvas.part(Box(0, 90, WIDTH, 110)))
     write(canvas, title, (WIDTH / 2, 50), 48, WHITE, bold=True, align="centre", room=WIDTH - 48)
@@ -43,7 +49,9 @@ def draw_podium(
         canvas.stamp((x, (top + floor + 24) / 2), (Rounded(width, _height(place) + 24, 14), colour))
         block = canvas.on(colour)
         write(block, str(place), (x, top + 52), 72, INK, bold=True, align="centre")
-        detail = " / ".join(dict.fromkeys(detail for at, _, detail in steps if at == place))
+        detail = " / ".join(
+            dict.fromkeys(worded(detail, language) for at, _, detail in steps if at == place)
+        )
         write(block, detail, (x, top + 112), 32, INK, align="centre", room=width - 16)
         names = sharing[place]
         if len(names) > _MOST_NAMES:

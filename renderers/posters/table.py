@@ -9,6 +9,7 @@ from renderers.kit.page import GAP, HEADER, INNER, WIDTH, badge, heading
 from renderers.kit.shapes import Rounded
 from renderers.kit.text import measure, write
 from renderers.palette import GOLD, GREY, INK, MIST, PLACE_COLOURS, SLATE, WHITE, Livery
+from words import ENGLISH, Language, Text, worded
 
 MOST_ROWS = 20  # lines to a page; more would be unreadable at the size that Discord shows
 _MOST_BESIDE, _MOST_BELOW = 7, 13  # cells that stay legible beside a name, and on a line below it
@@ -19,10 +20,10 @@ _ROW, _LINE, _RANK, _LEAST_NAME, _TOTAL = 52, 38, 84, 220, 116
 class Table:
     """A cell in brackets, such as a dropped score, is drawn faintly."""
 
-    title: str
-    subtitle: str
-    columns: Sequence[str]  # the headings of the cells; the last column is stressed
-    rows: Sequence[tuple[str, str, Sequence[str]]]  # rank label, name, cells
+    title: Text
+    subtitle: Text
+    columns: Sequence[Text]  # the headings of the cells; the last column is stressed
+    rows: Sequence[tuple[Text, Text, Sequence[Text]]]  # rank label, name, cells
     liveries: Sequence[Livery | None] = ()  # in the order of the rows
     reader: int | None = None  # the index of a row to pick out
 
@@ -57,12 +58,12 @@ class _Slot:
     size: int
 
 
-def draw_table(table: Table, page: int = 0) -> bytes:
+def draw_table(table: Table, page: int = 0, language: Language = ENGLISH) -> bytes:
     shown, below = table.rows_on(page), table.lines_below * _LINE
-    slots, names_end = _slots_below(table) if below else _slots_beside(table, shown)
+    slots, names_end = _slots_below(table) if below else _slots_beside(table, shown, language)
     top = HEADER + 36 if table.subtitle else HEADER
     height, headings = _ROW + below, below + 8 if below else _ROW
-    canvas = Canvas.blank(WIDTH, top + headings + height * len(shown) + GAP, INK)
+    canvas = Canvas.blank(WIDTH, top + headings + height * len(shown) + GAP, INK, language)
     number = f"Page {shown.start // table.page_size + 1} of {table.pages}"
     heading(canvas, table.title, number if table.pages > 1 else "")
     write(canvas, table.subtitle, (GAP + 4, HEADER + 12), 28, MIST, room=INNER - 8)
@@ -77,7 +78,7 @@ def draw_table(table: Table, page: int = 0) -> bytes:
         _driver(row, table, index, names_end)
         for slot, cell in zip(slots, table.rows[index][2], strict=False):
             last = slot is slots[-1]
-            colour = GOLD if last else GREY if cell.startswith("(") else WHITE
+            colour = GOLD if last else GREY if worded(cell, language).startswith("(") else WHITE
             at = slot.left + slot.width / 2, slot.middle
             write(row, cell, at, slot.size, colour, bold=last, align="centre", room=slot.width - 2)
     return canvas.png()
@@ -88,7 +89,9 @@ def _driver(row: Canvas, table: Table, index: int, right: int) -> None:
     left, middle, own = _RANK, _ROW / 2, index == table.reader
     if own:
         row.part(Box(0, 0, 6, row.height)).fill(GOLD)
-    medal = {str(place): it for place, it in PLACE_COLOURS.items()}.get(rank.strip("=.#"))
+    medal = {str(place): it for place, it in PLACE_COLOURS.items()}.get(
+        worded(rank, row.language).strip("=.#")
+    )
     if medal:
         row.stamp((42, middle), (Rounded(52, 38, 8), medal))
     plate, colour = (row.on(medal), INK) if medal else (row, MIST)
@@ -112,15 +115,15 @@ def _slots_below(table: Table) -> tuple[list[_Slot], int]:
     return [*slots, _Slot(end, (_ROW + table.lines_below * _LINE) / 2, _TOTAL, 36)], end
 
 
-def _slots_beside(table: Table, shown: range) -> tuple[list[_Slot], int]:
+def _slots_beside(table: Table, shown: range, language: Language) -> tuple[list[_Slot], int]:
     """In the largest type that leaves room for names; and where that room ends."""
-    rows = [table.rows[index][2] for index in shown]
+    rows = [[worded(it, language) for it in table.rows[index][2]] for index in shown]
     room = INNER - _RANK - _LEAST_NAME
     for size, padding in ((32, 36), (32, 20), (28, 12), (24, 8)):
         widths = [
             padding
             + max(
-                measure(words, 24, True),
+                measure(worded(words, language), 24, True),
                 *(measure("".join(cells[n : n + 1]), size, True) for cells in [*rows, ()]),
             )
             for n, words in enumerate(table.columns)

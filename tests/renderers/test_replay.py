@@ -32,7 +32,7 @@ def test_a_car_glides_to_the_finish_and_the_last_frame_rests(replay):
 
 def test_a_replay_that_is_too_large_loses_frames(replay):
     limit = len(draw_replay(replay)) // 2
-    gif = draw_replay(replay, limit)
+    gif = draw_replay(replay, max_bytes=limit)
     assert len(gif) <= limit
     assert Image.open(io.BytesIO(gif)).n_frames > 2
 

@@ -92,7 +92,7 @@ def test_a_finishers_moves_include_its_penalty():
     race, events = raced(STRAIGHT, [(0, 0)], [UP, *[RIGHT] * 8], crash="respawn")
     assert (race.cars[0].moves, race.cars[0].round) == (9, 11)
     scene = board_scene(race, NAMES, events, [], caption="Race 2 of 5")
-    assert (scene.standings[0].detail, scene.note) == ("11 moves", "Race 2 of 5 · Result")
+    assert (scene.standings[0].detail, str(scene.note)) == ("11 moves", "Race 2 of 5 · Result")
 
 
 def test_a_loser_is_told_how_far_it_had_to_go_and_a_caller_can_word_a_status():
