@@ -1,5 +1,7 @@
 """The demo's first message: one press into each part of the game."""
 
+from collections.abc import Sequence
+
 from bot.catalogue.model import Recipe
 from bot.catalogue.service import listings
 from bot.chat.actions import BLUE, action, button
@@ -20,17 +22,18 @@ Your car repeats its last move, and each arrow changes that by one square. Brake
 
 This is the real bot in a simulated Discord. Press a button, or type `/` for every command. \
 **Menu** brings you back here.
--# For two drivers, type `/race new`, then view as Friend and press **Join**."""
+-# You play all four people here. Type `/race new` and invite them in its `with` option, then \
+pick {friend} at the top to answer."""
 
 
-def menu_post() -> Post:
+def menu_post(people: Sequence[str]) -> Post:
     buttons = [
         school_button(),
         button("Race a computer", race(), BLUE, emoji="🤖"),
         button("Today's track", daily.start(), BLUE, emoji="🏎️"),
         button("Design a track", design(), BLUE, emoji="🛠️"),
     ]
-    return Post(TEXT, rows=[buttons[:2], buttons[2:]])
+    return Post(TEXT.format(friend=people[1]), rows=[buttons[:2], buttons[2:]])
 
 
 @action("demo-race")

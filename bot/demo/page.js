@@ -1,7 +1,13 @@
-// The block keeps these names apart from those of simcord's script, which this follows.
+// This follows simcord's script and uses its `state` and `dispatch`. The block keeps our names apart.
 {
+  const app = document.getElementById("preview-app");
+  const toolbar = document.getElementById("toolbar");
   const timeline = document.getElementById("channel-timeline");
   const list = document.getElementById("channel-message-list");
+  const composer = document.getElementById("channel-composer");
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  // simcord marks the page as busy when it starts to draw, and again when it has finished.
+  const onDraw = (run) => new MutationObserver(run).observe(app, { attributeFilter: ["aria-busy"] });
 
   // Keep in view the message that was last pressed or last to arrive, until the player scrolls.
   let followed = null;
@@ -13,46 +19,125 @@
     const id = BigInt(last.dataset.messageId);
     if (id > newest) [newest, followed] = [id, last];
     if (followed && !followed.isConnected) followed = last; // deleted, or the viewer changed
-    if (!followed) return;
+    if (!followed || state.dropdown) return;
     const fits = followed.offsetHeight <= timeline.clientHeight;
     followed.scrollIntoView({ block: fits ? "nearest" : "end" }); // the pad is at the end
   }
 
   list.addEventListener("click", (event) => {
-    const button = event.target.closest(".component-button");
-    if (button) followed = button.closest(".channel-message");
+    const control = event.target.closest(".component-button, .select-trigger");
+    if (control) followed = control.closest(".channel-message");
   }, { capture: true });
   for (const scroll of ["wheel", "touchmove"]) {
     timeline.addEventListener(scroll, () => { followed = null; }, { passive: true });
   }
   new ResizeObserver(follow).observe(list);
-  // simcord scrolls too, as it finishes drawing the page.
-  const app = document.getElementById("preview-app");
-  new MutationObserver(follow).observe(app, { attributeFilter: ["aria-busy"] });
+  onDraw(follow);
 
-  const menu = document.createElement("button");
-  Object.assign(menu, { id: "menu", className: "toolbar-button", textContent: "☰ Menu" });
-  menu.addEventListener("click", () => {
+  // simcord loads every picture afresh to open a menu. If they shrank meanwhile, the menu would
+  // jump off the screen and close. So a message remembers its picture's size, for page.css.
+  list.addEventListener("load", ({ target }) => {
+    if (!target.matches(".attachment-image")) return;
+    const { style } = target.closest(".channel-message");
+    style.setProperty("--picture-width", `${target.naturalWidth}px`);
+    style.setProperty("--picture-shape", target.naturalWidth / target.naturalHeight);
+  }, { capture: true });
+
+  // The toolbar: the way back to the menu, and the channel's threads.
+  const menu = make("button", { id: "menu", className: "toolbar-button", textContent: "☰ Menu" });
+  const channels = make("select", { id: "channels", ariaLabel: "Channel", hidden: true });
+  toolbar.prepend(menu);
+  toolbar.append(channels);
+  let toMenu = false;
+
+  function change(what) {
+    newest = 0n;
+    dispatch("viewer", { viewer_id: state.viewerId, ...what });
+  }
+
+  function showMenu() {
+    const [[home]] = state.snapshot.demo.channels;
+    toMenu = state.snapshot.channelId !== home;
+    if (toMenu) return change({ channel_id: home });
     followed = null;
     timeline.scrollTop = 0;
+  }
+
+  function offer(select, options, chosen) {
+    const shown = [...select.options].map(({ value, text }) => [value, text]);
+    if (String(shown) !== String(options)) {
+      select.replaceChildren(...options.map(([value, text]) => new Option(text, value)));
+    }
+    select.value = chosen;
+    select.hidden = options.length < 2;
+  }
+
+  onDraw(() => {
+    if (!state.snapshot) return;
+    const { demo, channelId } = state.snapshot;
+    offer(channels, demo.channels, channelId);
+    if (toMenu && state.ready) showMenu();
   });
-  document.getElementById("toolbar").prepend(menu);
+  menu.addEventListener("click", showMenu);
+  channels.addEventListener("change", () => change({ channel_id: channels.value }));
+
+  // A mention of a thread, or a link to a message in one, leads there.
+  list.addEventListener("click", (event) => {
+    const link = event.target.closest('.mention, a[href*="/channels/"]');
+    const [id] = state.snapshot.demo.channels.find(
+      ([id, name]) => link?.textContent === `#${name}` || link?.href?.split("/")[5] === id,
+    ) ?? [];
+    if (!id) return;
+    event.preventDefault();
+    change({ channel_id: id });
+  });
+
+  // simcord suggests nobody after an @, so `with` gets a button for each of the others.
+  const guests = make("div", { id: "guests" });
+  composer.prepend(guests);
+  const guestField = () => composer.querySelector('.command-option-input[data-option="with"]');
+
+  function invite(name) {
+    const field = guestField();
+    field.value = `${field.value.replace(/@\S*$/, "")}@${name} `;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  onDraw(() => {
+    const others = state.snapshot?.viewers.filter(({ id }) => id !== state.viewerId) ?? [];
+    if (guests.textContent === others.map(({ name }) => `@${name}`).join("")) return;
+    guests.replaceChildren(...others.map(({ name }) => make("button", {
+      type: "button", textContent: `@${name}`, onclick: () => invite(name),
+    })));
+  });
+  guests.addEventListener("mousedown", (event) => event.preventDefault()); // the field keeps focus
 
   // simcord words a countdown once, against the time of its last refresh. Discord's keep running.
   const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
   const COUNTDOWN = /^(in|now|next|last|this|tomorrow|yesterday)\b| ago$/; // and not a date
+  const URGENT = 300; // seconds
   const relative = new Intl.RelativeTimeFormat("en");
+  // A board can be taller than a phone. This floats above it while its countdown is out of sight.
+  const countdown = make("div", { id: "countdown", hidden: true });
+  app.append(countdown);
 
   function tick() {
+    const sight = timeline.getBoundingClientRect();
+    let urgent = null;
     for (const time of list.querySelectorAll(".discord-timestamp")) {
       if (!COUNTDOWN.test(time.textContent)) continue;
       const seconds = (Date.parse(time.dateTime) - Date.now()) / 1000;
       const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? UNITS.at(-1);
       const words = relative.format(Math.round(seconds / size), unit);
       if (time.textContent !== words) time.textContent = words;
+      if (seconds > 0 && seconds < URGENT) urgent = time;
     }
+    const box = urgent?.getBoundingClientRect();
+    countdown.hidden = !box || (box.top >= sight.top && box.bottom <= sight.bottom);
+    countdown.textContent = `⏱️ ${urgent?.textContent}`;
   }
 
   setInterval(tick, 1000);
+  timeline.addEventListener("scroll", tick, { passive: true });
   new MutationObserver(tick).observe(list, { childList: true, subtree: true });
 }

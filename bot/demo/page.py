@@ -1,13 +1,20 @@
-"""Our additions to simcord's page, which is a workbench for developers on a wide screen.
+"""Our additions to simcord's page, which is a workbench for one channel on a wide screen.
 
-simcord has no public way to add a style or a script, so this reaches into its server. That is why
+simcord has no public way to add to it, so this reaches into its classes. That is why
 pyproject.toml holds it to one minor release.
 """
 
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from typing import Any
 
+import simcord
 from aiohttp import web
+from cachetools import LRUCache
 from simcord.preview import Preview
+from simcord.preview._pages import _Page
 from simcord.preview._server import PreviewServer
 
 # Each of ours is served on the end of one of simcord's.
@@ -23,6 +30,86 @@ class _Server(PreviewServer):
         return response
 
 
-def adapt(preview: Preview) -> None:
-    """Call this before the preview is entered."""
-    preview._server = _Server(preview)
+class DemoPage(Preview):
+    """A channel and its threads, as any of `people` sees them."""
+
+    def __init__(
+        self, env: simcord.Env, home: simcord.ChannelHandle, people: Sequence[simcord.MemberActor]
+    ) -> None:
+        super().__init__(
+            env,
+            home,
+            tuple(people),
+            layout="channel",
+            display="responsive",
+            width=960,
+            height=720,
+            locale="en-US",
+            timezone="UTC",
+            presentation_time=None,
+            assets=None,
+            port=0,
+        )
+        self.home = home
+        self._server = _Server(self)
+        self._turn = asyncio.Lock()  # simcord fails an operation that overlaps another
+        # The messages that each browser tab was sent, by tab and revision.
+        self._sent: LRUCache[tuple[str, int], dict[str, Any]] = LRUCache(32)
+
+    @property
+    def channels(self) -> dict[str, simcord.ChannelHandle]:
+        return {str(channel.id): channel for channel in (self.home, *self.home.threads)}
+
+    async def refresh(self) -> None:
+        async with self._turn:
+            await super().refresh()
+
+    async def _prepare_asset(
+        self, context_id: str | None, asset_id: str, **_: object
+    ) -> tuple[str, bytes, str]:
+        """Serve a picture as the bot made it. simcord would start a process to check each one."""
+        return await super()._prepare_asset(context_id, asset_id, download=True)
+
+    def _page_payload(self, page: _Page) -> dict[str, Any]:
+        payload = super()._page_payload(page)
+        self._sent[page.id, page.revision] = payload["messages"]
+        payload["demo"] = {"channels": [[key, it.name] for key, it in self.channels.items()]}
+        return payload
+
+    async def _action(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
+        async with self._turn:
+            page, body = self._get_page(context_id), dict(body)
+            if self._still_means_the_same(page, body):
+                body["published_revision"] = page.revision
+            if body.get("kind") == "run_command":
+                body["options"] = {k: self._with_mentions(v) for k, v in body["options"].items()}
+            # page.js asks for another channel along with a viewer, as both redraw everything.
+            self.channel = self.channels.get(
+                body.get("channel_id", str(page.channel_id)), self.home
+            )
+            page.channel_id = self.channel.id
+            try:
+                return await super()._action(context_id, body)
+            finally:
+                self.channel = self.home
+                for other in list(self._pages.values()):  # someone else's tab, in a race for two
+                    if other is not page and other is not self._python:
+                        self._publish(other)
+
+    def _still_means_the_same(self, page: _Page, body: Mapping[str, Any]) -> bool:
+        """simcord refuses whatever was done on a page that has changed since, in any way.
+
+        It names a control by its position, so only a change to the pressed message's matters.
+        """
+        if body.get("kind") not in ("click", "select"):
+            return True
+        seen = self._sent.get((page.id, body["published_revision"]), {}).get(body["target_id"])
+        now = page.snapshot["messages"].get(body["target_id"])
+        return bool(seen and now and seen["components"] == now["components"])
+
+    def _with_mentions(self, typed: object) -> object:
+        """Discord's own client turns an @name in a command into a mention."""
+        if not isinstance(typed, str):
+            return typed
+        mentions = {person.name.casefold(): person.mention for person in self.viewers}
+        return re.sub(r"@(\w+)", lambda name: mentions.get(name[1].casefold(), name[0]), typed)

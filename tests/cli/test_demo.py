@@ -20,23 +20,21 @@ async def press(player, message, label):
 async def test_one_press_opens_each_part_of_the_game_and_nothing_is_kept(caplog):
     async with demo() as preview:
         database = preview.env.bot.service.db.path
-        player, _ = preview.viewers
-        [menu] = preview.channel.history()
+        player, *_ = preview.viewers
+        [menu] = preview.home.history()
 
         await press(player, menu, "Race a computer")
-        _, first = preview.channel.history()
+        _, first = preview.home.history()
         assert "round 1" in first.content and "Axle" in first.content
         await press(player, first, KEEP)
-        _, board = preview.channel.history()
+        _, board = preview.home.history()
         assert board.id == first.id and "round 2" in board.content
-        taken = answer(await player.slash(preview.channel, "race new"))
-        assert "already has a race" in taken.content and not taken.components  # no thread
 
         for label, words in ("Driving school", "Lesson 1"), ("Today's track", "Daily"):
             run = answer(await press(player, menu, label))
             assert words in run.content and control(run, KEEP)
         assert control(answer(await press(player, menu, "Design a track")), "Race it")
-        assert preview.channel.history()[0].content == menu.content
+        assert preview.home.history()[0].content == menu.content
     assert not database.parent.exists()
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
 
@@ -44,7 +42,7 @@ async def test_one_press_opens_each_part_of_the_game_and_nothing_is_kept(caplog)
 async def test_the_page_keeps_real_time_and_has_all_that_our_additions_rely_on():
     began = int(time.time())  # a message's time is cut to the millisecond
     async with demo() as preview, aiohttp.ClientSession(raise_for_status=True) as browser:
-        assert began <= preview.channel.history()[0].created_at.timestamp() < time.time() + 1
+        assert began <= preview.home.history()[0].created_at.timestamp() < time.time() + 1
         opened = time.time()
         await until(lambda: preview.env.now().timestamp() > opened, "the demo's clock")
         assert preview.env.now().timestamp() < time.time() + 1
