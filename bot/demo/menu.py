@@ -1,10 +1,9 @@
 """The demo's first message: one press into each part of the game."""
 
-from collections.abc import Sequence
-
 from bot.catalogue.model import Recipe
 from bot.catalogue.service import listings
 from bot.chat.actions import BLUE, action, button
+from bot.chat.context import Chat
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.drivers.computer import Level
@@ -15,25 +14,29 @@ from bot.trials.chat import daily
 from bot.trials.chat.school import school_button
 from bot.workshop.chat import making
 from tracks import library
+from words import Language, lines, say, worded
 
-TEXT = """\
-## 🏁 Racetrack
-Your car repeats its last move, and each arrow changes that by one square. Brake before the bend!
+TEXT = lines(
+    "## 🏁 Racetrack",
+    say("Your car repeats its last move. Each arrow changes that by one square, so brake early!"),
+    say("This is the real bot in a pretend Discord. Press a button, or type `/` for a command."),
+    "-# "
+    + say(
+        "You play all four people: choose one at the top. To invite the others, type `/race new` "
+        "and pick `with`."
+    ),
+)
 
-This is the real bot in a simulated Discord. Press a button, or type `/` for every command. \
-**Menu** brings you back here.
--# You play all four people here. Type `/race new` and invite them in its `with` option, then \
-pick {friend} at the top to answer."""
 
-
-def menu_post(people: Sequence[str]) -> Post:
+async def send_menu(chat: Chat, channel: int, language: Language) -> int:
     buttons = [
         school_button(),
         button("Race a computer", race(), BLUE, emoji="🤖"),
         button("Today's track", daily.start(), BLUE, emoji="🏎️"),
         button("Design a track", design(), BLUE, emoji="🛠️"),
     ]
-    return Post(TEXT.format(friend=people[1]), rows=[buttons[:2], buttons[2:]])
+    post = Post(worded(TEXT, language), rows=[buttons[:2], buttons[2:]])
+    return (await chat.channel(channel).send(**post.to_send())).id
 
 
 @action("demo-race")

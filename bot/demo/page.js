@@ -6,6 +6,7 @@
   const list = document.getElementById("channel-message-list");
   const composer = document.getElementById("channel-composer");
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const write = (node, text) => { if (node.textContent !== text) node.textContent = text; };
   // simcord marks the page as busy when it starts to draw, and again when it has finished.
   const onDraw = (run) => new MutationObserver(run).observe(app, { attributeFilter: ["aria-busy"] });
 
@@ -43,24 +44,17 @@
     style.setProperty("--picture-shape", target.naturalWidth / target.naturalHeight);
   }, { capture: true });
 
-  // The toolbar: the way back to the menu, and the channel's threads.
-  const menu = make("button", { id: "menu", className: "toolbar-button", textContent: "☰ Menu" });
-  const channels = make("select", { id: "channels", ariaLabel: "Channel", hidden: true });
+  // The toolbar: the menu, the channel's threads and the language. page.py acts on each `change`.
+  const menu = make("button", { id: "menu", className: "toolbar-button", textContent: "☰" });
+  const channels = make("select", { id: "channels", hidden: true });
+  const languages = make("select", { id: "languages", hidden: true });
   toolbar.prepend(menu);
-  toolbar.append(channels);
-  let toMenu = false;
+  toolbar.append(channels, languages);
 
   function change(what) {
     newest = 0n;
-    dispatch("viewer", { viewer_id: state.viewerId, ...what });
-  }
-
-  function showMenu() {
     const [[home]] = state.snapshot.demo.channels;
-    toMenu = state.snapshot.channelId !== home;
-    if (toMenu) return change({ channel_id: home });
-    followed = null;
-    timeline.scrollTop = 0;
+    dispatch("viewer", { viewer_id: state.viewerId, channel_id: home, ...what });
   }
 
   function offer(select, options, chosen) {
@@ -74,11 +68,21 @@
 
   onDraw(() => {
     if (!state.snapshot) return;
-    const { demo, channelId } = state.snapshot;
+    const { demo, channelId, profile } = state.snapshot;
     offer(channels, demo.channels, channelId);
-    if (toMenu && state.ready) showMenu();
+    offer(languages, demo.languages, demo.language);
+    const { words } = demo;
+    document.title = "Racetrack";
+    document.documentElement.lang = profile.locale;
+    menu.textContent = `☰ ${words.menu}`;
+    document.getElementById("viewer-picker").ariaLabel = words.person;
+    [channels.ariaLabel, languages.ariaLabel] = [words.channel, words.language];
+    for (const note of list.querySelectorAll(".message-ephemeral-note")) write(note, words.private);
+    const input = document.getElementById("channel-composer-input");
+    if (input?.placeholder) input.placeholder = words.type;
   });
-  menu.addEventListener("click", showMenu);
+  menu.addEventListener("click", () => change({ menu: true }));
+  languages.addEventListener("change", () => change({ language: languages.value }));
   channels.addEventListener("change", () => change({ channel_id: channels.value }));
 
   // A mention of a thread, or a link to a message in one, leads there.
@@ -114,27 +118,36 @@
 
   // simcord words a countdown once, against the time of its last refresh. Discord's keep running.
   const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
-  const COUNTDOWN = /^(in|now|next|last|this|tomorrow|yesterday)\b| ago$/; // and not a date
+  const DATE = /\d[:/.]\d|\d{4}/; // or time of day, in any language
   const URGENT = 300; // seconds
-  const relative = new Intl.RelativeTimeFormat("en");
-  // A board can be taller than a phone. This floats above it while its countdown is out of sight.
-  const countdown = make("div", { id: "countdown", hidden: true });
-  app.append(countdown);
+  // This floats above the channel. It says what went wrong or, as a board can be taller than a
+  // phone, repeats a countdown that is out of sight.
+  const notice = make("div", { id: "notice", hidden: true });
+  app.append(notice);
+
+  function trouble() {
+    const { words } = state.snapshot.demo;
+    if (state.transport.state === "error") return words.stopped;
+    const stale = state.lastAction?.diagnostics?.some(({ code }) => code === "stale-revision");
+    return stale ? words.lost : "";
+  }
 
   function tick() {
+    if (!state.snapshot) return;
+    const relative = new Intl.RelativeTimeFormat(state.profile.locale);
     const sight = timeline.getBoundingClientRect();
     let urgent = null;
     for (const time of list.querySelectorAll(".discord-timestamp")) {
-      if (!COUNTDOWN.test(time.textContent)) continue;
+      if (DATE.test(time.textContent)) continue;
       const seconds = (Date.parse(time.dateTime) - Date.now()) / 1000;
       const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? UNITS.at(-1);
-      const words = relative.format(Math.round(seconds / size), unit);
-      if (time.textContent !== words) time.textContent = words;
+      write(time, relative.format(Math.round(seconds / size), unit));
       if (seconds > 0 && seconds < URGENT) urgent = time;
     }
     const box = urgent?.getBoundingClientRect();
-    countdown.hidden = !box || (box.top >= sight.top && box.bottom <= sight.bottom);
-    countdown.textContent = `⏱️ ${urgent?.textContent}`;
+    const unseen = box && (box.top < sight.top || box.bottom > sight.bottom);
+    write(notice, trouble() || (unseen ? `⏱️ ${urgent.textContent}` : ""));
+    notice.hidden = !notice.textContent;
   }
 
   setInterval(tick, 1000);

@@ -8,7 +8,7 @@ import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 import simcord
 from aiohttp import web
@@ -17,11 +17,23 @@ from simcord.preview import Preview
 from simcord.preview._pages import _Page
 from simcord.preview._server import PreviewServer
 
+from bot.chat.client import RacetrackClient
+from bot.demo.language import Speech, preferred
+from bot.demo.menu import send_menu
+from words import Language, languages
+
 # Each of ours is served on the end of one of simcord's.
 ADDITIONS = {"/preview.css": "page.css", "/app.js": "page.js"}
 
 
 class _Server(PreviewServer):
+    preview: "DemoPage"
+
+    async def _pages(self, request: web.Request) -> Any:
+        if self._authorized(request):
+            await self.preview.greet(preferred(request.headers.get("Accept-Language", "")))
+        return await super()._pages(request)
+
     async def _static(self, request: web.Request) -> web.Response:
         response: web.Response = await super()._static(request)
         if name := ADDITIONS.get(request.path):
@@ -50,7 +62,8 @@ class DemoPage(Preview):
             assets=None,
             port=0,
         )
-        self.home = home
+        self.home, self.speech = home, Speech(env, people[0].guild.id)
+        self._menu = 0  # its message
         self._server = _Server(self)
         self._turn = asyncio.Lock()  # simcord fails an operation that overlaps another
         # The messages that each browser tab was sent, by tab and revision.
@@ -59,6 +72,25 @@ class DemoPage(Preview):
     @property
     def channels(self) -> dict[str, simcord.ChannelHandle]:
         return {str(channel.id): channel for channel in (self.home, *self.home.threads)}
+
+    async def greet(self, browser_language: Language) -> None:
+        """Get ready for a tab that is being opened."""
+        async with self._turn:
+            if browser_language != self.speech.language and not self.speech.was_chosen:
+                await self._speak(browser_language)
+
+    async def _speak(self, language: Language) -> None:
+        self.speech.change_to(language)
+        self.locale = self.speech.locale
+        await self.show_menu()
+
+    async def show_menu(self) -> None:
+        """Bring the menu to the foot of the channel."""
+        if self._menu in self.env.backend.messages.get(self.home.id, ()):
+            self.env.backend.delete_message(self.home.id, self._menu)
+        chat = cast("RacetrackClient", self.env.bot).chat
+        self._menu = await send_menu(chat, self.home.id, self.speech.language)
+        await self.env.settle()
 
     async def refresh(self) -> None:
         async with self._turn:
@@ -73,7 +105,8 @@ class DemoPage(Preview):
     def _page_payload(self, page: _Page) -> dict[str, Any]:
         payload = super()._page_payload(page)
         self._sent[page.id, page.revision] = payload["messages"]
-        payload["demo"] = {"channels": [[key, it.name] for key, it in self.channels.items()]}
+        channels = [[key, channel.name] for key, channel in self.channels.items()]
+        payload["demo"] = self.speech.for_page() | {"channels": channels}
         return payload
 
     async def _action(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
@@ -83,7 +116,12 @@ class DemoPage(Preview):
                 body["published_revision"] = page.revision
             if body.get("kind") == "run_command":
                 body["options"] = {k: self._with_mentions(v) for k, v in body["options"].items()}
-            # page.js asks for another channel along with a viewer, as both redraw everything.
+            # page.js sends its own requests along with a choice of viewer, which redraws it all.
+            if body.get("language") in languages():
+                self.speech.was_chosen = True
+                await self._speak(body["language"])
+            elif body.get("menu"):
+                await self.show_menu()
             self.channel = self.channels.get(
                 body.get("channel_id", str(page.channel_id)), self.home
             )

@@ -17,9 +17,7 @@ import simcord
 from discord.webhook.async_ import async_context
 
 from bot.app import create_client
-from bot.chat.client import RacetrackClient
 from bot.core.timer import Clock, Timer
-from bot.demo.menu import menu_post
 from bot.demo.page import DemoPage
 from bot.host.signals import run_until_stopped
 
@@ -56,7 +54,7 @@ async def demo(clock: Clock = time.time) -> AsyncIterator[DemoPage]:
         stack.push_async_callback(env.shutdown)
         # A timeout edits My car, which takes the stand-in for webhooks that simcord has just set.
         outside.run(async_context.set, async_context.get())
-        page = await _channel(env, client)
+        page = await _channel(env)
         await stack.enter_async_context(page)
         stack.callback(asyncio.create_task(_keep_fresh(page, clock)).cancel)
         yield page
@@ -70,7 +68,7 @@ def _ring_unwatched(timer: Timer) -> contextvars.Context:
     return outside
 
 
-async def _channel(env: simcord.Env, client: RacetrackClient) -> DemoPage:
+async def _channel(env: simcord.Env) -> DemoPage:
     guild = env.create_guild("Racetrack demo")
     channel = guild.create_text_channel("racetrack")
     powers = discord.Permissions(manage_guild=True, manage_messages=True)
@@ -80,9 +78,9 @@ async def _channel(env: simcord.Env, client: RacetrackClient) -> DemoPage:
         for name in PEOPLE
     ]
     await env.settle()
-    await client.chat.channel(channel.id).send(**menu_post(PEOPLE).to_send())
-    await env.settle()
-    return DemoPage(env, channel, people)
+    page = DemoPage(env, channel, people)
+    await page.show_menu()
+    return page
 
 
 def _keep_time(env: simcord.Env, clock: Clock) -> None:

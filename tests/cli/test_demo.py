@@ -9,12 +9,8 @@ from yarl import URL
 
 from bot.demo.page import ADDITIONS
 from bot.demo.simulation import demo
-from tests.support.world import KEEP, answer, control
+from tests.support.world import controls
 from tests.wire.standin import until
-
-
-async def press(player, message, label):
-    return await player.click(message, custom_id=control(message, label)["custom_id"])
 
 
 async def test_one_press_opens_each_part_of_the_game_and_nothing_is_kept(caplog):
@@ -22,18 +18,13 @@ async def test_one_press_opens_each_part_of_the_game_and_nothing_is_kept(caplog)
         database = preview.env.bot.service.db.path
         player, *_ = preview.viewers
         [menu] = preview.home.history()
-
-        await press(player, menu, "Race a computer")
-        _, first = preview.home.history()
-        assert "round 1" in first.content and "Axle" in first.content
-        await press(player, first, KEEP)
-        _, board = preview.home.history()
-        assert board.id == first.id and "round 2" in board.content
-
-        for label, words in ("Driving school", "Lesson 1"), ("Today's track", "Daily"):
-            run = answer(await press(player, menu, label))
-            assert words in run.content and control(run, KEEP)
-        assert control(answer(await press(player, menu, "Design a track")), "Race it")
+        opened = []
+        for button in controls(menu):
+            await player.click(menu, custom_id=button["custom_id"])
+            message = preview.home.history(viewer=player)[-1]
+            opened.append({control["custom_id"].split(":")[0] for control in controls(message)})
+        school, race, daily, design = opened
+        assert "run-move" in school & daily and "move" in race and "draft-race" in design
         assert preview.home.history()[0].content == menu.content
     assert not database.parent.exists()
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
@@ -60,7 +51,7 @@ async def test_the_page_keeps_real_time_and_has_all_that_our_additions_rely_on()
 
     # A release of simcord that renamed one of these would silently undo an addition.
     static = files("simcord.preview") / "static"
-    pages = [file for file in static.iterdir() if file.name.endswith((".js", ".html"))]
+    pages = [file for file in static.iterdir() if file.name.endswith((".js", ".html", ".json"))]
     theirs = "".join(file.read_text(encoding="utf-8") for file in pages)
     names = set(re.findall(r"""[#."]([a-z]+(?:-[a-z]+)+)""", ours))
     assert "channel-timeline" in names

@@ -57,7 +57,7 @@ async def test_on_a_phone_two_people_sit_through_a_timeout_and_finish_a_race():
         await visitor.press("start")
         await visitor.press("car")
         await visitor.tab.set_viewport_size({"width": 390, "height": 480})
-        await visitor.tab.locator("#countdown").wait_for()  # as the board's own is out of sight
+        await visitor.tab.locator("#notice").wait_for()  # as the board's own is out of sight
         await visitor.tab.set_viewport_size({"width": 390, "height": 720})
 
         await visitor.sit_until(max(seat.turn.deadline for seat in (await heat()).seats))
@@ -105,3 +105,4 @@ async def test_on_a_desktop_a_second_race_opens_in_a_thread():
 
         await visitor.tab.locator("#menu").click()
         assert await visitor.sees(await visitor.find("demo-race"))
+        assert len(visitor.controls("demo-race")) == 1
