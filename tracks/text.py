@@ -23,7 +23,6 @@ from tracks.formats.foreign import (
 )
 from tracks.formats.karopapier import fix_route
 from tracks.formats.lines import (
-    SIZE_LIMIT,
     TextLine,
     check_alignment,
     quoted,
@@ -31,7 +30,16 @@ from tracks.formats.lines import (
     without_titles,
 )
 from tracks.geometry import Road
-from tracks.track import MAX_SIDE, SMOOTH_SAMPLES, Track, TrackError, build_track
+from tracks.track import (
+    MAX_SIDE,
+    NO_GRID,
+    SIZE_LIMIT,
+    SMOOTH_SAMPLES,
+    Track,
+    TrackError,
+    build_track,
+)
+from words import Text, say
 
 MAX_TEXT_BYTES = 2**20
 MAX_NAME = 40  # characters, for an author too; a longer one is cut to this
@@ -39,7 +47,7 @@ MAX_NAME = 40  # characters, for an author too; a longer one is cut to this
 _HEADER = re.compile(r"(name|author|road|dim|grid)\s*:\s*|(?=\d+\s*,\s*\d+$)", re.I | re.ASCII)
 _COURSE_SIZE = "ROWS,COLS"  # the one header that has no key
 _STRANGE_SIZE = re.compile(r"\d[\d\s,;.x]*")
-_NOT_TEXT = (
+_NOT_TEXT = say(
     "This file is not UTF-8 text. If it is a picture, trace it as a drawing instead; "
     "if it is text, such as UTF-16, save it again as UTF-8."
 )
@@ -65,16 +73,19 @@ def placed(fault: TrackError, text: str | bytes) -> TrackError:
     return _placed(fault, _grid(*_headers(split_lines(_decode(text))))[1])
 
 
-def odd_row(text: str) -> str:
+def odd_row(text: str) -> Text:
     """A warning if a track's rows are nearly all of one length: the others are probably slips."""
     _, grid = _grid(*_headers(split_lines(_decode(text))))
     usual = mode(len(row.squares) for row in grid)
     odd = [row for row in grid if len(row.squares) != usual]
     if not odd or 4 * len(odd) > len(grid):
         return ""
-    return (
-        f"Line {odd[0].number} has {len(odd[0].squares)} squares, where most have {usual}, "
-        "so a wall may be out of place."
+    return say(
+        "Line {line} has {n} square, where most have {usual}, so a wall may be out of place.",
+        "Line {line} has {n} squares, where most have {usual}, so a wall may be out of place.",
+        line=odd[0].number,
+        n=len(odd[0].squares),
+        usual=usual,
     )
 
 
@@ -82,7 +93,7 @@ def _placed(fault: TrackError, grid: Sequence[TextLine]) -> TrackError:
     if fault.square is None:
         return fault
     x, y = fault.square
-    error = grid[y].square_error(str(fault), x)
+    error = grid[y].square_error(fault.message, x)
     error.square = fault.square
     return error
 
@@ -105,13 +116,17 @@ def _decode(text: str | bytes) -> str:
     data = data.encode(errors="surrogatepass") if isinstance(data, str) else data
     if data.startswith(b"%PDF-"):
         raise TrackError(
-            "This is a PDF, which I cannot read. Send a picture instead: a photo of the drawing, "
-            "or a screenshot of the page."
+            say(
+                "This is a PDF, which I cannot read. Send a picture instead: a photo of the "
+                "drawing, or a screenshot of the page."
+            )
         )
     if data.lstrip().startswith((b"https://", b"http://")):
-        raise TrackError("This is a link, which I cannot open. Send the picture or file itself.")
+        raise TrackError(
+            say("This is a link, which I cannot open. Send the picture or file itself.")
+        )
     if len(data) > MAX_TEXT_BYTES:
-        raise TrackError("The file is too big: a track can be at most 1 MB of text.")
+        raise TrackError(say("The file is too big: a track can be at most 1 MB of text."))
     if b"\0" in data:
         raise TrackError(_NOT_TEXT)
     try:
@@ -130,7 +145,13 @@ def _headers(lines: Sequence[TextLine]) -> tuple[dict[str, TextLine], list[TextL
             continue
         key = match[1].lower() if match[1] else _COURSE_SIZE
         if key in headers:
-            raise line.error(f"Line {headers[key].number} already gives “{key}”. Remove one.")
+            raise line.error(
+                say(
+                    "Line {line} already gives “{key}”. Remove one.",
+                    line=headers[key].number,
+                    key=key,
+                )
+            )
         headers[key] = TextLine(line.number, line.indent + match.end(), line.text[match.end() :])
     return headers, others
 
@@ -139,12 +160,12 @@ def _grid(headers: dict[str, TextLine], lines: list[TextLine]) -> tuple[Format, 
     """The file's format, and the lines that are its rows."""
     if marker := headers.get("grid"):
         if marker.text:
-            raise marker.error("Start the grid on the line after “grid:”.")
+            raise marker.error(say("Start the grid on the line after “grid:”."))
         lines = [line for line in lines if line.number > marker.number]
     if size := headers.get("dim") or headers.get(_COURSE_SIZE):
         lines = [line for line in lines if line.number > size.number]
     if not lines:
-        raise TrackError("There is no grid of squares. Draw one with # for wall and . for road.")
+        raise TrackError(NO_GRID)
     if size:
         format_ = BENCHMARK if "dim" in headers else COURSE
     else:
@@ -152,7 +173,7 @@ def _grid(headers: dict[str, TextLine], lines: list[TextLine]) -> tuple[Format, 
     check_known(lines, format_)
     for line in lines:
         if len(line.squares) > MAX_SIDE:
-            raise line.error(f"This line is too long. {SIZE_LIMIT}")
+            raise line.error(say("This line is too long.") + " " + SIZE_LIMIT)
     certain = marker or (size and _size(size)[0] == len(lines))
     try:
         grid = lines if certain else without_titles(lines, format_.squares)
@@ -161,13 +182,13 @@ def _grid(headers: dict[str, TextLine], lines: list[TextLine]) -> tuple[Format, 
             raise unknown_format(lines[1:]) from None
         raise
     if len(grid) > MAX_SIDE:
-        raise grid[MAX_SIDE].error(f"There are too many rows. {SIZE_LIMIT}")
+        raise grid[MAX_SIDE].error(say("There are too many rows.") + " " + SIZE_LIMIT)
     return format_, grid
 
 
 def _size(header: TextLine) -> tuple[int, int]:
     if not (match := re.fullmatch(r"(\d{1,9})[\s,]+(\d{1,9})", header.text)):
-        raise header.error("The size must be two numbers: the rows, then the columns.")
+        raise header.error(say("The size must be two numbers: the rows, then the columns."))
     return int(match[1]), int(match[2])
 
 
@@ -176,24 +197,41 @@ def _check_shape(headers: dict[str, TextLine], format_: Format, grid: Sequence[T
     if format_ is OURS:
         check_alignment(grid)
         return
-    width, source = len(grid[0].squares), f"line {grid[0].number} has"
+    width = len(grid[0].squares)
+    uneven = say(
+        "This row has {n} square, but line {line} has {width}. Make them agree.",
+        "This row has {n} squares, but line {line} has {width}. Make them agree.",
+        line=grid[0].number,
+    )
     for size in filter(None, (headers.get("dim"), headers.get(_COURSE_SIZE))):
-        (height, width), source = _size(size), f"line {size.number} says"
+        height, width = _size(size)
+        uneven = say(
+            "This row has {n} square, but line {line} says {width}. Make them agree.",
+            "This row has {n} squares, but line {line} says {width}. Make them agree.",
+            line=size.number,
+        )
         if height != len(grid):
-            raise size.error(f"This says {height} rows, but the grid has {len(grid)}. Correct one.")
+            raise size.error(
+                say(
+                    "This says {n} row, but the grid has {rows}. Correct one.",
+                    "This says {n} rows, but the grid has {rows}. Correct one.",
+                    n=height,
+                    rows=len(grid),
+                )
+            )
     for row in grid:
         if (length := len(row.squares)) != width:
-            raise row.square_error(
-                f"This row has {length} squares, but {source} {width}. Make them agree.",
-                min(length, width),
-            )
+            raise row.square_error(uneven.fill(n=length, width=width), min(length, width))
 
 
 def _road(header: TextLine, width: int, height: int) -> Road:
     code = header.text.rstrip("=")
     if stray := re.search(r"[^A-Za-z2-7]", code):
         raise header.error(
-            f"{quoted(stray[0])} does not belong in the road's code. Export the track again.",
+            say(
+                "{character} does not belong in the road's code. Export the track again.",
+                character=quoted(stray[0]),
+            ),
             stray.start(),
         )
     try:
@@ -207,12 +245,15 @@ def _road(header: TextLine, width: int, height: int) -> Road:
             return Road.from_image(image, samples)
     except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error) as error:
         raise header.error(
-            "The road's code is damaged or cut short. Export the track again."
+            say("The road's code is damaged or cut short. Export the track again.")
         ) from error
     raise header.error(
-        f"The road's picture is {image.width}x{image.height}, which does not fit a grid of "
-        f"{width}x{height} squares. It needs an odd number of pixels to the square, "
-        f"at most {SMOOTH_SAMPLES}."
+        say(
+            "The road's picture is {picture}, which does not fit a grid of {grid} squares. "
+            "Export the track again.",
+            picture=f"{image.width}x{image.height}",
+            grid=f"{width}x{height}",
+        )
     )
 
 

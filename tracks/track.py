@@ -7,9 +7,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from tracks.geometry import Point, Road, Vector, dot, minus, plus
+from words import Text, say
 
 MAX_SIDE = 200
 SMOOTH_SAMPLES = 15
+SIZE_LIMIT = say("A track can be at most {side}x{side} squares.", side=MAX_SIDE)
+NO_GRID = say("There is no grid of squares. Draw one with # for wall and . for road.")
+NOT_A_SQUARE = say("{character} is not a square.")
 _ARROW_ROOM = 3  # squares to each side, where the road has them
 
 WALL, ROAD, OIL, START, FINISH = "#", ".", "~", "S", "F"
@@ -22,11 +26,13 @@ SQUARES = frozenset((WALL, ROAD, OIL, START, FINISH, *ARROWS, *HILLS, *CHECKPOIN
 class TrackError(ValueError):
     """Why something is not a usable track, in words for whoever made it.
 
-    `figure` goes under the words in fixed-width type: the faulty row, or an example.
+    `message` has no markup, and may quote the file. `figure` goes under the words in
+    fixed-width type: the faulty row, or an example.
     """
 
-    def __init__(self, message: str, square: Point | None = None, *, figure: str = "") -> None:
+    def __init__(self, message: Text, square: Point | None = None, *, figure: str = "") -> None:
         super().__init__(message)
+        self.message = message
         self.square = square
         self.figure = figure
 
@@ -104,31 +110,26 @@ def build_track(
     """Check and compile a grid of `SQUARES`. Without `road`, its `#` squares are the walls."""
     width, height = max(map(len, rows), default=0), len(rows)
     if not width:
-        raise TrackError("There is no grid of squares.")
+        raise TrackError(NO_GRID)
     if max(width, height) > MAX_SIDE:
-        raise TrackError(
-            f"The track is {width}x{height} squares, and the limit is {MAX_SIDE}x{MAX_SIDE}."
-        )
+        raise TrackError(SIZE_LIMIT)
     grid = tuple(row.ljust(width, WALL) for row in rows)
     if road is None:
         road = Road(1, (width, height), bytes(255 * (c != WALL) for c in "".join(grid)))
     if road.samples % 2 == 0 or road.size != (width * road.samples, height * road.samples):
-        raise TrackError(
-            f"The road bitmap is {road.size[0]}x{road.size[1]}, which is not an odd multiple "
-            f"of the grid's {width}x{height} squares."
-        )
+        raise TrackError(say("The road's picture does not fit the grid. Export the track again."))
     marked: dict[str, list[Point]] = defaultdict(list)
     for y, row in enumerate(grid):
         for x, square in enumerate(row):
             if square not in SQUARES:
-                raise TrackError(f"{square!r} is not a track square.", (x, y))
+                raise TrackError(NOT_A_SQUARE.fill(character=repr(square)), (x, y))
             marked[square].append((x, y))
 
     arrows = [point for arrow in ARROWS for point in marked[arrow]]
     line = _line(grid, road, arrows) if arrows else None
     if line and (stray := marked[START] + marked[FINISH]):
         raise TrackError(
-            "A circuit has a line of arrows, a sprint has S and F; not both.", stray[0]
+            say("A circuit has a line of arrows, a sprint has S and F; not both."), stray[0]
         )
     starts = _starting_grid(road, line) if line else _sprint_starts(road, marked)
     digest = hashlib.sha256("\n".join(grid).encode() + road.pixels).hexdigest()
@@ -181,7 +182,7 @@ def arrows_spot(track: Track, reach: float) -> tuple[float, float]:
 def _line(grid: Sequence[str], road: Road, arrows: list[Point]) -> Line:
     on_road = sorted((point for point in arrows if point in road), key=lambda p: p[::-1])
     if not on_road:
-        raise TrackError("The start line is not on the road.", arrows[0])
+        raise TrackError(say("The start line is not on the road."), arrows[0])
     # The line is where most of the arrows agree that it is, and the others are slips.
     votes = {(x, y): (grid[y][x], dot((x, y), ARROWS[grid[y][x]])) for x, y in on_road}
     counts = Counter(votes.values())
@@ -190,15 +191,20 @@ def _line(grid: Sequence[str], road: Road, arrows: list[Point]) -> Line:
     line = line_through(road, (x, y), ARROWS[arrow])
     for x, y in on_road:
         if grid[y][x] != arrow:
-            raise TrackError("The start line's arrows must all point the same way.", (x, y))
+            raise TrackError(say("The start line's arrows must all point the same way."), (x, y))
         if (x, y) not in line.points:
             raise TrackError(
-                "The start line must be one straight run of arrows, across their direction.", (x, y)
+                say("The start line must be one straight run of arrows, across their direction."),
+                (x, y),
             )
     for x, y in line.points:
         if grid[y][x] != arrow:
             raise TrackError(
-                f"The start line must reach from wall to wall: put {arrow} here too.", (x, y)
+                say(
+                    "The start line must reach from wall to wall: put {arrow} here too.",
+                    arrow=arrow,
+                ),
+                (x, y),
             )
     return line
 
@@ -217,18 +223,22 @@ def _sprint_starts(road: Road, marked: dict[str, list[Point]]) -> tuple[Point, .
     starts, finish = marked[START], marked[FINISH]
     if not starts and not finish:
         raise TrackError(
-            "There is no start. Draw a line of arrows (> < ^ v) across the road for a circuit, "
-            "or S and F squares for a sprint."
+            say(
+                "There is no start. Draw a line of arrows (> < ^ v) across the road for a circuit, "
+                "or S and F squares for a sprint."
+            )
         )
     if not finish:
         raise TrackError(
-            "This sprint has a start but no finish: add F squares. For a circuit, draw a line of "
-            "> < ^ or v across the road instead of S.",
+            say(
+                "This sprint has a start but no finish: add F squares. For a circuit, draw a line "
+                "of > < ^ or v across the road instead of S."
+            ),
             starts[0],
         )
     if not starts:
-        raise TrackError("This sprint has a finish but no start: add S squares.", finish[0])
+        raise TrackError(say("This sprint has a finish but no start: add S squares."), finish[0])
     for point in starts:
         if point not in road:
-            raise TrackError("This start point is inside a wall.", point)
+            raise TrackError(say("This start point is inside a wall."), point)
     return tuple(starts)

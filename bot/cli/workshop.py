@@ -24,7 +24,7 @@ def list_library() -> None:
     width = max(len(track.name) for track in tracks.values())
     for slug, track in tracks.items():
         size, par = f"{track.width}x{track.height}", solve(track, Rules()).par
-        say(f"{track.name:{width}}  {size}  par {par:2}  {library.BLURBS[slug]}")
+        say(f"{track.name:{width}}  {size}  par {par:2}  {library.BLURBS[slug]!s}")
 
 
 def check(typed: str, png: Path | None) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.game.rules import Rules
 from tracks.track import TrackError
+from words import joined, say
 
 MAX_WORKSPACE = 420_000_000  # bytes, while the moves are numbered and linked
 MAX_BYTES = 48_000_000  # of a solution
@@ -30,11 +31,12 @@ class Budget:
     def require(self, fits: bool) -> None:
         if fits:
             return
-        changes = ["race fewer laps"] if self.laps_matter else []
-        if self.rules.speed_cap != 2:
-            changes.append(f"set a {'lower ' if self.rules.speed_cap else ''}speed cap")
-        changes.append("use a track with less road or fewer checkpoints")
-        raise TooHard(
-            "There are too many ways to drive this race for me to work out par. "
-            f"{', or '.join(changes).capitalize()}."
-        )
+        advice = [say("There are too many ways to drive this race for me to work out par.")]
+        if self.laps_matter:
+            advice.append(say("Fewer laps may help."))
+        if self.rules.speed_cap is None:
+            advice.append(say("A speed cap may help."))
+        elif self.rules.speed_cap > 2:
+            advice.append(say("A lower speed cap may help."))
+        advice.append(say("A track with less road or fewer checkpoints is easier for me."))
+        raise TooHard(joined(" ", advice))

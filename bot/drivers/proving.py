@@ -10,6 +10,7 @@ from tracks.checks.blockage import blockage
 from tracks.geometry import Point
 from tracks.route import route
 from tracks.track import Track, TrackError
+from words import say
 
 GOOD_PARS = range(20, 51)  # long enough for a contest, and short enough to finish by post
 
@@ -33,8 +34,12 @@ def prove(track: Track) -> Proof:
         raise _unfinishable(track)
     if solution.par > MAX_PAR:
         raise TrackError(
-            f"The track is too long: par is {solution.par} moves, and the limit is {MAX_PAR}. "
-            "Shorten it, or widen its bends."
+            say(
+                "The track is too long: par is {par}, and the limit is {most}. "
+                "Shorten it, or widen its bends.",
+                par=solution.par,
+                most=MAX_PAR,
+            )
         )
     check(track)
     race = start(track, rules, [solution.start])
@@ -45,18 +50,24 @@ def prove(track: Track) -> Proof:
 def _unfinishable(track: Track) -> TrackError:
     if route(track):
         return TrackError(
-            "No car can finish this track without crashing. Leave room to turn after oil, on "
-            "hills and at every checkpoint."
+            say(
+                "No car can finish this track without crashing. Leave room to turn after oil, on "
+                "hills and at every checkpoint."
+            )
         )
     if wall := blockage(track):
         return TrackError(
-            "No car can finish this track: the road is walled off here. Open a way through, "
-            "wider than the corner of a square.",
+            say(
+                "No car can finish this track: the road is walled off here. Open a way through, "
+                "wider than the corner of a square."
+            ),
             wall,
         )
     return TrackError(
-        "No car can finish this track. The road must lead from the start, past every checkpoint, "
-        "to the finish, and a circuit must loop round an infield.",
+        say(
+            "No car can finish this track. The road must lead from the start, past every "
+            "checkpoint, to the finish, and a circuit must loop round an infield."
+        ),
         track.front_row[0],
     )
 
@@ -84,5 +95,5 @@ def best_race(candidates: Iterable[Track], pars: range = GOOD_PARS) -> Proof:
     except TrackError as fault:  # making a later candidate failed, but an earlier one may do
         faults.append(fault)
     if not proofs:
-        raise faults[0] if faults else TrackError("No track came of that. Try another seed.")
+        raise faults[0] if faults else TrackError(say("No track came of that. Try another seed."))
     return min(proofs, key=lambda proof: max(pars[0] - proof.par, proof.par - pars[-1]))

@@ -112,7 +112,7 @@ def test_a_solution_pickles_without_its_track_and_knows_its_size():
 
 
 def test_the_worst_case_is_refused_with_what_to_change():
-    with pytest.raises(TooHard, match="Set a speed cap") as refusal:
+    with pytest.raises(TooHard, match="A speed cap may help") as refusal:
         solve(open_road(200, 200, 9, lap=True), Rules(laps=5))
     from_worker = pickle.loads(pickle.dumps(refusal.value))
     assert isinstance(from_worker, TrackError)

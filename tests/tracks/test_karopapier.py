@@ -81,6 +81,8 @@ def test_a_short_sprint_stays_a_sprint():
         ("SOOXXX\nXXXOOF", "Line 2, column 6: .* cannot be finished: .* wall's corner"),
         ("SOOOOOOOXF\nXXXXXXXOOO\nXXXXXO1XXX\nXXXXXXXXXX", "Line 3, column 7: .* wall's corner"),
         ("OOFSOOOO\nOXXXXXXO\nXOOOOOOO", "Line 1, column 2: .* wall's corner"),
+        # The lap goes over a square that joins the rest only at its corners.
+        ("OOFSOOOO\nOXXXXXXO\nOOOXOOOO\nXXXOXXXX", "Line 1, column 2: .* wall's corner"),
         ("SOOXOOF", "Line 1, column 7: .* no road leads"),
         ("XOOOFX", "no start"),
         ("XSOOOX", "no finish"),

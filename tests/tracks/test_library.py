@@ -65,7 +65,7 @@ def test_a_track_has_no_shortcut_or_pinch_and_suits_a_phone(slug):
 def test_the_manual_gives_the_true_size_and_par(slug):
     track = library()[slug]
     size, par = f"{track.width}x{track.height}", solve(track, Rules()).par
-    assert f"| `{slug}` | {track.name} | {size} | {par} | {BLURBS[slug]} |" in PAGE
+    assert f"| `{slug}` | {track.name} | {size} | {par} | {BLURBS[slug]!s} |" in PAGE
 
 
 def test_the_world_tour_is_eight_circuits_of_a_good_length():

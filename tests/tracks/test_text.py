@@ -134,7 +134,7 @@ def test_a_title_may_follow_the_size():
 )
 def test_a_line_that_could_be_title_or_row_is_not_guessed_at(text):
     assert refusal(text).startswith("Line 1, ")
-    assert "cannot tell whether" in refusal(text)
+    assert "is a title, put “name:” before it" in refusal(text)
 
 
 def test_the_advice_for_an_ambiguous_line_works():
@@ -163,7 +163,7 @@ def test_a_typo_in_any_row_is_named_with_its_place(kind, typo):
         ("####\n  #S.F#\n#....#", "Line 3, column 1: This row is not indented like line 2"),
         ("name: a\nname: b\nS.F", "Line 2, column 1: Line 1 already gives"),
         ("dim: 3 3\ns.g\ns.g", "Line 1, column 6: This says 3 rows, but the grid has 2"),
-        ("1,3\nS.F\nS.F", "Line 1, column 1: This says 1 rows, but the grid has 2"),
+        ("1,3\nS.F\nS.F", "Line 1, column 1: This says 1 row, but the grid has 2"),
         ("2,3\nS.F\nS..F", "Line 3, column 4: This row has 4 squares, but line 1 says 3"),
         ("dim: big\ns.g", "Line 1, column 6: The size must be two numbers"),
         ("1,3\nS~F", "Line 2, column 2: “~” is not a square"),

@@ -54,9 +54,9 @@ def test_the_digest_follows_the_squares_and_walls_but_not_the_name():
     ("rows", "message", "square"),
     [
         ([], "no grid", None),
-        (["SF" + "." * (MAX_SIDE - 1)], "limit", None),
+        (["SF" + "." * (MAX_SIDE - 1)], "at most 200x200", None),
         (["..."], "no start", None),
-        (["S.?F"], "not a track square", (2, 0)),
+        (["S.?F"], "not a square", (2, 0)),
         ([".S."], "no finish", (1, 0)),
         ([".F."], "no start", (1, 0)),
         ([".>F"], "not both", (2, 0)),
@@ -75,8 +75,8 @@ def test_a_bad_grid_is_refused_at_the_square_at_fault(rows, message, square):
 @pytest.mark.parametrize(
     ("rows", "road", "message"),
     [
-        (["SF"], Road(2, (4, 2), b"\xff" * 8), "odd multiple"),
-        (["SF"], Road(3, (3, 3), b"\xff" * 9), "odd multiple"),
+        (["SF"], Road(2, (4, 2), b"\xff" * 8), "does not fit the grid"),
+        (["SF"], Road(3, (3, 3), b"\xff" * 9), "does not fit the grid"),
         (["SF"], Road(1, (2, 1), b"\0\xff"), "inside a wall"),
         ([">."], Road(1, (2, 1), b"\0\xff"), "not on the road"),
     ],

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from tracks.geometry import Point
 from tracks.track import Line, Track, TrackError
+from words import say
 
 Ints = NDArray[np.int32]
 FAR = 10**6
@@ -65,8 +66,10 @@ def _cut(track: Track, line: Line) -> tuple[Ints, set[tuple[int, int]]]:
     edge_length = sum(np.count_nonzero(np.diff(joined, axis=along)) for along in (0, 1))
     if count > MAX_PIECES or edge_length > MAX_EDGE:
         raise TrackError(
-            "The road is too speckled or ragged to check for shortcuts. "
-            "Draw it again with solid road and solid walls."
+            say(
+                "The road is too speckled or ragged to check for shortcuts. "
+                "Draw it again with solid road and solid walls."
+            )
         )
     found = np.delete(found, ys + np.arange(len(ys)), axis=0)  # one name, to free the last copy
     pieces = np.asarray(np.delete(found, xs + np.arange(len(xs)), axis=1), dtype=np.int32)

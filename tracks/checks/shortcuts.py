@@ -17,6 +17,7 @@ from tracks.checks.survey import Survey, middle_way, nearest_point
 from tracks.marks import checkpoint_marks, remarked, starting_area
 from tracks.polyline import Floats, headings
 from tracks.track import CHECKPOINTS, ROAD, WALL, Track, TrackError
+from words import say
 
 # What the near side of an island must save to be a shortcut: either will do.
 _OF_LAP = 0.45
@@ -31,8 +32,10 @@ class _Shortcut(NamedTuple):
 
     def error(self) -> TrackError:
         return TrackError(
-            "A lap can take a shortcut and leave out this part of the road. Close the gap, move "
-            "the start line, or put checkpoints (1, 2, 3) across the road here.",
+            say(
+                "A lap can take a shortcut and leave out this part of the road. Close the gap, "
+                "move the start line, or put checkpoints (1, 2, 3) across the road here."
+            ),
             nearest_point(self.shore[len(self.shore) // 2]),
         )
 
@@ -61,8 +64,10 @@ def _shortcut(track: Track) -> _Shortcut | None:
     lap, start = detours.lap, track.line.points[0]
     if lap >= FAR:
         raise TrackError(
-            "No lap is possible: the road must lead from the start line, past every checkpoint, "
-            "and round to the line again.",
+            say(
+                "No lap is possible: the road must lead from the start line, past every "
+                "checkpoint, and round to the line again."
+            ),
             start,
         )
     pieces = np.pad(detours.pieces, 1)
@@ -89,8 +94,10 @@ def _shortcut(track: Track) -> _Shortcut | None:
             found.append(_Shortcut((beside[missed] - 0.5) / samples - 0.5, stage))
     if not found and lap * samples < max(cv2.boundingRect(road.view(np.uint8))[2:]):
         raise TrackError(
-            "A lap need only circle the small island at the start line. Make the infield bigger, "
-            "so that the road has to go round it.",
+            say(
+                "A lap need only circle the small island at the start line. Make the infield "
+                "bigger, so that the road has to go round it."
+            ),
             start,
         )
     return max(found, key=lambda shortcut: len(shortcut.shore), default=None)

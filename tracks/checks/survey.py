@@ -12,6 +12,7 @@ from tracks.geometry import Point, Road, plus, walk
 from tracks.polyline import Floats, Spot, evenly, headings
 from tracks.route import route
 from tracks.track import Track, TrackError
+from words import say
 
 _TURNS = np.arange(16) * math.pi / 16
 _COMPASS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1).round(9)
@@ -151,7 +152,7 @@ def middle_way(track: Track, survey: Survey) -> Floats:
     """The route from the start, down the middle of the road, with spots one square apart."""
     way = route(track)
     if way is None:
-        raise TrackError("There is no way from the start to the finish.", track.starts[0])
+        raise TrackError(say("There is no way from the start to the finish."), track.starts[0])
     spots = survey.centred(way, closed=track.line is not None)
     if track.line is None:
         return spots

@@ -26,6 +26,7 @@ from tracks.track import (
     TrackError,
     line_through,
 )
+from words import say
 
 __all__ = [
     "add_hill",
@@ -56,7 +57,7 @@ def reverse(track: Track) -> Track:
 def move_start(track: Track) -> Track:
     """The line at the next good place along the route."""
     if track.line is None:
-        raise TrackError("A sprint starts at its S squares, so it has no start line to move.")
+        raise TrackError(say("A sprint starts at its S squares, so it has no start line to move."))
     survey = Survey(track.road)
     loop = middle_way(track, survey)
     waymarks = _waymarks(track, survey, loop)
@@ -73,7 +74,7 @@ def move_start(track: Track) -> Track:
             change = abs(len(middle_way(secured, survey)) - len(loop))
             if (track.checkpoints or secured is moved) and change <= 0.04 * len(loop) + 2:
                 return secured
-    raise TrackError("There is no other good place for the start line. Make the track bigger.")
+    raise TrackError(say("There is no other good place for the start line. Make the track bigger."))
 
 
 def _hazards(track: Track) -> int:
@@ -128,8 +129,10 @@ def rescale(track: Track, factor: float) -> Track:
             continue
     else:
         raise TrackError(
-            "At that size the road would close up, or its walls would wear too thin. "
-            "Keep this size."
+            say(
+                "At that size the road would close up, or its walls would wear too thin. "
+                "Keep this size."
+            )
         )
     return _with_hazards_of(track, resized)
 
@@ -164,9 +167,9 @@ def _thin_wall(road: Road) -> float:
 def _with_hazards_of(track: Track, edited: Track) -> Track:
     """The edited track, unless it has lost a puddle or a hill."""
     if _patches(edited, OIL) < _patches(track, OIL):
-        raise TrackError("That would wipe out some of the oil. Remove the oil first.")
+        raise TrackError(say("That would wipe out some of the oil. Remove the oil first."))
     if _patches(edited, HILLS) < _patches(track, HILLS):
-        raise TrackError("That would flatten a hill. Remove the hills first.")
+        raise TrackError(say("That would flatten a hill. Remove the hills first."))
     return edited
 
 

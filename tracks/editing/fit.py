@@ -25,6 +25,7 @@ from tracks.polyline import (
     resample,
 )
 from tracks.track import Track, TrackError
+from words import say
 
 _LENGTHS = [70 * 1.14**step for step in range(20)]  # up to what the longest race allows
 _FEWEST_MOVES, _MOST_MOVES = 23, 49  # by `Shape.moves`
@@ -60,11 +61,13 @@ def fit(
         if _CANDIDATES in (made, len(refusals)):
             break
     if not made and refusals:
-        raise TrackError(str(refusals[0]))  # its square is on a sheet that nobody has seen
+        raise TrackError(refusals[0].message)  # its square is on a sheet that nobody has seen
     if not made:
         raise TrackError(
-            "The road is too tangled to make a race of. Leave more room between its stretches, "
-            "or take out some bends and crossings."
+            say(
+                "The road is too tangled to make a race of. Leave more room between its stretches, "
+                "or take out some bends and crossings."
+            )
         )
 
 
@@ -120,7 +123,7 @@ def _with_open_loops(
 def _without_curls(centre: Floats, closed: bool) -> Floats:
     """A line less the tiny loops that a pen makes at a sharp corner."""
     if len(centre) < 2 or not length(centre, closed=closed):
-        raise TrackError("There is no road to make a race of.")
+        raise TrackError(say("There is no road to make a race of."))
     line = resample(centre, _DETAIL, closed=closed)
     keep, real = np.ones(_DETAIL, dtype=np.bool_), 0
     for first, second in crossings(line, closed=closed):
@@ -132,8 +135,14 @@ def _without_curls(centre: Floats, closed: bool) -> Floats:
             real += 1
     if real > _MOST_CROSSINGS:
         raise TrackError(
-            f"The road crosses itself {real} times, and checkpoints can mark the way through "
-            f"{_MOST_CROSSINGS} crossings at most. Take some out."
+            say(
+                "The road crosses itself {n} time, and the limit is {most}. Take some crossings "
+                "out.",
+                "The road crosses itself {n} times, and the limit is {most}. Take some crossings "
+                "out.",
+                n=real,
+                most=_MOST_CROSSINGS,
+            )
         )
     return line[keep]
 

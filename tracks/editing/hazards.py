@@ -11,6 +11,7 @@ from tracks.geometry import Point, Vector
 from tracks.marks import remarked, starting_area
 from tracks.polyline import Floats, headings
 from tracks.track import HILLS, OIL, ROAD, WALL, Track, TrackError, line_through
+from words import say
 
 _LAUNCH = 6  # squares after the start that stay plain, while the cars are bunched
 _LONGEST_HILL = 8
@@ -42,7 +43,10 @@ def add_oil(track: Track) -> Track:
         if sum(point in track.road for point in puddle) >= 2 and _plain(track, puddle):
             return remarked(track, dict.fromkeys(puddle, OIL))
     raise TrackError(
-        "There is no room for oil with a way past it, away from the start. Make the track bigger."
+        say(
+            "There is no room for oil with a way past it, away from the start. Make the track "
+            "bigger."
+        )
     )
 
 
@@ -88,7 +92,9 @@ def add_hill(track: Track) -> Track:
                 appeal = (length + room) * aligned[slope].mean() ** 4 + 4 * solitude[slope].min()
                 offers.append((appeal, hill, [bands[at] for at in slope]))
     if not offers:
-        raise TrackError("There is no free straight long enough for a hill. Make the track bigger.")
+        raise TrackError(
+            say("There is no free straight long enough for a hill. Make the track bigger.")
+        )
     _, hill, chosen = max(offers, key=lambda offer: offer[0])
     return remarked(track, {square: hill for band in chosen for square in band})
 

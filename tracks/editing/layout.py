@@ -22,6 +22,7 @@ from tracks.track import (
     build_track,
     line_through,
 )
+from words import say
 
 FULL_GRID = 8  # cars
 _FINISH_DEPTH = 3.5  # squares
@@ -41,13 +42,15 @@ def lay_out(road: Road, centre: ArrayLike, start: Spot | None = None, *, name: s
     """A circuit that follows a closed centre line, given in driving order, from near `start`."""
     survey = Survey(road)
     if np.shape(centre)[0] < 3 or len(survey.girths()) < 2:
-        raise TrackError("The road does not make a loop. Join its ends round an infield.")
+        raise TrackError(say("The road does not make a loop. Join its ends round an infield."))
     loop = evenly(centre, closed=True)
     places = line_places(survey, loop)
     if not places:
         raise TrackError(
-            "There is nowhere to put the start line. Give the road a straight, clear of any "
-            "crossing, that runs across or down the sheet."
+            say(
+                "There is nowhere to put the start line. Give the road a straight, clear of any "
+                "crossing, that runs across or down the sheet."
+            )
         )
     if start is None:
         place = max(places, key=lambda place: place.merit)
@@ -67,12 +70,14 @@ def lay_out_sprint(road: Road, centre: ArrayLike, *, name: str = "") -> Track:
     grid = {point: depth for point, depth in _end(survey, way, width).items() if point in road}
     end = _end(survey, way[::-1], width)
     if not grid or not end:
-        raise TrackError("The road is too narrow at its ends for a start and a finish. Widen it.")
+        raise TrackError(
+            say("The road is too narrow at its ends for a start and a finish. Widen it.")
+        )
     front = sorted(grid.values())[:FULL_GRID][-1] + 0.3  # whole rows, until everyone has a place
     starts = {point for point, depth in grid.items() if depth <= front}
     finish = {point for point, depth in end.items() if depth <= min(end.values()) + _FINISH_DEPTH}
     if starts & finish:
-        raise TrackError("The road is too short for a sprint. Make it longer.")
+        raise TrackError(say("The road is too short for a sprint. Make it longer."))
     marks = dict.fromkeys(starts, START) | dict.fromkeys(finish, FINISH)
     marks |= _checkpoints(survey, way, starts | finish, closed=False)
     return build_track(marked(bare_rows(road), marks), road, name=name)
@@ -177,8 +182,10 @@ def _checkpoint_stretches(survey: Survey, loop: Floats, closed: bool) -> list[ND
         links = [link for link in links if link[0] > 0 and link[-1] < len(loop) - 1]
     if len(links) > len(CHECKPOINTS):
         raise TrackError(
-            "The road crosses or touches itself too often for nine checkpoints to mark the way. "
-            "Take out a crossing.",
+            say(
+                "The road crosses or touches itself too often for nine checkpoints to mark the "
+                "way. Take out a crossing."
+            ),
             nearest_point(loop[junctions][0]),
         )
     # One checkpoint holds a link that runs straight. The more it curls back, the more it needs.

@@ -28,6 +28,7 @@ from tracks.track import (
     build_track,
     line_through,
 )
+from words import say
 
 _AREAS = (*CHECKPOINTS, FINISH, START)
 _WIDEST = 10  # squares: anything wider is open ground, which grows and shrinks with the rest
@@ -61,10 +62,14 @@ def stretched(track: Track, factor: float) -> Track:
     width, height = np.ceil(new_span + 2 * margin).astype(int).tolist()
     if max(width, height) > MAX_SIDE:
         raise TooBig(
-            f"That would be {width}x{height} squares, and the limit is {MAX_SIDE}x{MAX_SIDE}."
+            say(
+                "That would be {size} squares, and the limit is {side}x{side}.",
+                size=f"{width}x{height}",
+                side=MAX_SIDE,
+            )
         )
     if not span.all():
-        raise TrackError("There would be no road left.")
+        raise TrackError(say("There would be no road left."))
 
     # Without a blur, each press would enlarge the steps between samples into ripples.
     soft = cv2.GaussianBlur(fine, (0, 0), 1.2) if track.smooth else fine
@@ -129,7 +134,7 @@ def refitted(track: Track, factor: float) -> Track:
         way = np.vstack([first, way, last])
     shape = shaped(way, factor * length(way, closed=closed), closed=closed, width=width)
     if shape is None:
-        raise TrackError("There would be no room for the road.")
+        raise TrackError(say("There would be no room for the road."))
     road, line = shape.road()
     return _furnished(
         track,
@@ -226,7 +231,7 @@ def _line_on(road: Road, line: Line, middle: Point, marks: dict[Point, str]) -> 
     nearby = (plus(middle, step) for step in _STEPS[:5])
     lines = [line_through(road, point, line.direction) for point in nearby if point in road]
     if not lines:
-        raise TrackError("The road would be too narrow at the start line.", line.points[0])
+        raise TrackError(say("The road would be too narrow at the start line."), line.points[0])
     return min(
         lines,
         key=lambda new: (

@@ -22,6 +22,7 @@ from tracks.polyline import (
     spots_at,
 )
 from tracks.track import MAX_SIDE, Track, TrackError
+from words import say
 
 WIDTH = 4.8  # of the road, in squares
 WALL = 1.7  # between two stretches: enough to show on a phone
@@ -55,7 +56,9 @@ class Shape(NamedTuple):
         """The road, and where the line lies on its sheet."""
         line = self.line - np.floor(self.line.min(axis=0) - self.width / 2 - _MARGIN)
         if line.max() + self.width / 2 + 1.5 > MAX_SIDE:
-            raise TrackError(f"The track would not fit on {MAX_SIDE}x{MAX_SIDE} squares.")
+            raise TrackError(
+                say("The track would not fit on {side}x{side} squares.", side=MAX_SIDE)
+            )
         fine = eased(evenly(line, 0.25, closed=self.closed), 3, closed=self.closed)
         return widen(fine, self.width, closed=self.closed), line
 

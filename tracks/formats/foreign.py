@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from statistics import mode
 
 from tracks.formats.lines import TextLine, quoted
-from tracks.track import CHECKPOINTS, FINISH, ROAD, SQUARES, START, WALL, TrackError
+from tracks.track import CHECKPOINTS, FINISH, NOT_A_SQUARE, ROAD, SQUARES, START, WALL, TrackError
+from words import Text, joined, say
 
 NIGHT = "."  # in a Karopapier map, a hidden square
 
@@ -29,18 +30,21 @@ _MOST_NAMED = 10  # characters
 @dataclass(frozen=True)
 class Format:
     squares: Mapping[str, str]  # each of its characters, in either case, and our square for it
-    legend: str
+    legend: Text
 
     def translate(self, row: TextLine) -> str:
         for x, character in enumerate(row.squares):
             if self is KAROPAPIER and character == NIGHT:
                 raise row.square_error(
-                    "This is a Karopapier night map: its dots hide the squares, so it cannot be "
-                    "imported. Choose a map that shows all of its road.",
+                    say(
+                        "This is a Karopapier night map: its dots hide the squares, so it cannot "
+                        "be imported. Choose a map that shows all of its road."
+                    ),
                     x,
                 )
             if character not in self.squares:
-                raise row.square_error(f"{quoted(character)} is not a square. {self.legend}", x)
+                fault = NOT_A_SQUARE.fill(character=quoted(character))
+                raise row.square_error(fault + " " + self.legend, x)
         return "".join(self.squares[character] for character in row.squares)
 
 
@@ -50,16 +54,18 @@ def _either_case(squares: Mapping[str, str]) -> dict[str, str]:
 
 OURS = Format(
     _either_case({square: square for square in SQUARES}),
-    "Use # for wall, . for road, > < ^ v for the start line, S and F for a sprint, "
-    "1 to 9 for checkpoints, ~ for oil and U D L R for hills.",
+    say(
+        "Use # for wall, . for road, > < ^ v for the start line, S and F for a sprint, "
+        "1 to 9 for checkpoints, ~ for oil and U D L R for hills."
+    ),
 )
 BENCHMARK = Format(
     _either_case({"x": WALL, ".": ROAD, "s": START, "g": FINISH}),
-    "A track with a “dim:” line uses x for wall, . for road, s for start and g for finish.",
+    say("A track with a “dim:” line uses x for wall, . for road, s for start and g for finish."),
 )
 COURSE = Format(
     _either_case({square: square for square in (WALL, ROAD, START, FINISH)}),
-    "A track with a ROWS,COLS line uses # for wall, . for road, S for start and F for finish.",
+    say("A track with a ROWS,COLS line uses # for wall, . for road, S for start and F for finish."),
 )
 KAROPAPIER = Format(
     _either_case(
@@ -67,8 +73,10 @@ KAROPAPIER = Format(
         | {"O": ROAD, NIGHT: WALL}
         | {square: square for square in (START, FINISH, *CHECKPOINTS)}
     ),
-    "A Karopapier map uses O for road, S for start, F for finish, 1 to 9 for checkpoints "
-    "and X Y Z W V L N G T P for the rest.",
+    say(
+        "A Karopapier map uses O for road, S for start, F for finish, 1 to 9 for checkpoints "
+        "and X Y Z W V L N G T P for the rest."
+    ),
 )
 
 
@@ -98,10 +106,14 @@ def check_known(lines: Sequence[TextLine], format_: Format) -> None:
 def unknown_format(lines: Sequence[TextLine]) -> TrackError:
     width = mode(len(line.squares) for line in reversed(lines))
     count = Counter("".join(line.squares for line in lines if 2 * len(line.squares) > width))
-    found = ", ".join(quoted(character) for character, _ in count.most_common(_MOST_NAMED))
+    found = joined(", ", (quoted(character) for character, _ in count.most_common(_MOST_NAMED)))
     return TrackError(
-        f"This is not a track format that I read. Its grid has these characters: {found}. "
-        f"{OURS.legend} Give only the rows, with no size.",
+        say(
+            "This is not a track format that I read. Its grid has these characters: {found}. "
+            "{legend} Give only the rows, with no size.",
+            found=found,
+            legend=OURS.legend,
+        ),
         figure=EXAMPLE,
     )
 

@@ -20,6 +20,7 @@ from tracks.track import (
     build_track,
     line_through,
 )
+from words import say
 
 Area = frozenset[Point]
 
@@ -32,6 +33,7 @@ _SIDES = SINGLE_STEPS[:4]
 class _Map:
     size: tuple[int, int]
     road: Area
+    their_road: Area  # with all that a car can reach by touching corners
     starts: Area
     finish: Area
     checkpoints: tuple[Area, ...]
@@ -70,9 +72,10 @@ def _drivable_part(rows: Sequence[str]) -> _Map:
     """The largest piece of road with a start and a finish. The rest is lettering and scenery."""
     squares = {(x, y): c for y, row in enumerate(rows) for x, c in enumerate(row) if c != WALL}
     marked = {c: frozenset(p for p in squares if squares[p] == c) for c in set(squares.values())}
-    for square, what in ((START, "start"), (FINISH, "finish")):
-        if square not in marked:
-            raise TrackError(f"This Karopapier map has no {what}: add {square} squares.")
+    if START not in marked:
+        raise TrackError(say("This Karopapier map has no start: add S squares."))
+    if FINISH not in marked:
+        raise TrackError(say("This Karopapier map has no finish: add F squares."))
     pieces, starts = [], set(marked[START])
     while starts:
         pieces.append(_reach(squares, [starts.pop()]))
@@ -85,13 +88,14 @@ def _drivable_part(rows: Sequence[str]) -> _Map:
             raise _corner_error(min(area & theirs))
     if not marked[FINISH] & road:
         raise TrackError(
-            "This map cannot be finished: no road leads from the start to this finish.",
+            say("This map cannot be finished: no road leads from the start to this finish."),
             min(marked[FINISH]),
         )
     checkpoints = (marked[digit] & road for digit in CHECKPOINTS if digit in marked)
     return _Map(
         (len(rows[0]), len(rows)),
         road,
+        theirs,
         marked[START] & road,
         marked[FINISH] & road,
         tuple(area for area in checkpoints if area),
@@ -119,8 +123,11 @@ def _reach(
 
 def _corner_error(square: Point) -> TrackError:
     return TrackError(
-        "This map cannot be finished: the only way round to this square touches a wall's corner. "
-        "Karopapier allows that, but here it is a crash. Widen the gap to import the map.",
+        say(
+            "This map cannot be finished: the only way round to this square touches a wall's "
+            "corner. Karopapier allows that, but here it is a crash. Widen the gap to import the "
+            "map."
+        ),
         square,
     )
 
@@ -137,7 +144,8 @@ def _lap(map_: _Map, from_start: Lengths) -> list[str]:
     far_side = frozenset(
         p for p in beside - cut_off if _nearest(away, [p]) > _nearest(from_start, [p]) + 3 * SQUARE
     )
-    if not far_side and (behind := cut_off & _reach(map_.road, map_.starts, closed, corners=True)):
+    behind = cut_off & _reach(map_.their_road, map_.starts, closed, corners=True)
+    if behind and not far_side:
         raise _corner_error(min(behind))
     checkpoints = map_.checkpoints
     if not line and far_side and len(checkpoints) + 2 <= len(CHECKPOINTS):
@@ -148,7 +156,8 @@ def _lap(map_: _Map, from_start: Lengths) -> list[str]:
         checkpoints = _gates(map_, away, [_furthest(away) * 9 // 10])
     if not line and not checkpoints:
         raise TrackError(
-            "The finish is right beside the start, and there is no road for a lap.", min(closed)
+            say("The finish is right beside the start, and there is no road for a lap."),
+            min(closed),
         )
     if any(_nearest(away, area) == NO_WAY for area in checkpoints):
         road = map_.bitmap()  # a checkpoint beyond the finish

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from tracks.track import MAX_SIDE, TrackError
+from tracks.track import MAX_SIDE, NOT_A_SQUARE, SIZE_LIMIT, TrackError
+from words import Text, say
 
 MAX_LINES = MAX_SIDE + 50  # the grid, and room for headers and titles
-SIZE_LIMIT = f"A track can be at most {MAX_SIDE}x{MAX_SIDE} squares."
 _EXCERPT = 28  # characters of a row: what a code block shows on a phone
 _HEADING = re.compile(r"^#{1,6} +(?=\w)")  # as in Markdown
 _FENCE = re.compile(r"^`{3,4}(?:te?xt$)?|`{3,4}$")  # any other language's name passes for a title
@@ -27,10 +27,10 @@ class TextLine:
     def squares(self) -> str:
         return self.text.replace("…", "...")
 
-    def error(self, message: str, index: int = 0) -> TrackError:
+    def error(self, message: Text, index: int = 0) -> TrackError:
         """An error at one character of `text`."""
-        where = f"Line {self.number}, column {self.indent + index + 1}"
-        return TrackError(f"{where}: {message}", figure=self._excerpt(index))
+        where = say("Line {line}, column {column}: {fault}", line=self.number, fault=message)
+        return TrackError(where.fill(column=self.indent + index + 1), figure=self._excerpt(index))
 
     def _excerpt(self, index: int) -> str:
         """The line round one character, over a caret, with nothing that could end a code block."""
@@ -41,7 +41,7 @@ class TextLine:
         after = "…" if first + _EXCERPT < len(self.text) else ""
         return f"{before}{shown}{after}\n{' ' * (len(before) + index - first)}^"
 
-    def square_error(self, message: str, x: int) -> TrackError:
+    def square_error(self, message: Text, x: int) -> TrackError:
         """An error at one of `squares`, which may lie beyond a short row's end."""
         typed = [n for n, c in enumerate(self.text) for _ in range(3 if c == "…" else 1)]
         return self.error(message, typed[x] if x < len(typed) else len(self.text) + x - len(typed))
@@ -54,7 +54,7 @@ def split_lines(text: str) -> list[TextLine]:
         if whole and (body := _FENCE.sub("", whole.strip()).strip()):
             lines.append(TextLine(number, whole.index(body), body))
             if len(lines) > MAX_LINES:
-                raise TrackError(f"The file has too many lines. {SIZE_LIMIT}")
+                raise TrackError(say("The file has too many lines.") + " " + SIZE_LIMIT)
     # Markdown's other fence is made of oil, but only a fence comes as a pair round wider rows.
     tildes = [line for line in lines if re.fullmatch(r"~~~(te?xt)?", line.text)]
     if len(tildes) == 2 and tildes[1] is lines[-1] and len(lines[-2].text) > 3:
@@ -62,10 +62,11 @@ def split_lines(text: str) -> list[TextLine]:
     return lines
 
 
-def quoted(character: str) -> str:
+def quoted(character: str) -> Text:
     """A character, named so that it can be found even if it is invisible or a look-alike."""
     if character in " \t":
-        return "a space" if character == " " else "a tab"
+        # Translators: the names of two characters, for “{character} is not a square”.
+        return say("a space") if character == " " else say("a tab")
     if character.isascii() and character.isprintable():
         return f"“{character}”"
     return f"U+{ord(character):04X} ({unicodedata.name(character, 'unprintable').lower()})"
@@ -79,17 +80,19 @@ def without_titles(lines: Sequence[TextLine], squares: Mapping[str, str]) -> Seq
             return lines[n:]
         if not _is_title(line.squares, squares, width):
             stray = next((i for i, c in enumerate(line.squares) if c not in squares), None)
-            fault = "" if stray is None else f"{quoted(line.squares[stray])} is not a square, and "
-            raise line.square_error(
-                f"{fault}I cannot tell whether this line is a title or the grid's first row. "
-                "If it is a title, put “name:” before it. "
-                + (
-                    "If it is a row, add a line above it that says “grid:”."
-                    if stray is None
-                    else "If it is a row, correct it."
-                ),
-                stray or 0,
+            if stray is None:
+                raise line.error(
+                    say(
+                        "I cannot tell whether this line is a title or the grid's first row. "
+                        "If it is a title, put “name:” before it. "
+                        "If it is a row, add a line above it that says “grid:”."
+                    )
+                )
+            advice = say(
+                "If this line is a title, put “name:” before it. If it is a row, correct it."
             )
+            fault = NOT_A_SQUARE.fill(character=quoted(line.squares[stray]))
+            raise line.square_error(fault + " " + advice, stray)
     return lines[-1:]
 
 
@@ -127,6 +130,9 @@ def check_alignment(rows: Sequence[TextLine]) -> None:
     for row in indented:
         if row.indent != indented[0].indent:
             raise row.error(
-                f"This row is not indented like line {indented[0].number}, so I cannot tell how "
-                "they line up. Start every row in the same column, with walls instead of spaces."
+                say(
+                    "This row is not indented like line {line}, so I cannot tell how they line up. "
+                    "Start every row in the same column, with walls instead of spaces.",
+                    line=indented[0].number,
+                )
             )

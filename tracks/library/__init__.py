@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 
+from tracks.library.blurbs import BLURBS as BLURBS
 from tracks.text import read_track
 from tracks.track import Track
 
@@ -13,7 +14,6 @@ FOLDER = Path(__file__).parent
 SOURCE = tomllib.loads((FOLDER / "source.toml").read_text(encoding="utf-8"))
 
 FIRST = "oval"
-BLURBS: Mapping[str, str] = {slug: entry["blurb"] for slug, entry in SOURCE.items()}
 WORLD_TOUR = tuple(slug for slug, entry in SOURCE.items() if "sketch" in entry)  # real circuits
 
 

@@ -27,7 +27,6 @@ class Design(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     name: str
-    blurb: str
     size: tuple[int, int]
     width: float = ROAD_WIDTH
     loop: Sequence[Bend] = ()
@@ -41,17 +40,16 @@ class Sketch(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     name: str
-    blurb: str
     length: float
     sketch: Sequence[Spot]
 
 
 def designs() -> dict[str, Design | Sketch]:
-    """An entry with only a blurb is a square track, whose file is its own source."""
+    """An empty entry is a square track, whose file is its own source."""
     return {
         slug: Sketch(**entry) if "sketch" in entry else Design(**entry)
         for slug, entry in SOURCE.items()
-        if set(entry) != {"blurb"}
+        if entry
     }
 
 

@@ -9,16 +9,25 @@ from pillow_heif import register_heif_opener
 
 from tracks.trace.limits import FORMATS, MAX_PICTURE_BYTES, MAX_PIXELS, TraceError
 from tracks.trace.raster import Pixels
+from words import say
 
 PIXELS_KEPT = 2_200_000  # leaves detail to spare when the sheet is cut out of the picture
-TOO_MANY_PIXELS = f"The picture has over {MAX_PIXELS // 10**6} megapixels. Send a smaller copy."
+TOO_MANY_PIXELS = say(
+    "The picture has over {megapixels} megapixels. Send a smaller copy.",
+    megapixels=MAX_PIXELS // 10**6,
+)
 
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def decode(picture: bytes) -> Pixels:
     if len(picture) > MAX_PICTURE_BYTES:
-        raise TraceError(f"The picture is over {MAX_PICTURE_BYTES >> 20} MB. Send a smaller copy.")
+        raise TraceError(
+            say(
+                "The picture is over {megabytes} MB. Send a smaller copy.",
+                megabytes=MAX_PICTURE_BYTES >> 20,
+            )
+        )
     try:
         with warnings.catch_warnings(action="ignore"):  # about odd metadata, or sheer size
             image = _load(picture)
@@ -28,8 +37,10 @@ def decode(picture: bytes) -> Pixels:
         raise TraceError(TOO_MANY_PIXELS) from None
     except Exception as error:  # decoders raise all sorts on damaged files
         raise TraceError(
-            "That file is damaged, or is not a JPEG, PNG, WebP or HEIC picture. "
-            "Send it again, or send a screenshot of it."
+            say(
+                "That file is damaged, or is not a JPEG, PNG, WebP or HEIC picture. "
+                "Send it again, or send a screenshot of it."
+            )
         ) from error
     return _flatten(image)
 
@@ -40,8 +51,11 @@ def _load(picture: bytes) -> Image.Image:
         raise TraceError(TOO_MANY_PIXELS)
     if min(image.size) < 32 or max(image.size) > 10 * min(image.size):
         raise TraceError(
-            f"The picture is only {image.width}x{image.height} pixels, too small or narrow "
-            "for a track. Send one of the whole drawing."
+            say(
+                "The picture is only {size} pixels, too small or narrow for a track. "
+                "Send one of the whole drawing.",
+                size=f"{image.width}x{image.height}",
+            )
         )
     shrink = max(1, (image.width * image.height / PIXELS_KEPT) ** 0.5)
     size = round(image.width / shrink), round(image.height / shrink)

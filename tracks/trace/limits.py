@@ -3,6 +3,7 @@
 import re
 
 from tracks.track import TrackError
+from words import Text
 
 MAX_PICTURE_BYTES = 25 * 2**20
 MAX_PIXELS = 50_000_000
@@ -16,7 +17,7 @@ _SIGNATURE = re.compile(
 class TraceError(TrackError):
     """Says what to change. `seen` is a small PNG of what was found, with the cause marked."""
 
-    def __init__(self, message: str, seen: bytes | None = None) -> None:
+    def __init__(self, message: Text, seen: bytes | None = None) -> None:
         super().__init__(message)
         self.seen = seen
 

@@ -32,7 +32,7 @@ def candidates(reading: Reading, name: str) -> Iterator[Track]:
     try:
         yield from tracks_of(reading, name)
     except TrackError as refusal:
-        raise TraceError(str(refusal), seen(reading.page, road=reading.walls)) from None
+        raise TraceError(refusal.message, seen(reading.page, road=reading.walls)) from None
 
 
 def _ranked(picture: bytes) -> list[Reading]:

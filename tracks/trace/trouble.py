@@ -15,6 +15,7 @@ from tracks.trace.page import NEAR, Page
 from tracks.trace.raster import SIDE, Points, box, sample, to_border
 from tracks.trace.reading import Reading
 from tracks.trace.route import STEP, Route
+from words import Text, say
 
 Ring = tuple[float, float, float]  # x, y and radius
 
@@ -22,23 +23,23 @@ INK, ROAD, RING = (40, 44, 52), (150, 190, 240), (224, 36, 36)
 TIP = 8  # points at each end of a sprint
 MOST_FORKS = 3
 
-CLIPPED = (
+CLIPPED = say(
     "The road runs off the picture at the edge marked in red. "
     "Get the whole drawing in, with a little room round it, and send it again."
 )
-GAP = (
+GAP = say(
     "The road isn't closed: a line stops where it is ringed in red. "
     "Join up the gap with a dark stroke and send it again."
 )
-FORKS = (
+FORKS = say(
     "The road forks where it is ringed in red, and I can't tell which way the race goes. "
     "Leave one way round, with gaps between its stretches."
 )
-BLANK = (
+BLANK = say(
     "I can't see a circuit or a sprint in this picture. Draw a large loop or a winding road "
     "with a dark pen, and photograph it from above in good light."
 )
-CLUTTERED = (
+CLUTTERED = say(
     "I can't pick out a road among these marks. A track is one large loop or winding road, "
     "drawn as one line or two. If it is there, crop the picture to it, or draw it larger and "
     "darker than what is round it."
@@ -48,7 +49,7 @@ CLUTTERED = (
 class Flaw(NamedTuple):
     """What stops a reading from being raced."""
 
-    message: str
+    message: Text
     rings: Sequence[Ring] = ()
     borders: Sequence[int] = ()  # counted from the left, clockwise
 

@@ -39,7 +39,7 @@ def listing_for(saved: Saved) -> Listing:
 
 
 def _from_library(slug: str, key: str) -> Listing:
-    return Listing(key, library.library()[slug].name, library.BLURBS[slug], LIBRARY_PARS[slug])
+    return Listing(key, library.library()[slug].name, str(library.BLURBS[slug]), LIBRARY_PARS[slug])
 
 
 async def listed_in(sql: Sql, server: int) -> list[Listing]:

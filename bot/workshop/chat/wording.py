@@ -16,7 +16,7 @@ def about(draft: Draft, *, advise: bool) -> list[str]:
     track, par, _, narrow = draft.proof
     lines = [f"**{plain(track.name)}** · par {par}", facts(track)]
     if draft.version.typed and (warning := odd_row(draft.version.typed)):
-        lines.append(f"⚠️ {warning} **Edit text** opens it again.")
+        lines.append(f"⚠️ {warning!s} **Edit text** opens it again.")
     if len(track.checkpoints) > 1:
         order = " → ".join(str(n + 1) for n in range(len(track.checkpoints)))
         lines.append(f"Cars take the checkpoints as numbered in the picture: {order}.")

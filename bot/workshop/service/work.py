@@ -46,7 +46,7 @@ def read_text(text: str | bytes, name: str) -> Version:
             raise
         scene = replace(scenes.track_scene(track), remarks=((fault.square, "here"),))
         in_text = placed(fault, text)
-        marked = TraceError(str(in_text), draw(scene))
+        marked = TraceError(in_text.message, draw(scene))
         marked.figure = in_text.figure
         raise marked from None
 
