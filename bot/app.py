@@ -5,6 +5,7 @@ from pathlib import Path
 import discord
 
 import bot.admin.feature
+import bot.ballots.feature
 import bot.catalogue.feature
 import bot.chat.feature
 import bot.driving.feature
@@ -22,6 +23,7 @@ from bot.core.workers import Workers
 FEATURES = (
     bot.chat.feature.FEATURE,
     bot.servers.feature.FEATURE,
+    bot.ballots.feature.FEATURE,
     bot.catalogue.feature.FEATURE,
     bot.driving.feature.FEATURE,
     bot.races.feature.FEATURE,

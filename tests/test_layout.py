@@ -36,7 +36,11 @@ def test_every_refusal_has_a_sentence_and_the_facts_for_its_blanks():
             if first and first.startswith("No."):
                 module = import_module(".".join(file.relative_to(ROOT).with_suffix("").parts))
                 reason = module.No[first.removeprefix("No.")]
-                blanks = {blank for _, blank, _, _ in Formatter().parse(sentences[reason]) if blank}
+                blanks = {
+                    blank
+                    for _, blank, _, _ in Formatter().parse(sentences[reason].english)
+                    if blank
+                }
                 assert blanks <= {fact.arg for fact in call.keywords}, (file, reason)
                 raised.add(reason)
     assert {reason for known in raised for reason in type(known)} == set(sentences)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from enum import Enum
 
 import discord
-from discord import SelectOption
 from discord.app_commands import Choice
 
 from bot import scenes
@@ -12,32 +11,36 @@ from bot.catalogue.model import No
 from bot.catalogue.service import listings
 from bot.chat.commands import suggest
 from bot.chat.context import chat_of
+from bot.chat.controls import Option
 from bot.chat.post import Upload
 from bot.chat.text import clip, count, listed
 from bot.core.service import Service
 from tracks.geometry import Point
 from tracks.track import Track
+from words import Phrase, say
 
-REFUSALS: dict[Enum, str] = {
-    No.TRACK_REMOVED: "That track has just been removed. Pick another.",
-    No.COOLING_DOWN: "That is a lot of tracks at once. Try again <t:{ready}:R>.",
-    No.NO_SUCH_TRACK: "There is no track by that name here. `/track list` shows them all.",
-    No.MISSPELT: "There is no track by that name here. Did you mean **{name}**?",
-    No.SEVERAL_TRACKS: "That could be {names} or {last}. Type more of the name.",
-    No.MANY_TRACKS: "That could be {names} or {more} others. Type more of the name.",
-    No.NAME_IS_KEY: "Typing that name finds another track. Press **Name** and choose a new one.",
-    No.NAME_TAKEN: "Another track here has that name. Press **Name** and choose a new one.",
+REFUSALS: dict[Enum, Phrase] = {
+    No.TRACK_REMOVED: say("That track has just been removed. Pick another."),
+    No.COOLING_DOWN: say("That is a lot of tracks at once. Try again <t:{ready}:R>."),
+    No.NO_SUCH_TRACK: say("There is no track by that name here. `/track list` shows them all."),
+    No.MISSPELT: say("There is no track by that name here. Did you mean **{name}**?"),
+    No.SEVERAL_TRACKS: say("That could be {names} or {last}. Type more of the name."),
+    No.MANY_TRACKS: say("That could be {names} or {more} others. Type more of the name."),
+    No.NAME_IS_KEY: say(
+        "Typing that name finds another track. Press **Name** and choose a new one."
+    ),
+    No.NAME_TAKEN: say("Another track here has that name. Press **Name** and choose a new one."),
 }
 
 
 async def track_names(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     listed = await listings.listed_in(chat_of(interaction).db, interaction.guild_id or 0)
-    return suggest(typed, ((listing.label, listing.key) for listing in listed))
+    return await suggest(interaction, typed, ((listing.label, listing.key) for listing in listed))
 
 
-async def track_options(service: Service, server: int) -> list[SelectOption]:
+async def track_options(service: Service, server: int) -> list[Option]:
     return [
-        SelectOption(label=listing.name, value=listing.key, description=clip(listing.about, 100))
+        Option(label=listing.name, value=listing.key, description=clip(listing.about, 100))
         for listing in await listings.listed_in(service.db, server)
     ]
 
@@ -59,4 +62,4 @@ async def picture(
 ) -> Upload:
     scene = scenes.track_scene(track, caption=f"Par {par}", line=line, narrow=narrow)
     alt_text = f"{track.name}. {facts(track)} Par is {par}."
-    return Upload("track.png", await service.workers.draw(scene), alt_text)
+    return Upload("track.png", service.workers.drawing(scene), alt_text)

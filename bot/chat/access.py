@@ -8,7 +8,7 @@ import discord
 from cachetools import LRUCache
 
 from bot.chat.context import Chat, chat_of
-from bot.chat.post import DELIVERY_ERRORS, is_final
+from bot.chat.errors import DELIVERY_ERRORS, is_final
 from bot.core.locks import Locks
 
 UNKNOWN_MEMBER = 10007

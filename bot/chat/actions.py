@@ -1,23 +1,18 @@
-"""Buttons, menus and forms. Each custom id holds its handler's name and arguments.
+"""What buttons, menus and forms do. Each custom id holds its handler's name and arguments.
 
 Nothing is kept in memory, so every control works for ever, across restarts.
 """
 
 import inspect
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Concatenate, Generic, ParamSpec
 
 import discord
 
-from bot.chat.post import Control
 from bot.chat.reply import Objection, Reply
+from words import say
 
 P = ParamSpec("P")
-
-GREY, BLUE = discord.ButtonStyle.secondary, discord.ButtonStyle.primary
-GREEN, RED = discord.ButtonStyle.success, discord.ButtonStyle.danger
-MAX_OPTIONS = 25
-
 
 _ACTIONS: dict[str, "Action[...]"] = {}
 
@@ -53,7 +48,7 @@ async def dispatch(
     async with Reply(interaction) as reply:
         found = _ACTIONS.get(key)
         if found is None or not await _is_current(reply, found, arguments, rows):
-            raise Objection("That button no longer works. `/race board` posts a fresh board.")
+            raise Objection(say("That button no longer works. Use a newer message."))
         typed = (kind(text) for kind, text in zip(found.types, arguments, strict=True))
         await found.handler(reply, *typed)
 
@@ -69,25 +64,6 @@ async def _is_current(
     return owner in (None, reply.server)
 
 
-def button(
-    label: str | None,
-    custom_id: str,
-    style: discord.ButtonStyle = GREY,
-    *,
-    emoji: str | None = None,
-    disabled: bool = False,
-) -> Control:
-    return discord.ui.Button(
-        label=label, custom_id=custom_id, style=style, emoji=emoji, disabled=disabled
-    )
-
-
-def menu(placeholder: str, custom_id: str, options: Sequence[discord.SelectOption]) -> Control:
-    return discord.ui.Select(
-        placeholder=placeholder, custom_id=custom_id, options=list(options[:MAX_OPTIONS])
-    )
-
-
 @action("cancel")
 async def cancel(reply: Reply) -> None:
-    await reply.update("Nothing changed.")
+    await reply.update(say("Nothing changed."))

@@ -3,20 +3,24 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 import discord
 from discord import app_commands
 
 from bot.chat import actions
+from bot.chat.commands import Translator
 from bot.chat.context import Chat
+from bot.chat.errors import DELIVERY_ERRORS
 from bot.chat.feature import HOLDS, ChatFeature
-from bot.chat.pace import Bucket, Pace
-from bot.chat.post import DELIVERY_ERRORS
+from bot.chat.requests.pace import Bucket, Pace
 from bot.core import deadlines
 from bot.core.database import StorageError
 from bot.core.deadlines import Job
 from bot.core.service import Service
+from bot.core.timer import met_outage
+from bot.core.times import MINUTE
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +64,9 @@ class RacetrackClient(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await self.service.db.open()
+        await self.service.timer.load_outages()
+        self.chat.reach.watch(self.http, self._start_or_stop_clocks)
+        await self.tree.set_translator(Translator())
         self.chat.tasks.spawn(self._tell_features("starting"))
         await self._sync()
         if not self.chat.has_commands:
@@ -77,12 +84,14 @@ class RacetrackClient(discord.AutoShardedClient):
         while not self.chat.has_commands:
             await asyncio.sleep(wait)
             await self._sync()
-            wait = min(2 * wait, deadlines.LONGEST_RETRY)
+            wait = min(2 * wait, MINUTE if met_outage.get() else deadlines.LONGEST_RETRY)
 
     async def close(self) -> None:
         self.service.timer.stop()
         await super().close()
         await self.chat.tasks.close()
+        with suppress(StorageError):
+            await self.service.timer.save_outages()
         await self.service.close()
 
     async def on_shard_ready(self, shard: int) -> None:
@@ -91,20 +100,26 @@ class RacetrackClient(discord.AutoShardedClient):
 
     async def on_shard_resumed(self, shard: int) -> None:
         self._shards_up.add(shard)
-        if len(self._shards_up) < (self.shard_count or 1) or self.chat.online or self.is_closed():
-            return
-        now = self.service.now()
-        if now - self._offline_since > BLIP:
-            self._online_since = now
-        self.service.timer.start(self._online_since)
-        await self._tell_features("online")
+        await self._start_or_stop_clocks()
 
     async def on_shard_disconnect(self, shard: int) -> None:
-        # Clocks wait while presses cannot arrive.
         self._shards_up.discard(shard)
-        if self.chat.online:
-            self._offline_since = self.service.now()
+        await self._start_or_stop_clocks()
+
+    async def _start_or_stop_clocks(self) -> None:
+        """Clocks wait while presses cannot arrive or cannot be answered."""
+        connected = len(self._shards_up) >= (self.shard_count or 1) and not self.is_closed()
+        reachable, now = connected and self.chat.reach.answering, self.service.now()
+        if self.chat.online and not reachable:
+            self._offline_since = now
             self.service.timer.stop()
+        elif reachable and not self.chat.online:
+            if now - self._offline_since > BLIP:
+                self._online_since = now
+            self.service.timer.start(self._online_since)
+            with suppress(StorageError):
+                await self.service.timer.save_outages()
+            await self._tell_features("online")
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.custom_id:

@@ -1,90 +1,138 @@
 """The one way to send a message exactly once, however often its sender is cut short.
 
-A message is known by a mark that no other in its channel has: the custom id of one of its controls,
-or the name of its file. A nonce alone would only cover a few minutes.
+The sender gives the message a name, and may send it as often as it likes. The send is noted before
+it is made and confirmed afterwards. If it was noted and never confirmed, the channel is searched
+for it before it is sent again: a nonce alone would only cover a few minutes.
 """
 
 import hashlib
 import logging
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
 import discord
 
 from bot.chat.access import is_blind
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, Post, is_final
-from bot.core import deadlines
+from bot.chat.errors import DELIVERY_ERRORS, UNKNOWN_MESSAGE, is_final
+from bot.chat.post import Post, Worded
+from bot.core import deadlines, sends
 from bot.core.deadlines import Job
+from bot.core.times import DAY, HOUR
+from words import Language
 
 log = logging.getLogger(__name__)
 
 SEARCH_DEPTH = 100  # as many as one request gives
-MAX_TRIES = 30  # about a day, as the timer backs off
-BLIND_TRIES = 8  # about an hour
+PATIENCE, BLIND_PATIENCE = DAY, HOUR
 
 
-def marks_of(message: discord.Message) -> set[str]:
-    """A custom id also counts without its last arguments, so "car" marks every race's board."""
-    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-    ids = ((control.custom_id or "").split(":") for row in rows for control in row.children)
-    controls = {":".join(parts[: last + 1]) for parts in ids for last in range(len(parts))}
-    return controls | {file.filename for file in message.attachments}
+async def send(
+    chat: Chat,
+    server: int,
+    channel: int,
+    post: Post,
+    name: str,
+    *,
+    through: Callable[[Worded, str], Awaitable[int]] | None = None,
+) -> int | None:
+    """The message's id, or None if it arrived and was deleted before that was known.
 
-
-async def latest(chat: Chat, channel: int) -> list[tuple[int, set[str]]]:
-    """The bot's messages among a channel's latest, newest first, each with its marks."""
-    return [
-        (message.id, marks_of(message))
-        async for message in chat.channel(channel).history(limit=SEARCH_DEPTH)
-        if message.author == chat.client.user
-    ]
-
-
-async def arrived(chat: Chat, channel: int, marks: Collection[str], after: int = 0) -> int | None:
-    """The message from a send that was never confirmed, if it did arrive.
-
-    A mark may be given as its digest, which can be stored though the mark names a person.
+    No other message in the channel may have the same `name`. To send it as the answer to a press,
+    go `through` the reply's `publish`.
     """
-    with suppress(discord.Forbidden):  # a second message is better than none
-        for message, its_marks in await latest(chat, channel):
-            its_marks |= set(map(digest_of, its_marks))
-            if message > after and not its_marks.isdisjoint(marks):
-                return message
-    return None
+    return await _send(chat, channel, await chat.language_in(server), post, name, through)
 
 
-def digest_of(identity: str) -> str:
-    """Short enough for a nonce."""
-    return hashlib.sha256(identity.encode()).hexdigest()[:25]
-
-
-async def send(chat: Chat, channel: int, post: Post, identity: str) -> int:
-    """For a first try, or once `arrived` has found nothing."""
-    return (await chat.channel(channel).send(**post.to_send(), nonce=digest_of(identity))).id
-
-
-async def deliver(chat: Chat, channel: int, post: Post, mark: str, *, again: bool) -> int:
-    """Send a message, unless this is `again` and the earlier try turns out to have arrived."""
-    found = await arrived(chat, channel, [mark]) if again else None
-    return found or await send(chat, channel, post, mark)
+async def send_direct(chat: Chat, user: int, post: Post, name: str) -> None:
+    private = await chat.client.create_dm(discord.Object(user))
+    await _send(chat, private.id, await chat.language_of(user), post, name, None)
 
 
 async def announce(
-    chat: Chat, job: Job, subject: int, server: int, channel: int, post: Post, mark: str
+    chat: Chat, job: Job, subject: int, server: int, channel: int, post: Post, name: str
 ) -> None:
-    """Post news that a deadline owes and a channel can do without, so not trying for ever."""
-    tries = await deadlines.tries(chat.db, job, subject)
-    if tries == 0:
-        await deadlines.note_first_try(chat.db, job, subject)
-    elif tries < BLIND_TRIES and is_blind(chat, server, channel):
-        return  # an earlier try may have arrived, so wait a while to be let look
+    """Send news that a deadline owes and a channel can do without, so not trying for ever."""
+    earlier, service = await sends.find(chat.db, _key(channel, name)), chat.service
+    waited = service.now() - service.outages.excuse(earlier.at) if earlier else 0
+    unsure = earlier and not earlier.message and is_blind(chat, server, channel)
+    if unsure and waited < BLIND_PATIENCE:
+        return  # it may have arrived, so wait a while to be let look
     try:
-        await deliver(chat, channel, post, mark, again=True)
+        await send(chat, server, channel, post, name)
     except DELIVERY_ERRORS as error:
         log.warning("%s %d was not announced: %s", job.kind, subject, error)
         # A permission may be given back, or a thread unlocked.
-        may_pass = isinstance(error, discord.Forbidden) or not is_final(error)
-        if may_pass and tries < MAX_TRIES:
+        if waited < PATIENCE and (isinstance(error, discord.Forbidden) or not is_final(error)):
             return
     await deadlines.clear(chat.db, job, subject)
+
+
+async def sent(chat: Chat, channel: int, name: str) -> int | None:
+    """The message with this name, if it has arrived."""
+    key = _key(channel, name)
+    if (earlier := await sends.find(chat.db, key)) is None:
+        return None
+    if earlier.message:
+        return earlier.message
+    for message in await latest(chat, channel):
+        files = (file.filename for file in message.attachments)
+        alike = _mark(custom_ids(message), files, message.content) == earlier.mark
+        if alike and not await sends.is_known(chat.db, message.id):
+            await sends.confirm(chat.db, key, message.id)
+            return message.id
+    return None
+
+
+async def latest(chat: Chat, channel: int) -> list[discord.Message]:
+    """The bot's messages among a channel's latest, newest first, or none if it may not look."""
+    with suppress(discord.Forbidden):  # a second message is better than none
+        history = chat.channel(channel).history(limit=SEARCH_DEPTH)
+        return [message async for message in history if message.author == chat.client.user]
+    return []
+
+
+def custom_ids(message: discord.Message) -> list[str]:
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    return [control.custom_id or "" for row in rows for control in row.children]
+
+
+def digest_of(text: str) -> str:
+    """Short enough for a nonce, and fit to store though the text names a person."""
+    return hashlib.sha256(text.encode()).hexdigest()[:25]
+
+
+async def _send(
+    chat: Chat,
+    channel: int,
+    language: Language,
+    post: Post,
+    name: str,
+    through: Callable[[Worded, str], Awaitable[int]] | None,
+) -> int | None:
+    key = _key(channel, name)
+    async with chat.service.locks["send", key]:
+        if message := await sent(chat, channel, name):
+            return message
+        ready = await post.in_(language)
+        controls = (control.custom_id for row in post.rows for control in row)
+        files = [post.upload.filename] if post.upload else []
+        mark = _mark(controls, files, ready.to_send().get("content", ""))
+        await sends.begin(chat.db, key, mark, chat.service.now())
+        try:
+            message = await (through(ready, key) if through else chat.send(channel, ready, key))
+        except discord.NotFound as error:
+            if error.code == UNKNOWN_MESSAGE:  # Discord's answer to the nonce of a deleted message
+                return None
+            raise
+        await sends.confirm(chat.db, key, message)
+        return message
+
+
+def _key(channel: int, name: str) -> str:
+    return digest_of(f"{channel} {name}")
+
+
+def _mark(controls: Iterable[str], files: Iterable[str], text: str) -> str:
+    """What a message is known by. Discord may tidy its text, so that serves only by itself."""
+    return digest_of(" ".join((*controls, *files)) or text.strip())

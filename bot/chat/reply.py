@@ -3,29 +3,36 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Self, cast
 
 import discord
 
-from bot.chat import once
 from bot.chat.context import chat_of
-from bot.chat.post import CONNECTION_ERRORS, DELIVERY_ERRORS, Post
+from bot.chat.errors import CONNECTION_ERRORS, DELIVERY_ERRORS, is_outage
+from bot.chat.post import Post, Worded
 from bot.chat.text import plain
 from bot.core.database import StorageError, has_written
+from bot.core.people import languages, names
+from bot.core.people.languages import Speaker
 from bot.core.refusal import Person, Refusal
 from tracks.track import TrackError
+from words import Text, say, then
 
 log = logging.getLogger(__name__)
 
 DEFER_AFTER = 1.5  # of the three seconds that Discord allows
-NOT_SAVED = "I could not save that, so it was not made and nothing changed. Try again in a moment."
-PART_SAVED = "I could only save part of that. Look at how things stand, and try again in a moment."
+NOT_SAVED = say("I could not save that, so nothing changed. Try again in a moment.")
+PART_SAVED = say("I could only save part of that. Look at how things stand, and try again.")
 ALREADY_ANSWERED = 40060
 
 
 class Objection(Exception):
     """A refusal that `chat` makes by itself, and so is already a sentence."""
+
+    def __init__(self, message: Text) -> None:
+        super().__init__(message)
+        self.message = message
 
 
 class Reply:
@@ -43,19 +50,32 @@ class Reply:
         self.channel = interaction.channel_id or 0
         user = interaction.user
         may = interaction.permissions
-        self.person = Person(user.id, user.display_name, may.manage_messages or may.manage_guild)
+        moderates = may.manage_messages or may.manage_guild
+        self.person = Person(user.id, user.display_name, moderates, user.name)
+        self.language = Speaker().language(interaction.locale.value)  # of what only they see
         self._lock = asyncio.Lock()
         self._thinking = False  # a command was deferred, and its placeholder is still empty
         self._follow_up: discord.WebhookMessage | None = None
         self._answered_unawares = False  # a try that seemed to fail did arrive
-        self._may_have_published = False  # so the first answer may be a message that must stay
+        # After a first answer that is a new message, the token edits that and not the one pressed.
+        self._said = self._published = False
 
     async def __aenter__(self) -> Self:
-        has_written.set(False)
         self._alarm = asyncio.get_running_loop().call_later(
             DEFER_AFTER, lambda: self.chat.tasks.spawn(self.acknowledge())
         )
+        with suppress(StorageError):  # the press itself will meet that, and say so
+            await self._recognise()
+        has_written.set(False)
         return self
+
+    async def _recognise(self) -> None:
+        locale = self.interaction.locale.value
+        if speaker := await languages.of_person(self.db, self.person.id):
+            self.language = speaker.language(locale)
+            if speaker.locale != locale:  # for direct messages, which answer no press
+                await languages.update_locale(self.db, self.person.id, locale)
+        await names.refresh(self.db, self.server, self.person)
 
     async def __aexit__(self, kind: object, error: BaseException | None, *_: object) -> bool:
         self._alarm.cancel()
@@ -67,9 +87,11 @@ class Reply:
             elif self.interaction.message:
                 await self.acknowledge()
             elif self._thinking or not self._answered:
-                await self.say("Done.")
+                await self.say(say("Done."))
         except DELIVERY_ERRORS as failure:
             log.warning("an answer in channel %d was not delivered: %s", self.channel, failure)
+            if is_outage(failure):
+                self.chat.reach.doubt()
         return True
 
     @property
@@ -80,6 +102,10 @@ class Reply:
     def is_on(self, message: int | None) -> bool:
         """Whether this is a press on that message."""
         return self.interaction.message is not None and self.interaction.message.id == message
+
+    def can_update(self, message: int | None) -> bool:
+        """Whether `update` would replace that message."""
+        return self.is_on(message) and not (self._said or self._published)
 
     @property
     def is_private(self) -> bool:
@@ -95,15 +121,16 @@ class Reply:
                 command = self.interaction.message is None
                 with self._first_answer():
                     await self.interaction.response.defer(ephemeral=command, thinking=command)
-                self._thinking = command and not self._may_have_published
+                self._thinking = command and not self._published
             except DELIVERY_ERRORS as error:
                 log.warning("a press in channel %d was not acknowledged: %s", self.channel, error)
 
-    async def say(self, post: Post | str) -> None:
+    async def say(self, post: Post | Worded | Text) -> None:
         """Send a message that only this person sees."""
-        post = await self._ready(post)
+        post = await self._ready(post, public=False)
         async with self._lock:
             if not self._answered:
+                self._said = True
                 with self._first_answer():
                     await self.interaction.response.send_message(**post.to_send(), ephemeral=True)
                     return
@@ -115,9 +142,10 @@ class Reply:
                     **post.to_send(), ephemeral=True, wait=True
                 )
 
-    async def update(self, post: Post | str) -> None:
+    async def update(self, post: Post | Worded | Text) -> None:
         """Replace the message that was pressed or, after a command, the answer already given."""
-        post = await self._ready(post)
+        on_public = self.interaction.message is not None and not (self.is_private or self._said)
+        post = await self._ready(post, public=on_public or self._published)
         async with self._lock:
             if not self._answered:
                 with self._first_answer():
@@ -126,21 +154,21 @@ class Reply:
             await self.interaction.edit_original_response(**post.to_edit())
             self._thinking, self._follow_up = False, None
 
-    async def panel(self, post: Post | str) -> None:
+    async def panel(self, post: Post | Worded | Text) -> None:
         """Replace the private message that was pressed, or else send one."""
         await (self.update if self.is_private else self.say)(post)
 
-    def editor(self) -> Callable[[Post], Awaitable[object]]:
+    def editor(self) -> Callable[[Worded], Awaitable[object]]:
         """A way to edit what `panel` has just shown, for as long as the token lasts."""
         edit = self._follow_up.edit if self._follow_up else self.interaction.edit_original_response
         return lambda post: edit(**post.to_edit())
 
-    async def publish(self, post: Post, identity: str = "") -> int:
+    async def publish(self, post: Post | Worded, nonce: str = "") -> int:
         """Send a message that the channel sees, and return its id."""
-        post = await self._ready(post)
+        post = await self._ready(post, public=True)
         async with self._lock:
             if not self._answered and not self.is_private:
-                self._may_have_published = True
+                self._published = True
                 with self._first_answer():
                     answer = await self.interaction.response.send_message(**post.to_send())
                     return answer.message_id or (await self.interaction.original_response()).id
@@ -148,13 +176,14 @@ class Reply:
                 first = await self.interaction.original_response()
                 if not first.flags.ephemeral and not self.is_on(first.id):
                     return first.id
-        return await once.send(self.chat, self.channel, post, identity or str(self.interaction.id))
+        return await self.chat.send(self.channel, post, nonce or str(self.interaction.id))
 
-    async def _ready(self, post: Post | str) -> Post:
+    async def _ready(self, post: Post | Worded | Text, *, public: bool) -> Worded:
         """Defer ahead of a slow upload, as the three seconds run until its last byte is in."""
-        if isinstance(post, str):
-            return Post(post)
-        if post.upload and not post.upload.is_quick:
+        if not isinstance(post, Worded):
+            language = await self.chat.language_in(self.server) if public else self.language
+            post = await (post if isinstance(post, Post) else Post(post)).in_(language)
+        if not post.is_quick:
             await self.acknowledge()
         return post
 
@@ -172,26 +201,26 @@ class Reply:
                 raise
             self._answered_unawares = True
 
-    async def _insist(self, text: str) -> None:
+    async def _insist(self, text: Text) -> None:
         """Word of a failure gets a second try, since nothing else would ever tell the player."""
         try:
             await self.say(text)
         except CONNECTION_ERRORS:  # discord.py has retried the other kinds
             await self.say(text)
 
-    def explain(self, error: BaseException) -> str:
+    def explain(self, error: BaseException) -> Text:
         if isinstance(error, Objection):
-            return str(error)
+            return error.message
         if isinstance(error, Refusal):
             return self.chat.word(error)
         if isinstance(error, TrackError):
-            return plain(str(error))
+            return then(getattr(error, "message", str(error)), plain)
         if isinstance(error, StorageError):
             where, *_ = getattr(error, "__notes__", [f"channel {self.channel}"])
             log.warning("%s: a request was not stored: %s", where, error)
             return PART_SAVED if has_written.get() else NOT_SAVED
         if isinstance(error, DELIVERY_ERRORS):
             log.warning("Discord failed a request in channel %d: %s", self.channel, error)
-            return "Discord did not take my answer. `/race board` shows where things stand."
+            return say("Discord did not take my answer. `/race board` shows where things stand.")
         log.error("a request in channel %d failed", self.channel, exc_info=error)
-        return "Something went wrong on my side. `/race board` shows where things stand."
+        return say("Something went wrong on my side. `/race board` shows where things stand.")

@@ -3,7 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+import words
+from bot.core.people.names import FORMER_DRIVER
+from words import Language, Later, Text, say, worded
 
 NAME_LENGTH = 24
 
@@ -23,6 +27,41 @@ def plain(text: str) -> str:
 
 def name(text: str) -> str:
     return plain(clip(text, NAME_LENGTH))
+
+
+def driver(stored: str) -> Text:
+    """A driver's name, for a message."""
+    return name(stored) or FORMER_DRIVER
+
+
+def drivers(people: Sequence[tuple[int | None, str]]) -> list[Text]:
+    """For a message, from ids and names. Namesakes get a mention, which shows who it is."""
+    alike = Counter(stored.casefold() for _, stored in people)
+    return [
+        driver(stored) + (f" (<@{user}>)" if user and alike[stored.casefold()] > 1 else "")
+        for user, stored in people
+    ]
+
+
+def mentions(users: Iterable[int]) -> Text:
+    return words.listed(f"<@{user}>" for user in users)
+
+
+def fitted(rows: Sequence[Text], length: int, *, left_out: int = 0) -> Text:
+    """As many whole lines as fit, and how many did not, with any that were `left_out` already."""
+    return Later(_fit, (rows, length, left_out))
+
+
+def _fit(language: Language, rows: Sequence[Text], length: int, left_out: int) -> str:
+    kept: list[str] = []
+    for row in rows:
+        line = worded(row, language)
+        if (length := length - len(line) - 1) < 0:
+            break
+        kept.append(line)
+    if more := len(rows) - len(kept) + left_out:
+        kept.append(worded(say("…and {n} more.", "…and {n} more.", n=more), language))
+    return "\n".join(kept)
 
 
 def listed(words: Sequence[str]) -> str:

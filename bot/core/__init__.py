@@ -1,1 +1,1 @@
-"""What every feature stands on: the database, the timer, the workers, votes and refusals."""
+"""What every feature stands on: the database, the timer, the workers, outages and refusals."""

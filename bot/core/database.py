@@ -17,6 +17,7 @@ _Write = tuple[str, Sequence[object]]  # a statement and its values
 
 APPLICATION_ID = 0x52414345  # "RACE"
 BUSY_SECONDS = 2
+OLDEST_SQLITE = 3, 38  # for the ->> operator
 
 # Whether this task has committed a change, so that a later failure is not said to have made none.
 has_written = ContextVar("has_written", default=False)
@@ -97,6 +98,9 @@ class Database:
         """Create or migrate the file, unless it is open already."""
         if self._connection:
             return
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            oldest, present = ".".join(map(str, OLDEST_SQLITE)), sqlite3.sqlite_version
+            raise StorageError(f"it needs SQLite {oldest} or newer, and this Python has {present}")
         with storage_errors():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = await aiosqlite.connect(
@@ -108,7 +112,9 @@ class Database:
             self._connection.row_factory = Row
             try:
                 await self._migrate(self._connection)
-                self._reader = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+                self._reader = sqlite3.connect(
+                    self.path, timeout=BUSY_SECONDS, isolation_level=None
+                )
                 self._reader.row_factory = Row
                 self._reader.execute("PRAGMA query_only = ON")
             except BaseException:

@@ -51,12 +51,6 @@ async def tries(sql: Sql, job: Job, subject: int) -> int:
     return int(rows[0][0]) if rows else 0
 
 
-async def note_first_try(sql: Sql, job: Job, subject: int) -> None:
-    """Count a try before it is made, so that it is known of even if nothing is stored after it."""
-    update = "UPDATE deadlines SET tries = max(tries, 1) WHERE kind = ? AND subject = ?"
-    await sql.write(update, job.kind, subject)
-
-
 async def find(sql: Sql, job: Job, subject: int) -> Deadline | None:
     rows = await sql.run(
         "SELECT id, due FROM deadlines WHERE kind = ? AND subject = ?", job.kind, subject
@@ -84,15 +78,12 @@ async def next_after(sql: Sql, now: int) -> int | None:
     return None if due is None else int(due)
 
 
-async def back_off(sql: Sql, deadline: Deadline, now: int) -> None:
-    """Put off a row that is still there, for twice as long each time."""
+async def back_off(sql: Sql, deadline: Deadline, now: int, *, briefly: bool = False) -> None:
+    """Put off a row that is still there, for twice as long each time, or `briefly` for a minute."""
     await sql.write(
-        "UPDATE deadlines SET due = ? + min(? << min(tries, 20), ?), tries = tries + 1"
-        " WHERE id = ?",
-        now,
-        FIRST_RETRY,
-        LONGEST_RETRY,
-        deadline.id,
+        """UPDATE deadlines SET due = ?1 + min(?2 << min(tries, ?3), ?4), tries = min(tries + 1, ?3)
+           WHERE id = ?5""",
+        *(now, FIRST_RETRY, 2 if briefly else 20, LONGEST_RETRY, deadline.id),
     )
 
 

@@ -10,6 +10,7 @@ class Person:
     id: int
     name: str
     moderator: bool = False
+    username: str = ""
 
 
 class Refusal(Exception):
@@ -26,7 +27,6 @@ class Gone(Refusal):
 
 class No(Enum):
     WORKER_DIED = auto()
-    VOTE_OVER = auto()
     SPRINT_HAS_ONE_LAP = auto()
     UNFINISHABLE = auto()
     TOO_LONG = auto()

@@ -53,7 +53,8 @@ async def rewrite_tables(database: Database) -> None:
         if table not in NAMELESS:
             async with database.paused():
                 await asyncio.to_thread(_rewrite, database.path, table)
-            await asyncio.to_thread(_checkpoint, database.path, "PASSIVE")
+                # In the pause too: before 3.51.3, a checkpoint beside a write can damage the file.
+                await asyncio.to_thread(_checkpoint, database.path, "PASSIVE")
 
 
 async def empty_log(database: Database) -> bool:

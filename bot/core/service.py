@@ -44,7 +44,7 @@ class Feature:
     export: Callable[["Service", int], Awaitable[dict[str, object]]] | None = None
     # Takes a person out of whatever is live in one server or, with None, to be erased.
     withdraw: Callable[["Service", int, int | None], Awaitable[None]] | None = None
-    erase: Callable[[Transaction, int], Awaitable[None]] | None = None
+    erase: Callable[["Service", Transaction, int], Awaitable[None]] | None = None
 
 
 class Service:
@@ -60,6 +60,7 @@ class Service:
         self.db = Database(database)
         self.owners = Owners(self.db)
         self.timer = Timer(self.db, clock)
+        self.outages = self.timer.outages
         self.scrubber = Scrubber(self.db, self.timer)
         self.workers = workers or Workers()
         self.solutions = Solutions(self.workers)

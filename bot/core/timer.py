@@ -4,13 +4,14 @@ import asyncio
 import logging
 import math
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 
 from bot.core import deadlines
 from bot.core.database import Database, Sql, StorageError
 from bot.core.deadlines import Deadline, Job
+from bot.core.outages import Outages
 from bot.core.refusal import Gone, Refusal
 from bot.core.tasks import Tasks
-from bot.core.times import DAY
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +20,9 @@ Clock = Callable[[], float]
 PACE = 20  # deadlines started a second while there is a backlog
 AT_ONCE = 60
 GAP = 30  # seconds: a clock that is out by this much has jumped, or the machine has slept
-SHORT_GAPS_KEPT = 256
+
+# Set by a request that Discord or the network failed. The deadline being served is not to blame.
+met_outage = ContextVar("met_outage", default=False)
 
 
 class Timer:
@@ -34,6 +37,7 @@ class Timer:
 
     def __init__(self, database: Database, clock: Clock) -> None:
         self.handlers: dict[Job, Callable[[int], Awaitable[None]]] = {}
+        self.outages = Outages()
         self.running_since: int | None = None
         self.tick = math.inf  # the longest between alarms. A gap that spans none goes unnoticed.
         self._database, self._clock = database, clock
@@ -44,54 +48,28 @@ class Timer:
         self._resting = False
         self._last_read, self._rings_by = 0, math.inf
         self._stopped_at: int | None = None
-        self._gaps: list[tuple[int, int]] = []
 
     def now(self) -> int:
         now = int(self._clock() + 0.001)  # an alarm may ring a hair early
         before, self._last_read = self._last_read, now
         if not before - GAP <= now <= self._rings_by + GAP:
             log.warning("the clock moved by %+d s at once, which counts as an outage", now - before)
-            self._note_gap(before, now)
+            self.outages.note(before, now)
             if self.running_since is not None:
                 self.running_since, self._alarm_at, self._resting = now, None, False
                 self._rings_by = math.inf
                 self.expect(now)
         return now
 
-    def excuse(self, moment: int) -> int:
-        """A past moment, moved on by the gaps since, so that they add nothing to its age."""
-        return moment + sum(max(0, end - max(moment, begin)) for begin, end in self._gaps)
+    async def save_outages(self) -> None:
+        """Call this every so often. Should the process end, an outage began at about this time."""
+        last_up = self.now() if self.running_since is not None else self._stopped_at
+        if last_up is not None:
+            await self.outages.save(self._database, last_up)
 
-    def long_gaps(self) -> list[tuple[int, int]]:
-        """When each gap of a day or more began and ended. These are never forgotten."""
-        return [(begin, end) for begin, end in self._gaps if end - begin >= DAY]
-
-    async def save_gaps(self) -> None:
-        """Call this every so often. Should the process end, a gap began at about this time."""
-        now = self.now()
-        last_up = now if self.running_since is not None else self._stopped_at
-        if last_up is None:
-            return
-        async with self._database.transaction(synced=False) as transaction:
-            await transaction.write("DELETE FROM gaps")
-            rows = [*self._gaps, (last_up, None)]
-            await transaction.write_many("INSERT INTO gaps VALUES (?, ?)", rows)
-
-    async def load_gaps(self) -> None:
-        """Call this before the first `start`, which then ends the gap since the last process."""
-        for begins, ends in await self._database.run("SELECT * FROM gaps ORDER BY begins"):
-            if ends is None:
-                self._stopped_at = begins
-            elif ends <= self.now():  # or else the clock has been set back since
-                self._note_gap(begins, ends)
-
-    def _note_gap(self, begin: int, end: int) -> None:
-        while self._gaps and self._gaps[-1][1] > end:  # the clock was set back into or past it
-            begin = min(begin, self._gaps.pop()[0])
-        self._gaps.append((min(begin, end), end))
-        short = [gap for gap in self._gaps if gap[1] - gap[0] < DAY]
-        if len(short) > SHORT_GAPS_KEPT:
-            self._gaps.remove(short[0])
+    async def load_outages(self) -> None:
+        """Call this before the first `start`, which then ends the outage since the last process."""
+        self._stopped_at = await self.outages.load(self._database, self.now())
 
     async def put(self, sql: Sql, job: Job, subject: int, due: int) -> None:
         await deadlines.put(sql, job, subject, due)
@@ -101,9 +79,9 @@ class Timer:
         """Serve deadlines. `since` is when players were last able to reach the bot again."""
         now = self.now()
         if self._stopped_at is not None and now - self._stopped_at > GAP:
-            self._note_gap(self._stopped_at, now)
+            self.outages.note(self._stopped_at, now)
         self._stopped_at = None
-        self.running_since = max(min(since, now), self._gaps[-1][1] if self._gaps else 0)
+        self.running_since = max(min(since, now), self.outages.last_ended)
         self.expect(now)
 
     def stop(self) -> None:
@@ -158,6 +136,7 @@ class Timer:
 
     async def _serve(self, deadline: Deadline) -> None:
         job, subject = deadline.job, deadline.subject
+        met_outage.set(False)
         try:
             try:
                 await self.handlers[job](subject)
@@ -167,7 +146,7 @@ class Timer:
                 log.warning("%s %d must wait: %s", job.kind, subject, error)
             except Exception:
                 log.exception("%s %d failed", job.kind, subject)
-            await deadlines.back_off(self._database, deadline, self.now())
+            await deadlines.back_off(self._database, deadline, self.now(), briefly=met_outage.get())
         except StorageError:
             await asyncio.sleep(deadlines.FIRST_RETRY)  # the row cannot remember to wait
         finally:

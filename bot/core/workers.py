@@ -11,11 +11,12 @@ import signal
 import threading
 import zlib
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import fields
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
@@ -25,6 +26,7 @@ from renderers.boards import board
 from renderers.kit.cache import kept
 from renderers.scene import Scene
 from tracks.track import Track
+from words import Language
 
 T = TypeVar("T")
 
@@ -126,11 +128,11 @@ def _unpack(packed: bytes) -> Track:
     return track
 
 
-def _draw(track: bytes, rest: dict[str, Any]) -> bytes:
-    return board.draw(Scene(_unpack(track), **rest))
+def _draw(track: bytes, rest: dict[str, Any], language: Language) -> bytes:
+    return board.draw(Scene(_unpack(track), **rest), language)
 
 
-class Easel(Worker):
+class Painter(Worker):
     """Draws in a thread, until a rush makes a process worth having and that process is ready."""
 
     def __init__(self) -> None:
@@ -142,11 +144,11 @@ class Easel(Worker):
     def ready(self) -> bool:
         return self._starting is not None and self._starting.done()
 
-    async def draw(self, scene: Scene) -> bytes:
+    async def draw(self, scene: Scene, language: Language) -> bytes:
         if not self.ready:
-            return await self.run(board.draw, scene)
+            return await self.run(board.draw, scene, language)
         rest = {f.name: getattr(scene, f.name) for f in fields(scene) if f.name != "track"}
-        return await self.run(_draw, _pack(scene.track), rest)
+        return await self.run(_draw, _pack(scene.track), rest, language)
 
     async def run(self, work: Callable[..., T], *arguments: object) -> T:
         """Any picture of a track goes here, so that only one process keeps drawn paper."""
@@ -183,18 +185,18 @@ class Workers:
     def __init__(self) -> None:
         self.quick = Thread()
         self.slow = Worker(niceness=19)
-        self.easel = Easel()
+        self.painter = Painter()
 
-    async def draw(self, scene: Scene) -> bytes:
-        """For the pictures that every move needs."""
-        return await self.easel.draw(scene)
+    def drawing(self, scene: Scene) -> Callable[[Language], Awaitable[bytes]]:
+        """For an `Upload`, which draws it once its reader's language is known."""
+        return partial(self.painter.draw, scene)
 
     def dismiss(self, idle_for: float) -> None:
         """Let go of the processes that have had nothing to do for so many seconds."""
-        self.easel.dismiss(idle_for)
+        self.painter.dismiss(idle_for)
         self.slow.dismiss(idle_for)
 
     def close(self) -> None:
-        self.easel.close()
+        self.painter.close()
         self.quick.close()
         self.slow.close()

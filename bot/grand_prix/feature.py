@@ -1,4 +1,4 @@
-from bot.chat.ballots import POLLS
+from bot.ballots.chat import POLLS
 from bot.chat.feature import ChatFeature
 from bot.grand_prix import store
 from bot.grand_prix.chat import commands, steward
@@ -38,5 +38,5 @@ FEATURE = ChatFeature(
     tables={"series": "server"},
     export=entries.export,
     withdraw=entries.withdraw_everywhere,
-    erase=store.erase_user,
+    erase=lambda _, transaction, user: store.erase_user(transaction, user),
 )

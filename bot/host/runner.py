@@ -66,7 +66,6 @@ async def _prepare(client: RacetrackClient, *, first_attempt: bool) -> None:
     logins = Logins(database.path)
     try:
         await database.open()
-        await client.service.timer.load_gaps()
         if first_attempt:
             if wait := logins.wait(time.time()):
                 log.warning("the bot keeps restarting, so it waits %.0f s to log in", wait)

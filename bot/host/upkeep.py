@@ -12,7 +12,7 @@ from bot.core.times import MINUTE
 
 TICK = 10  # seconds
 IDLE = 5 * MINUTE
-SAVE_GAPS_EVERY = 5  # minutes
+SAVE_OUTAGES_EVERY = 5  # minutes
 
 
 async def keep_up(service: Service) -> None:
@@ -21,9 +21,9 @@ async def keep_up(service: Service) -> None:
     gc.set_threshold(20_000)  # more than a move makes, so that most of it is gone before any look
     for minutes in count():
         await asyncio.sleep(MINUTE)
-        if minutes % SAVE_GAPS_EVERY == 0:
-            with suppress(StorageError):  # the next gap will only seem a little longer
-                await service.timer.save_gaps()
+        if minutes % SAVE_OUTAGES_EVERY == 0:
+            with suppress(StorageError):  # the next outage will only seem a little longer
+                await service.timer.save_outages()
         service.workers.dismiss(IDLE)
         service.solutions.shed(IDLE)
         await asyncio.to_thread(memory.give_back)

@@ -1,4 +1,4 @@
-from bot.chat.ballots import POLLS
+from bot.ballots.chat import POLLS
 from bot.chat.feature import ChatFeature
 from bot.driving.service import RUNNING_ON
 from bot.races import store
@@ -51,5 +51,5 @@ FEATURE = ChatFeature(
     tables={"heats": "server"},
     export=players.export,
     withdraw=players.withdraw,
-    erase=store.erase_user,
+    erase=lambda _, transaction, user: store.erase_user(transaction, user),
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.catalogue.store import layouts
+from bot.catalogue.service import layouts
 from bot.core.database import Sql, Transaction
 from bot.core.refusal import Gone
 from bot.core.service import TakingPart

@@ -17,5 +17,5 @@ FEATURE = ChatFeature(
     plugs=[HEAT_ENDED.plug(keep), RACE_FACTS.plug(of_driver)],
     tables={"ratings": "server", "recounts": "server"},
     export=ratings.export,
-    erase=erase_user,
+    erase=lambda _, transaction, user: erase_user(transaction, user),
 )

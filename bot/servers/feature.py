@@ -1,12 +1,10 @@
-from bot.chat.ballots import TELLERS
 from bot.chat.feature import ChatFeature
 from bot.servers import service, store
-from bot.servers.chat import commands, telling
+from bot.servers.chat import commands
 
 FEATURE = ChatFeature(
     commands=[commands.server],
-    plugs=[TELLERS.plug(telling.tell)],
     tables={"servers": "id", "bars": "server"},
     export=service.export,
-    erase=store.erase_user,
+    erase=lambda _, transaction, user: store.erase_user(transaction, user),
 )

@@ -8,6 +8,12 @@ from bot.core.database import Transaction
 from bot.core.service import Seam, Service
 from bot.servers import store
 from bot.servers.model import PlayerSettings
+from bot.servers.store import bar as bar
+from bot.servers.store import barred_in as barred_in
+from bot.servers.store import is_barred as is_barred
+from bot.servers.store import of_player as of_player
+from bot.servers.store import of_server as of_server
+from bot.servers.store import unbar as unbar
 
 # Hears of a server whose boards now have the wrong controls.
 CONTROLS_CHANGED = Seam[Callable[[Service, int], Awaitable[None]]]()

@@ -46,4 +46,5 @@ FEATURE = ChatFeature(
     rows={"trial_id": "trials"},
     tables={"trials": "server", "bulletins": "server"},
     export=people.export,
+    erase=people.erase,
 )

@@ -14,5 +14,5 @@ FEATURE = ChatFeature(
     refusals=REFUSALS,
     tables={"drafts": "server"},
     export=drafts.export,
-    erase=store.erase_user,
+    erase=lambda _, transaction, user: store.erase_user(transaction, user),
 )

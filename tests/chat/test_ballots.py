@@ -103,4 +103,4 @@ async def test_a_refused_press_takes_the_button_only_from_a_ballot_on_no_record(
     assert controls(*ballots(world))
     await world.bot.service.db.run("DELETE FROM ballots")  # as 1.0.0 kept none
     assert (await world.press(world.cat, "Agree", *ballots(world))).followups
-    assert not controls(*ballots(world))
+    assert not ballots(world) and gp.saying(world, "This vote is over.")

@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.chat.pace import Pace
+from bot.chat.requests.pace import Pace
 
 
 async def test_no_second_holds_more_than_fifty_requests():

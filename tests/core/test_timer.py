@@ -45,12 +45,12 @@ async def test_a_sleep_that_spans_no_deadline_is_noticed_and_adds_nothing_to_an_
     clock[0] = 1010
     assert (timer.now(), timer.running_since) == (1010, 1000)
     clock[0] = 5010
-    assert (timer.now(), timer.running_since, timer.excuse(900)) == (5010, 5010, 4900)
+    assert (timer.now(), timer.running_since, timer.outages.excuse(900)) == (5010, 5010, 4900)
     timer.stop()  # the gateway notices, and takes it for a blip
     timer.start(1000)
     assert timer.running_since == 5010
     clock[0] = 1020
-    assert (timer.now(), timer.running_since, timer.excuse(900)) == (1020, 1020, 910)
+    assert (timer.now(), timer.running_since, timer.outages.excuse(900)) == (1020, 1020, 910)
     await timer.close()
     await database.close()
 
@@ -62,10 +62,10 @@ async def test_gaps_outlive_a_process_and_the_time_with_none_is_one(tmp_path):
     async def process(at):
         clock[0] = at
         timer = Timer(database, lambda: clock[0])
-        await timer.load_gaps()
+        await timer.load_outages()
         timer.start(at)
-        await timer.save_gaps()
-        seen = timer.excuse(900), timer.running_since
+        await timer.save_outages()
+        seen = timer.outages.excuse(900), timer.running_since
         await timer.close()
         return seen
 

@@ -52,13 +52,13 @@ async def test_boards_get_a_process_only_in_a_rush_and_never_depend_on_it(own):
     workers, processes = own
     scene = track_scene(library()["oval"])
     picture = draw(scene)
-    assert await workers.draw(scene) == picture and not processes()
-    await asyncio.gather(*(workers.draw(scene) for _ in range(RUSH)))
+    assert await workers.drawing(scene)("en") == picture and not processes()
+    await asyncio.gather(*(workers.drawing(scene)("en") for _ in range(RUSH)))
     [process] = processes()
-    await until(lambda: workers.easel.ready)
-    assert await workers.draw(scene) == picture
-    assert await workers.easel.run(os.getpid) == process.pid
+    await until(lambda: workers.painter.ready)
+    assert await workers.drawing(scene)("en") == picture
+    assert await workers.painter.run(os.getpid) == process.pid
     page = "Tracks", "", [Exhibit(1, scene.track, 18)]
-    assert await workers.easel.run(draw_gallery, *page) == draw_gallery(*page)
+    assert await workers.painter.run(draw_gallery, *page) == draw_gallery(*page)
     process.kill()
-    assert await workers.draw(scene) == picture
+    assert await workers.drawing(scene)("en") == picture

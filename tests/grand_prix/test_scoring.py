@@ -104,7 +104,7 @@ def test_a_table_is_read_as_people_type_it(typed):
 def test_a_table_that_makes_no_sense_is_refused_with_an_example(typed):
     with pytest.raises(Refusal) as refused:
         read_points(typed)
-    assert "10 6 3 1" in REFUSALS[refused.value.reason]
+    assert "10 6 3 1" in REFUSALS[refused.value.reason].english
 
 
 def stage_table(field):

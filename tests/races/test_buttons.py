@@ -200,7 +200,7 @@ async def test_a_move_that_cannot_be_stored_is_reported_as_not_made(world):
         other.execute("CREATE TRIGGER full BEFORE INSERT ON events BEGIN SELECT no_room(); END")
         result = await world.press(world.ann, RIGHT)
         other.execute("DROP TRIGGER full")
-    assert "not made" in answer(result).content
+    assert "nothing changed" in answer(result).content
     assert (await world.car(world.ann)).moves == 0
     await world.press(world.ann, RIGHT)
     assert (await world.car(world.ann)).moves == 1

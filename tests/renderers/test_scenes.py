@@ -57,7 +57,7 @@ def test_the_final_picture_has_every_move_and_shared_places():
     assert own.trails[1] == scene.trails[1]
 
 
-def test_the_running_order_gives_gaps():
+def test_the_running_order_gives_outages():
     race = Race(STRAIGHT, Rules(), (Car((3, 0)), Car((9, 1)), Car((9, 2))))
     standings = board_scene(race, NAMES, [], []).standings
     assert [(it.seat, it.detail) for it in standings] == [(1, "20 to go"), (2, "level"), (0, "+6")]

@@ -47,7 +47,8 @@ async def test_no_row_is_lost_or_orphaned(service, release):
             count = f"SELECT count(*) FROM {name}"
             if name == "deadlines":  # an upgrade asks for a scrub
                 count += " WHERE kind != 'scrub'"
-            assert tuple((await service.db.run(count))[0]) == old.execute(count).fetchone()
+            renamed = count.replace("FROM gaps", "FROM outages")
+            assert tuple((await service.db.run(renamed))[0]) == old.execute(count).fetchone()
     assert await service.db.run("PRAGMA foreign_key_check") == []
 
 

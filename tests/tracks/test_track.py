@@ -39,7 +39,7 @@ def test_the_line_ends_at_a_curved_wall_between_grid_points():
     assert (line.points, line.ends) == (((1, 0),), (Fraction(-1, 2), Fraction(5, 6)))
 
 
-def test_checkpoints_go_by_rising_number_and_may_leave_gaps():
+def test_checkpoints_go_by_rising_number_and_may_leave_outages():
     assert build_track(["S7272F"]).checkpoints == ({(2, 0), (4, 0)}, {(1, 0), (3, 0)})
 
 

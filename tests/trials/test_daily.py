@@ -3,7 +3,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.core.timer import SHORT_GAPS_KEPT
+from bot.core.outages import SHORT_ONES_KEPT as SHORT_GAPS_KEPT
 from bot.servers.model import Day, ServerSettings
 from bot.trials.model.daily import streak
 from tests.support import trials

@@ -9,21 +9,22 @@ from discord.app_commands import Choice
 from bot.admin.chat.runs import chosen_run, recent_runs, the_run
 from bot.admin.service import moderation
 from bot.chat.access import moderates_server, visible
-from bot.chat.actions import RED, action, button, cancel
+from bot.chat.actions import action, cancel
 from bot.chat.commands import meant, slash, suggest
 from bot.chat.context import chat_of
-from bot.chat.post import Control, Post
+from bot.chat.controls import RED, Button, Control
+from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, listed, name, plain
 from bot.grand_prix.chat import stakes
-from bot.races import store as heats
 from bot.races.chat.billing import name_of
 from bot.races.chat.past import finished_race, past_races
 from bot.races.model.heat import Heat
+from bot.races.service import heats
 from bot.records.chat.lines import holders, rules_of, time_of
 from bot.records.model import Record
 from bot.records.store import times
-from bot.servers import store as settings
+from bot.servers import service as settings
 from bot.servers.chat.commands import group
 from bot.trials.service import runs
 
@@ -39,7 +40,7 @@ def _check_moderator(reply: Reply) -> None:
 
 async def _ask(reply: Reply, question: str, yes: Control, warnings: Sequence[str] = ()) -> None:
     await reply.say(
-        Post("\n".join([question, *warnings]), rows=[[yes, button("Cancel", cancel())]])
+        Post("\n".join([question, *warnings]), rows=[[yes, Button("Cancel", cancel())]])
     )
 
 
@@ -56,7 +57,7 @@ async def bar(reply: Reply, player: discord.User) -> None:
         f"Bar {player.mention} from racing in this server? They leave every lobby, race and "
         "series here for good, and can drive no trial. Their results stay, and "
         "`/settings unbar` lets them race again.",
-        button("Bar them", confirm_bar(player.id), RED),
+        Button("Bar them", confirm_bar(player.id), RED),
         await stakes.of_bar(reply.db, reply.server, player.id),
     )
 
@@ -100,7 +101,9 @@ def _label(record: Record) -> str:
 async def _records(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     found = await times.in_server(chat_of(interaction).db, interaction.guild_id or 0, typed)
     found = await _in_sight(interaction, found)
-    return suggest("", ((_label(record), f"{record.heat}.{record.place}") for record in found))
+    return await suggest(
+        interaction, "", ((_label(record), f"{record.heat}.{record.place}") for record in found)
+    )
 
 
 @slash(
@@ -123,7 +126,7 @@ async def strike(
             reply,
             f"Strike out {the_run(found)}? It will count for no table, streak, profile or "
             "series, and its driver gets no other. It cannot be undone.",
-            button("Strike it", confirm_run(found.id), RED),
+            Button("Strike it", confirm_run(found.id), RED),
             await stakes.of_run(reply.db, found),
         )
     elif record:
@@ -132,7 +135,7 @@ async def strike(
             reply,
             f"Strike out {_the_record(chosen)}? The next best time takes its place. "
             "It cannot be undone.",
-            button("Strike it", confirm_record(chosen.heat, chosen.place), RED),
+            Button("Strike it", confirm_record(chosen.heat, chosen.place), RED),
         )
     else:
         heat = await finished_race(reply, race)
@@ -141,7 +144,7 @@ async def strike(
             f"Strike out {await _the_result(reply, heat)}, "
             f"raced by {listed([*map(name, heat.names)])}? "
             "It will count for no rating, profile, record or series. It cannot be undone.",
-            button("Strike it", confirm_result(heat.id), RED),
+            Button("Strike it", confirm_result(heat.id), RED),
             await stakes.of_strike(reply.db, heat.id),
         )
 
@@ -155,7 +158,9 @@ async def _record(reply: Reply, typed: str) -> Record:
         found = [record for record in held if str(record.place) == place]
     else:
         found = await times.in_server(reply.db, reply.server, typed.partition(",")[0])
-        found = meant(typed, ((_label(record), record) for record in found)) or found
+        found = (
+            meant(reply.language, typed, ((_label(record), record) for record in found)) or found
+        )
     found = await _in_sight(reply.interaction, found)
     if len(found) != 1:
         raise Objection("I cannot tell which record you mean. Pick one from the list.")

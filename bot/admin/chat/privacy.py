@@ -5,8 +5,9 @@ import gzip
 
 from bot.admin.service.privacy import copy_for, erase
 from bot.admin.service.removals import KEPT_DAYS
-from bot.chat.actions import BLUE, RED, action, button, cancel
+from bot.chat.actions import action, cancel
 from bot.chat.commands import slash
+from bot.chat.controls import BLUE, RED, Button
 from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
 from bot.races.model.heat import NOBODY
@@ -38,22 +39,21 @@ second try, and no backup brings you back.
 
 @slash(None, "See what is stored about you, download it or erase it")
 async def privacy(reply: Reply) -> None:
-    choices = [button("Download", download(), BLUE), button("Erase", ask_to_erase())]
+    choices = [Button("Download", download(), BLUE), Button("Erase", ask_to_erase())]
     await reply.say(Post(POLICY, rows=[choices]))
 
 
 @action("my-data")
 async def download(reply: Reply) -> None:
-    upload = Upload("racetrack-data.json", await copy_for(reply.service, reply.person.id))
-    if len(upload.content) > MAX_UPLOAD:
-        packed = await asyncio.to_thread(gzip.compress, upload.content)
-        upload = Upload(f"{upload.filename}.gz", packed)
+    upload = Upload("racetrack-data.json", copy := await copy_for(reply.service, reply.person.id))
+    if len(copy) > MAX_UPLOAD:
+        upload = Upload(f"{upload.filename}.gz", await asyncio.to_thread(gzip.compress, copy))
     await reply.say(Post("Everything that I store about you, from every server.", upload))
 
 
 @action("erase")
 async def ask_to_erase(reply: Reply) -> None:
-    choices = [button("Erase my data", confirm_erase(), RED), button("Keep it", cancel())]
+    choices = [Button("Erase my data", confirm_erase(), RED), Button("Keep it", cancel())]
     await reply.update(Post(WARNING, rows=[choices]))
 
 

@@ -19,7 +19,9 @@ _KEY = "run-"
 
 async def recent_runs(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     found = await _listed(interaction, typed)
-    return suggest("", ((_label(listed), f"{_KEY}{listed.run}") for listed in found))
+    return await suggest(
+        interaction, "", ((_label(listed), f"{_KEY}{listed.run}") for listed in found)
+    )
 
 
 async def chosen_run(reply: Reply, typed: str) -> Run:

@@ -8,7 +8,7 @@ from bot.races.model.heat import Heat
 from bot.records.model import Record
 from bot.records.service import ratings
 from bot.records.store import results, times
-from bot.servers import store as settings
+from bot.servers import service as settings
 
 
 async def bar(service: Service, server: int, user: int) -> None:

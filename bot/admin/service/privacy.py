@@ -10,7 +10,6 @@ from bot.admin.store import erasures
 from bot.core import scrub
 from bot.core.database import StorageError, Transaction
 from bot.core.service import Service, TakingPart
-from bot.trials.service import people
 
 
 async def copy_for(service: Service, user: int) -> bytes:
@@ -38,8 +37,7 @@ async def erase(service: Service, user: int, *, again: bool = False) -> None:
             async with service.locks["person", user], service.db.transaction() as transaction:
                 for feature in service.features:
                     if feature.erase:
-                        await feature.erase(transaction, user)
-                await people.erase(service, transaction, user)
+                        await feature.erase(service, transaction, user)
                 if not again:
                     await erasures.note(transaction, user, service.now())
                     await service.scrubber.owe(transaction)

@@ -58,7 +58,7 @@ async def is_held(service: Service, job: Job, subject: int) -> bool:
 
 async def purge(service: Service, server: int, present: Callable[[int], bool]) -> None:
     row = await deadlines.find(service.db, PURGE, server)
-    if row and service.timer.excuse(row.due) > row.due and not present(server):
+    if row and service.outages.excuse(row.due) > row.due and not present(server):
         # It fell due in a gap. If the clock is wrong, it has a day in which to be put right.
         await service.timer.put(service.db, PURGE, server, service.now() + DAY)
         return

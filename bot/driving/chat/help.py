@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import cache
 
 from bot.chat.commands import slash
-from bot.chat.post import Control, Post, Upload
+from bot.chat.controls import Control
+from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
 from bot.core.service import Seam
 from renderers.posters.lesson import draw_lesson

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.chat.actions import BLUE, GREEN, GREY, RED, button
-from bot.chat.post import Control
+from bot.chat.controls import BLUE, GREEN, GREY, RED, Button, Control
 from bot.game.race import Car, Pick, Race
 from bot.game.referee import Ruling, Verdict, picks
 from tracks.track import Track
@@ -35,21 +34,21 @@ def pad_size(race: Race, seats: Sequence[int]) -> int:
 
 def neutral_pad(size: int, custom_id: Callable[[int], str]) -> list[list[Control]]:
     """A pad that several drivers share, so it says nothing about any pick."""
-    return _rows([button(None, custom_id(n), emoji=EMOJI[n]) for n in range(size)])
+    return _rows([Button(None, custom_id(n), emoji=EMOJI[n]) for n in range(size)])
 
 
 def judged_pad(
     rulings: Sequence[Ruling], custom_id: Callable[[int], str], *, crashes: bool = True
 ) -> list[list[Control]]:
     """One driver's pad: crashes red, a finish green, refused picks disabled."""
-    buttons = []
+    buttons: list[Control] = []
     for number, ruling in enumerate(rulings):
         style = {Verdict.SAFE: BLUE, Verdict.CRASH: RED, Verdict.REFUSED: GREY}[ruling.verdict]
         if ruling.after and not ruling.after.running:
             style = GREEN
         allowed = ruling.safe or (crashes and ruling.verdict is Verdict.CRASH)
         buttons.append(
-            button(None, custom_id(number), style, emoji=EMOJI[number], disabled=not allowed)
+            Button(None, custom_id(number), style, emoji=EMOJI[number], disabled=not allowed)
         )
     return _rows(buttons)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.chat.actions import RED, button
-from bot.chat.post import Control, Post, Upload
+from bot.chat.controls import RED, Button, Control
+from bot.chat.post import Post, Upload
 from bot.chat.text import listed
 from bot.core.service import Service
 from bot.driving.chat.pad import EMOJI
@@ -13,6 +13,7 @@ from bot.game.race import Race
 from bot.game.referee import Verdict, base, is_doomed, rulings
 from renderers.scene import Scene
 from tracks.geometry import dot
+from words import Text
 
 HINT_MOVES = 3
 
@@ -27,13 +28,13 @@ async def view_post(
     rows: Sequence[Sequence[Control]],
 ) -> Post:
     return Post(
-        "\n".join(lines), Upload("my-car.png", await service.workers.draw(scene), alt_text), rows
+        "\n".join(lines), Upload("my-car.png", service.workers.drawing(scene), alt_text), rows
     )
 
 
-def crash_question(warning: str, crash: str, back: str) -> Post:
-    choices = [button("Crash anyway", crash, RED), button("Go back", back)]
-    return Post(f"⚠️ {warning} Are you sure?", rows=[choices])
+def crash_question(warning: Text, crash: str, back: str) -> Post:
+    choices = [Button("Crash anyway", crash, RED), Button("Go back", back)]
+    return Post("⚠️ " + warning + " Are you sure?", rows=[choices])
 
 
 def fatal_arrows(race: Race, seat: int) -> str:

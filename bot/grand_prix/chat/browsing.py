@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from discord import SelectOption
-
 from bot.chat.access import visible
-from bot.chat.actions import MAX_OPTIONS, action, button, menu
-from bot.chat.post import MAX_CONTENT, Control, Post
+from bot.chat.actions import action
+from bot.chat.controls import MAX_OPTIONS, Button, Control, Menu, Option
+from bot.chat.post import MAX_CONTENT, Post
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, when, within
 from bot.grand_prix import store
@@ -15,7 +14,7 @@ from bot.grand_prix.chat import table
 from bot.grand_prix.chat.terms import terms_of
 from bot.grand_prix.model.series import Phase, Series
 from bot.grand_prix.service.entries import load
-from bot.races import store as heats
+from bot.races.service import heats
 
 PAGE = 10
 
@@ -25,7 +24,7 @@ async def show_standings(reply: Reply, series: Series) -> None:
 
 
 def notice_button(series: Series) -> Control:
-    return button("Standings", standings(series.id, series.notice))
+    return Button("Standings", standings(series.id, series.notice))
 
 
 async def _page(reply: Reply, series: Series, page: int | None) -> Post:
@@ -41,11 +40,11 @@ async def _page(reply: Reply, series: Series, page: int | None) -> Post:
     page = max(0, min((sheet.own_page or 0) if page is None else page, last))
     post = await table.page_post(sheet, page)
     turns = [
-        button("Back", turn_to(series.id, page - 1), disabled=page == 0),
-        button("Next", turn_to(series.id, page + 1), disabled=page == last),
-        button("My line", own_line(series.id), disabled=sheet.own_page in (None, page)),
+        Button("Back", turn_to(series.id, page - 1), disabled=page == 0),
+        Button("Next", turn_to(series.id, page + 1), disabled=page == last),
+        Button("My line", own_line(series.id), disabled=sheet.own_page in (None, page)),
     ]
-    lines = [post.text, f"-# {table.calendar(series)}"]
+    lines = [str(post.text), f"-# {table.calendar(series)}"]
     if series.phase is Phase.OPEN:
         closes = when(series.the_season.closes)
         lines.insert(1, f"Points for stage {series.run + 1} come when it closes, {closes}.")
@@ -105,7 +104,7 @@ async def history(reply: Reply, skip: int) -> None:
         if len(text + line) > MAX_CONTENT:
             break
         text, shown = text + line, shown + 1
-    older = [button("Older", history(skip + shown))] if shown < len(found) else []
+    older = [Button("Older", history(skip + shown))] if shown < len(found) else []
     tables = await _open_to(reply, found[:shown])
     await reply.say(Post(text, rows=[_menu(tables), older]))
 
@@ -117,7 +116,7 @@ async def _open_to(reply: Reply, listed: Sequence[Series]) -> list[Series]:
 
 def _menu(listed: Sequence[Series]) -> list[Control]:
     options = [
-        SelectOption(label=f"Grand Prix {s.id}", value=str(s.id), description=table.caption(s))
+        Option(label=f"Grand Prix {s.id}", value=str(s.id), description=table.caption(s))
         for s in listed[:MAX_OPTIONS]
     ]
-    return [menu("See the standings", choose_series(), options)] if options else []
+    return [Menu("See the standings", choose_series(), options)] if options else []

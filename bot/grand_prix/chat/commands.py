@@ -117,8 +117,10 @@ async def _entrants(interaction: discord.Interaction, typed: str) -> list[Choice
     if series is None:
         return []
     entrants, called = sorted(series.entrants, key=lambda entrant: entrant.gone), labels(series)
-    return suggest(
-        typed, ((called[e.number], f"#{e.number}") for e in entrants if e.entry != Entry.REMOVED)
+    return await suggest(
+        interaction,
+        typed,
+        ((called[e.number], f"#{e.number}") for e in entrants if e.entry != Entry.REMOVED),
     )
 
 
@@ -133,7 +135,7 @@ async def kick(reply: Reply, driver: str) -> None:
     check_under_way(series)
     typed = driver.strip().casefold()
     named = [e for e in series.entrants if typed in (f"#{e.number}", f"<@{e.user}>")]
-    named = named or meant(typed, zip(labels(series), series.entrants, strict=True))
+    named = named or meant(reply.language, typed, zip(labels(series), series.entrants, strict=True))
     if len(named) != 1:
         raise Objection("I cannot tell which driver you mean. Pick one from the list.")
     await format_of(series).propose(reply, series, SeriesMotion.REMOVE, named[0].number)

@@ -1,6 +1,7 @@
 """Joining a series late, coming back to it and withdrawing from it."""
 
-from bot.chat.actions import RED, action, button, cancel
+from bot.chat.actions import action, cancel
+from bot.chat.controls import RED, Button
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import name
@@ -20,7 +21,7 @@ async def join(reply: Reply, series_id: int) -> None:
 
 async def ask_to_withdraw(reply: Reply, series: Series) -> None:
     service.check_can_withdraw(series, reply.person.id)
-    choices = [button("Withdraw", withdraw(series.id), RED), button("Stay in", cancel())]
+    choices = [Button("Withdraw", withdraw(series.id), RED), Button("Stay in", cancel())]
     await reply.say(Post(terms_of(series).withdrawing, rows=[choices]))
 
 

@@ -3,14 +3,11 @@
 import logging
 from contextlib import suppress
 
-import discord
-
 from bot.chat import once
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS
+from bot.chat.errors import DELIVERY_ERRORS, channel_is_gone
 from bot.core import deadlines
 from bot.grand_prix import store
-from bot.grand_prix.chat import browsing
 from bot.grand_prix.chat.formats import format_of
 from bot.grand_prix.model.series import STEWARD, Series
 from bot.grand_prix.service import flow
@@ -50,35 +47,25 @@ async def _deliver(chat: Chat, series: Series) -> bool:
             return True
     except DELIVERY_ERRORS as error:
         log.warning("series %d: a notice was not posted: %s", series.id, error)
-        if isinstance(error, discord.NotFound):  # the channel is gone
+        if channel_is_gone(error):
             await flow.give_up(service, series.id)
             return True
-    if hopeless := service.now() - service.timer.excuse(series.since) > RACE_LIFE:
+    if hopeless := service.now() - service.outages.excuse(series.since) > RACE_LIFE:
         await flow.give_up(service, series.id)
     return hopeless
 
 
 async def _post(chat: Chat, series: Series) -> None:
-    service, message = chat.service, None
-    if series.sending > series.posted:
-        message = await once.arrived(
-            chat, series.channel, [browsing.standings(series.id, series.sending)]
-        )
-    if message is None:
-        # Noted first, so that a notice which arrives unrecorded is found and not sent twice.
+    service, name = chat.service, f"notice {series.id}.{series.notice}"
+    if (message := await once.sent(chat, series.channel, name)) is None:
         async with edit(service, series.id, wake=False) as stored:
             if stored != series:
                 return
             wait = flow.wait_of(series)
-            stored.sending, stored.due = (
-                series.notice,
-                None if wait is None else service.now() + wait,
-            )
+            stored.due = None if wait is None else service.now() + wait
         if post := await format_of(series).notice(chat, stored):
-            message = await once.send(
-                chat, series.channel, post, browsing.standings(series.id, series.notice)
-            )
+            message = await once.send(chat, series.server, series.channel, post, name)
     async with edit(service, series.id, wake=False) as stored:
-        stored.posted, stored.message = stored.sending, message
+        stored.posted, stored.message = series.notice, message
     with suppress(*DELIVERY_ERRORS):
         await format_of(series).tidy(chat, series)

@@ -115,7 +115,7 @@ async def page_post(sheet: Sheet, page: int = 0) -> Post:
         for n in shown
     )
     upload = Upload("standings.png", await asyncio.to_thread(draw_table, table, page), alt_text)
-    key = _key(series, {cell for index in shown for cell in table.rows[index][2]})
+    key = _key(series, {str(cell) for index in shown for cell in table.rows[index][2]})
     return Post(f"## 🏆 Grand Prix: {caption(series)}\n{text}\n-# {key}", upload)
 
 
@@ -144,7 +144,7 @@ async def last_post(series: Series) -> Post:
             "The Grand Prix has closed, as nobody is racing in it. `/gp new` opens another."
         )
     podium = await podium_post(series)
-    lines = [podium.text, "-# `/gp history` lists the champions, and `/gp new` opens another."]
+    lines = [str(podium.text), "-# `/gp history` lists the champions, and `/gp new` opens another."]
     if series.run < series.races:
         lines.insert(
             1, f"It stopped after {series.run} of {series.races} {terms_of(series).fixture}s."
@@ -208,12 +208,12 @@ def _line(sheet: Sheet, index: int) -> str:
     series, row = sheet.series, sheet.rows[index]
     entrant, (_, label, cells) = series.entrants[row.driver], sheet.table.rows[index]
     width = len(str(series.scoring.table_for({})[0]))
-    scores = " ".join(cell.rjust(width) for cell in cells[: series.run])
+    scores = " ".join(str(cell).rjust(width) for cell in cells[: series.run])
     fits = scores and series.run * (width + 1) <= SCORES_LENGTH
     moot = series.phase is Phase.FINISHED and entrant.entry is not Entry.REMOVED
     note = "" if moot or entrant.entry is Entry.RACING else f" *({_ENTRIES[entrant.entry]})*"
     place = f"{row.place}." if row.place else ABSENT
-    who = f"🤖 {plain(label)}" if entrant.level else plain(label)
+    who = f"🤖 {plain(str(label))}" if entrant.level else plain(str(label))
     total = f"`{place}` **{count(row.points, 'pt')}**"
     return f"{total} `{scores}` {who}{note}" if fits else f"{total} {who}{note}"
 

@@ -115,7 +115,6 @@ class Series:
     # Each phase that the channel must hear of has a notice, and they are numbered.
     notice: int = 0
     table_notice: int = 0  # the latest that carries the standings
-    sending: int = 0
     posted: int = 0
     message: int | None = None  # the latest posted
     due: int | None = None  # when this phase's wait is over; set as its notice is sent

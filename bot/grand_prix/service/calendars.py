@@ -1,6 +1,6 @@
 """The calendars that the library offers."""
 
-from bot.catalogue.store import layouts
+from bot.catalogue.service import layouts
 from bot.core.database import Transaction
 from bot.grand_prix import store
 from bot.grand_prix.model.scoring import draw

@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
-from bot.catalogue.store import layouts
-from bot.core import votes
+from bot.ballots import service as ballots
+from bot.catalogue.service import layouts
 from bot.core.database import Sql
 from bot.core.refusal import Gone, Person, Refusal
 from bot.core.service import Service
@@ -14,10 +14,9 @@ from bot.game.rules import MAX_CARS, Rules
 from bot.grand_prix import store
 from bot.grand_prix.model.reasons import No
 from bot.grand_prix.model.series import POLL, STEWARD, Entrant, Entry, Fixture, Phase, Series
-from bot.races import store as heats
 from bot.races.model.heat import Heat
 from bot.races.model.heat import Phase as HeatPhase
-from bot.races.service import lobby
+from bot.races.service import heats, lobby
 from tracks.track import Track
 
 
@@ -59,7 +58,7 @@ async def edit(service: Service, series_id: int, *, wake: bool = True) -> AsyncI
         voting = series.phase, [entrant.entry for entrant in series.entrants]
         yield series
         if voting != (series.phase, [entrant.entry for entrant in series.entrants]):
-            await votes.review(service.timer, transaction, POLL, series_id)
+            await ballots.review(service.timer, transaction, POLL, series_id)
         await store.save(transaction, series)
         if wake:
             await service.timer.put(transaction, STEWARD, series_id, service.now())

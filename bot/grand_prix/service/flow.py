@@ -3,7 +3,8 @@
 import random
 from copy import deepcopy
 
-from bot.core import deadlines, votes
+from bot.ballots import service as ballots
+from bot.core import deadlines
 from bot.core.database import Transaction
 from bot.core.service import Service
 from bot.core.times import DAY, MINUTE
@@ -14,12 +15,11 @@ from bot.grand_prix.model.series import POLL, STEWARD, Entry, Phase, Series, Unf
 from bot.grand_prix.service.calendars import lot, save_with_layouts
 from bot.grand_prix.service.entries import edit, fixture_on, rules_on, timed_out, track_of
 from bot.grand_prix.service.motions import decide_by_default
-from bot.races import store as heats
 from bot.races.model.heat import CLOCKS, Exit, Heat, Seat
 from bot.races.model.heat import Phase as HeatPhase
-from bot.races.service import lobby, motions
+from bot.races.service import heats, lobby, motions
 from bot.races.service.editing import edit_heat, save_heat
-from bot.servers import store as settings
+from bot.servers import service as settings
 from tracks.track import Track, TrackError
 
 INTERVAL = MINUTE
@@ -67,7 +67,7 @@ async def race_ended(service: Service, transaction: Transaction, heat: Heat) -> 
         series.wind_up(Phase.FORGOTTEN, now)
     await store.save(transaction, series)
     await service.timer.put(transaction, STEWARD, series.id, now)
-    await votes.review(service.timer, transaction, POLL, series.id)
+    await ballots.review(service.timer, transaction, POLL, series.id)
 
 
 async def _score_last_race(transaction: Transaction, series: Series, heat: Heat) -> None:
@@ -110,7 +110,7 @@ async def advance(service: Service, before: Series) -> bool:
                 await service.timer.put(transaction, CLOCKS, heat.id, service.now())
                 series.heat = series.calendar[series.run].heat = heat.id
             await save_with_layouts(transaction, series)
-            await votes.review(service.timer, transaction, POLL, series.id)
+            await ballots.review(service.timer, transaction, POLL, series.id)
     return True
 
 

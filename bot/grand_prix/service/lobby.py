@@ -4,7 +4,7 @@ import random
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from bot.catalogue.store import layouts
+from bot.catalogue.service import layouts
 from bot.core.database import Transaction
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
@@ -15,9 +15,8 @@ from bot.grand_prix.model.scoring import read_points
 from bot.grand_prix.model.series import Entrant, Fixture, Series
 from bot.grand_prix.service.calendars import is_world_tour, lot, save_with_layouts, world_tour
 from bot.grand_prix.service.entries import check_no_series, check_track, fixture_on, load
-from bot.races import store as heats
 from bot.races.model.heat import BOARD, Heat
-from bot.races.service import lobby
+from bot.races.service import heats, lobby
 from bot.races.service.editing import SHOW_GRACE, save_heat
 from tracks.track import Track
 

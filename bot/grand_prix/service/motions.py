@@ -3,14 +3,14 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from bot.ballots.model import Tally, Voter, count_votes, decree
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
 from bot.core.timer import Timer
-from bot.core.votes import Tally, Voter, count_votes, decree
 from bot.grand_prix.model.reasons import No
 from bot.grand_prix.model.series import Entrant, Entry, Phase, Series, SeriesMotion
 from bot.grand_prix.service.entries import check_under_way, edit, load, timed_out
-from bot.races import store as heats
+from bot.races.service import heats
 
 _ANSWERS = SeriesMotion.VOID, SeriesMotion.RERUN  # to one question, so they share a ballot
 
@@ -135,7 +135,7 @@ async def absence_in(service: Service, series: Series) -> Absence:
 def _count(
     timer: Timer, series: Series, motion: SeriesMotion, subject: int, absence: Absence
 ) -> Tally:
-    voters = [voter.excused(timer) for voter in _voters(series, motion, subject, absence)]
+    voters = [voter.excused(timer.outages) for voter in _voters(series, motion, subject, absence)]
     return count_votes(voters, timer.now(), unanimous=motion is SeriesMotion.END)
 
 

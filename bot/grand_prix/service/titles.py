@@ -8,8 +8,8 @@ from bot.core.service import Service
 from bot.grand_prix import store
 from bot.grand_prix.model.scoring import scoring_places
 from bot.grand_prix.model.series import STEWARD, Entry, Phase, Series
-from bot.races import store as heats
 from bot.races.model.heat import Heat
+from bot.races.service import heats
 from bot.races.service.editing import flag_the_rest
 from bot.trials.model.trial import Run, Worth
 from bot.trials.store import table

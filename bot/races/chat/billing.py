@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from bot.chat.post import Control
+from bot.chat.controls import Control
 from bot.chat.text import told_apart
 from bot.core.database import Sql
 from bot.core.service import Seam, Service

@@ -30,6 +30,7 @@ from bot.races.service.editing import heat_in
 from bot.races.service.motions import MAX_PAUSE_DAYS, driver_key
 from bot.races.service.players import MAX_AWAY_DAYS
 from bot.servers.chat.rule_words import PRESET_LABELS
+from bot.servers.chat.telling import remember_language
 from bot.servers.model import Notify
 from bot.servers.service import change_player
 
@@ -72,8 +73,10 @@ async def _drivers(interaction: discord.Interaction, typed: str) -> list[Choice[
         heat = await heat_in(chat_of(interaction).db, interaction.channel_id or 0)
     except Refusal:
         return []
-    return suggest(
-        typed, zip(driver_labels(heat), (str(driver_key(s)) for s in heat.seats), strict=True)
+    return await suggest(
+        interaction,
+        typed,
+        zip(driver_labels(heat), (str(driver_key(s)) for s in heat.seats), strict=True),
     )
 
 
@@ -88,7 +91,9 @@ async def kick(reply: Reply, driver: str) -> None:
     known = [driver_key(seat) for seat in heat.seats]
     keys = [key for key in known if str(key) == driver.strip("<@!> ")]
     keys = keys or meant(
-        driver.strip().removeprefix("@"), zip(driver_labels(heat), known, strict=True)
+        reply.language,
+        driver.strip().removeprefix("@"),
+        zip(driver_labels(heat), known, strict=True),
     )
     if len(keys) != 1:
         raise Objection("I cannot tell which driver you mean. Pick one from the list.")
@@ -146,6 +151,8 @@ _NOTIFY = {
 @app_commands.choices(by=choices({key: label for key, (label, _) in _NOTIFY.items()}))
 async def notify(reply: Reply, by: str) -> None:
     await change_player(reply.service, reply.person.id, notify=Notify(by))
+    if by == Notify.DM:
+        await remember_language(reply)
     await reply.say(_NOTIFY[Notify(by)][1])
 
 

@@ -35,7 +35,7 @@ async def warm_up(chat: Chat) -> None:
                     return
                 await prepare(await heats.load(service.db, heat_id))
 
-    await asyncio.gather(until_online(solve), until_online(partial(post_for, service)))
+    await asyncio.gather(until_online(solve), until_online(partial(post_for, chat)))
 
 
 async def online(chat: Chat) -> None:

@@ -3,11 +3,10 @@
 from collections.abc import Awaitable, Callable
 from string import ascii_uppercase
 
-from discord import SelectOption
-
 from bot import scenes
 from bot.chat.access import has_left
-from bot.chat.actions import MAX_OPTIONS, action, menu
+from bot.chat.actions import action
+from bot.chat.controls import MAX_OPTIONS, Menu, Option
 from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
 from bot.core.refusal import Refusal
@@ -82,14 +81,14 @@ async def show_starts(reply: Reply, heat_id: int) -> None:
     lobby.own_seat(heat, reply.person)
     points, taken = start_points(heat), {seat.start for seat in heat.seats}
     free = {point: letter for letter, point in points.items() if point not in taken}
-    options = [SelectOption(label=f"Start at {letter}", value=letter) for letter in free.values()]
-    options.insert(0, SelectOption(label="Draw my start by lot", value=BY_LOT))
-    picture = await reply.service.workers.draw(scenes.track_scene(heat.track, start_labels=free))
+    options = [Option(label=f"Start at {letter}", value=letter) for letter in free.values()]
+    options.insert(0, Option(label="Draw my start by lot", value=BY_LOT))
+    picture = reply.service.workers.drawing(scenes.track_scene(heat.track, start_labels=free))
     await reply.say(
         Post(
             "Those who choose no start point are drawn one by lot, in the front row first.",
             Upload("starts.png", picture, "The track, with a letter on each free start point."),
-            [[menu("Choose where to start", choose_start(heat_id), options)]],
+            [[Menu("Choose where to start", choose_start(heat_id), options)]],
         )
     )
 

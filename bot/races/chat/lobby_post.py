@@ -2,11 +2,9 @@
 
 from functools import partial
 
-from discord import SelectOption
-
 from bot import scenes
-from bot.chat.actions import BLUE, GREEN, button, menu
-from bot.chat.post import Control, Post, Upload
+from bot.chat.controls import BLUE, GREEN, Button, Control, Menu, Option
+from bot.chat.post import Post, Upload
 from bot.chat.text import count, duration, names_of, plain
 from bot.core.service import Service
 from bot.drivers.computer import Level
@@ -52,7 +50,7 @@ async def lobby_post(service: Service, heat: Heat) -> Post:
         rows.append([make() for make in service.plugged(FIRST_STEPS)])
     called = names_of([(seat.user, seat.name) for seat in heat.seats])
     lines += map(partial(_driver, heat), heat.seats, called)  # last, so near Join on a phone
-    picture = await service.workers.draw(scenes.lobby_scene(heat.track, caption=f"Par {heat.par}"))
+    picture = service.workers.drawing(scenes.lobby_scene(heat.track, caption=f"Par {heat.par}"))
     upload = Upload("track.png", picture, f"The track {heat.track.name}.")
     return Post("\n".join(lines), upload, rows)
 
@@ -77,11 +75,11 @@ def _driver(heat: Heat, seat: Seat, called: str) -> str:
 def _controls(heat: Heat) -> list[list[Control]]:
     preset = preset_of(heat.rules, heat.turn_clock)
     presets = [
-        SelectOption(label=label, value=key, description=PRESET_BLURBS[key], default=key is preset)
+        Option(label=label, value=key, description=PRESET_BLURBS[key], default=key is preset)
         for key, label in PRESET_LABELS.items()
     ]
     computers = [
-        SelectOption(
+        Option(
             label=f"Make {seat.name} a {level} driver" if level else f"Remove {seat.name}",
             value=f"{seat.name} {level or ''}".strip(),
         )
@@ -91,17 +89,17 @@ def _controls(heat: Heat) -> list[list[Control]]:
     ]
     return [
         [
-            button("Join", lobby.join(heat.id), BLUE),
-            button("Leave", lobby.leave(heat.id)),
-            button("Start", lobby.start(heat.id), GREEN),
+            Button("Join", lobby.join(heat.id), BLUE),
+            Button("Leave", lobby.leave(heat.id)),
+            Button("Start", lobby.start(heat.id), GREEN),
         ],
         [
-            button("Add computer", lobby.add_computer(heat.id)),
-            button("Rules", rules_panel.open_rules(heat.id)),
-            button("Start point", lobby.show_starts(heat.id)),
+            Button("Add computer", lobby.add_computer(heat.id)),
+            Button("Rules", rules_panel.open_rules(heat.id)),
+            Button("Start point", lobby.show_starts(heat.id)),
         ],
-        [menu("Custom rules", lobby.choose_preset(heat.id), presets)],
-        [menu("Change a computer driver", lobby.change_computer(heat.id), computers)]
+        [Menu("Custom rules", lobby.choose_preset(heat.id), presets)],
+        [Menu("Change a computer driver", lobby.change_computer(heat.id), computers)]
         if computers
         else [],
     ]

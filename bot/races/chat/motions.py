@@ -1,8 +1,9 @@
 """Leaving, ending, pausing and removing: ask first, count votes, tell the channel."""
 
-from bot.chat import ballots
-from bot.chat.actions import BLUE, RED, action, button, cancel
-from bot.chat.ballots import Paper
+from bot.ballots import chat as ballots
+from bot.ballots.chat import Count
+from bot.chat.actions import action, cancel
+from bot.chat.controls import BLUE, RED, Button
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import count, name
@@ -14,6 +15,7 @@ from bot.races.model.heat import POLL, Heat, Motion, Phase
 from bot.races.service import motions
 from bot.races.service.editing import heat_in
 from bot.races.service.motions import Poll
+from words import Phrase
 
 _FLAG = "flag"  # ending a race in which a car has finished
 _QUESTIONS: dict[str, str] = {
@@ -45,7 +47,7 @@ async def ask_to_leave(reply: Reply) -> None:
         await reply.say("You have left the lobby.")
         await keeper.show(reply, heat.id)
     else:
-        choices = [button("Retire my car", retire(heat.id), RED), button("Keep racing", cancel())]
+        choices = [Button("Retire my car", retire(heat.id), RED), Button("Keep racing", cancel())]
         await reply.say(Post("Leave this race? You cannot rejoin it.", rows=[choices]))
 
 
@@ -74,7 +76,7 @@ async def propose(reply: Reply, motion: Motion, subject: int = 0) -> None:
 
 @action("vote")
 async def back(reply: Reply, heat_id: int, motion: Motion, subject: int) -> None:
-    async def vote() -> Paper:
+    async def vote() -> Count:
         poll = await motions.vote(reply.service, heat_id, reply.person, motion, subject)
         return _paper(await heats.load(reply.db, heat_id), poll, settled=poll.tally.carried)
 
@@ -82,19 +84,21 @@ async def back(reply: Reply, heat_id: int, motion: Motion, subject: int) -> None
     await keeper.show(reply, heat_id)
 
 
-async def read_poll(service: Service, heat_id: int, key: str) -> Paper | None:
+async def read_poll(service: Service, heat_id: int, key: str) -> Count | None:
     heat = await heats.load(service.db, heat_id)
     poll = motions.open_poll(heat, key, service.timer)
     return _paper(heat, poll, settled=False) if poll else None
 
 
-def _paper(heat: Heat, poll: Poll, *, settled: bool) -> Paper:
+def _paper(heat: Heat, poll: Poll, *, settled: bool) -> Count:
     facts = {"target": name(poll.target), "days": count(poll.subject, "day")}
     if settled:
-        return ballots.carried(poll.key, poll.tally, _sentence(_DONE, poll.motion, heat), **facts)
-    agree = [button("Agree", back(heat.id, poll.motion, poll.subject), BLUE)]
+        return ballots.carried(
+            poll.key, poll.tally, Phrase(_sentence(_DONE, poll.motion, heat)).fill(**facts)
+        )
+    agree = [Button("Agree", back(heat.id, poll.motion, poll.subject), BLUE)]
     return ballots.still_open(
-        poll.key, poll.tally, _sentence(_ASKING, poll.motion, heat), agree, **facts
+        poll.key, poll.tally, Phrase(_sentence(_ASKING, poll.motion, heat)).fill(**facts), agree
     )
 
 

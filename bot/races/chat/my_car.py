@@ -6,8 +6,10 @@ from contextlib import suppress
 from functools import partial
 
 from bot import scenes
-from bot.chat.actions import action, button, cancel
-from bot.chat.post import DELIVERY_ERRORS, Control, Post
+from bot.chat.actions import action, cancel
+from bot.chat.controls import Button, Control
+from bot.chat.errors import DELIVERY_ERRORS
+from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, dotted, link, plain, when
 from bot.core.database import StorageError
@@ -61,7 +63,7 @@ async def _move(reply: Reply, heat_id: int, sight: Sight, pick: int, *, sure: bo
     except Refusal as refusal:
         heat = await moves.pressed(reply.service, heat_id, reply.person)
         if reply.is_private or refusal.reason is No.VERDICT_CHANGED:
-            await _open(reply, heat, f"⚠️ {reply.explain(refusal)}")
+            await _open(reply, heat, f"⚠️ {reply.explain(refusal)!s}")
             return
         if not heat.is_behind:
             raise
@@ -129,7 +131,7 @@ async def _replan(reply: Reply, heat_id: int, change: Awaitable[Heat]) -> None:
         heat = await change
     except Refusal as refusal:
         heat = await moves.pressed(reply.service, heat_id, reply.person)
-        await _open(reply, heat, f"⚠️ {reply.explain(refusal)}")
+        await _open(reply, heat, f"⚠️ {reply.explain(refusal)!s}")
     else:
         await _after_change(reply, heat)
 
@@ -198,9 +200,9 @@ async def _view(service: Service, heat: Heat, user: int, note: str = "") -> Post
         )
 
     tools = [
-        button("Undo", unplan(heat.id, mark, 1), disabled=not seat.plan),
-        button("Clear", unplan(heat.id, mark, MAX_PLAN), disabled=not seat.plan),
-        button("Refresh", open_view(heat.id)),
+        Button("Undo", unplan(heat.id, mark, 1), disabled=not seat.plan),
+        Button("Clear", unplan(heat.id, mark, MAX_PLAN), disabled=not seat.plan),
+        Button("Refresh", open_view(heat.id)),
     ]
     planned = [step.after for step in seat.plan]
     scene = await asyncio.to_thread(

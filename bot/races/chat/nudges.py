@@ -8,9 +8,11 @@ from contextlib import suppress
 import discord
 
 from bot.chat import once
-from bot.chat.actions import BLUE, action, button
+from bot.chat.actions import action
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, Post, is_final
+from bot.chat.controls import BLUE, Button
+from bot.chat.errors import DELIVERY_ERRORS, is_final
+from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import link, listed, name, plain
 from bot.core.refusal import Refusal
@@ -87,10 +89,10 @@ async def _deliver(chat: Chat, heat: Heat, batch: Batch) -> None:
         others=listed([name(seat.name) for seat in heat.humans if not seat.host]),
     )
     mark, direct = answer(heat.id, batch.news, batch.number), link(heat.server, heat.channel)
-    if users := await tell(chat, users, f"{text}\n{direct}", mark, again=batch.tried):
+    if users := await tell(chat, users, f"{text}\n{direct}", mark):
         text = " ".join([*(f"<@{user}>" for user in users), text])
-        post = Post(text, rows=[[button(_BUTTONS[batch.news], mark, BLUE)]], pings=users)
-        await once.deliver(chat, heat.channel, post, mark, again=batch.tried)
+        post = Post(text, rows=[[Button(_BUTTONS[batch.news], mark, BLUE)]], pings=users)
+        await once.send(chat, heat.server, heat.channel, post, mark)
 
 
 async def _could_join(chat: Chat, heat: Heat, user: int) -> bool:

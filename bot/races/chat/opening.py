@@ -6,7 +6,8 @@ from typing import ParamSpec
 import discord
 
 from bot.catalogue.service import listings
-from bot.chat.actions import BLUE, Action, action, button
+from bot.chat.actions import Action, action
+from bot.chat.controls import BLUE, Button
 from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import clip, plain
@@ -21,7 +22,7 @@ from bot.races.model.heat import Heat, Phase
 from bot.races.service import lobby
 from bot.races.service.lobby import ChannelTaken
 from bot.races.service.turns import clock_for
-from bot.servers import store as settings
+from bot.servers import service as settings
 from tracks.track import Track
 
 P = ParamSpec("P")
@@ -66,17 +67,17 @@ async def offer(
     reply: Reply, here: Action[P], in_thread: Action[P], *setup: P.args, **named: P.kwargs
 ) -> None:
     """Open a lobby or, where the channel is taken or full of talk, offer a thread."""
-    thread = button("Race in a thread", in_thread(*setup, **named), BLUE, emoji="🧵")
+    thread = Button("Race in a thread", in_thread(*setup, **named), BLUE, emoji="🧵")
     can_thread, guests = _may_open_thread(reply), nudges.guest_line(nudges.guests_of(reply))
     try:
         await lobby.check_free(reply.service, reply.db, reply.channel)
         if can_thread and reply.chat.chatter.is_busy(reply.channel):
             text = "This channel is busy, and a board would soon scroll away." + guests
-            await reply.say(Post(text, rows=[[thread, button("Race here", here(*setup, **named))]]))
+            await reply.say(Post(text, rows=[[thread, Button("Race here", here(*setup, **named))]]))
         else:
             await here.handler(reply, *setup, **named)
     except ChannelTaken as taken:
-        text = reply.explain(taken)
+        text = str(reply.explain(taken))
         await reply.say(Post(text + guests, rows=[[thread]]) if can_thread else text)
 
 

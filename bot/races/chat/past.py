@@ -15,7 +15,9 @@ from bot.races.model.heat import Heat, Phase
 
 
 async def past_races(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-    return suggest(typed, ((label, str(number)) for label, number in await _labelled(interaction)))
+    return await suggest(
+        interaction, typed, ((label, str(number)) for label, number in await _labelled(interaction))
+    )
 
 
 async def _labelled(interaction: discord.Interaction) -> list[tuple[str, int]]:
@@ -36,7 +38,7 @@ async def _number(reply: Reply, typed: str | None) -> int | None:
     digits = typed.strip().casefold().removeprefix("race").strip(" #")
     if digits.isdecimal() and len(digits) < 18:
         return int(digits)
-    named = meant(typed, await _labelled(reply.interaction))
+    named = meant(reply.language, typed, await _labelled(reply.interaction))
     return named[0] if len(named) == 1 else None
 
 

@@ -6,12 +6,12 @@ import discord
 from cachetools import TTLCache
 
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS
+from bot.chat.errors import DELIVERY_ERRORS
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import listed
 from bot.core.times import MINUTE
 from bot.races.model.heat import Heat
-from bot.servers import store as settings
+from bot.servers import service as settings
 from bot.servers.chat.posting import lacking
 from bot.servers.model import Controls
 

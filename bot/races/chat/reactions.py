@@ -9,9 +9,10 @@ import discord
 from cachetools import TTLCache
 
 from bot.chat.access import granted_in
-from bot.chat.actions import RED, button
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.controls import RED, Button
+from bot.chat.errors import DELIVERY_ERRORS
+from bot.chat.post import Post
 from bot.chat.reply import NOT_SAVED
 from bot.core.database import StorageError
 from bot.core.refusal import Person, Refusal
@@ -77,16 +78,16 @@ class Reactions:
             await moves.pressed(self._service, heat.id, person)
             if self._is_new(heat.id, person.id, heat.the_race.played, pick):
                 confirm = my_car.crash(heat.id, sight.round, sight.played, pick, person.id)
-                question = [[button("Crash anyway", confirm, RED)]]
-                text = f"⚠️ <@{person.id}> {self._chat.word(warning)} Pick another, or confirm."
+                question = [[Button("Crash anyway", confirm, RED)]]
+                text = f"⚠️ <@{person.id}> {self._chat.word(warning)!s} Pick another, or confirm."
                 await self._note(heat, Post(text, rows=question))
         except Refusal as refusal:
             await moves.pressed(self._service, heat.id, person)
             if self._is_new(heat.id, person.id, heat.the_race.played):
-                await self._note(heat, Post(f"<@{person.id}> {self._chat.word(refusal)}"))
+                await self._note(heat, Post(f"<@{person.id}> " + self._chat.word(refusal)))
         except StorageError as error:
             log.warning("race %d: a move was not stored: %s", heat.id, error)
-            await self._note(heat, Post(f"<@{person.id}> {NOT_SAVED}"))
+            await self._note(heat, Post(f"<@{person.id}> " + NOT_SAVED))
         else:
             tapped = {driver: pick} if opens_next_round(heat.the_race, seat) else {}
             self._first_of_two.update(tapped)
@@ -113,4 +114,5 @@ class Reactions:
     async def _note(self, heat: Heat, post: Post) -> None:
         with suppress(*DELIVERY_ERRORS):
             channel = self._chat.channel(heat.channel)
-            await channel.send(**post.to_send(), delete_after=NOTE_SECONDS)
+            worded = await post.in_(await self._chat.language_in(heat.server))
+            await channel.send(**worded.to_send(), delete_after=NOTE_SECONDS)

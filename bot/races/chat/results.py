@@ -6,8 +6,9 @@ from functools import partial
 
 from bot import scenes
 from bot.chat import once
-from bot.chat.actions import BLUE, action, button
+from bot.chat.actions import action
 from bot.chat.context import Chat
+from bot.chat.controls import BLUE, Button
 from bot.chat.post import Post, Upload
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, listed, plain
@@ -71,10 +72,10 @@ async def result_post(service: Service, heat: Heat) -> Post:
         statuses=statuses_of(heat),
         caption=called.caption,
     )
-    buttons = [button("Analyse", analyse(heat.id), emoji="🔎")]
+    buttons = [Button("Analyse", analyse(heat.id), emoji="🔎")]
     if not await billing_of(service, heat):
-        buttons.insert(0, button("Rematch", rematch(heat.id), BLUE, emoji="🔁"))
-    upload = Upload("result.png", await service.workers.draw(scene), alt_text)
+        buttons.insert(0, Button("Rematch", rematch(heat.id), BLUE, emoji="🔁"))
+    upload = Upload("result.png", service.workers.drawing(scene), alt_text)
     return Post("\n".join(lines), upload, [buttons])
 
 
@@ -116,7 +117,7 @@ async def closed_post(service: Service, heat: Heat) -> Post:
     text = _CLOSED[heat.phase, heat.race is not None].format(track=plain(heat.track.name))
     billing = await billing_of(service, heat)
     return Post(
-        text, rows=[[billing.button if billing else button("Race again", rematch(heat.id))]]
+        text, rows=[[billing.button if billing else Button("Race again", rematch(heat.id))]]
     )
 
 
@@ -189,5 +190,5 @@ async def post_replay(chat: Chat, heat_id: int) -> None:
     post = await replay_post(chat.service, heat)
     assert post.upload
     await once.announce(
-        chat, REPLAY, heat_id, heat.server, heat.channel, post, mark=post.upload.filename
+        chat, REPLAY, heat_id, heat.server, heat.channel, post, post.upload.filename
     )

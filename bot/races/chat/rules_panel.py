@@ -5,11 +5,11 @@ from functools import partial
 from typing import NamedTuple
 
 import discord
-from discord import SelectOption
 
 from bot.catalogue.chat import track_options
 from bot.catalogue.service import listings
-from bot.chat.actions import action, menu
+from bot.chat.actions import action
+from bot.chat.controls import Menu, Option
 from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.core.refusal import Refusal
@@ -30,7 +30,7 @@ TRACK, CLOCK = "track", "clock"
 class Setting(NamedTuple):
     label: str
     now: str
-    values: Sequence[SelectOption] | None  # None for the server's tracks
+    values: Sequence[Option] | None  # None for the server's tracks
     change: Callable[[Reply, int, str], Awaitable[None]]  # of the lobby with this id, to a value
 
 
@@ -94,11 +94,11 @@ async def _set_rule(option: str, reply: Reply, heat_id: int, value: str) -> None
 async def _settings(service: Service, heat: Heat) -> dict[str, Setting]:
     own = {TRACK: Setting("Track", heat.track.name, None, _set_track)}
     for option, label in RULE_NAMES.items():
-        values = [SelectOption(label=rule(option, v), value=spell(v)) for v in CHOICES[option]]
+        values = [Option(label=rule(option, v), value=spell(v)) for v in CHOICES[option]]
         own[option] = Setting(
             label, rule(option, getattr(heat.rules, option)), values, partial(_set_rule, option)
         )
-    clocks = [SelectOption(label=turn_clock(s), value=str(s or 0)) for s in TURN_CLOCKS]
+    clocks = [Option(label=turn_clock(s), value=str(s or 0)) for s in TURN_CLOCKS]
     own[CLOCK] = Setting("Turn clock", turn_clock(heat.turn_clock), clocks, _set_clock)
     for more in service.plugged(SETTINGS):
         added = await more(service, heat)
@@ -115,13 +115,13 @@ async def _panel(reply: Reply, heat: Heat, option: str) -> Post:
     idle = {"penalty": heat.rules.crash == "eliminate", "laps": heat.track.line is None}
     option = option if option in offered else next(iter(offered))
     options = [
-        SelectOption(label=setting.label, value=key, description=setting.now, default=key == option)
+        Option(label=setting.label, value=key, description=setting.now, default=key == option)
         for key, setting in offered.items()
         if not idle.get(key)
     ]
     values = offered[option].values or await track_options(reply.service, reply.server)
     rows = [
-        [menu("What to change", choose_option(heat.id), options)],
-        [menu(f"Now: {offered[option].now}", choose_value(heat.id, option), values)],
+        [Menu("What to change", choose_option(heat.id), options)],
+        [Menu(f"Now: {offered[option].now}", choose_value(heat.id, option), values)],
     ]
     return Post(f"{summary(heat)}\n-# Pick what to change, then its new value.", rows=rows)

@@ -265,12 +265,12 @@ class Heat:
 
     def is_holding_up(self, seat: Seat, timer: Timer) -> bool:
         """Whether a driver's absence, and not the bot's, is costing the others time."""
-        unseen = timer.now() - timer.excuse(max(seat.seen_at, seat.away_until))
+        unseen = timer.now() - timer.outages.excuse(max(seat.seen_at, seat.away_until))
         if seat.turn is None:
             return False
         if seat.timeouts:
             return unseen > ABSENT_AFTER_TIMEOUT
-        unmoved = min(unseen, timer.now() - timer.excuse(self.active_at))
+        unmoved = min(unseen, timer.now() - timer.outages.excuse(self.active_at))
         return not self.turn_clock and unmoved > ABSENT_WITH_NO_CLOCK
 
     def record(self, played: Played) -> None:

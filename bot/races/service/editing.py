@@ -3,7 +3,8 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from bot.core import deadlines, votes
+from bot.ballots import service as ballots
+from bot.core import deadlines
 from bot.core.database import Sql, Transaction
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Seam, Service
@@ -92,7 +93,7 @@ async def edit_heat(
             for hook in hooks:
                 await hook(service, transaction, heat)
             if voting and _electorate(heat, service.timer) != voting:
-                await votes.review(service.timer, transaction, POLL, heat.id)
+                await ballots.review(service.timer, transaction, POLL, heat.id)
 
 
 async def save_heat(

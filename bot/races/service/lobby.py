@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from bot.core.database import Sql
+from bot.core.people import names
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Seam, Service
 from bot.drivers.computer import Level
@@ -17,7 +18,7 @@ from bot.races.model.heat import WATCHING, Heat, News, Nudge, Phase, Seat
 from bot.races.model.reasons import No
 from bot.races.service.editing import edit_heat, save_heat
 from bot.races.service.turns import DEFAULT_CLOCK, clock_for
-from bot.servers import store as settings
+from bot.servers import service as settings
 from tracks.geometry import Point
 from tracks.library import WORLD_TOUR, library
 from tracks.progress import at_start
@@ -103,6 +104,7 @@ async def new_seat(service: Service, server: int, person: Person) -> Seat:
         raise Refusal(No.BARRED)
     if (await settings.of_player(service.db, person.id)).away_until > service.now():
         raise Refusal(No.AWAY)
+    await names.note(service.db, server, person)
     newcomer = not await heats.has_raced(service.db, person.id)
     return Seat(person.id, person.name, newcomer=newcomer, seen_at=service.now())
 

@@ -6,11 +6,11 @@ A vote deals with absence, never with being beaten. Conduct is for a moderator.
 from contextlib import suppress
 from typing import NamedTuple
 
+from bot.ballots.model import Tally, Voter, count_votes, decree
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
 from bot.core.timer import Timer
 from bot.core.times import DAY
-from bot.core.votes import Tally, Voter, count_votes, decree
 from bot.game.play import retire
 from bot.races.model.heat import Exit, Heat, Motion, Phase, Seat, Vote
 from bot.races.model.reasons import No
@@ -153,7 +153,7 @@ def _count(heat: Heat, key: str, timer: Timer) -> Poll:
         # The car of someone who is away is still racing, so only they can give that up.
         absent = heat.is_holding_up(seat, timer) or (seat.away_until > now and motion != Motion.END)
         backed_at = cast[seat.user].at if seat.user in cast else None
-        voters.append(Voter(seat.user, seat.name, backed_at, absent).excused(timer))
+        voters.append(Voter(seat.user, seat.name, backed_at, absent).excused(timer.outages))
     tally = count_votes(voters, now, unanimous=motion == Motion.END)
     if number:
         target = heat.seats[int(number)]

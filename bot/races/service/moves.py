@@ -12,7 +12,7 @@ from bot.races import store as heats
 from bot.races.model.heat import Heat, Phase, Step
 from bot.races.model.reasons import No
 from bot.races.service.editing import edit_heat
-from bot.servers import store as settings
+from bot.servers import service as settings
 from bot.servers.service import change_player
 
 MAX_PLAN = 8

@@ -14,7 +14,7 @@ from bot.core.service import Service
 from bot.races import store as heats
 from bot.races.model.heat import NUDGE, QUIET_FOR, Heat, News, Nudge, Phase
 from bot.races.service.lobby import in_lobby
-from bot.servers import store as settings
+from bot.servers import service as settings
 
 
 class Batch(NamedTuple):

@@ -56,7 +56,7 @@ async def give_up_if_hopeless(service: Service, heat_id: int) -> bool:
     heat = await heats.load(service.db, heat_id)
     if (
         hopeless := not heat.live
-        and service.now() - service.timer.excuse(heat.active_at) > KEEP_TRYING
+        and service.now() - service.outages.excuse(heat.active_at) > KEEP_TRYING
     ):
         await deadlines.clear(service.db, BOARD, heat_id)
     return hopeless

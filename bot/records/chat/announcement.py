@@ -1,15 +1,16 @@
 """Telling the channel that a track record has been set or equalled."""
 
 from bot.chat import once
-from bot.chat.actions import action, button
+from bot.chat.actions import action
 from bot.chat.context import Chat
+from bot.chat.controls import Button
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import count, listed, name, plain
 from bot.core import deadlines
-from bot.races import store as heats
 from bot.races.chat.results import rematch
 from bot.races.model.heat import BOARD
+from bot.races.service import heats
 from bot.records.chat.lines import holders, rules_of, time_of
 from bot.records.model import ANNOUNCEMENT, Record
 from bot.records.service.results import feats_in
@@ -21,9 +22,9 @@ async def announce(chat: Chat, heat_id: int) -> None:
     heat = await heats.load(chat.db, heat_id)
     lines = [_line(*feat) for feat in await feats_in(chat.db, heat)]
     if lines:
-        post = Post("\n".join(lines), rows=[[button("Beat it", beat(heat_id))]])
+        post = Post("\n".join(lines), rows=[[Button("Beat it", beat(heat_id))]])
         await once.announce(
-            chat, ANNOUNCEMENT, heat_id, heat.server, heat.channel, post, mark=beat(heat_id)
+            chat, ANNOUNCEMENT, heat_id, heat.server, heat.channel, post, beat(heat_id)
         )
     else:
         await deadlines.clear(chat.db, ANNOUNCEMENT, heat_id)

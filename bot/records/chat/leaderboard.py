@@ -5,9 +5,10 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
 
-from bot.chat.actions import action, button
+from bot.chat.actions import action
 from bot.chat.commands import slash
-from bot.chat.post import Control, Post, Upload
+from bot.chat.controls import Button, Control
+from bot.chat.post import Post, Upload
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, dotted, names_of
 from bot.core.service import Seam
@@ -70,7 +71,7 @@ async def _show(reply: Reply, page: int) -> None:
     picture = await asyncio.to_thread(draw_table, table)
     turns = {"Top": 0, "Back": page - 1, "Next": page + 1, "Me": own_page}
     buttons = [
-        button(label, turn_to(to, str(number)), disabled=to == page or not 0 <= to <= last)
+        Button(label, turn_to(to, str(number)), disabled=to == page or not 0 <= to <= last)
         for number, (label, to) in enumerate(turns.items())
     ]
     upload = Upload("leaderboard.png", picture, "The leaderboard, as listed in the message.")

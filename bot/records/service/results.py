@@ -10,8 +10,8 @@ from bot.core.database import Sql, Transaction
 from bot.core.service import Service
 from bot.game.race import Event, Hand, Status
 from bot.game.result import places, winners
-from bot.races import store as heats
 from bot.races.model.heat import Heat, Phase
+from bot.races.service import heats
 from bot.records.model import ANNOUNCEMENT, Record, Result, RuleClass
 from bot.records.service import ratings
 from bot.records.store import results, times

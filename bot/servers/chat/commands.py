@@ -4,8 +4,9 @@ import discord
 from discord import app_commands
 
 from bot.chat.access import granted_in
-from bot.chat.actions import action, button
+from bot.chat.actions import action
 from bot.chat.commands import choices, slash
+from bot.chat.controls import Button
 from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.game.rules import Preset
@@ -90,7 +91,7 @@ async def _show(reply: Reply) -> None:
         if granted is None or lacking(granted, None):
             lines.append("⚠️ I can no longer post there. Choose the `daily_channel` again.")
     can_stop = chosen.daily_channel and reply.interaction.permissions.manage_guild
-    rows = [[button("Stop the daily post", stop_daily_post())]] if can_stop else []
+    rows = [[Button("Stop the daily post", stop_daily_post())]] if can_stop else []
     await reply.panel(Post("\n".join(lines), rows=rows))
 
 

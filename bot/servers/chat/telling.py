@@ -2,30 +2,32 @@
 
 from collections.abc import Iterable
 
-import discord
-
 from bot.chat import once
-from bot.chat.actions import action, button
+from bot.chat.actions import action
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.controls import Button
+from bot.chat.errors import DELIVERY_ERRORS
+from bot.chat.post import Post
 from bot.chat.reply import Reply
+from bot.core.people import languages
+from bot.core.people.languages import Speaker
 from bot.servers import service, store
 from bot.servers.model import Notify
+from words import Text, label, say
 
 
-async def tell(
-    chat: Chat, users: Iterable[int], text: str, identity: str, *, again: bool = False
-) -> list[int]:
+async def tell(chat: Chat, users: Iterable[int], text: Text, name: str) -> list[int]:
     """Send `text` to those who chose a direct message, and return whom the channel must mention.
 
-    `identity` names this piece of news. Say `again` if an earlier try may have got through.
+    Nobody gets the news with this `name` twice.
     """
     mentioned = []
     for user in users:
         notify = (await store.of_player(chat.db, user)).notify
         if notify is Notify.DM:
+            instead = Button(label("Mention me instead"), mention_me(once.digest_of(name)))
             try:
-                await _write_to(chat, user, text, identity, again=again)
+                await once.send_direct(chat, user, Post(text, rows=[[instead]]), name)
             except DELIVERY_ERRORS:  # most often, their direct messages are closed
                 mentioned.append(user)
         elif notify is Notify.MENTION:
@@ -33,14 +35,14 @@ async def tell(
     return mentioned
 
 
-async def _write_to(chat: Chat, user: int, text: str, identity: str, *, again: bool) -> None:
-    private = await chat.client.create_dm(discord.Object(user))
-    mark = mention_me(once.digest_of(f"{identity} to {user}"))
-    post = Post(text, rows=[[button("Mention me instead", mark)]])
-    await once.deliver(chat, private.id, post, mark, again=again)
+async def remember_language(reply: Reply) -> None:
+    """Call this when someone asks for direct messages, which come with no locale."""
+    if await languages.of_person(reply.db, reply.person.id) is None:
+        speaker = Speaker(locale=reply.interaction.locale.value)
+        await languages.save_person(reply.db, reply.person.id, speaker)
 
 
 @action("mention-me")
 async def mention_me(reply: Reply, _news: str) -> None:
     await service.change_player(reply.service, reply.person.id, notify=Notify.MENTION)
-    await reply.say("I will mention you in the channel from now on. `/race notify` changes that.")
+    await reply.say(say("I will mention you in the channel. `/race notify` changes that."))

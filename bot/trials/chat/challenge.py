@@ -9,7 +9,8 @@ from bot.catalogue.chat import picture, track_names
 from bot.chat import once
 from bot.chat.commands import choices, slash
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, Post, is_final
+from bot.chat.errors import DELIVERY_ERRORS, is_final
+from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import count, dotted, listed, names_of, when
 from bot.core import deadlines
@@ -18,7 +19,7 @@ from bot.core.times import HOUR
 from bot.races.chat.commands import group
 from bot.servers.chat.posting import check_can_post
 from bot.trials.chat import words
-from bot.trials.chat.run import drive, drive_button, practise_button
+from bot.trials.chat.run import drive_button, practise_button
 from bot.trials.chat.table import replay_if_free, table_button, top_lines, waits_for_replay
 from bot.trials.model.trial import CHALLENGE_POST, RESULTS, Trial
 from bot.trials.service import challenges
@@ -60,7 +61,7 @@ async def show(chat: Chat, trial_id: int) -> None:
         except DELIVERY_ERRORS as error:
             log.warning("challenge %d was not shown: %s", trial_id, error)
             tries = await deadlines.tries(chat.db, CHALLENGE_POST, trial_id)
-            if tries < once.MAX_TRIES and not (trial.message and is_final(error)):
+            if tries < 20 and not (trial.message and is_final(error)):
                 return
         async with chat.db.transaction() as transaction:
             trial = await trials.load(transaction, trial_id)
@@ -112,17 +113,15 @@ async def _send(chat: Chat, trial: Trial, post: Post) -> None:
     assert trial.channel
     if not trial.is_open(chat.service.now()):
         return
-    mark = drive(trial.id, MARK)
-    if (message := await once.arrived(chat, trial.channel, [mark])) is None:
-        upload = await picture(chat.service, trial.course.track, trial.course.par)
-        message = await once.send(chat, trial.channel, Post(post.text, upload, post.rows), mark)
+    upload = await picture(chat.service, trial.course.track, trial.course.par)
+    post = Post(post.text, upload, post.rows)
+    message = await once.send(chat, trial.server, trial.channel, post, f"challenge {trial.id}") or 0
     await trials.set_message(chat.db, trial.id, message)
 
 
 async def _edit(chat: Chat, trial: Trial, post: Post) -> None:
     assert trial.channel and trial.message
-    fields = post.to_edit()
-    del fields["attachments"]  # the track's picture stays
+    fields = (await post.in_(await chat.language_in(trial.server))).to_edit(keep_upload=True)
     try:
         await chat.message(trial.channel, trial.message).edit(**fields)
     except discord.NotFound:  # it was deleted while the bot was down

@@ -1,15 +1,16 @@
 """/daily, and the daily post."""
 
 from bot.chat import once
-from bot.chat.actions import BLUE, action, button
+from bot.chat.actions import action
 from bot.chat.commands import slash
 from bot.chat.context import Chat
-from bot.chat.post import Control, Post
+from bot.chat.controls import BLUE, Button, Control
+from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import count, plain, when
 from bot.core import deadlines
 from bot.core.service import Service
-from bot.servers import store as settings
+from bot.servers import service as settings
 from bot.trials.chat.run import TODAYS_TRACK, Extra, show, todays_track_button
 from bot.trials.chat.school import school_button
 from bot.trials.chat.table import replay_if_free, table_button, top_lines
@@ -30,7 +31,7 @@ WELCOME = (
 
 def today_button(mark: str) -> Control:
     """For a public post. However old that is, it leads to today's track."""
-    return button("Drive", drive_today(mark), BLUE, emoji="🏎️")
+    return Button("Drive", drive_today(mark), BLUE, emoji="🏎️")
 
 
 @slash(None, "Drive today's track: two minutes, alone, against everyone here", name="daily")
@@ -44,7 +45,7 @@ async def drive_today(reply: Reply, _mark: str) -> None:
     if await people.has_driven(reply.service, reply.person.id):
         await start.handler(reply)
     else:
-        await reply.panel(Post(WELCOME, rows=[[school_button(BLUE), button("Skip", start())]]))
+        await reply.panel(Post(WELCOME, rows=[[school_button(BLUE), Button("Skip", start())]]))
 
 
 @action(TODAYS_TRACK)

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 import discord
 
 from bot.chat import once
-from bot.chat.actions import GREEN, action, button
-from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.actions import action
+from bot.chat.controls import GREEN, Button
+from bot.chat.errors import DELIVERY_ERRORS
+from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import name
 from bot.core.refusal import Refusal
@@ -32,11 +34,11 @@ SQUARES_TO_A_LINE, MAX_SQUARES = 10, 100
 async def after_run(_: Service, run: Run) -> Extra:
     if run.trial.purpose == LESSON:
         return Extra()
-    buttons = [button("Analyse", analyse(run.id), emoji="🔎"), table_button(run.trial.id)]
+    buttons = [Button("Analyse", analyse(run.id), emoji="🔎"), table_button(run.trial.id)]
     if not run.is_practice:
         buttons.append(practise_button(run.trial.id))
     if run.counts and run.sharing is not Sharing.SHARED:
-        buttons.insert(0, button("Share", share(run.id), GREEN, emoji="📣"))
+        buttons.insert(0, Button("Share", share(run.id), GREEN, emoji="📣"))
     return Extra(buttons=buttons)
 
 
@@ -79,11 +81,8 @@ async def _publish(reply: Reply, run: Run, text: str) -> None:
     mark = f"run-{run.id}"
     drive = today_button(mark) if run.trial.purpose == DAILY else drive_button(run.trial.id, mark)
     assert drive.custom_id
-    await runs.set_sharing(reply.db, run.id, Sharing.SENDING)
     try:
-        unconfirmed = run.sharing is Sharing.SENDING
-        if not (unconfirmed and await once.arrived(reply.chat, reply.channel, [drive.custom_id])):
-            await once.send(reply.chat, reply.channel, Post(text, rows=[[drive]]), drive.custom_id)
+        await once.send(reply.chat, reply.server, reply.channel, Post(text, rows=[[drive]]), mark)
     except DELIVERY_ERRORS as error:
         raise Objection("Discord did not take that. Press **Share** again in a moment.") from error
     await runs.set_sharing(reply.db, run.id, Sharing.SHARED)

@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from bot.chat.actions import BLUE, action, button
-from bot.chat.post import DELIVERY_ERRORS, Control, Post
+from bot.chat.actions import action
+from bot.chat.controls import BLUE, Button, Control
+from bot.chat.errors import DELIVERY_ERRORS
+from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.core.database import StorageError
 from bot.core.refusal import Refusal
@@ -38,15 +40,15 @@ NOT_SHOWN = "Your move is saved, but I could not show it. Press any arrow to see
 
 def drive_button(trial_id: int, mark: str = "") -> Control:
     """For a public post. Each `mark` gives another custom id, by which to know the post."""
-    return button("Drive", drive(trial_id, mark), BLUE, emoji="🏎️")
+    return Button("Drive", drive(trial_id, mark), BLUE, emoji="🏎️")
 
 
 def practise_button(trial_id: int) -> Control:
-    return button("Practise", practise(trial_id), emoji="👻")
+    return Button("Practise", practise(trial_id), emoji="👻")
 
 
 def todays_track_button() -> Control:
-    return button("Today's track", TODAYS_TRACK, BLUE, emoji="🏎️")
+    return Button("Today's track", TODAYS_TRACK, BLUE, emoji="🏎️")
 
 
 @action("drive")
@@ -83,7 +85,7 @@ async def press(reply: Reply, run_id: int, played: int, pick: int) -> None:
         await _make(reply, run_id, runs.move(reply.service, run_id, reply.person, played, pick))
     except WouldCrash as warning:
         confirm = crash(run_id, played, pick)
-        text = f"{reply.explain(warning)} {CRASH_COST}"
+        text = f"{reply.explain(warning)!s} {CRASH_COST}"
         await reply.panel(crash_question(text, confirm, resume(run_id)))
 
 
@@ -112,7 +114,7 @@ async def _make(reply: Reply, run_id: int, change: Awaitable[Run]) -> None:
         if refusal.reason is not No.MOVED_ON:
             raise
         run = await runs.own_run(reply.db, run_id, reply.person)
-        await show(reply, run, "" if run.race.over else f"-# {reply.explain(refusal)}")
+        await show(reply, run, "" if run.race.over else f"-# {reply.explain(refusal)!s}")
         return
     try:
         await reply.panel(await _post(reply.service, run))
@@ -146,8 +148,8 @@ async def _post(service: Service, run: Run, note: str = "") -> Post:
     if run.is_practice:
         rows.append(
             [
-                button("Undo", undo(run.id, run.race.played), disabled=not run.events),
-                button("Restart", restart(run.trial.id), disabled=not run.events),
+                Button("Undo", undo(run.id, run.race.played), disabled=not run.events),
+                Button("Restart", restart(run.trial.id), disabled=not run.events),
             ]
         )
     return await run_post(service, run, note, lines, rows)

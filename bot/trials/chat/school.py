@@ -2,8 +2,8 @@
 
 import discord
 
-from bot.chat.actions import BLUE, GREY, action, button
-from bot.chat.post import Control
+from bot.chat.actions import action
+from bot.chat.controls import BLUE, GREY, Button, Control
 from bot.chat.reply import Reply
 from bot.core.service import Service
 from bot.trials.chat.run import Extra, show
@@ -13,7 +13,7 @@ from bot.trials.service import school
 
 
 def school_button(style: discord.ButtonStyle = GREY) -> Control:
-    return button("Driving school", enrol(), style, emoji="🎓")
+    return Button("Driving school", enrol(), style, emoji="🎓")
 
 
 @action("school")
@@ -29,5 +29,5 @@ async def lesson(reply: Reply, number: int) -> None:
 async def after_run(_: Service, run: Run) -> Extra:
     following = (run.trial.number or 0) + 1
     if run.trial.purpose == LESSON and following in LESSONS and is_passed(run):
-        return Extra(buttons=[button("Next lesson", lesson(following), BLUE, emoji="🎓")])
+        return Extra(buttons=[Button("Next lesson", lesson(following), BLUE, emoji="🎓")])
     return Extra()

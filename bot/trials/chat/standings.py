@@ -1,7 +1,8 @@
 """Trials in /leaderboard and /profile: the month's table, streaks and medals."""
 
-from bot.chat.actions import action, button
-from bot.chat.post import Control, Post
+from bot.chat.actions import action
+from bot.chat.controls import Button, Control
+from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import count, dotted, link, when
 from bot.core.service import Service
@@ -24,7 +25,7 @@ _SCORING = dotted(
 
 
 def month_button() -> Control:
-    return button("This month's dailies", turn_to(THIS_MONTH, 0, "open"), emoji="📅")
+    return Button("This month's dailies", turn_to(THIS_MONTH, 0, "open"), emoji="📅")
 
 
 async def month_post(reply: Reply) -> Post | None:
@@ -71,16 +72,16 @@ async def _page(reply: Reply, month: int, page: int) -> Post:
         lines.append("-# Today's points show once you have driven `/daily`.")
 
     turns = [
-        button("Back", turn_to(month, page - 1, "back"), disabled=page == 0),
-        button("Next", turn_to(month, page + 1, "next"), disabled=page == last),
+        Button("Back", turn_to(month, page - 1, "back"), disabled=page == 0),
+        Button("Next", turn_to(month, page + 1, "next"), disabled=page == last),
     ]
     other = current - 1 if month == current else current
     tables = []
     if other == current or await daily.began_before(reply.service, reply.server, current):
         label = f"{daily.first_of(other):%B}"
-        tables.append(button(label, turn_to(other, 0, "month"), emoji="📅"))
+        tables.append(Button(label, turn_to(other, 0, "month"), emoji="📅"))
     if await ratings.count(reply.db, reply.server):
-        tables.append(button("Ratings", leaderboard.turn_to(0, "0"), emoji="🏆"))
+        tables.append(Button("Ratings", leaderboard.turn_to(0, "0"), emoji="🏆"))
     return Post("\n".join(lines), rows=[turns if last else [], tables])
 
 

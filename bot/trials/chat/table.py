@@ -3,8 +3,9 @@
 import asyncio
 
 from bot import scenes
-from bot.chat.actions import action, button
-from bot.chat.post import Control, Post, Upload
+from bot.chat.actions import action
+from bot.chat.controls import Button, Control
+from bot.chat.post import Post, Upload
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import count, dotted, when
 from bot.core.database import Sql
@@ -26,7 +27,7 @@ NOBODY_FINISHED = "Nobody finished."
 
 
 def table_button(trial_id: int, label: str = "Table") -> Control:
-    return button(label, open_table(trial_id), emoji="📋")
+    return Button(label, open_table(trial_id), emoji="📋")
 
 
 async def top_lines(sql: Sql, trial: Trial, limit: int = PAGE) -> list[str]:
@@ -120,8 +121,8 @@ async def _page(reply: Reply, trial_id: int, page: int) -> Post:
     if shown:
         lines.append(MEDAL_KEY)
     turns = [
-        button("Back", turn_to(trial_id, page - 1), disabled=page == 0),
-        button("Next", turn_to(trial_id, page + 1), disabled=page == last),
+        Button("Back", turn_to(trial_id, page - 1), disabled=page == 0),
+        Button("Next", turn_to(trial_id, page + 1), disabled=page == last),
     ]
-    more = [button("Replay", replay(trial_id), emoji="🎞️", disabled=not field)]
+    more = [Button("Replay", replay(trial_id), emoji="🎞️", disabled=not field)]
     return Post("\n".join(lines), rows=[turns if last else [], [*more, practise_button(trial_id)]])

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Sequence
 
 from bot import scenes
-from bot.chat.post import Control, Post
+from bot.chat.controls import Control
+from bot.chat.post import Post
 from bot.chat.text import count, name, when
 from bot.core.database import Sql
 from bot.core.service import Service

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.core.deadlines import Job
+from bot.core.outages import Outages
 from bot.core.times import DAY
 from bot.game.medals import Medal
 from bot.servers.model import Day
@@ -38,8 +39,8 @@ class MonthLine(NamedTuple):
     days: int
 
 
-def streak(driven: Sequence[Day], today: Day, outages: Sequence[tuple[int, int]]) -> Streak:
-    """A streak stands until a whole day has been missed that none of the `outages` touched."""
+def streak(driven: Sequence[Day], today: Day, outages: Outages) -> Streak:
+    """A streak stands until a whole day has been missed that was not mostly lost to an outage."""
     days = best = 0
     for day, following in pairwise([*driven, today]):
         days += 1
@@ -49,9 +50,7 @@ def streak(driven: Sequence[Day], today: Day, outages: Sequence[tuple[int, int]]
     return Streak(days, best)
 
 
-def _all_excused(driven: Day, following: Day, outages: Sequence[tuple[int, int]]) -> bool:
-    """Whether an outage touched every day between these two."""
-    # No day lasts two. An outage that seems to span the day driven was only a wrong clock.
-    since = [(begin, end) for begin, end in outages if begin > driven.ends - 2 * DAY]
+def _all_excused(driven: Day, following: Day, outages: Outages) -> bool:
+    """Whether every day between these two was mostly lost."""
     dawns = (driven.ends + missed * DAY for missed in range(following.number - driven.number - 1))
-    return all(any(begin < dawn + DAY and dawn < end for begin, end in since) for dawn in dawns)
+    return all(outages.lost(dawn, dawn + DAY) > DAY // 2 for dawn in dawns)

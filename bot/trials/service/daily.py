@@ -7,7 +7,7 @@ from bot.core import deadlines
 from bot.core.database import Sql, Transaction
 from bot.core.service import Service
 from bot.core.times import DAY, MINUTE
-from bot.servers import store as settings
+from bot.servers import service as settings
 from bot.servers.model import Day, ServerSettings
 from bot.trials.model.daily import BULLETIN, TURN, MonthLine, Streak, streak
 from bot.trials.model.trial import DAILY, Run, Trial
@@ -39,7 +39,7 @@ async def todays_trial(service: Service, server: int) -> Trial:
 async def streak_of(service: Service, server: int, user: int) -> Streak:
     driven = await daily.days_driven(service.db, server, user)
     today = await today_in(service, service.db, server)
-    return streak(driven, today, service.timer.long_gaps())
+    return streak(driven, today, service.outages)
 
 
 async def this_month(service: Service, server: int) -> int:

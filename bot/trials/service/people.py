@@ -5,7 +5,7 @@ from collections import Counter
 from bot.core.database import Transaction
 from bot.core.service import Service
 from bot.game.medals import Medal
-from bot.races import store as heats
+from bot.races.service import heats
 from bot.trials.model.trial import CHALLENGE_POST
 from bot.trials.service.runs import is_final, may_see
 from bot.trials.store import runs, trials

@@ -4,13 +4,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.core.database import Sql, Transaction
+from bot.core.people import names
 from bot.core.refusal import Gone, Person, Refusal
 from bot.core.service import Seam, Service
 from bot.driving.service import check_pick, ruling_of
 from bot.game import play
 from bot.game.rules import MAX_CARS
 from bot.races.model import reasons as races
-from bot.servers import store as settings
+from bot.servers import service as settings
 from bot.trials.model.reasons import No
 from bot.trials.model.trial import Run, Trial, Worth
 from bot.trials.service import moves
@@ -43,6 +44,7 @@ async def enter(service: Service, trial_id: int, person: Person) -> Run:
             raise Refusal(No.CLOSED)
         is_second = await _erased_first_try(service, transaction, trial_id, person.id)
         worth = Worth.SECOND_TRY if is_second else Worth.COUNTED
+        await names.note(transaction, trial.server, person)
         run = await runs.add(transaction, _lined_up(trial, person, worth))
         for hear in service.plugged(RUN_STARTED):
             await hear(service, transaction, run)
@@ -61,6 +63,7 @@ async def practise(service: Service, trial_id: int, person: Person, *, afresh: b
         under_way = run is not None and run.trial.id == trial_id and not run.race.over
         if run and under_way and not (afresh and run.events):
             return run
+        await names.note(transaction, trial.server, person)
         return await runs.add(transaction, _lined_up(trial, person, Worth.PRACTICE))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter
 
-from bot.catalogue.store import layouts
+from bot.catalogue.service import layouts
 from bot.core.database import Sql, Transaction
 from bot.core.refusal import Gone
 from bot.game.rules import Rules

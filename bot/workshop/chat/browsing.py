@@ -10,9 +10,10 @@ from bot.catalogue.model import Listing
 from bot.catalogue.service import listings
 from bot.catalogue.store import collection
 from bot.chat import once
-from bot.chat.actions import RED, action, button, cancel
+from bot.chat.actions import action, cancel
 from bot.chat.context import Chat
-from bot.chat.post import Control, Post, Upload
+from bot.chat.controls import RED, Button, Control
+from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
 from bot.chat.text import plain
 from bot.core import deadlines
@@ -58,7 +59,7 @@ async def ask_to_remove(reply: Reply, typed: str) -> None:
     )
     key = listings.listing_for(saved).key
     await reply.say(
-        Post(text, rows=[[button("Remove it", remove(key), RED), button("Keep it", cancel())]])
+        Post(text, rows=[[Button("Remove it", remove(key), RED), Button("Keep it", cancel())]])
     )
 
 
@@ -80,7 +81,7 @@ async def announce(chat: Chat, track_id: int) -> None:
         await picture(chat.service, track, saved.par),
         [[cards.race_button(race_it)]],
     )
-    await once.announce(chat, NEW_TRACK, track_id, saved.server, saved.channel, post, mark=race_it)
+    await once.announce(chat, NEW_TRACK, track_id, saved.server, saved.channel, post, race_it)
 
 
 async def _look_up(reply: Reply, typed: str) -> tuple[Listing, Track]:

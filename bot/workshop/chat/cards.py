@@ -2,8 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 
-from bot.chat.actions import GREEN, action, button
-from bot.chat.post import Control
+from bot.chat.actions import action
+from bot.chat.controls import GREEN, Button, Control
 from bot.chat.reply import Reply
 from bot.core.service import Seam
 from bot.races.chat.opening import new_race
@@ -13,7 +13,7 @@ TRACK_USES = Seam[Callable[[Reply, str], Awaitable[list[Control]]]]()
 
 
 def race_button(custom_id: str) -> Control:
-    return button("Race it", custom_id, GREEN, emoji="🏁")
+    return Button("Race it", custom_id, GREEN, emoji="🏁")
 
 
 async def other_uses(reply: Reply, key: str) -> list[Control]:

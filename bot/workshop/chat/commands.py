@@ -80,7 +80,7 @@ async def _removable(interaction: discord.Interaction, typed: str) -> list[Choic
         for listing in await listings.listed_in(asking.db, asking.server)
         if listing.saved and saving.may_remove(maker, listing.saved)
     ]
-    return suggest(typed, options)
+    return await suggest(interaction, typed, options)
 
 
 @slash(group, "Remove a track that you added or, as a moderator, anyone's", track="Which track")

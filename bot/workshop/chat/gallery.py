@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from bot.catalogue.model import Listing
 from bot.catalogue.service import listings
-from bot.chat.actions import action, button
-from bot.chat.post import Control, Post, Upload
+from bot.chat.actions import action
+from bot.chat.controls import Button, Control
+from bot.chat.post import Post, Upload
 from bot.chat.reply import Reply
 from bot.chat.text import clip, plain
 from bot.workshop.chat import browsing
@@ -34,8 +35,8 @@ async def page_post(reply: Reply, page: int) -> Post:
         exhibits.append(Exhibit(number, track, listing.par))
         lines.append(f"**{plain(listing.name)}** · par {listing.par} · {plain(listing.about)}")
         label = clip(f"{number} {listing.name}", _LABEL_LENGTH)
-        openers.append(button(label, open_track(listing.key, page)))
-    png = await reply.service.workers.easel.run(draw_gallery, heading, note, exhibits)
+        openers.append(Button(label, open_track(listing.key, page)))
+    png = await reply.service.workers.painter.run(draw_gallery, heading, note, exhibits)
     alt_text = "; ".join(f"{exhibit.number}: {exhibit.track.name}" for exhibit in exhibits)
     pairs = [openers[n : n + 2] for n in range(0, len(openers), 2)]  # as in the picture
     return Post(
@@ -57,13 +58,13 @@ def _pages(listed: list[Listing]) -> list[_Page]:
 
 
 def _turners(pages: list[_Page], page: int) -> list[Control]:
-    turners = [
-        button("Previous", turn_page(page - 1), disabled=page == 0),
-        button("Next", turn_page(page + 1), disabled=page == len(pages) - 1),
+    turners: list[Control] = [
+        Button("Previous", turn_page(page - 1), disabled=page == 0),
+        Button("Next", turn_page(page + 1), disabled=page == len(pages) - 1),
     ]
     library = [each.heading for each in pages].index(LIBRARY)
     if page + 1 < library:
-        turners.append(button("Library", turn_page(library)))
+        turners.append(Button("Library", turn_page(library)))
     return turners
 
 
@@ -74,4 +75,4 @@ async def turn_page(reply: Reply, page: int) -> None:
 
 @action("track-open")
 async def open_track(reply: Reply, key: str, page: int) -> None:
-    await reply.update(await browsing.card(reply, key, button("Back", turn_page(page))))
+    await reply.update(await browsing.card(reply, key, Button("Back", turn_page(page))))

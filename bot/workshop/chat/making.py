@@ -3,13 +3,14 @@
 from pathlib import PurePosixPath
 
 import discord
-from discord.ui import FileUpload, Label, TextDisplay
+from discord.ui import FileUpload
 
 from bot.catalogue.model import Recipe
 from bot.catalogue.service import cooldown
 from bot.chat import forms
 from bot.chat.actions import action
-from bot.chat.post import DELIVERY_ERRORS, Post
+from bot.chat.errors import DELIVERY_ERRORS
+from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.workshop.chat import preview, texts
 from bot.workshop.service import drafts, limits
@@ -26,14 +27,14 @@ async def ask_for_track(reply: Reply) -> None:
         reply,
         "Add a track",
         submitted(),
-        Label(
-            text="Upload a drawing or a track file",
+        forms.Field(
+            label="Upload a drawing or a track file",
             description="Draw a road on paper, as one line or two, and photograph it from above.",
-            component=FileUpload(custom_id="file", required=False),
+            box=FileUpload(custom_id="file", required=False),
         ),
         texts.field("Or paste a track as text"),
         # A placeholder is too short for a grid, and a filled field would be in the way of a paste.
-        TextDisplay(f"For example:\n{texts.fixed_width(EXAMPLE)}"),
+        f"For example:\n{texts.fixed_width(EXAMPLE)}",
     )
 
 

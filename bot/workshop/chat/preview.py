@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import partial
 
 import discord
-from discord.ui import Label, TextInput
+from discord.ui import TextInput
 
 from bot.catalogue.chat import picture
 from bot.chat import forms
 from bot.chat.access import moderates_server
-from bot.chat.actions import BLUE, action, button
-from bot.chat.post import Control, Post
+from bot.chat.actions import action
+from bot.chat.controls import BLUE, Button, Control
+from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import plain
 from bot.core.refusal import Gone, Refusal
@@ -83,25 +84,25 @@ def _rows(draft: Draft, may_save: bool, unused_paste: bool) -> list[list[Control
     track, seen = draft.proof.track, (draft.id, draft.revision)
 
     def editing(*changes: Edit) -> list[Control]:
-        return [button(_LABELS[change], edit(*seen, change)) for change in changes]
+        return [Button(_LABELS[change], edit(*seen, change)) for change in changes]
 
     oil = Edit.REMOVE_OIL if track.has_oil else Edit.ADD_OIL
     hill = Edit.REMOVE_HILL if track.has_hill else Edit.ADD_HILL
     start = editing(Edit.REVERSE, Edit.MOVE_START) if track.line else editing(Edit.REVERSE)
-    start.append(button("Undo", undo(*seen), disabled=not draft.can_undo))
-    size = [*editing(Edit.BIGGER, Edit.SMALLER), button("Name", ask_name(draft.id))]
+    start.append(Button("Undo", undo(*seen), disabled=not draft.can_undo))
+    size = [*editing(Edit.BIGGER, Edit.SMALLER), Button("Name", ask_name(draft.id))]
     hazards = editing(oil, hill)
     if unused_paste:
-        hazards.append(button("Your last text", ask_paste(draft.id)))
+        hazards.append(Button("Your last text", ask_paste(draft.id)))
     last = [cards.race_button(race(draft.id))]
     if may_save:
-        last.insert(0, button("Save", save(*seen), BLUE))
+        last.insert(0, Button("Save", save(*seen), BLUE))
     if draft.version.recipe:
-        last.append(button("Another", another(*seen), emoji="🎲"))
+        last.append(Button("Another", another(*seen), emoji="🎲"))
     elif draft.version.other:
-        last.append(button("Other reading", other_reading(*seen)))
+        last.append(Button("Other reading", other_reading(*seen)))
     elif texts.of_draft(draft):
-        last.append(button("Edit text", ask_text(draft.id)))
+        last.append(Button("Edit text", ask_text(draft.id)))
     return [start, size, hazards, last]
 
 
@@ -115,7 +116,7 @@ async def _keeping(reply: Reply, draft_id: int) -> AsyncIterator[Maker]:
         raise  # the message may by now say that it is saved, and must go on saying so
     except (Refusal, TrackError) as error:
         reason = reply.chat.word(error) if isinstance(error, Refusal) else plain(str(error))
-        await show(reply, await drafts.draft_of(reply.service, maker, draft_id), f"⚠️ {reason}")
+        await show(reply, await drafts.draft_of(reply.service, maker, draft_id), f"⚠️ {reason!s}")
 
 
 async def _working(reply: Reply) -> None:
@@ -188,9 +189,9 @@ async def read_form(reply: Reply, draft_id: int | None) -> None:
 
 def ways_on(paste: Paste) -> list[Control]:
     """The buttons under text that has not become a track."""
-    ways = [button("Edit text", ask_paste(paste.draft), BLUE)]
+    ways: list[Control] = [Button("Edit text", ask_paste(paste.draft), BLUE)]
     if paste.has_track:
-        ways.append(button("Back to the preview", back(paste.draft)))
+        ways.append(Button("Back to the preview", back(paste.draft)))
     return ways
 
 
@@ -205,7 +206,7 @@ async def ask_name(reply: Reply, draft_id: int) -> None:
     field: TextInput[discord.ui.Modal] = TextInput(
         custom_id="name", default=draft.proof.track.name, max_length=MAX_NAME
     )
-    label: Label[discord.ui.Modal] = Label(text="Name", component=field)
+    label = forms.Field("Name", field)
     await forms.open_form(reply, "Name the track", rename(draft_id), label)
 
 

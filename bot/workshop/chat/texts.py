@@ -1,7 +1,7 @@
 """A track as text in a form."""
 
 import discord
-from discord.ui import Label, TextInput
+from discord.ui import TextInput
 
 from bot.chat import forms
 from bot.chat.reply import Reply
@@ -11,11 +11,11 @@ from tracks.text import write_track
 MAX_PASTED = 4000  # characters: all that Discord lets a form hold
 
 
-def field(label: str, text: str = "") -> Label[discord.ui.Modal]:
-    return Label(
-        text=label,
+def field(label: str, text: str = "") -> forms.Field:
+    return forms.Field(
+        label=label,
         description="# is wall and . is road. A column of > across the road is the start line.",
-        component=TextInput(
+        box=TextInput(
             custom_id="text",
             style=discord.TextStyle.paragraph,
             default=text or None,

@@ -3,7 +3,7 @@
 from bot.catalogue.store import collection
 from bot.core.database import Sql
 from bot.core.refusal import Refusal
-from bot.servers import store as settings
+from bot.servers import service as settings
 from bot.workshop.model import Maker, No
 from tracks.text import MAX_TEXT_BYTES
 from tracks.trace.limits import MAX_PICTURE_BYTES, MAX_PIXELS

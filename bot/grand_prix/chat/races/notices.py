@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.catalogue.chat import track_options
-from bot.chat.actions import button, menu
-from bot.chat.post import Control, Post
+from bot.chat.controls import Button, Control, Menu
+from bot.chat.post import Post
 from bot.chat.text import count, name, when
 from bot.core.service import Service
 from bot.grand_prix.chat import browsing, entries, table
@@ -84,11 +84,11 @@ async def _controls(service: Service, series: Series) -> list[list[Control]]:
     ask: list[Control] = []
     if series.phase is Phase.PICKING:
         tracks = await track_options(service, series.server)
-        ask = [menu("Pick the next track", picking.choose_track(series.id), tracks)]
+        ask = [Menu("Pick the next track", picking.choose_track(series.id), tracks)]
     elif series.phase is Phase.UNDECIDED:
         ask = [
-            button(label, votes.back(series.id, answer, series.heat))
+            Button(label, votes.back(series.id, answer, series.heat))
             for answer, label in votes.ANSWERS.items()
         ]
-    join = [button("Join the series", entries.join(series.id))] if _has_races_left(series) else []
+    join = [Button("Join the series", entries.join(series.id))] if _has_races_left(series) else []
     return [ask, [*join, browsing.notice_button(series)]]

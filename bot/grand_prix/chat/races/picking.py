@@ -1,8 +1,8 @@
 """A driver supplies the next track."""
 
 from bot.catalogue.service import listings
-from bot.chat.actions import BLUE, action, button
-from bot.chat.post import Control
+from bot.chat.actions import action
+from bot.chat.controls import BLUE, Button, Control
 from bot.chat.reply import Reply
 from bot.chat.text import name
 from bot.grand_prix.service import entries as service
@@ -29,4 +29,4 @@ async def offer_to_pick(reply: Reply, key: str) -> list[Control]:
     )
     if waiting is None:
         return []
-    return [button("Race it next in the Grand Prix", pick_track(waiting, key), BLUE, emoji="🏆")]
+    return [Button("Race it next in the Grand Prix", pick_track(waiting, key), BLUE, emoji="🏆")]

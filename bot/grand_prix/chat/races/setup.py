@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from discord import SelectOption
-from discord.ui import Label, Modal, TextInput
+from discord.ui import Modal, TextInput
 
 from bot.catalogue.service import listings
 from bot.chat import forms
-from bot.chat.actions import action, button
+from bot.chat.actions import action
+from bot.chat.controls import Button, Option
 from bot.chat.reply import Reply
 from bot.chat.text import plain
 from bot.core.database import Sql
@@ -53,7 +53,7 @@ async def billing(service: Service, heat: Heat) -> Billing | None:
             "to race for: the host can pick it under **Rules**."
         )
     lines.append(f"### 🏁 First: {plain(heat.track.name)}")
-    return Billing(lines, button("Standings", browsing.standings_of_race(heat.id)))
+    return Billing(lines, Button("Standings", browsing.standings_of_race(heat.id)))
 
 
 async def race_names(sql: Sql, heat_ids: Sequence[int]) -> dict[int, RaceName]:
@@ -66,20 +66,18 @@ async def race_names(sql: Sql, heat_ids: Sequence[int]) -> dict[int, RaceName]:
 async def panel(service: Service, heat: Heat) -> dict[str, Setting]:
     if (series := await store.load(service.db, heat.series) if heat.series else None) is None:
         return {}
-    counts = [
-        SelectOption(label=f"{n} races", value=str(n)) for n in range(MIN_RACES, MAX_RACES + 1)
-    ]
-    calendars = [SelectOption(label=label, value=key) for key, label in _CALENDARS.items()]
+    counts = [Option(label=f"{n} races", value=str(n)) for n in range(MIN_RACES, MAX_RACES + 1)]
+    calendars = [Option(label=label, value=key) for key, label in _CALENDARS.items()]
     chosen = TOUR if is_world_tour(series) else PICKED if series.drivers_pick else SET
     best = suggested_points(len(heat.seats))
     tables = [
-        SelectOption(
+        Option(
             label=spell_points(points),
             value=" ".join(map(str, points)),
             description="Suits this field" if points == best else None,
         )
         for points in (CLASSIC, LONG, LONGEST)
-    ] + [SelectOption(label="My own table…", value=OWN_POINTS)]
+    ] + [Option(label="My own table…", value=OWN_POINTS)]
     offered = {
         RACES: Setting("Number of races", f"{series.races} races", counts, _set_races),
         POINTS: Setting("Points", spell_points(series.points), tables, _set_points),
@@ -116,7 +114,7 @@ async def _set_points(reply: Reply, heat_id: int, points: str) -> None:
         await series_lobby.set_points(reply.service, heat_id, reply.person, points)
         return
     box: TextInput[Modal] = TextInput(custom_id=POINTS, placeholder="10 6 3 1", max_length=40)
-    field: Label[Modal] = Label(text="Points for first, second and so on", component=box)
+    field = forms.Field("Points for first, second and so on", box)
     await forms.open_form(reply, "Your own points table", own_points(heat_id), field)
 
 

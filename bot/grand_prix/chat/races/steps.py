@@ -7,7 +7,7 @@ from discord.utils import snowflake_time
 
 from bot.chat.access import has_left
 from bot.chat.context import Chat
-from bot.chat.post import EDITABLE_FOR, Post
+from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import link
 from bot.core.refusal import Refusal
@@ -16,10 +16,12 @@ from bot.grand_prix.chat.races.notices import notice_post
 from bot.grand_prix.model.series import Phase, Series
 from bot.grand_prix.service import flow
 from bot.grand_prix.service.entries import withdraw
-from bot.races import store as heats
 from bot.races.chat import lobby
 from bot.races.chat.board import keeper
+from bot.races.service import heats
 from bot.servers.chat.telling import tell
+
+EDITABLE_FOR = 55 * 60  # Discord rations edits to messages over an hour old
 
 
 async def advance(chat: Chat, series: Series) -> bool:
@@ -65,7 +67,7 @@ async def _call_picker(chat: Chat, series: Series) -> list[int]:
     if series.phase is not Phase.PICKING or not (user := series.entrants[series.picker].user):
         return []
     text = f"Pick the Grand Prix's next track: {link(series.server, series.channel)}"
-    return await tell(chat, [user], text, f"pick {series.id}.{series.notice}", again=True)
+    return await tell(chat, [user], text, f"pick {series.id}.{series.notice}")
 
 
 async def tidy(chat: Chat, series: Series) -> None:

@@ -1,8 +1,9 @@
 """Ending a series, removing a driver, running a race again: ask, count, tell the channel."""
 
-from bot.chat import ballots
-from bot.chat.actions import BLUE, action, button
-from bot.chat.ballots import Paper
+from bot.ballots import chat as ballots
+from bot.ballots.chat import Count
+from bot.chat.actions import action
+from bot.chat.controls import BLUE, Button
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import plain
@@ -13,6 +14,7 @@ from bot.grand_prix.chat.table import labels
 from bot.grand_prix.model.series import POLL, Series, SeriesMotion
 from bot.grand_prix.service import motions as series_motions
 from bot.grand_prix.service.titles import once_ended, without_entrant
+from words import Phrase, lines
 
 _QUESTIONS = {
     SeriesMotion.END: "Really end the Grand Prix? It cannot be undone. {title}",
@@ -59,15 +61,15 @@ async def agree(reply: Reply, series_id: int, motion: SeriesMotion, subject: int
 async def _cast(
     reply: Reply, series_id: int, motion: SeriesMotion, subject: int, *, on_ballot: bool
 ) -> None:
-    async def vote() -> Paper:
+    async def vote() -> Count:
         poll = await series_motions.vote(
             reply.service, series_id, reply.person, motion, subject, on_ballot=on_ballot
         )
         if poll.tally.carried:
             facts = await _facts(reply.db, poll.series, motion, subject)
-            return ballots.carried(poll.key, poll.tally, _DONE[motion], **facts)
+            return ballots.carried(poll.key, poll.tally, Phrase(_DONE[motion]).fill(**facts))
         paper = await read_poll(reply.service, series_id, poll.key)
-        return paper or Paper(poll.key, Post(ballots.OVER))
+        return paper or Count(poll.key, Post(ballots.OVER))
 
     await ballots.cast(reply, POLL, series_id, vote, on_ballot=on_ballot)
 
@@ -78,25 +80,26 @@ async def _facts(sql: Sql, series: Series, motion: SeriesMotion, subject: int) -
     return {"title": of_ending(await once_ended(sql, series))}
 
 
-async def read_poll(service: Service, series_id: int, key: str) -> Paper | None:
+async def read_poll(service: Service, series_id: int, key: str) -> Count | None:
     polls, papers = await series_motions.open_polls(service, series_id, key), []
     for poll in polls:
         label = ANSWERS[poll.motion] if len(polls) > 1 else "Agree"
-        press = [button(label, agree(series_id, poll.motion, poll.subject), BLUE)]
+        press = [Button(label, agree(series_id, poll.motion, poll.subject), BLUE)]
         papers.append(
             ballots.still_open(
                 key,
                 poll.tally,
-                _ASKING[poll.motion],
+                Phrase(_ASKING[poll.motion]).fill(
+                    **await _facts(service.db, poll.series, poll.motion, poll.subject)
+                ),
                 press,
-                **await _facts(service.db, poll.series, poll.motion, poll.subject),
             )
         )
     if not papers:
         return None
     post = Post(
-        "\n".join(paper.post.text for paper in papers),
+        lines(*(paper.post.text for paper in papers)),
         rows=[paper.post.rows[0] for paper in papers],
         pings=sorted({user for paper in papers for user in paper.post.pings}),
     )
-    return Paper(key, post, min(paper.lapses for paper in papers))
+    return Count(key, post, min(paper.lapses for paper in papers))

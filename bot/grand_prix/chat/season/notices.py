@@ -59,15 +59,15 @@ async def tidy(chat: Chat, series: Series) -> None:
     closed = [it.trial for it in series.calendar if it.trial][: series.run if is_open else None]
     if not closed:
         return
-    for message, marks in await once.latest(chat, series.channel):
+    for found in await once.latest(chat, series.channel):
+        message, marks = found.id, once.custom_ids(found)
         for trial_id in closed:
             if drive(trial_id, PASSING) in marks:
                 await chat.message(series.channel, message).delete()
             elif drive(trial_id, OPENING) in marks:
                 text = f"{_title(await trials.load(chat.db, trial_id))}\nThis stage has closed."
-                fields = Post(text, rows=[[practise_button(trial_id)]]).to_edit()
-                del fields["attachments"]  # the track's picture stays
-                await chat.message(series.channel, message).edit(**fields)
+                post = Post(text, rows=[[practise_button(trial_id)]])
+                await chat.edit(series.server, series.channel, message, post, keep_upload=True)
 
 
 def _title(trial: Trial) -> str:
@@ -90,7 +90,7 @@ async def _reminder(chat: Chat, series: Series, trial: Trial) -> Post | None:
     present = [user for user in users if user and not await has_left(chat, series.server, user)]
     text = f"⏰ You have yet to finish {words.heading(trial)}. It closes {when(trial.closes)}."
     direct = f"{text} {link(series.server, series.channel)}"
-    pings = await tell(chat, present, direct, f"reminder {trial.id}", again=True)
+    pings = await tell(chat, present, direct, f"reminder {trial.id}")
     if not pings:
         return None
     mentions = " ".join(f"<@{user}>" for user in pings)

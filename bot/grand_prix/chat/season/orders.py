@@ -1,6 +1,6 @@
 """/gp join, end and kick in a season."""
 
-from bot.chat import ballots
+from bot.ballots import chat as ballots
 from bot.chat.actions import action
 from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply

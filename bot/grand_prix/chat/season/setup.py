@@ -2,10 +2,9 @@
 
 import random
 
-from discord import SelectOption
-
-from bot.chat.actions import GREEN, action, button, cancel, menu
-from bot.chat.post import Control, Post
+from bot.chat.actions import action, cancel
+from bot.chat.controls import GREEN, Button, Control, Menu, Option
+from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.chat.text import count
 from bot.core.times import DAY, HOUR
@@ -72,36 +71,36 @@ def _panel(reply: Reply, plan: Plan, note: str = "") -> Post:
         note,
     ]
     rows = [[control] for control in _menus(plan, now)]
-    rows.append([button("Start", start(*plan), GREEN), button("Cancel", cancel())])
+    rows.append([Button("Start", start(*plan), GREEN), Button("Cancel", cancel())])
     return Post("\n".join(lines), rows=rows)
 
 
 def _menus(plan: Plan, now: int) -> list[Control]:
     tracks = [
-        SelectOption(label=label, description=about, value=key, default=key is plan.tracks)
+        Option(label=label, description=about, value=key, default=key is plan.tracks)
         for key, (label, about) in _TRACKS.items()
     ]
     stages = [
-        SelectOption(label=f"{n} stages", value=str(n), default=n == plan.stages)
+        Option(label=f"{n} stages", value=str(n), default=n == plan.stages)
         for n in range(MIN_RACES, MAX_RACES + 1)
     ]
-    menus = [
-        menu("Closing time", change("hour", *plan), _hours(plan, now)),
-        menu("Calendar", change("tracks", *plan), tracks),
+    menus: list[Control] = [
+        Menu("Closing time", change("hour", *plan), _hours(plan, now)),
+        Menu("Calendar", change("tracks", *plan), tracks),
     ]
     if plan.tracks is not Tracks.WORLD_TOUR:
-        menus.append(menu("Stages", change("stages", *plan), stages))
+        menus.append(Menu("Stages", change("stages", *plan), stages))
     return menus
 
 
-def _hours(plan: Plan, now: int) -> list[SelectOption]:
+def _hours(plan: Plan, now: int) -> list[Option]:
     """A menu cannot show local time, so each hour says how far it is from the reader's clock."""
     options = []
     for ahead in range(24):
         hour = (now // HOUR + ahead) % 24
         label = f"Close {count(ahead, 'hour')} later than now" if ahead else "Close at this hour"
         options.append(
-            SelectOption(
+            Option(
                 label=label,
                 description=f"{hour:02}:00 UTC",
                 value=str(hour),

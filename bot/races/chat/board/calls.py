@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from bot.chat import once
 from bot.chat.access import has_left
-from bot.chat.actions import BLUE, button
 from bot.chat.context import Chat
+from bot.chat.controls import BLUE, Button
 from bot.chat.post import Post
 from bot.chat.text import link, plain, when
 from bot.races.model.heat import Call, Heat, Ping
@@ -31,14 +31,14 @@ def undelivered(heat: Heat) -> list[Ping]:
     return [ping for ping in heat.board.pings if not ping.delivered and not is_spent(heat, ping)]
 
 
-async def deliver(chat: Chat, heat: Heat, ping: Ping, *, again: bool) -> Ping:
+async def deliver(chat: Chat, heat: Heat, ping: Ping) -> Ping:
     user, mark = heat.seats[ping.seat].user, f"{DRIVE}:{heat.id}:{ping.called}:{ping.seat}"
     assert user
     # The channel, not the board, which may be replaced before they look.
     text, message = _text(heat, ping.seat), None
-    if await tell(chat, [user], f"{text}\n{link(heat.server, heat.channel)}", mark, again=again):
-        post = Post(f"<@{user}> {text}", rows=[[button("Drive", mark, BLUE)]], pings=[user])
-        message = await once.deliver(chat, heat.channel, post, mark, again=again)
+    if await tell(chat, [user], f"{text}\n{link(heat.server, heat.channel)}", mark):
+        post = Post(f"<@{user}> {text}", rows=[[Button("Drive", mark, BLUE)]], pings=[user])
+        message = await once.send(chat, heat.server, heat.channel, post, mark)
     return replace(ping, delivered=True, message=message)
 
 

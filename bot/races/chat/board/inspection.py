@@ -8,16 +8,16 @@ import discord
 from bot.chat.access import exists, is_blind
 from bot.chat.chatter import BURYING
 from bot.chat.context import Chat
-from bot.chat.once import BLIND_TRIES
-from bot.chat.post import DELIVERY_ERRORS
+from bot.chat.errors import DELIVERY_ERRORS, channel_is_gone
 from bot.core import deadlines
 from bot.core.database import StorageError
 from bot.driving.chat.pad import button_of
 from bot.races import store as heats
-from bot.races.chat.board.keeper import UNKNOWN_CHANNEL, Boards
+from bot.races.chat.board.keeper import Boards
 from bot.races.service import outages
 
 SERVERS_AT_ONCE = 4
+BLIND_TRIES = 8  # about an hour
 PAUSE_IN_A_RUSH = 1  # seconds
 DEPTH = 6 * BURYING  # half come before the board, and the bot's own do not bury it
 
@@ -72,7 +72,7 @@ class Inspection:
             found = {near.id: near async for near in history}
             is_there = message in found or await exists(chat, channel, message)
         except DELIVERY_ERRORS as error:
-            if isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL:
+            if channel_is_gone(error):
                 await outages.channel_deleted(chat.service, heat)
                 return True
             return False

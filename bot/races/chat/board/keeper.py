@@ -11,7 +11,8 @@ from cachetools import LRUCache
 
 from bot.chat import once
 from bot.chat.context import Chat
-from bot.chat.post import CANNOT_EDIT, DELIVERY_ERRORS, Post
+from bot.chat.errors import DELIVERY_ERRORS, channel_is_gone
+from bot.chat.post import Post, Worded
 from bot.chat.reply import Reply
 from bot.core import deadlines
 from bot.core.database import StorageError
@@ -30,15 +31,14 @@ from bot.races.service.editing import SHOW_GRACE
 
 log = logging.getLogger(__name__)
 
-UNKNOWN_CHANNEL = 10003
-
 
 # The message for a heat in each phase. They come by a seam, since their buttons call `show`.
 POSTS = Seam[tuple[Phase, Callable[[Service, Heat], Awaitable[Post]]]]()
 
 
-async def post_for(service: Service, heat: Heat) -> Post:
-    return await dict(service.plugged(POSTS))[heat.phase](service, heat)
+async def post_for(chat: Chat, heat: Heat) -> Worded:
+    post = await dict(chat.service.plugged(POSTS))[heat.phase](chat.service, heat)
+    return await post.in_(await chat.language_in(heat.server))
 
 
 async def show(reply: Reply, heat_id: int) -> None:
@@ -121,7 +121,7 @@ class Boards:
             if await calls.drop_departed(self._chat, heat):
                 heat = replace(await heats.load(self._db, heat.id), board=heat.board)
             with self._chat.part(Views).behind_board(heat):
-                post = await post_for(self._service, heat)
+                post = await post_for(self._chat, heat)
             await self._put_up(heat, post, reply)
         await self._record(heat, changed=heat.board != before)
         if heat.board.posts > before.posts:  # any sweep was waiting for this board
@@ -140,15 +140,14 @@ class Boards:
         """Settle a send that was begun and never confirmed. True if it had arrived."""
         if (sending := heat.board.sending) is None:
             return False
-        marks = await sweeping.marks(self._service, heat)
-        if message := await once.arrived(self._chat, heat.channel, marks, sending.stale or 0):
+        if message := await sweeping.arrived(self._chat, heat, sending.stale or 0):
             heat.board = replace(sending, message=message)
         else:  # it may be hidden from us, or still on its way
             await sweeping.owe(self._service, heat)
             heat.board = replace(heat.board, sending=None)
         return message is not None
 
-    async def _put_up(self, heat: Heat, post: Post, reply: Reply | None) -> None:
+    async def _put_up(self, heat: Heat, post: Worded, reply: Reply | None) -> None:
         if not (heat.is_behind and self._wants_fresh(heat)):
             if not await self._edit(heat, post, reply):
                 await self._send(heat, post, reply)
@@ -169,28 +168,23 @@ class Boards:
             or (heat.race is not None and not heat.live)  # the end is news, and needs no pad
         )
 
-    async def _edit(self, heat: Heat, post: Post, reply: Reply | None) -> bool:
+    async def _edit(self, heat: Heat, post: Worded, reply: Reply | None) -> bool:
         assert heat.board.message
         edited = False
-        if reply and reply.is_on(heat.board.message):
+        if reply and reply.can_update(heat.board.message):
             with suppress(*DELIVERY_ERRORS):  # the interaction may have lapsed
                 await reply.update(post)
                 edited = True
         elif reply:
             await reply.acknowledge()
-        try:
-            if not edited:
-                await self._chat.message(heat.channel, heat.board.message).edit(**post.to_edit())
-        except discord.RateLimited:  # Discord rations edits to old messages, so post a new one
+        if not (
+            edited or await self._chat.edit(heat.server, heat.channel, heat.board.message, post)
+        ):
             return False
-        except discord.HTTPException as error:
-            if error.code in CANNOT_EDIT:
-                return False
-            raise
         heat.board = self._showing(heat)
         return True
 
-    async def _send(self, heat: Heat, post: Post, reply: Reply | None) -> None:
+    async def _send(self, heat: Heat, post: Worded, reply: Reply | None) -> None:
         if reply and reply.interaction.message:
             await reply.acknowledge()
         await self._take_down(heat)  # what an earlier failure left behind
@@ -200,12 +194,12 @@ class Boards:
         )
         # Noted first, so that a message which arrives unrecorded is found and not sent twice.
         await heats.save_board(self._db, heat.id, replace(old, sending=fresh))
-        identity = f"board {heat.id}.{fresh.posts}.{fresh.revision}"
+        nonce = once.digest_of(f"board {heat.id}.{fresh.posts}.{fresh.revision}")
         try:
             if reply:
-                message = await reply.publish(post, identity)
+                message = await reply.publish(post, nonce)
             else:
-                message = await once.send(self._chat, heat.channel, post, identity)
+                message = await self._chat.send(heat.channel, post, nonce)
         except discord.Forbidden:
             await sweeping.owe(self._service, heat)  # in case this retried a send that did arrive
             await heats.save_board(self._db, heat.id, old)
@@ -227,10 +221,10 @@ class Boards:
         """Deliver every ping that can be, and only then raise for one that could not."""
         failure = None
         for ping in calls.undelivered(heat):
-            if again := ping in tried:
+            if ping in tried:
                 await sweeping.owe(self._service, heat)  # the earlier try may be hidden from us
             try:
-                done = await calls.deliver(self._chat, heat, ping, again=again)
+                done = await calls.deliver(self._chat, heat, ping)
             except DELIVERY_ERRORS as error:
                 failure = error
             else:
@@ -289,7 +283,7 @@ class Boards:
                 await self._record(heat)
 
     async def _failed(self, heat_id: int, error: Exception) -> None:
-        if isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL:
+        if channel_is_gone(error):
             await outages.channel_deleted(self._service, heat_id)
         elif not await outages.give_up_if_hopeless(self._service, heat_id):
             due = self._service.now() + deadlines.FIRST_RETRY

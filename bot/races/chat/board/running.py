@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot import scenes
-from bot.chat.actions import button
-from bot.chat.post import Control, Post, Upload
+from bot.chat.controls import Button, Control
+from bot.chat.post import Drawing, Post, Upload
 from bot.chat.text import dotted, listed, plain, when
 from bot.core.service import Service
 from bot.driving.chat import words
@@ -42,10 +42,10 @@ async def board_post(service: Service, heat: Heat) -> Post:
         statuses=statuses_of(heat),
         caption=caption,
     )
-    return _post(heat, events, caption, await service.workers.draw(scene))
+    return _post(heat, events, caption, service.workers.drawing(scene))
 
 
-def _post(heat: Heat, events: Sequence[Event], caption: str, picture: bytes) -> Post:
+def _post(heat: Heat, events: Sequence[Event], caption: str, picture: Drawing) -> Post:
     race, awaited = heat.the_race, heat.awaited
     lap = max(car.progress.laps for car in race.cars) + 1
     laps = f"lap {min(lap, race.rules.laps)} of {race.rules.laps}" if race.rules.laps > 1 else None
@@ -133,4 +133,4 @@ def _controls(heat: Heat) -> list[list[Control]]:
             if shared
             else judged_pad(rulings(race, awaited[0]), custom_id)
         )
-    return [*pad, [button("My car", my_car.open_view(heat.id), emoji="🏎️")]]
+    return [*pad, [Button("My car", my_car.open_view(heat.id), emoji="🏎️")]]

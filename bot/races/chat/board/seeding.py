@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, is_final
+from bot.chat.errors import DELIVERY_ERRORS, is_final
 from bot.core.database import StorageError
 from bot.core.refusal import Refusal
 from bot.driving.chat.pad import EMOJI, pad_size

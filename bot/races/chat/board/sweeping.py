@@ -39,7 +39,7 @@ async def sweep(chat: Chat, heat: Heat) -> bool:
     if heat.phase is not Phase.LOBBY:
         own |= {f"{ANSWER_NUDGE}:{heat.id}:{news}" for news in (News.INVITED, News.JOINED)}
     on_record = {board.message, *(ping.message for ping in board.pings)}
-    latest = await once.latest(chat, heat.channel)
+    latest = await _latest(chat, heat.channel)
     if not latest and board.message:
         await exists(chat, heat.channel, board.message)  # raises if the history was hidden
     for message, its_marks in latest:
@@ -51,3 +51,19 @@ async def sweep(chat: Chat, heat: Heat) -> bool:
             with suppress(discord.NotFound):
                 await chat.message(heat.channel, message).delete()
     return True
+
+
+async def arrived(chat: Chat, heat: Heat, after: int) -> int | None:
+    """The board from a send that was never confirmed, if it did arrive."""
+    own, latest = await marks(chat.service, heat), await _latest(chat, heat.channel)
+    return next((message for message, its in latest if message > after and its & own), None)
+
+
+async def _latest(chat: Chat, channel: int) -> list[tuple[int, set[str]]]:
+    return [(message.id, _marks_of(message)) for message in await once.latest(chat, channel)]
+
+
+def _marks_of(message: discord.Message) -> set[str]:
+    """A custom id also counts without its last arguments, so "car" marks every race's board."""
+    ids = (custom_id.split(":") for custom_id in once.custom_ids(message))
+    return {":".join(parts[: last + 1]) for parts in ids for last in range(len(parts))}

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from cachetools import TTLCache
 
 from bot.chat.context import Chat
-from bot.chat.post import DELIVERY_ERRORS, Post, is_final
+from bot.chat.errors import DELIVERY_ERRORS, is_final
+from bot.chat.post import Post, Worded
 from bot.chat.reply import Reply
 from bot.core.database import StorageError
 from bot.core.refusal import Refusal
@@ -20,6 +21,7 @@ from bot.core.service import Service
 from bot.core.times import MINUTE
 from bot.races import store as heats
 from bot.races.model.heat import Heat
+from words import Language
 
 TOKEN_LIFE = 14 * MINUTE  # a minute short of Discord's
 MAX_VIEWS = 1024
@@ -30,7 +32,8 @@ Driver = tuple[int, int]  # a heat and a user
 @dataclass
 class _View:
     draw: Callable[[Service, Heat, int], Awaitable[Post]]
-    edit: Callable[[Post], Awaitable[object]]
+    edit: Callable[[Worded], Awaitable[object]]
+    language: Language
     shows: object
 
 
@@ -51,7 +54,9 @@ class Views:
     ) -> None:
         """Follow the view that `reply` has just shown, in place of any other of its driver's."""
         driver = heat.id, reply.person.id
-        self._open[driver] = _View(draw, reply.editor(), _moment(heat, reply.person.id))
+        self._open[driver] = _View(
+            draw, reply.editor(), reply.language, _moment(heat, reply.person.id)
+        )
         self._start(driver)  # the race may have moved while it was drawn
 
     def close(self, heat_id: int, user: int) -> None:
@@ -100,9 +105,10 @@ class Views:
                 if view.shows == _moment(heat, user):
                     return
                 post = await view.draw(self._chat.service, heat, user)
+                worded = await post.in_(view.language)
             if self._open.get(driver) is not view:
                 return
-            await view.edit(post)
+            await view.edit(worded)
         except (StorageError, Refusal, *DELIVERY_ERRORS) as error:
             if is_final(error) and self._open.get(driver) is view:
                 self.close(*driver)  # Discord restricts a bot that keeps using a dead token

@@ -1,0 +1,12 @@
+"""What a race or a series tells its ballots."""
+
+from bot.ballots import store
+from bot.ballots.model import REVIEW
+from bot.core.database import Sql
+from bot.core.timer import Timer
+
+
+async def review(timer: Timer, sql: Sql, poll: str, subject: int) -> None:
+    """Have ballots looked at again, since who may vote, or on what, has changed."""
+    for ballot in await store.open_in(sql, poll, subject):
+        await timer.put(sql, REVIEW, ballot.id, timer.now())

@@ -1,0 +1,1 @@
+"""What watches over every request to Discord."""

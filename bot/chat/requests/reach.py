@@ -1,0 +1,59 @@
+"""Noticing that Discord answers no requests, which can happen while the gateway stays up."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import discord
+from discord.http import Route
+
+from bot.chat.errors import DELIVERY_ERRORS, is_outage
+from bot.core.tasks import Tasks
+from bot.core.timer import met_outage
+
+ASK_EVERY = 15  # seconds
+
+
+class Reach:
+    def __init__(self, tasks: Tasks) -> None:
+        self.answering = True
+        self._tasks = tasks
+        self._asking = False
+
+    def watch(self, http: discord.http.HTTPClient, changed: Callable[[], Awaitable[None]]) -> None:
+        self._request, self._changed = http.request, changed
+        vars(http)["request"] = self._watched  # discord.py has no hook for a request's outcome
+
+    def doubt(self) -> None:
+        """A request has failed. That may be one channel's trouble, so ask something simple."""
+        if not self._asking:
+            self._asking = True
+            self._tasks.spawn(self._ask_until_answered())
+
+    async def _watched(self, *request: Any, **options: Any) -> Any:
+        try:
+            return await self._request(*request, **options)
+        except DELIVERY_ERRORS as error:
+            if is_outage(error):
+                met_outage.set(True)
+                self.doubt()
+            raise
+
+    async def _ask_until_answered(self) -> None:
+        try:
+            while True:
+                if (answering := await self._answers()) != self.answering:
+                    self.answering = answering
+                    await self._changed()
+                if answering:
+                    return
+                await asyncio.sleep(ASK_EVERY)
+        finally:
+            self._asking = False
+
+    async def _answers(self) -> bool:
+        try:
+            await self._request(Route("GET", "/users/@me"))
+        except DELIVERY_ERRORS as error:
+            return not is_outage(error)
+        return True
