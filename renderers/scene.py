@@ -12,6 +12,8 @@ from tracks.geometry import Point, Vector
 from tracks.track import Track
 from words import Text
 
+MOST_STARS = 4
+
 
 class Fate(Enum):
     """What comes of a pick."""
@@ -34,6 +36,7 @@ class Stroke(Enum):
 class Award:
     words: Text  # such as "Gold medal"
     colour: str
+    stars: int  # of `MOST_STARS`
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ class Target:
     """Squares to aim for, as in a lesson."""
 
     squares: frozenset[Point]
-    words: Text = "Target"
+    words: Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,13 +87,13 @@ class Focus:
 
     seat: int
     name: Text
-    at: Point
+    at: Spot
     velocity: Vector
     landings: tuple[Landing, ...]
     braking: tuple[Spot, ...] = ()  # where it would land, up to where it would stop or crash
     brakes_too_late: bool = False
     checkpoint: int | None = None  # the index of its next one
-    moment: Text = ""  # follows the name, such as "to move"
+    moment: Text = ""  # shown beside the name, such as "to move"
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +105,8 @@ class CarRow:
     detail: Text
     place: int | None = None  # once it is settled
     ghost: bool = False
+    due: bool = False  # the race is waiting for it
+    won: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,45 +1,56 @@
 """The running order or the result, with a few words on each car."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from bot.game.race import Race, Status
-from bot.game.result import places, running_order, to_go
+from bot.game.result import places, running_order, to_go, winners
 from renderers.scene import CarRow
 from tracks.flood import NO_WAY, SQUARE
-from words import Text
+from words import Text, caption
 
 
 def car_rows_of(
-    race: Race, names: Sequence[Text], statuses: Mapping[int, Text] | None
+    race: Race,
+    names: Sequence[Text],
+    statuses: Mapping[int, Text] | None,
+    due: Collection[int] = (),
 ) -> tuple[CarRow, ...]:
     """`statuses` has the words for any seat of which the race alone would say the wrong thing."""
     order, given = running_order(race), statuses or {}
     placed = places(race) if race.over else None
+    won = winners(race) if race.over and len(race.cars) > 1 else []
     return tuple(
         CarRow(
             seat,
             names[seat],
             given.get(seat) or _status(race, seat, order[0]),
             placed[seat] if placed else None,
+            due=seat in due,
+            won=seat in won,
         )
         for seat in order
     )
 
 
-def _status(race: Race, seat: int, leader: int) -> str:
+def _status(race: Race, seat: int, leader: int) -> Text:
     car, first = race.cars[seat], race.cars[leader]
     if car.status is Status.FINISHED:
         # Its round, not its picks: a crash's penalty counts, as it does in the records.
-        return "1 move" if car.round == 1 else f"{car.round} moves"
+        return caption("{n} move", "{n} moves", n=car.round)
     if car.status is Status.SURVIVED and first.status is not Status.FINISHED:
-        return "last running"
-    if car.status in (Status.OUT, Status.RETIRED):
-        return car.status.value
+        # Translators: beside a name, in about 14 letters. So are "out", "retired" and "crashed"
+        return caption("last car left")
+    if car.status is Status.OUT:
+        return caption("out")
+    if car.status is Status.RETIRED:
+        return caption("retired")
     if car.shaken and car.round > race.round:
-        return "crashed"
+        return caption("crashed")
     if to_go(race, car) >= NO_WAY // SQUARE:
         return ""
     if seat == leader or not first.running:
-        return f"{to_go(race, car)} to go"
+        # Translators: squares left to drive
+        return caption("{n} to go", "{n} to go", n=to_go(race, car))
     gap = to_go(race, car) - to_go(race, first)
-    return f"+{gap}" if gap else "level"
+    # Translators: no squares behind the leader
+    return f"+{gap}" if gap else caption("level")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from bot.game.braking import braking
 from bot.game.race import Event, Outcome, Pick, Race, Status
@@ -9,6 +10,8 @@ from bot.game.referee import Ruling, Verdict, is_doomed, judge, rulings
 from renderers.kit.shapes import Spot
 from renderers.scene import Crash, Fate, Focus, Landing, Token, Trail
 from tracks.geometry import STILL, Point, minus
+from tracks.progress import Progress, advance
+from tracks.track import Track
 from words import Text
 
 _ROLLS = "ABC"
@@ -25,6 +28,18 @@ def end_of(race: Race, event: Event) -> Spot:
     if cut_short and event.landing is not None and event.moment is not None:
         return _along(event.before.position, event.landing, event.moment)
     return event.after.position
+
+
+def to_the_finish(
+    track: Track, points: Sequence[Point], progress: Progress | None = None
+) -> tuple[Spot, ...]:
+    """A line of landing points. On a sprint it stops where it touches the finish."""
+    progress = progress or Progress()
+    for moves, (start, end) in enumerate(pairwise(() if track.line else points), 1):
+        progress, moment = advance(track, progress, start, minus(end, start), 1)
+        if moment is not None:
+            return (*points[:moves], _along(start, end, moment))
+    return tuple(points)
 
 
 def tokens_of(race: Race, events: Sequence[Event]) -> tuple[Token, ...]:
@@ -69,8 +84,8 @@ def focus_of(race: Race, judged: int, seat: int, name: Text, moment: Text) -> Fo
         for it in rulings(race, judged)
     )
     brakes = braking(race, car)
-    path: list[Spot] = [*brakes.points]
-    if brakes.points:
+    _, *path = to_the_finish(race.track, (car.position, *brakes.points), car.progress)
+    if brakes.crashes and path:
         start, end = (car.position, *brakes.points)[-2:]
         if wall := race.track.road.wall_met(start, minus(end, start)):
             path[-1] = _along(start, end, wall)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
+from bot.scenes.marks import to_the_finish
 from renderers.palette import BY_SEAT, Livery
 from renderers.scene import CarRow, Scene, Stroke, Token, Trail
 from tracks.geometry import Point
@@ -28,7 +29,7 @@ def track_scene(
         track.name,
         caption,
         tokens=tuple(Token(seat, point) for seat, point in enumerate(parked)),
-        trails=(Trail(tuple(line), Stroke.BEST),) if line else (),
+        trails=(Trail(to_the_finish(track, line), Stroke.BEST),) if line else (),
         starts=tuple(start_labels.items()),
         narrow=tuple(narrow),
         liveries=tuple(parked.values()) or BY_SEAT,

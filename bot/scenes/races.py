@@ -4,17 +4,24 @@
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from bot.game.race import Car, Event, Race
 from bot.game.referee import to_move
 from bot.scenes.car_rows import car_rows_of
-from bot.scenes.marks import crashes_of, end_of, focus_of, tokens_of, trails_of
+from bot.scenes.marks import crashes_of, end_of, focus_of, to_the_finish, tokens_of, trails_of
 from renderers.palette import BY_SEAT, Livery
 from renderers.scene import Leg, Replay, Scene, Stroke, Trail
 from tracks.geometry import Point
-from words import Text, dotted
+from words import Text, caption, dotted
 
 RECENT_ROUNDS = 6
+MOST_CLOSEUPS = 3  # with more cars due, the board is for watching and each driver has My car
+
+# Translators: beside a name, whose turn it is
+_TO_MOVE = caption("to move")
+# Translators: beside a name, where the car will be after the moves that are planned
+_PLANNED = caption("after the plan")
 
 
 def board_scene(
@@ -27,19 +34,22 @@ def board_scene(
     statuses: Mapping[int, Text] | None = None,
     caption: Text = "",
 ) -> Scene:
-    """The shared board, with a close-up for each seat in `focus`; or the final picture."""
+    """The shared board, on which the seats in `focus` are due; or the final picture."""
+    due = () if race.over else focus
     focused = tuple(
-        focus_of(race, seat, seat, names[seat], "to move") for seat in focus if not race.over
+        focus_of(race, seat, seat, names[seat], _TO_MOVE if len(due) == 1 else "")
+        for seat in due
+        if len(due) <= MOST_CLOSEUPS
     )
     return Scene(
         race.track,
         race.track.name,
-        heading_note(race, [race.cars[seat] for seat in focus] or race.cars, caption),
+        dotted(caption, progress_of(race, [race.cars[seat] for seat in due] or race.cars)),
         tokens_of(race, events),
         trails_of(race, events if race.over else _recent(race, events)),
         crashes_of(race, events),
         focused,
-        car_rows_of(race, names, statuses),
+        car_rows_of(race, names, statuses, due),
         liveries=tuple(liveries) or BY_SEAT,
     )
 
@@ -58,16 +68,18 @@ def car_scene(
     car, name = race.cars[seat], names[seat]
     tip = plan[-1] if plan else car
     if not plan and seat in to_move(race):
-        focus = focus_of(race, seat, seat, name, "to move")
+        focus = focus_of(race, seat, seat, name, _TO_MOVE)
     else:
-        focus = focus_of(race.alone(tip), 0, seat, name, "after the plan" if plan else "")
+        focus = focus_of(race.alone(tip), 0, seat, name, _PLANNED if plan else "")
     trails = trails_of(race, _recent(race, events))
     if plan:
-        trails += (Trail(tuple(step.position for step in (car, *plan)), Stroke.PLANNED, seat),)
+        line = to_the_finish(race.track, [step.position for step in (car, *plan)], car.progress)
+        trails += (Trail(line, Stroke.PLANNED, seat),)
+        focus = replace(focus, at=line[-1])
     return Scene(
         race.track,
         race.track.name,
-        heading_note(race, [car], caption),
+        dotted(caption, progress_of(race, [car])),
         tokens_of(race, events),
         trails,
         crashes_of(race, events),
@@ -93,7 +105,7 @@ def analysis_scene(
         race.track.name,
         names[seat],
         tuple(token for token in tokens_of(race, own) if token.seat == seat),
-        (Trail(tuple(best), Stroke.BEST), *trails_of(race, own)),
+        (Trail(to_the_finish(race.track, best), Stroke.BEST), *trails_of(race, own)),
         crashes_of(race, own),
         remarks=tuple(marks.items()),
         liveries=tuple(liveries) or BY_SEAT,
@@ -124,14 +136,19 @@ def replay_scene(
     )
 
 
-def heading_note(race: Race, cars: Sequence[Car], caption: Text, unit: str = "Round") -> Text:
-    """The caption, then how far the race has got for the foremost of `cars`."""
-    parts = [caption] if caption else []
-    parts.append("Result" if race.over else f"{unit} {race.round}")
-    if not race.over and (laps := race.rules.laps) > 1:
-        lap = min(max(car.progress.laps for car in cars) + 1, laps)
-        parts.append(f"Lap {lap} of {laps}")
-    return dotted(*parts)
+def progress_of(race: Race, cars: Sequence[Car], *, solo: bool = False) -> Text:
+    """How far the race has got for the foremost of `cars`."""
+    if race.over:
+        return caption("Result")
+    step = (
+        caption("Move {move}", move=race.round)
+        if solo
+        else caption("Round {round}", round=race.round)
+    )
+    if (laps := race.rules.laps) == 1:
+        return step
+    lap = min(max(car.progress.laps for car in cars) + 1, laps)
+    return dotted(step, caption("Lap {lap} of {laps}", lap=lap, laps=laps))
 
 
 def _recent(race: Race, events: Sequence[Event]) -> list[Event]:

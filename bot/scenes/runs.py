@@ -8,17 +8,17 @@ from bot.game.race import Event, Race
 from bot.game.rules import MAX_CARS
 from bot.scenes.car_rows import car_rows_of
 from bot.scenes.marks import crashes_of, focus_of, tokens_of, trails_of
-from bot.scenes.races import heading_note, replay_scene
+from bot.scenes.races import progress_of, replay_scene
 from renderers import palette
 from renderers.palette import BY_SEAT, Livery
 from renderers.scene import Award, CarRow, Replay, Scene, Stroke, Target, Token, Trail
-from words import Text
+from words import Text, caption, dotted
 
 _AWARDS = {
-    Medal.DIAMOND: Award("Diamond medal", palette.DIAMOND),
-    Medal.GOLD: Award("Gold medal", palette.GOLD),
-    Medal.SILVER: Award("Silver medal", palette.SILVER),
-    Medal.BRONZE: Award("Bronze medal", palette.BRONZE),
+    Medal.DIAMOND: Award(caption("Diamond medal"), palette.DIAMOND, 4),
+    Medal.GOLD: Award(caption("Gold medal"), palette.GOLD, 3),
+    Medal.SILVER: Award(caption("Silver medal"), palette.SILVER, 2),
+    Medal.BRONZE: Award(caption("Bronze medal"), palette.BRONZE, 1),
 }
 
 
@@ -58,11 +58,11 @@ def run_scene(
     return Scene(
         race.track,
         race.track.name,
-        heading_note(race, race.cars, caption, "Move"),
+        dotted(caption, progress_of(race, race.cars, solo=True)),
         tuple(tokens),
         tuple(trails),
         crashes_of(race, drive.events),
-        () if race.over else (focus_of(race, 0, 0, drive.name, "to move"),),
+        () if race.over else (focus_of(race, 0, 0, drive.name, ""),),
         _car_rows(drives) if race.over else (),
         liveries=_liveries(drives),
         target=target,
@@ -75,9 +75,11 @@ def runs_replay_scene(drives: Sequence[Drive], *, caption: Text = "") -> Replay:
     drives = drives[:MAX_CARS]
     events = [replace(event, seat=n) for n, drive in enumerate(drives) for event in drive.events]
     names = [drive.name for drive in drives]
-    return replay_scene(
+    replay = replay_scene(
         _together(drives), names, events, liveries=_liveries(drives), caption=caption
     )
+    # The trial may still be open, so the first of these has not won it.
+    return replace(replay, standings=tuple(replace(it, won=False) for it in replay.standings))
 
 
 def _together(drives: Sequence[Drive]) -> Race:
@@ -91,7 +93,9 @@ def _liveries(drives: Sequence[Drive]) -> tuple[Livery, ...]:
 
 def _car_rows(drives: Sequence[Drive]) -> tuple[CarRow, ...]:
     car_rows = car_rows_of(_together(drives), [drive.name for drive in drives], None)
-    return tuple(replace(it, place=drives[it.seat].place, ghost=it.seat > 0) for it in car_rows)
+    return tuple(
+        replace(it, place=drives[it.seat].place, ghost=it.seat > 0, won=False) for it in car_rows
+    )
 
 
 def _ghost_trail(ghost: Drive, seat: int, before: int) -> Trail:

@@ -4,35 +4,34 @@ import math
 from collections.abc import Collection
 
 from renderers import palette
+from renderers.boards.bands import draw_award, draw_winners
 from renderers.boards.car_rows import draw_car_rows
 from renderers.boards.closeup import draw_closeup, draw_grid
-from renderers.boards.key import KEY, draw_key, meanings
+from renderers.boards.key import draw_key, key_height, meanings
 from renderers.boards.layout import arrange
 from renderers.boards.view import View
-from renderers.kit import shapes
 from renderers.kit.canvas import Box, Canvas
 from renderers.kit.page import GAP, INNER, WIDTH, heading
-from renderers.kit.shapes import Polygon, Spot, disc
-from renderers.kit.text import measure, write
-from renderers.palette import INK, SLATE
-from renderers.scene import Award, Focus, Scene
-from words import ENGLISH, Language, worded
-
-_AWARD = 104  # the height of its band
+from renderers.kit.shapes import Spot, disc
+from renderers.palette import INK
+from renderers.scene import Focus, Scene
+from words import ENGLISH, Language
 
 
 def draw(scene: Scene, language: Language = ENGLISH) -> bytes:
     """Safe to call from several threads at once."""
     layout = arrange(scene)
-    foot = layout.bottom + GAP
-    height = foot + (_AWARD + GAP if scene.award else 0) + (KEY if meanings(scene) else 0)
-    canvas = Canvas.blank(WIDTH, height, INK, language)
+    height = layout.bottom + GAP
+    key = layout.key or Box(GAP, height - 4, INNER, key_height(scene, INNER, language))
+    canvas = Canvas.blank(WIDTH, max(height, key.top + key.height + 4), INK, language)
     heading(canvas, scene.title, scene.note)
-    if scene.award:
-        _award(canvas.part(Box(GAP, foot, INNER, _AWARD)), scene.award)
+    if layout.band and scene.award:
+        draw_award(canvas.part(layout.band), scene.award)
+    elif layout.band:
+        winners = [car for car in scene.standings if car.won]
+        draw_winners(canvas.part(layout.band), winners, scene.liveries)
     if layout.standings:
-        due = [focus.seat for focus in scene.focus]
-        draw_car_rows(canvas.part(layout.standings), scene.standings, scene.liveries, due)
+        draw_car_rows(canvas.part(layout.standings), scene.standings, scene.liveries)
     windows = [
         draw_closeup(canvas.part(box), scene, focus, layout.scale)
         for box, focus in zip(layout.closeups, scene.focus, strict=True)
@@ -45,7 +44,7 @@ def draw(scene: Scene, language: Language = ENGLISH) -> bytes:
         for focus, window in zip(scene.focus, windows, strict=True)
         if _stop_is_hidden(focus, scene, view, window)
     ]
-    draw_key(canvas, meanings(scene, hidden_stops))
+    draw_key(canvas.part(key), meanings(scene, hidden_stops))
     _overview(view, scene, hidden_stops)
     if layout.grid:
         draw_grid(canvas.part(layout.grid), scene, layout.scale)
@@ -77,14 +76,16 @@ def _overview(view: View, scene: Scene, hidden_stops: Collection[int]) -> None:
     if scene.target:
         view.target(scene.target)
         view.name_target(scene.target)
-    view.trails(*scene.trails)
+    winners = [car.seat for car in scene.standings if car.won]
+    view.trails(*sorted(scene.trails, key=lambda trail: trail.seat in winners))
     view.signposts(lit, start=not scene.tokens)
     for crash in scene.crashes:
         view.crash(crash)
     for focus in scene.focus:
         if focus.seat not in hidden_stops:
             view.braking(focus)
-    view.cars(scene.tokens, [focus.seat for focus in scene.focus if len(scene.focus) == 1])
+    foremost = winners or [focus.seat for focus in scene.focus]
+    view.cars(scene.tokens, foremost if len(foremost) == 1 else ())
     view.labels(scene.remarks)
 
 
@@ -95,12 +96,3 @@ def _outline(view: View, near: Spot, far: Spot) -> None:
         view.canvas.part(Box(x - 1, top - 1, 2, bottom - top + 2)).fill(palette.GREY)
     for y in top, bottom:
         view.canvas.part(Box(left - 1, y - 1, right - left + 2, 2)).fill(palette.GREY)
-
-
-def _award(band: Canvas, award: Award) -> None:
-    band.fill(SLATE)
-    colour, middle, room = award.colour, band.height / 2, band.width - 140
-    left = (band.width - min(measure(worded(award.words, band.language), 48, True), room) - 104) / 2
-    rings = (disc(84), colour), (disc(72), INK), (disc(68), colour)
-    band.stamp((left + 42, middle), *rings, (Polygon(56, shapes.STAR), INK))
-    write(band, award.words, (left + 104, middle), 48, colour, bold=True, room=room)

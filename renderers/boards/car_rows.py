@@ -1,51 +1,39 @@
 """The list of cars beside the paper: a lobby's entrants, the running order or the result."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from renderers.kit.canvas import Box, Canvas
-from renderers.kit.page import GAP, badge
-from renderers.kit.shapes import Rounded
-from renderers.kit.text import Lettering, write
-from renderers.palette import INK, MIST, PLACE_COLOURS, SLATE, WHITE, Livery
+from renderers.kit.page import GAP, PLATE, badge, place_plate
+from renderers.kit.text import measure, write
+from renderers.palette import MIST, SLATE, WHITE, Livery
 from renderers.scene import CarRow
+from words import caption, worded
 
 ROW = 44
 
 
-def draw_car_rows(
-    canvas: Canvas,
-    car_rows: Sequence[CarRow],
-    liveries: Sequence[Livery],
-    due: Collection[int] = (),
-) -> None:
-    if due and canvas.height >= (len(car_rows) + 1) * ROW:
-        write(canvas, "Running order", (8, ROW / 2), 24, MIST, bold=True)
-        write(canvas, "squares", (canvas.width - 8, ROW / 2), 24, MIST, align="right")
+def draw_car_rows(canvas: Canvas, car_rows: Sequence[CarRow], liveries: Sequence[Livery]) -> None:
+    if any(car.due for car in car_rows) and canvas.height >= (len(car_rows) + 1) * ROW:
+        # Translators: the unit of the gaps between cars, over a column of them
+        unit, at = caption("squares"), (canvas.width - 8, ROW / 2)
+        room = canvas.width - 28 - write(canvas, unit, at, 24, MIST, align="right", room=120)
+        write(canvas, caption("Running order"), (8, ROW / 2), 24, MIST, bold=True, room=room)
         canvas = canvas.part(Box(0, ROW, canvas.width, canvas.height))
     columns = 1 if canvas.height >= len(car_rows) * ROW else 2
     rows = math.ceil(len(car_rows) / columns)
-    width, height = (canvas.width + GAP) // columns - GAP, min(canvas.height // rows, 56)
+    width, height = (canvas.width + 2 * GAP) // columns - 2 * GAP, min(canvas.height // rows, 56)
     for n, car in enumerate(car_rows):
-        row = canvas.part(Box(n // rows * (width + GAP), n % rows * height, width, height - 2))
-        left, middle, lit = 24, row.height / 2, car.seat in due
-        if lit:
+        row = canvas.part(Box(n // rows * (width + 2 * GAP), n % rows * height, width, height - 2))
+        left, middle = 24, row.height / 2
+        if car.due:
             row.fill(SLATE)
         if car.place:
-            medal = PLACE_COLOURS.get(car.place)
-            place = Lettering(_ordinal(car.place), 24 if car.place < 100 else 20)
-            plate = Rounded(56, 34, 6), medal or SLATE
-            row.stamp((28, middle), plate, (place, INK if medal else WHITE))
-            left += 58
+            place_plate(row, (PLATE / 2, middle), car.place)
+            left += PLATE
         badge(row, (left, middle), 30, liveries[car.seat], ghost=car.ghost)
-        at = width - 8, middle
-        detail = write(row, car.detail, at, 24, MIST, align="right", room=width // 2)
-        room = width - left - detail - 42
-        write(row, car.name, (left + 24, middle), 28, WHITE, bold=lit, room=room)
-
-
-def _ordinal(place: int) -> str:
-    if place >= 100:  # an ending would not fit
-        return str(place)
-    ending = "th" if place in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
-    return f"{place}{ending}"
+        room, at = width - left - 42, (width - 8, middle)
+        name = measure(worded(car.name, row.language), 28, car.due)
+        spare = room - min(name, room * 2 // 5 if isinstance(car.name, str) else room * 3 // 5)
+        room -= write(row, car.detail, at, 24, MIST, align="right", room=spare, whole=True)
+        write(row, car.name, (left + 24, middle), 28, WHITE, bold=car.due, room=room)

@@ -10,10 +10,10 @@ from renderers.kit.canvas import Box, Canvas
 from renderers.kit.page import badge
 from renderers.kit.shapes import Polygon, Spot
 from renderers.kit.text import measure, write
-from renderers.palette import MIST, SLATE, WHITE, Livery
+from renderers.palette import GOLD, MIST, SLATE, WHITE, Livery
 from renderers.scene import Fate, Focus, Landing, Scene, Token
 from tracks.geometry import STILL, Point
-from words import worded
+from words import caption, worded
 
 BAR = 44  # the height of the caption
 _CORNERS = (1, -1), (-1, -1), (1, 1), (-1, 1)
@@ -21,10 +21,11 @@ _CORNERS = (1, -1), (-1, -1), (1, 1), (-1, 1)
 
 def draw_closeup(panel: Canvas, scene: Scene, focus: Focus, scale: int) -> tuple[Spot, Spot]:
     """Returns the corners of the paper that it shows."""
-    _caption(panel.part(Box(0, 0, panel.width, BAR)), focus, scene.liveries[focus.seat])
+    _title(panel.part(Box(0, 0, panel.width, BAR)), focus, scene.liveries[focus.seat])
     canvas = panel.part(Box(0, BAR, panel.width, panel.height - BAR))
     across, down = canvas.width / scale / 2, canvas.height / scale / 2
-    xs, ys = zip(*[landing.at for landing in focus.landings] or [focus.at], strict=True)
+    shown: list[Spot] = [landing.at for landing in focus.landings]
+    xs, ys = zip(*shown or [focus.at], strict=True)
     x, y = _centre(xs, focus.at[0], across), _centre(ys, focus.at[1], down)
     view = View.close(canvas, scene.track, scale, (x, y), scene.liveries)
     if scene.target:
@@ -97,7 +98,7 @@ def draw_grid(panel: Canvas, scene: Scene, scale: int) -> None:
     """The start points with their letters, and the cars that have taken one."""
     bar = panel.part(Box(0, 0, panel.width, BAR))
     bar.fill(SLATE)
-    write(bar, "Start points", (12, BAR / 2), 28, WHITE, bold=True)
+    write(bar, caption("Start points"), (12, BAR / 2), 28, WHITE, bold=True, room=bar.width - 20)
     canvas = panel.part(Box(0, BAR, panel.width, panel.height - BAR))
     x, y = _middle(point for point, _ in scene.starts)
     ahead = scene.track.line.direction if scene.track.line else (0, 0)
@@ -109,7 +110,7 @@ def draw_grid(panel: Canvas, scene: Scene, scale: int) -> None:
         view.car(token, view.pixel(token.at), round(scale * 0.45) * 2)
 
 
-def _centre(landings: Sequence[int], car: int, reach: float) -> float:
+def _centre(landings: Sequence[float], car: float, reach: float) -> float:
     """On one axis. The view gives a little where its edge would cut through the car."""
     middle = (min(landings) + max(landings)) / 2
     spare = reach - (max(landings) - middle + 0.5)
@@ -137,23 +138,22 @@ def _beyond_the_edge(view: View, focus: Focus, car: Spot) -> None:
     badge(canvas, at, 26, livery)
 
 
-def _caption(bar: Canvas, focus: Focus, livery: Livery) -> None:
+def _title(bar: Canvas, focus: Focus, livery: Livery) -> None:
     """Whose it is, and how fast they are going."""
     bar.fill(SLATE)
     middle, right = BAR / 2, bar.width - 10
     badge(bar, (24, middle), 30, livery)
-    if bar.width >= 300:
-        across, down = focus.velocity
-        for speed, towards in ((down, (0, down)), (across, (across, 0))):
-            if speed:
-                at = right, middle
-                right -= write(bar, str(abs(speed)), at, 28, WHITE, bold=True, align="right")
-                bar.stamp((right - 14, middle), (Polygon(24, shapes.ARROW, towards), WHITE))
-                right -= 38
-        if bar.width >= 460:
-            words = "speed" if across or down else "at rest"
-            right -= write(bar, words, (right, middle), 24, MIST, align="right") + 10
-    moment = focus.moment if bar.width >= 500 else ""
-    room = right - 58 - measure(worded(moment, bar.language), 28)
-    left = 56 + write(bar, focus.name, (48, middle), 28, WHITE, bold=True, room=room)
-    write(bar, moment, (left, middle), 28, WHITE)
+    across, down = focus.velocity
+    for speed, towards in ((down, (0, down)), (across, (across, 0))):
+        if speed:
+            at = right, middle
+            right -= write(bar, str(abs(speed)), at, 28, WHITE, bold=True, align="right")
+            bar.stamp((right - 14, middle), (Polygon(24, shapes.ARROW, towards), WHITE))
+            right -= 38
+    if bar.width >= 460 and not (focus.moment and (across or down)):
+        words = caption("speed") if across or down else caption("at rest")
+        right -= write(bar, words, (right, middle), 24, MIST, align="right", room=150) + 10
+    room = right - 62
+    moment = min(measure(worded(focus.moment, bar.language), 24), room * 2 // 3)
+    left = 60 + write(bar, focus.name, (48, middle), 28, WHITE, bold=True, room=room - moment)
+    write(bar, focus.moment, (left, middle), 24, GOLD, room=right - left)

@@ -1,4 +1,4 @@
-"""The key along the foot of a board, which says what its marks mean."""
+"""The key to a board, which says what its marks mean."""
 
 from collections.abc import Callable, Collection, Sequence
 
@@ -6,23 +6,24 @@ from renderers import palette
 from renderers.boards import symbols
 from renderers.kit import shapes
 from renderers.kit.canvas import Canvas
-from renderers.kit.page import GAP
 from renderers.kit.shapes import Polygon, Rounded, Spot
-from renderers.kit.text import measure, write
+from renderers.kit.text import SMALLEST, measure, write
 from renderers.palette import INK, MIST
 from renderers.scene import Fate, Scene, Stroke
+from words import Language, Text, caption, worded
 
-KEY = 44  # its height
+_ROW, _SAMPLE, _APART = 34, 40, 20
 
 _Sample = Callable[[Canvas, Spot], None]
-Meaning = tuple[str, _Sample]
+Meaning = tuple[Text, _Sample]
 
 _FATES = {
-    Fate.SAFE: "safe",
-    Fate.FINISH: "finish",
-    Fate.DOOMED: "crash next move",
-    Fate.CRASH: "crash",
-    Fate.REFUSED: "not allowed",
+    # Translators: in the key, what comes of landing on a point. So are the four after it
+    Fate.SAFE: caption("safe"),
+    Fate.FINISH: caption("finish"),
+    Fate.DOOMED: caption("crash next move"),
+    Fate.CRASH: caption("crash"),
+    Fate.REFUSED: caption("not allowed"),
 }
 
 
@@ -32,42 +33,74 @@ def meanings(scene: Scene, hidden_stops: Collection[int] = ()) -> list[Meaning]:
     `hidden_stops` are the seats whose mark for the end of braking is covered.
     """
     fates = {landing.fate for focus in scene.focus for landing in focus.landings}
-    found = [(words, _landing(fate)) for fate, words in _FATES.items() if fate in fates]
+    found: list[Meaning] = [
+        (words, _landing(fate)) for fate, words in _FATES.items() if fate in fates
+    ]
     braking = [focus for focus in scene.focus if focus.braking and focus.seat not in hidden_stops]
     for late in sorted({focus.brakes_too_late for focus in braking}, reverse=True):
         alone = len(scene.focus) == 1
         colour = scene.liveries[scene.focus[0].seat].colour if alone else palette.GREY
-        found.append(("too fast to stop" if late else "braking ends", _stop(colour, late)))
+        # Translators: the marks for where a car would stop, if it braked from now on
+        words = caption("too fast to stop") if late else caption("braking ends")
+        found.append((words, _stop(colour, late)))
     strokes = {trail.stroke: scene.liveries[trail.seat] for trail in scene.trails}
     if Stroke.PLANNED in strokes:
-        found.append(("plan", _line(strokes[Stroke.PLANNED].colour, 12)))
+        found.append((caption("plan"), _line(strokes[Stroke.PLANNED].colour, 12)))
     if Stroke.BEST in strokes:
-        found.append(("best line", _line(INK, 12)))
+        found.append((caption("best line"), _line(INK, 12)))
         if Stroke.DRIVEN in strokes:
-            found.append(("your line", _line(strokes[Stroke.DRIVEN].colour, 0)))
+            found.append((caption("your line"), _line(strokes[Stroke.DRIVEN].colour, 0)))
     if Stroke.GHOST in strokes:
-        found.append(("ghost", _line(strokes[Stroke.GHOST].ghost_colour, 0)))
+        found.append((caption("ghost"), _line(strokes[Stroke.GHOST].ghost_colour, 0)))
     if scene.narrow:
-        found.append(("narrow", _swatch(palette.WARNING)))
+        found.append((caption("narrow"), _swatch(palette.WARNING)))
     if any(focus.checkpoint is not None for focus in scene.focus):
-        found.append(("next checkpoint", _swatch(palette.NEXT)))
+        found.append((caption("next checkpoint"), _swatch(palette.NEXT)))
     elif scene.track.checkpoints:
-        found.append(("checkpoint", _swatch(palette.GATE)))
+        found.append((caption("checkpoint"), _swatch(palette.GATE)))
     if scene.track.has_oil:
-        found.append(("oil", _swatch(palette.OIL, shapes.WAVE, palette.OIL_SHEEN)))
+        found.append((caption("oil"), _swatch(palette.OIL, shapes.WAVE, palette.OIL_SHEEN)))
     if scene.track.has_hill:
-        found.append(("uphill", _swatch(palette.HILL, shapes.CHEVRON, palette.HILL_INK)))
+        found.append((caption("uphill"), _swatch(palette.HILL, shapes.CHEVRON, palette.HILL_INK)))
     return found
 
 
+def key_height(scene: Scene, width: int, language: Language) -> int:
+    """Along the foot. It keeps one height from move to move, so that the pad under it stays put."""
+    key = meanings(scene)
+    if scene.focus:
+        return max(len(_rows(key, SMALLEST, width, language)), 2) * _ROW
+    return len(_rows(key, 24, width, language)) * _ROW
+
+
 def draw_key(canvas: Canvas, key: Sequence[Meaning]) -> None:
-    """As many meanings as fit."""
-    left, middle = GAP + 4, canvas.height - KEY / 2 - 4
-    for words, sample in key:
-        if left + 40 + measure(words, 24) > canvas.width - GAP:
-            break
-        sample(canvas, (left + 15, middle))
-        left += 40 + write(canvas, words, (left + 40, middle), 24, MIST) + 20
+    """Every meaning: on a row each if there is room, or else run together."""
+    size, rows = 24, [[meaning] for meaning in key]
+    if canvas.width > canvas.height * 2 or len(rows) * _ROW > canvas.height:
+        for size in range(24, SMALLEST - 1, -2):
+            rows = _rows(key, size, canvas.width, canvas.language)
+            if len(rows) * _ROW <= canvas.height:
+                break
+    for n, row in enumerate(rows):
+        left, middle = 4, (n + 0.5) * min(canvas.height / len(rows), _ROW + 10)
+        for words, sample in row:
+            sample(canvas, (left + 15, middle))
+            left += _SAMPLE
+            left += write(canvas, words, (left, middle), size, MIST, room=canvas.width - left)
+            left += _APART
+
+
+def _rows(key: Sequence[Meaning], size: int, width: int, language: Language) -> list[list[Meaning]]:
+    rows: list[list[Meaning]] = []
+    left = width
+    for meaning in key:
+        needed = _SAMPLE + measure(worded(meaning[0], language), size)
+        if left + needed > width:
+            rows.append([])
+            left = 4
+        rows[-1].append(meaning)
+        left += needed + _APART
+    return rows
 
 
 def _landing(fate: Fate) -> _Sample:

@@ -1,14 +1,14 @@
 """Where the parts of a board go.
 
 Discord shows a picture about 400 pixels wide on a phone and 350 high on a desktop. So a board
-is 960 wide and about square at most: a landing point is then 20 pixels, and text 11 or more.
-Only two rows of close-ups make it taller, as phones have the height to spare.
+is 960 wide and about square at most: a landing point is then 20 pixels, and most text 10 or more.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from renderers.boards.bands import BAND
 from renderers.boards.car_rows import ROW
 from renderers.boards.closeup import BAR
 from renderers.boards.landmarks import fitted, height_needed
@@ -19,7 +19,7 @@ from tracks.geometry import Point
 from tracks.track import Track
 
 _BODY = 860
-_CLOSEUP = 400
+_CLOSEUP = 352
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,12 @@ class Layout:
     closeups: tuple[Box, ...] = ()
     scale: int = 56  # pixels to a square in a close-up
     grid: Box | None = None  # a close-up of the start
+    band: Box | None = None  # for the winner or a medal
+    key: Box | None = None  # if it is not along the foot
 
     @property
     def bottom(self) -> int:
-        boxes = filter(None, (self.overview, self.standings, self.grid, *self.closeups))
+        boxes = filter(None, (self.overview, self.standings, self.grid, self.key, *self.closeups))
         return max(box.top + box.height for box in boxes)
 
 
@@ -44,7 +46,8 @@ def arrange(scene: Scene) -> Layout:
     if scene.focus:
         layouts = _turn(track, rows) if rows else _own_car(track)
     elif rows:
-        layouts = _result(track, rows)
+        banded = scene.award or any(car.won for car in scene.standings)
+        layouts = _whole_track(track, rows, Box(GAP, HEADER, INNER, BAND) if banded else None)
     else:
         layouts = _start_points(track, [at for at, _ in scene.starts]) or [
             Layout(_overview(track, INNER, 740))
@@ -73,33 +76,26 @@ def _turn(track: Track, rows: int) -> list[Layout]:
 
 
 def _own_car(track: Track) -> list[Layout]:
-    wide, tall = _overview(track, INNER, 380), _overview(track, 400, 780, 640)
+    """The route gets most of the room, as it is what a driver plans by."""
+    wide, tall = _overview(track, INNER, 600), _overview(track, 520, _BODY + 72, 760)
+    below = Box(GAP, _under(wide), 624, _CLOSEUP - 12)
+    beside = Box(544, HEADER, 404, tall.height - GAP - _CLOSEUP)
     return [
-        Layout(wide, None, (Box(GAP, _under(wide), INNER, _BODY - GAP - wide.height),), 64),
-        Layout(tall, None, (Box(424, HEADER, 524, tall.height),), 64),
+        Layout(wide, closeups=(below,), key=Box(648, below.top, 300, below.height)),
+        Layout(tall, closeups=(beside,), key=Box(544, _under(beside), 404, _CLOSEUP)),
     ]
 
 
 def _open_order(track: Track, focus: Sequence[Focus], rows: int) -> Layout:
-    """The close-ups give up their surroundings, so that the picks stay large."""
-    cars = len(focus)
-    across = cars if cars <= 3 else math.ceil(cars / 2)
-    overview = _overview(track, 600, 440 if cars <= 3 else 372, max(rows * ROW, 200))
-    width = (INNER + GAP) // across - GAP
-    height = BAR + (340 if cars <= 3 else 288)
+    """Two or three close-ups, which give up their surroundings so that the picks stay large."""
+    overview = _overview(track, 580, 440, max(rows * ROW, 200))
+    width = (INNER + GAP) // len(focus) - GAP
     squares = 4 if any(len(it.landings) > 9 for it in focus) else 3.3  # rolls add a row
-    scale = next((it for it in (80, 68) if it * squares <= min(width, height - BAR)), 56)
+    scale = 80 if 80 * squares <= width else 68
     closeups = tuple(
-        Box(
-            GAP + n % across * (width + GAP),
-            _under(overview) + n // across * (height + GAP),
-            width,
-            height,
-        )
-        for n in range(cars)
+        Box(GAP + n * (width + GAP), _under(overview), width, BAR + 340) for n in range(len(focus))
     )
-    standings = Box(624, HEADER, 324, overview.height)
-    return Layout(overview, standings, closeups, scale)
+    return Layout(overview, Box(604, HEADER, 344, overview.height), closeups, scale)
 
 
 def _start_points(track: Track, starts: list[Point]) -> list[Layout]:
@@ -122,11 +118,13 @@ def _start_points(track: Track, starts: list[Point]) -> list[Layout]:
     return []
 
 
-def _result(track: Track, rows: int) -> list[Layout]:
-    listed = math.ceil(rows / 2) * ROW
-    wide = _overview(track, INNER, 800 - listed)
-    tall = _overview(track, 540, 800, rows * ROW)
+def _whole_track(track: Track, rows: int, band: Box | None) -> list[Layout]:
+    """With the list of cars and no close-up."""
+    top, listed = _under(band) if band else HEADER, math.ceil(rows / 2) * ROW
+    most = HEADER + _BODY - top
+    wide = _overview(track, INNER, most - GAP - listed)._replace(top=top)
+    tall = _overview(track, 504, most, rows * ROW)._replace(top=top)
     return [
-        Layout(wide, Box(GAP, _under(wide), INNER, listed)),
-        Layout(tall, Box(564, HEADER, 384, tall.height)),
+        Layout(wide, Box(GAP, _under(wide), INNER, listed), band=band),
+        Layout(tall, Box(528, top, 420, tall.height), band=band),
     ]

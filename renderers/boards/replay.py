@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from PIL import GifImagePlugin, ImageChops
 
+from renderers.boards.bands import draw_winners
 from renderers.boards.car_rows import ROW, draw_car_rows
 from renderers.boards.landmarks import height_needed
 from renderers.boards.view import View
@@ -14,7 +15,7 @@ from renderers.kit.canvas import Box, Canvas, at_least
 from renderers.kit.page import GAP, HEADER, heading
 from renderers.palette import CLEAR, INK
 from renderers.scene import CarRow, Crash, Leg, Replay, Token, Trail
-from words import ENGLISH, Language, dotted
+from words import ENGLISH, Language, caption, dotted
 
 MAX_BYTES = 3_900_000
 _WIDTH, _PAPER = 800, 540
@@ -64,9 +65,13 @@ def _frames(replay: Replay, rounds: int, steps: int, language: Language) -> Iter
         canvas = sheet.copy()
         view = replace(inked, canvas=canvas.part(paper).on(inked.canvas.backdrop))
         moving = {leg.seat: _under_way(view, leg, part) for leg in legs[done + 1] if part}
-        view.cars((tokens | moving).values())
-        stage = f"Round {min(done + 1, rounds)} of {rounds}"
-        heading(canvas, track.name, dotted(replay.caption, stage))
+        winners = [car for car in replay.standings if car.won and step == steps]
+        view.cars((tokens | moving).values(), [car.seat for car in winners if len(winners) == 1])
+        if winners:
+            draw_winners(canvas.part(Box(0, 0, _WIDTH, HEADER)), winners, replay.liveries)
+        else:
+            now = caption("Round {round} of {rounds}", round=min(done + 1, rounds), rounds=rounds)
+            heading(canvas, track.name, dotted(replay.caption, now))
         car_rows = replay.standings if step == steps else entrants
         draw_car_rows(canvas.part(listed), car_rows, replay.liveries)
         yield canvas

@@ -3,10 +3,11 @@
 from renderers.kit import shapes
 from renderers.kit.canvas import Canvas, Layer
 from renderers.kit.shapes import Polygon, Rounded, Shape, Spot, disc
-from renderers.kit.text import Lettering, measure
+from renderers.kit.text import Lettering, fitted
 from renderers.palette import DANGER, GOLD, GREY, INK, MIST, SILVER, WARNING, WHITE, lettering
 from renderers.scene import Fate
 from tracks.geometry import STILL, Vector
+from words import Text, worded
 
 
 def landing(canvas: Canvas, at: Spot, size: int, fate: Fate, sign: Vector | str = "") -> None:
@@ -64,18 +65,27 @@ def stop(canvas: Canvas, at: Spot, size: int, colour: str, too_late: bool) -> No
         )
 
 
-def tag_width(text: str, size: int = 24) -> int:
-    return max(size + 8, (measure(text, size, True) + 14) // 2 * 2)
+def tag(
+    canvas: Canvas,
+    at: Spot,
+    text: Text,
+    fill: str = WHITE,
+    size: int = 24,
+    *,
+    room: int = 400,
+    lean: float = 0,
+) -> None:
+    """A short label on a plate, moved in if it would stick out of the canvas.
 
-
-def tag(canvas: Canvas, at: Spot, text: str, fill: str = WHITE, size: int = 24) -> None:
-    """A short label on a plate, moved in if it would stick out of the canvas."""
-    width, height = tag_width(text, size), size + 8
+    Its middle is at `at`. With a `lean` of 1 it grows only to the right, and with -1 to the left.
+    """
+    [words] = fitted(worded(text, canvas.language), size, True, min(room, canvas.width) - 14)
+    width, height = max(size + 8, (words.width + 14) // 2 * 2), size + 8
     canvas.stamp(
-        inside(canvas, at, width / 2, height / 2),
+        inside(canvas, (at[0] + lean * (width - height) / 2, at[1]), width / 2, height / 2),
         (Rounded(width, height, 8), GREY if fill == WHITE else INK),
         (Rounded(width - 4, height - 4, 6), fill),
-        (Lettering(text, size), INK),
+        (words, INK),
     )
 
 

@@ -12,12 +12,11 @@ from renderers.kit import crowd, shapes
 from renderers.kit.canvas import Box, Canvas, Layer
 from renderers.kit.page import badge
 from renderers.kit.shapes import Chequers, Polygon, Spot, disc
-from renderers.kit.text import shortened
 from renderers.palette import BY_SEAT, INK, PAPER, WHITE, Livery
 from renderers.scene import Crash, Focus, Stroke, Target, Token, Trail
 from tracks.geometry import Point, plus
 from tracks.track import CHECKPOINTS, Track
-from words import Text, worded
+from words import Text, caption
 
 _LIT_GATE = palette.swapping({palette.GATE: palette.NEXT, palette.GATE_RULE: palette.NEXT_RULE})
 _LIT_ROAD = palette.swapping({PAPER: palette.NEXT, palette.PAPER_RULE: palette.NEXT_RULE})
@@ -90,8 +89,7 @@ class View:
         """Its words, just above it."""
         xs, ys = zip(*target.squares, strict=True)
         x, y = self.pixel(((min(xs) + max(xs)) / 2, min(ys) - 0.5))
-        words = shortened(worded(target.words, self.canvas.language), 28, True, 300)
-        symbols.tag(self.canvas, (x, y - 20), words, palette.NEXT, 28)
+        symbols.tag(self.canvas, (x, y - 20), target.words, palette.NEXT, 28)
 
     def _recolour(self, stripes: Iterable[tuple[int, int, int]], table: bytes) -> None:
         for x, y, length in stripes:
@@ -102,12 +100,13 @@ class View:
 
     def signposts(self, lit: Collection[int] = (), start: bool = False) -> None:
         """Each checkpoint's number, a sprint's finish and, if asked, its start."""
-        labels = [*CHECKPOINTS[: len(self.track.checkpoints)], "Finish"]
+        # Translators: a sign on the track, as is "Start"
+        labels: list[Text] = [*CHECKPOINTS[: len(self.track.checkpoints)], caption("Finish")]
         if start:
-            labels.append("Start")
+            labels.append(caption("Start"))
         middles = landmarks.middles(self.track)
         for index, (label, at) in enumerate(zip(labels, middles, strict=False)):
-            fill, size = (palette.NEXT, 24) if index in lit else (WHITE, 20)
+            fill, size = (palette.NEXT, 24) if index in lit else (WHITE, 22)
             symbols.tag(self.canvas, self.pixel(at), label, fill, size)
 
     def trails(self, *trails: Trail) -> None:
@@ -161,9 +160,7 @@ class View:
             self.canvas.line(spot, at, INK, 2)
             self.canvas.stamp(spot, (disc(8), INK))
         for (_, words), spot, (x, y) in zip(labels, spots, places, strict=True):
-            text = worded(words, self.canvas.language)
-            outwards = (x - spot[0]) / 42 * (symbols.tag_width(text) / 2 - 16)
-            symbols.tag(self.canvas, (x + outwards, y), text, palette.NEXT)
+            symbols.tag(self.canvas, (x, y), words, palette.NEXT, lean=(x - spot[0]) / 42)
 
     def crash(self, crash: Crash) -> None:
         colour, at = self.colour(crash.seat), self.pixel(crash.at)

@@ -1,22 +1,36 @@
-"""What all pictures share: their width, their heading, and the dot that stands for a car."""
+"""What all pictures share: their width, their heading, and the marks for a car and a place."""
 
 from renderers.kit.canvas import Canvas, Layer
-from renderers.kit.shapes import Spot, disc
+from renderers.kit.shapes import Rounded, Spot, disc
 from renderers.kit.text import Lettering, measure, write
-from renderers.palette import INK, MIST, SILVER, WHITE, Livery, lettering
-from words import Text, worded
+from renderers.palette import INK, MIST, PLACE_COLOURS, SILVER, WHITE, Livery, lettering
+from words import Text, caption, worded
 
 WIDTH, GAP, HEADER = 960, 12, 60
 INNER = WIDTH - 2 * GAP
+PLATE = 64  # the width of a place's
 
 
 def heading(canvas: Canvas, title: Text, note: Text) -> None:
     room, middle = canvas.width - 2 * GAP - 8, HEADER / 2 + 1
-    spare = max(room - measure(worded(title, canvas.language), 36, True) - 24, room * 3 // 5)
-    room -= write(
-        canvas, note, (canvas.width - GAP - 4, middle), 28, MIST, align="right", room=spare
-    )
-    write(canvas, title, (GAP + 4, middle), 36, WHITE, bold=True, room=room - 20)
+    spare = max(room - measure(worded(title, canvas.language), 36, True) - 24, room // 2)
+    at = canvas.width - GAP - 4, middle
+    room -= write(canvas, note, at, 28, MIST, align="right", room=spare, height=HEADER - 4) + 20
+    write(canvas, title, (GAP + 4, middle), 36, WHITE, bold=True, room=room, height=HEADER - 4)
+
+
+def place_name(place: int) -> Text:
+    # Translators: a place in a race or a table, on a plate that is four characters wide
+    return caption("#{place}", place=place)
+
+
+def place_plate(canvas: Canvas, at: Spot, place: int, size: int = 24, room: int = PLATE) -> None:
+    """The first three have a plate of their metal."""
+    colour = MIST
+    if metal := PLACE_COLOURS.get(place):
+        canvas.stamp(at, (Rounded(PLATE, size + 10, 6), metal))
+        canvas, colour, room = canvas.on(metal), INK, PLATE - 4
+    write(canvas, place_name(place), at, size, colour, bold=True, align="centre", room=room)
 
 
 def badge(

@@ -1,23 +1,47 @@
-"""Text, from a font that comes with the program, so that it looks the same on every host."""
+"""Writing on a picture. Users' text may be cut short; the game's own words are made to fit."""
 
-import io
+import re
 import unicodedata
-from functools import cache, lru_cache
-from threading import RLock
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-import pymupdf_fonts  # type: ignore[import-untyped]
-from anyascii import anyascii
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
+from renderers.kit import fonts
 from renderers.kit.canvas import Canvas
 from renderers.kit.shapes import Spot
 from words import Text, worded
 
-_LONGEST = 200  # characters; more fit in no picture
-# Scripts that need joining or reordering. Pillow does that only with a system library.
-_SHAPED = ("ARABIC", "HEBREW", "DEVANAGARI", "THAI")
-_FREETYPE = RLock()  # a face serves one thread at a time
+Align = Literal["left", "centre", "right"]
+
+SMALLEST = 20  # the least size of type that a phone shows readably
+UNDRAWABLE = "•••"  # stands for a name of which nothing can be drawn
+
+_LEADING = 1.2  # from line to line, as a part of the size
+_LONGEST = 200  # characters of users' text; more fit in no picture
+_NO_BREAK = "\u00a0\u202f"
+# What a line may not break inside: a word, or a Japanese character with the marks that cling to it.
+_OPENS, _CLINGS = "「『（【", "、。，．・：！？」』）】ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
+_UNBROKEN = re.compile(f" ?[{_OPENS}]*(?:[{fonts.UNSPACED}]|[^ {fonts.UNSPACED}]+)[{_CLINGS}]*")
+
+
+class Lettering(NamedTuple):
+    """One line of text as a shape. If it is wider than its `room`, its letters are narrowed."""
+
+    text: str
+    size: int
+    bold: bool = True
+    room: int = 2000
+
+    @property
+    def width(self) -> int:
+        return min(measure(self.text, self.size, self.bold), max(self.room, 1))
+
+    def coverage(self) -> Image.Image:
+        height = 2 * round(self.size * 0.75)
+        image = Image.new("L", (measure(self.text, self.size, self.bold), height))
+        fonts.ink(image, legible(self.text), self.size, self.bold)
+        return image.resize((self.width, height), Image.Resampling.HAMMING)
 
 
 def write(
@@ -28,87 +52,90 @@ def write(
     colour: str,
     *,
     bold: bool = False,
-    align: Literal["left", "centre", "right"] = "left",
+    align: Align = "left",
     room: int = 2000,
+    height: int = 0,
+    whole: bool = False,
 ) -> int:
-    """Write one line with its middle at the height of `at`, shortened to `room`. Its width."""
-    text = shortened(worded(text, canvas.language), size, bold, room)
-    width = measure(text, size, bold)
-    shift = {"left": width / 2, "centre": 0, "right": -width / 2}[align]
-    canvas.stamp((at[0] + shift, at[1]), (Lettering(text, size, bold), colour))
-    return width
+    """Write with the middle at the height of `at`, and return the width that it took.
+
+    A plain string is cut short to `room`, unless it must stay `whole`, as figures must. Other
+    text is fitted to `room` and, if it has that `height`, to several lines.
+    """
+    if isinstance(text, str) and not whole:
+        lines: tuple[Lettering, ...] = (Lettering(shortened(text, size, bold, room), size, bold),)
+    else:
+        lines = fitted(worded(text, canvas.language), size, bold, room, height)
+    for n, line in enumerate(lines):
+        shift = {"left": line.width / 2, "centre": 0, "right": -line.width / 2}[align]
+        down = (n - (len(lines) - 1) / 2) * line.size * _LEADING
+        canvas.stamp((at[0] + shift, at[1] + down), (line, colour))
+    return max(line.width for line in lines)
 
 
-class Lettering(NamedTuple):
-    """One line of text as a shape."""
+@lru_cache(maxsize=1024)
+def fitted(text: str, size: int, bold: bool, room: int, height: int = 0) -> tuple[Lettering, ...]:
+    """All of `text`, in the largest type up to `size` that fits, and narrowed if none does."""
+    least = min(size, SMALLEST)
+    for trial in (*range(size, least, -2), least):
+        most = max(int(height / (trial * _LEADING)), 1)
+        lines = _wrapped(text, trial, bold, room) if most > 1 else [text]
+        if len(lines) <= most and all(measure(line, trial, bold) <= room for line in lines):
+            break
+    wider = room
+    while len(lines) > most:
+        wider += max(room // 16, 1)
+        lines = _wrapped(text, trial, bold, wider)
+    return tuple(Lettering(line, trial, bold, room) for line in lines)
 
-    text: str
-    size: int
-    bold: bool = True
 
-    def coverage(self) -> Image.Image:
-        width = measure(self.text, self.size, self.bold)
-        image = Image.new("L", (width, 2 * round(self.size * 0.75)))
-        baseline = round(image.height / 2 + self.size * 0.34)
-        with _FREETYPE:
-            font = _font(self.size, self.bold)
-            ImageDraw.Draw(image).text((1, baseline), legible(self.text), 255, font, "ls")
-        return image
+def height_of(text: str, size: int, bold: bool, room: int) -> int:
+    """The height in which `text` keeps its `size`."""
+    return int(len(_wrapped(text, size, bold, room)) * size * _LEADING) + 1
+
+
+def _wrapped(text: str, size: int, bold: bool, room: int) -> list[str]:
+    lines = [""]
+    for piece in _UNBROKEN.findall(legible(text)):
+        if lines[-1] and fonts.length(lines[-1] + piece, size, bold) + 2.5 > room:
+            lines.append(piece.lstrip(" "))
+        else:
+            lines[-1] += piece
+    return lines
 
 
 @lru_cache(maxsize=2048)
 def measure(text: str, size: int, bold: bool = False) -> int:
-    with _FREETYPE:
-        return round(_font(size, bold).getlength(legible(text))) + 2
+    return round(fonts.length(legible(text), size, bold)) + 2
 
 
 @lru_cache(maxsize=1024)
 def shortened(text: str, size: int, bold: bool, room: int) -> str:
     """`text`, cut short with an ellipsis if it is wider than `room`."""
+    text = legible(text[:_LONGEST])
     if measure(text, size, bold) <= room + 2:
         return text
-    text = legible(text)
-    with _FREETYPE:
-        while text and _font(size, bold).getlength(text + "...") > room:
-            text = text[:-1].rstrip()
-    return text + "..."
+    while text and fonts.length(text + "…", size, bold) > room:
+        text = text[:-1].rstrip()
+    return text + "…"
 
 
 def can_draw(text: str) -> bool:
-    """Whether it has letters or figures, and all of them come out right in a picture."""
-    letters = [it for it in unicodedata.normalize("NFKC", text[:_LONGEST]) if it.isalnum()]
-    return bool(letters) and all(it.isascii() or _spelling(it) == it for it in letters)
+    """Whether every letter of a name can be drawn, and it is more than emoji and decorations."""
+    letters = [it for it in unicodedata.normalize("NFC", text[:_LONGEST]) if it.isalnum()]
+    return bool(letters) and all(map(_drawn_as, letters))
 
 
 def legible(text: str) -> str:
-    """`text` in characters that come out right: the rest is spelt in Latin letters or left out."""
-    text = " ".join(text[:_LONGEST].split())
-    letters = "".join(map(_spelling, unicodedata.normalize("NFKC", text)))
-    if not letters.strip():  # a name made only of emoji is spelt out
-        letters = anyascii(text).replace(":", " ").replace("_", " ")
-    return " ".join(letters.split()) or "?" * bool(text)
+    """`text` without what cannot be drawn. Nothing is ever respelt in another script."""
+    kept = "".join(map(_drawn_as, unicodedata.normalize("NFC", text)))
+    return re.sub(" +", " ", kept).strip() or UNDRAWABLE * bool(text.strip())
 
 
 @lru_cache(maxsize=4096)
-def _spelling(character: str) -> str:
-    kind = unicodedata.category(character)
-    if unicodedata.name(character, "").startswith(_SHAPED):
-        return anyascii(character)
-    if kind[0] != "C" and kind[0] != "M" and _glyph(character) != _glyph("\uffff"):
-        return character
-    return "" if kind[0] == "C" or kind in ("So", "Sk") else anyascii(character)
-
-
-def _glyph(character: str) -> bytes:
-    with _FREETYPE:
-        return bytes(_font(24, False).getmask(character))
-
-
-@cache
-def _face(bold: bool) -> bytes:
-    return bytes(pymupdf_fonts.myfont("figbo" if bold else "figo"))
-
-
-@lru_cache(maxsize=6)  # each holds its own copy of the face
-def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(io.BytesIO(_face(bold)), size, layout_engine=ImageFont.Layout.BASIC)
+def _drawn_as(character: str) -> str:
+    """Itself, or the plain form of a fancy letter that the fonts lack, or nothing."""
+    if character.isspace():
+        return "\u00a0" if character in _NO_BREAK else " "
+    forms = character, unicodedata.normalize("NFKC", character)
+    return next((form for form in forms if all(map(fonts.has, form))), "")

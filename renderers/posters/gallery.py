@@ -11,7 +11,7 @@ from renderers.kit.shapes import Rounded
 from renderers.kit.text import Lettering, measure, write
 from renderers.palette import GOLD, INK, MIST, SLATE, WHITE
 from tracks.track import Track
-from words import ENGLISH, Language, Text
+from words import ENGLISH, Language, Text, caption
 
 PAGE_SIZE = 6
 _CARD, _BAR, _PAPER = (INNER - GAP) // 2, 56, 264
@@ -45,6 +45,7 @@ def _label(bar: Canvas, exhibit: Exhibit) -> None:
     number, middle = str(exhibit.number), _BAR / 2
     width = max(measure(number, 32, True) + 12, 44)
     bar.stamp((6 + width / 2, middle), (Rounded(width, 44, 8), GOLD), (Lettering(number, 32), INK))
-    par = write(bar, f"Par {exhibit.par}", (bar.width - 10, middle), 28, MIST, align="right")
+    words = caption("Par {par}", par=exhibit.par)
+    par = write(bar, words, (bar.width - 10, middle), 28, MIST, align="right", room=160)
     room = bar.width - width - par - 36
     write(bar, exhibit.track.name, (width + 16, middle), 32, WHITE, bold=True, room=room)

@@ -8,61 +8,58 @@ from renderers.boards.view import View
 from renderers.kit.canvas import Box, Canvas
 from renderers.kit.page import GAP, HEADER, WIDTH, heading
 from renderers.kit.shapes import disc
-from renderers.kit.text import write
+from renderers.kit.text import height_of, write
 from renderers.palette import GOLD, INK, MIST, SLATE, WHITE
 from renderers.scene import Fate, Focus, Landing, Token, Trail
 from tracks.geometry import Point, Vector, plus
 from tracks.track import Track, build_track
-from words import ENGLISH, Language
+from words import ENGLISH, Language, caption, worded
 
 _SEAT = 1
 _ARROWS = tuple((x, y) for y in (-1, 0, 1) for x in (-1, 0, 1))
-_PANEL = (WIDTH - 3 * GAP) // 2, 420
-_WORDS = 124
+_PANEL, _TITLE, _PAPER = (WIDTH - 3 * GAP) // 2, 50, 296
 _STRAIGHT = build_track(["S" + "." * 28 + "F"] + ["." * 30] * 8)
 _CORNER = build_track(["." * 12] * 5 + ["#" * 7 + "." * 5] * 5 + ["#" * 7 + "S...F"])
 
 
 @cache
 def draw_lesson(language: Language = ENGLISH) -> bytes:
-    width, height = _PANEL
-    canvas = Canvas.blank(WIDTH, HEADER + 2 * (height + GAP), INK, language)
-    heading(canvas, "How to race", "Fewest moves wins")
     lessons = (
         (
             _momentum,
-            "Your car keeps going",
-            "The dot button repeats your last",
-            "move. It does not stop you.",
+            caption("Your car keeps going"),
+            caption("The dot button repeats your last move. It does not stop you."),
         ),
         (
             _steering,
-            "Arrows change speed",
-            "Each shifts your landing point",
-            "by one square, no more.",
+            caption("Arrows change speed"),
+            caption("Each moves your landing point by one square, no more."),
         ),
         (
             _braking,
-            "Brake early",
-            "You slow by only one a move.",
-            "The square shows where it ends.",
+            caption("Brake early"),
+            caption("You slow down by only one each move."),
         ),
         (
             _walls,
-            "Keep off the walls",
-            "Round is safe. Jagged crashes.",
-            "A triangle crashes next move.",
+            caption("Keep off the walls"),
+            caption("A circle is safe. Spikes crash. A triangle crashes next move."),
         ),
     )
-    for n, (picture, title, *lines) in enumerate(lessons):
-        box = Box(GAP + n % 2 * (width + GAP), HEADER + n // 2 * (height + GAP), width, height)
+    room = _PANEL - 28
+    words = max(height_of(worded(it, language), 28, False, room) for _, _, it in lessons)
+    height = _TITLE + words + 8 + _PAPER
+    canvas = Canvas.blank(WIDTH, HEADER + 2 * (height + GAP), INK, language)
+    heading(canvas, caption("How to race"), caption("Fewest moves wins"))
+    for n, (picture, title, text) in enumerate(lessons):
+        box = Box(GAP + n % 2 * (_PANEL + GAP), HEADER + n // 2 * (height + GAP), _PANEL, height)
         panel = canvas.part(box)
         panel.fill(SLATE)
         write(panel, str(n + 1), (14, 28), 32, GOLD, bold=True)
-        write(panel, title, (44, 28), 32, WHITE, bold=True)
-        for row, line in enumerate(lines):
-            write(panel, line, (14, 67 + 33 * row), 28, MIST)
-        picture(panel.part(Box(0, _WORDS, width, height - _WORDS)))
+        write(panel, title, (44, 28), 32, WHITE, bold=True, room=room - 30)
+        own = height_of(worded(text, language), 28, False, room)
+        write(panel, text, (14, _TITLE + own / 2), 28, MIST, room=room, height=own)
+        picture(panel.part(Box(0, height - _PAPER, _PANEL, _PAPER)))
     return canvas.png()
 
 
@@ -72,17 +69,17 @@ def _momentum(canvas: Canvas) -> None:
     view.canvas.line(view.pixel((10, 4)), view.pixel((13, 3)), view.colour(_SEAT), view.pen, 18)
     view.cars([Token(_SEAT, (10, 4))])
     symbols.landing(view.canvas, view.pixel((13, 3)), 50, Fate.SAFE, (0, 0))
-    symbols.tag(view.canvas, view.pixel((8.7, 5.4)), "last move")
-    symbols.tag(view.canvas, view.pixel((11.2, 2.6)), "next move")
+    symbols.tag(view.canvas, view.pixel((7.9, 5.5)), caption("last move"), lean=1)
+    symbols.tag(view.canvas, view.pixel((12, 2.5)), caption("next move"), room=340, lean=-1)
 
 
 def _steering(canvas: Canvas) -> None:
-    view = View.close(canvas, _STRAIGHT, 56, (11.4, 4))
+    view = View.close(canvas, _STRAIGHT, 56, (12.2, 4))
     view.trails(Trail(((5, 4), (9, 4)), seat=_SEAT))
     draw_choice(view, _choice(_STRAIGHT, (9, 4), (4, 0)), ())
-    symbols.tag(view.canvas, view.pixel((11.8, 2)), "slower")
-    symbols.tag(view.canvas, view.pixel((14.2, 2)), "faster")
-    symbols.tag(view.canvas, view.pixel((13, 6)), "up or down steers")
+    symbols.tag(view.canvas, view.pixel((12.5, 2)), caption("slower"), room=250, lean=-1)
+    symbols.tag(view.canvas, view.pixel((13.5, 2)), caption("faster"), room=170, lean=1)
+    symbols.tag(view.canvas, view.pixel((13, 6)), caption("up or down steers"))
 
 
 def _braking(canvas: Canvas) -> None:
@@ -95,7 +92,9 @@ def _braking(canvas: Canvas) -> None:
     view.cars([Token(_SEAT, (1, 2))])
     for x, speed in ((3, "4"), (6.5, "3"), (9, "2"), (10.5, "1")):
         symbols.tag(view.canvas, view.pixel((x, 1)), speed)
-    symbols.tag(view.canvas, view.pixel((5.5, 3.3)), "from speed 5: ten squares")
+    symbols.tag(
+        view.canvas, view.pixel((6, 3.4)), caption("10 squares to stop from speed 5"), room=450
+    )
 
 
 def _walls(canvas: Canvas) -> None:

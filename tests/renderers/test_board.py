@@ -1,3 +1,4 @@
+import io
 import pickle
 import subprocess
 import sys
@@ -28,13 +29,12 @@ from renderers import palette
 from renderers.boards import symbols
 from renderers.boards.board import draw
 from renderers.boards.closeup import BAR, draw_choice
-from renderers.boards.key import KEY
 from renderers.boards.layout import arrange
 from renderers.boards.replay import draw_replay
 from renderers.boards.view import View
 from renderers.kit.canvas import Canvas
 from renderers.kit.crowd import spread
-from renderers.kit.page import INNER, WIDTH
+from renderers.kit.page import HEADER, INNER, WIDTH
 from renderers.palette import CAR_COLOURS, INDEX, Livery
 from renderers.scene import Fate, Token
 from tests.renderers.pictures import NAMES, STRAIGHT, cut, entries, painted, raced, rgb
@@ -60,7 +60,7 @@ def test_a_board_on_each_library_track_is_small_and_shows_every_car(slug):
     png = draw(scene)
     pixels = rgb(png)
     assert len(png) < 80_000
-    assert pixels.shape[0] < 1.03 * WIDTH
+    assert pixels.shape[0] < 1.08 * WIDTH
     overview = cut(pixels, arrange(scene).overview)
     assert all(painted(overview, colour).sum() > 150 for colour in CAR_COLOURS)
 
@@ -80,7 +80,7 @@ def test_every_kind_of_picture_fits_a_track_of_any_shape(shape):
         analysis_scene(race, NAMES, events, 0, [start, *track.finish][:2], {start: "+2"}),
     ):
         pixels = rgb(draw(scene))
-        assert pixels.shape[0] < 1.03 * WIDTH
+        assert pixels.shape[0] < 1.08 * WIDTH
         assert painted(cut(pixels, arrange(scene).overview), CAR_COLOURS[0]).sum() > 100
 
 
@@ -88,9 +88,9 @@ def test_every_kind_of_picture_fits_a_track_of_any_shape(shape):
 @given(
     st.tuples(st.integers(1, 28), st.integers(0, 7)),
     st.tuples(st.integers(-20, 20), st.integers(-6, 6)),
-    st.integers(1, 8),
+    st.integers(1, 3),
 )
-@example((8, 3), (0, 0), 8)
+@example((8, 3), (0, 0), 3)
 def test_each_close_up_shows_the_referees_verdicts_where_they_land(position, velocity, due):
     cars = tuple(Car(position, velocity) for _ in range(due))
     race = Race(STRAIGHT, Rules(order="open", contact="ghost"), cars)
@@ -139,7 +139,7 @@ def test_the_key_names_the_end_of_braking_only_where_it_shows(speed, named):
     long = build_track(["S" + "." * 78 + "F"] * 8)
     scene = car_scene(Race(long, Rules(), (Car((8, 3), (speed, 0)),)), NAMES, [], 0)
     assert scene.focus[0].braking
-    assert painted(rgb(draw(scene))[-KEY:], CAR_COLOURS[0]).any() == named
+    assert painted(cut(rgb(draw(scene)), arrange(scene).key), CAR_COLOURS[0]).any() == named
 
 
 @pytest.mark.parametrize("velocity", [(0, 0), (1, 0)], ids=["at rest", "may not stop"])
@@ -165,6 +165,28 @@ def test_a_car_wears_its_livery_in_every_picture():
     ):
         assert painted(rgb(picture), CAR_COLOURS[4]).sum() > 300
         assert painted(rgb(picture), CAR_COLOURS[0]).sum() < 20
+
+
+@pytest.mark.parametrize("due", [4, 8])
+def test_with_more_than_three_cars_due_the_track_takes_most_of_the_board(due):
+    track = library()["bus-stop"]
+    race, _ = raced(track, track.starts[:8], [], order="open")
+    scene = board_scene(race, NAMES, [], range(due))
+    layout = arrange(scene)
+    assert not layout.closeups
+    assert layout.overview.width * layout.overview.height > 0.6 * WIDTH * len(rgb(draw(scene)))
+    assert {it.seat for it in scene.standings if it.due} == set(range(due))
+
+
+def test_the_winner_heads_the_result_and_ends_the_replay():
+    race, events = raced(STRAIGHT, STRAIGHT.starts[:2], [(0, 0), (1, 0)] * 8)
+    gif = Image.open(io.BytesIO(draw_replay(replay_scene(race, NAMES, events))))
+    assert not painted(np.asarray(gif.convert("RGB"))[:HEADER], palette.GOLD).any()
+    gif.seek(gif.n_frames - 1)
+    scene = board_scene(race, NAMES, events, [])
+    for band in cut(rgb(draw(scene)), arrange(scene).band), np.asarray(gif.convert("RGB"))[:HEADER]:
+        assert painted(band, palette.GOLD).mean() > 0.6
+        assert [painted(band, colour).sum() > 500 for colour in CAR_COLOURS[:2]] == [False, True]
 
 
 def test_a_lobby_gives_the_track_the_whole_width():

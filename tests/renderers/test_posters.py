@@ -19,21 +19,32 @@ def table(count, cells=("10",) * 12 + ("120",)):
     return rgb(draw_table(Table("Grand Prix", "After race 12", RACES, rows)))
 
 
-def test_every_one_of_thirteen_columns_shows():
+def test_each_of_twelve_scores_has_its_own_column():
     blank = table(1, [""] * 13)
     lefts = []
-    for column in range(13):
+    for column in range(12):
         changed = table(1, [""] * column + ["3"]) != blank
         lefts.append(np.flatnonzero(changed.any(axis=(0, 2)))[0])
     assert min(np.diff(lefts)) > 30
 
 
+def test_totals_stay_beside_the_name_and_scores_go_below_it():
+    def level(column):
+        def drawn(cells):
+            return rgb(draw_table(Table("GP", "", RACES, [("1", "Ann", cells)], totals=3)))
+
+        changed = drawn([""] * column + ["3"]) != drawn([])
+        return np.flatnonzero(changed.any(axis=(1, 2)))[0] // 8
+
+    assert level(0) == level(9) > level(10) == level(12)
+
+
 @pytest.mark.parametrize("stages", [1, 6, 12, 30])
 def test_every_row_is_on_one_page_that_suits_a_phone(stages):
-    rows = [(str(n + 1), f"Driver {n}", ["(25)"] * stages + ["999"]) for n in range(45)]
+    rows = [(str(n + 1), f"Driver {n}", ["(25)"] * stages + ["999"]) for n in range(64)]
     season = Table("Season", "", [*map(str, range(stages)), "Pts"], rows, reader=44)
     pages = range(season.pages)
-    assert [row for page in pages for row in season.rows_on(page)] == [*range(45)]
+    assert [row for page in pages for row in season.rows_on(page)] == [*range(64)]
     pictures = [draw_table(season, page) for page in pages]
     assert len(set(pictures)) == season.pages > 1
     assert all(len(rgb(picture)) < 1.25 * WIDTH for picture in pictures)

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from bot.game.play import play, retire
 from bot.game.race import Car, Pick, Race
 from bot.game.referee import judge, to_move
 from bot.game.rules import Rules
-from bot.scenes import analysis_scene, board_scene, car_scene, replay_scene
+from bot.scenes import analysis_scene, board_scene, car_scene, replay_scene, track_scene
 from renderers.scene import Crash, Fate, Stroke
 from tests.renderers.pictures import NAMES, STRAIGHT, raced
 from tracks.track import build_track
@@ -49,7 +51,7 @@ def test_the_final_picture_has_every_move_and_shared_places():
     race, events = raced(STRAIGHT, [(0, 0), (0, 1)], [RIGHT] * 16)
     scene = board_scene(race, NAMES, events, [0])
     assert not scene.focus
-    assert [(it.place, it.detail) for it in scene.standings] == [(1, "8 moves")] * 2
+    assert [(it.place, str(it.detail)) for it in scene.standings] == [(1, "8 moves")] * 2
     assert [x for x, _ in scene.trails[1].points] == [0, 1, 3, 6, 10, 15, 21, 28, 28.5]
     assert scene.tokens[1].at == (28.5, 1)
     own = analysis_scene(race, NAMES, events, 1, [(0, 0), (1, 0)], {(3, 1): "+2"})
@@ -60,7 +62,11 @@ def test_the_final_picture_has_every_move_and_shared_places():
 def test_the_running_order_gives_outages():
     race = Race(STRAIGHT, Rules(), (Car((3, 0)), Car((9, 1)), Car((9, 2))))
     standings = board_scene(race, NAMES, [], []).standings
-    assert [(it.seat, it.detail) for it in standings] == [(1, "20 to go"), (2, "level"), (0, "+6")]
+    assert [(it.seat, str(it.detail)) for it in standings] == [
+        (1, "20 to go"),
+        (2, "level"),
+        (0, "+6"),
+    ]
 
 
 def test_rivals_block_a_private_view_only_when_its_car_is_to_move():
@@ -92,7 +98,10 @@ def test_a_finishers_moves_include_its_penalty():
     race, events = raced(STRAIGHT, [(0, 0)], [UP, *[RIGHT] * 8], crash="respawn")
     assert (race.cars[0].moves, race.cars[0].round) == (9, 11)
     scene = board_scene(race, NAMES, events, [], caption="Race 2 of 5")
-    assert (scene.standings[0].detail, str(scene.note)) == ("11 moves", "Race 2 of 5 · Result")
+    assert (scene.standings[0].detail.in_("en"), str(scene.note)) == (
+        "11 moves",
+        "Race 2 of 5 · Result",
+    )
 
 
 def test_a_loser_is_told_how_far_it_had_to_go_and_a_caller_can_word_a_status():
@@ -104,4 +113,35 @@ def test_a_loser_is_told_how_far_it_had_to_go_and_a_caller_can_word_a_status():
         board_scene(race, NAMES, events, [], statuses={2: "removed"}),
         replay_scene(race, NAMES, events, statuses={2: "removed"}),
     ):
-        assert [it.detail for it in scene.standings] == ["8 moves", "29 to go", "removed"]
+        assert [str(it.detail) for it in scene.standings] == ["8 moves", "29 to go", "removed"]
+
+
+def test_every_line_on_a_sprint_stops_at_the_finish():
+    track = build_track(["S..1.F......"] * 3)
+    best = [(0, 1), (1, 1), (3, 1), (6, 1)]
+    race, events = raced(track, [(0, 1)], [RIGHT] * 2)
+    last = judge(race, 0, Pick(RIGHT)).after
+    for line in (
+        track_scene(track, line=best).trails[0].points,
+        analysis_scene(race, NAMES, events, 0, best, {}).trails[0].points,
+        car_scene(race, NAMES, events, 0, [last]).trails[-1].points,
+        focus_of(track, replace(race.cars[0], velocity=(4, 0))).braking,
+    ):
+        assert line[-1] == (4.5, 1)
+
+
+def test_a_line_runs_on_over_a_finish_that_it_has_not_earned():
+    track = build_track(["S.F..1"] * 3)
+    line = [(0, 1), (1, 1), (3, 1), (4, 1), (5, 1), (4, 1), (2, 1)]
+    assert track_scene(track, line=line).trails[0].points == (*line[:-1], (2.5, 1))
+
+
+def test_only_a_race_that_is_won_has_winners():
+    def winners(race):
+        return [it.seat for it in board_scene(race, NAMES, [], []).standings if it.won]
+
+    starts = STRAIGHT.starts[:3]
+    assert winners(raced(STRAIGHT, starts, [RIGHT] * 6)[0]) == []
+    assert winners(raced(STRAIGHT, starts[:2], [RIGHT] * 16)[0]) == [0, 1]
+    assert winners(raced(STRAIGHT, starts[:2], [KEEP, RIGHT] * 8)[0]) == [1]
+    assert winners(raced(STRAIGHT, starts[:1], [RIGHT] * 8)[0]) == []
