@@ -62,6 +62,8 @@ def write(
     A plain string is cut short to `room`, unless it must stay `whole`, as figures must. Other
     text is fitted to `room` and, if it has that `height`, to several lines.
     """
+    if not text:
+        return 0
     if isinstance(text, str) and not whole:
         lines: tuple[Lettering, ...] = (Lettering(shortened(text, size, bold, room), size, bold),)
     else:

@@ -5,17 +5,19 @@ import re
 from itertools import combinations, cycle
 
 import pytest
+from babel.messages.pofile import read_po
 
 import words.text
+import words.update
 from renderers.kit import fonts
 from renderers.kit.canvas import Canvas
-from renderers.kit.text import SMALLEST, Lettering, legible, measure
+from renderers.kit.text import SMALLEST, Lettering, measure
 from renderers.palette import INK, PAPER
 from renderers.posters.lesson import draw_lesson
 from tests.renderers.specimens import specimens
 from words import languages
+from words.catalogues import FOLDER
 from words.text import Caption
-from words.update import template
 
 NARROWEST = 0.75  # of a letter's width; any less is hard to read on a phone
 
@@ -47,7 +49,10 @@ PSEUDO = {
 
 @pytest.fixture(scope="module")
 def captions():
-    return [entry for entry in template() if entry.context == Caption.PLACE]
+    """The English of those that pictures have of their own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(words.update, "PACKAGES", ("renderers", "bot/scenes"))
+        return {it.id[0] if it.pluralizable else it.id for it in words.update.template() if it.id}
 
 
 @pytest.fixture
@@ -104,12 +109,7 @@ def test_every_caption_is_drawn_whole_and_fits(language, seen, captions):
         said.clear()
         lines.clear()
     assert not found
-    own = {
-        (entry.id[0] if entry.pluralizable else entry.id, language)
-        for entry in captions
-        if any(file.startswith(("renderers", "bot/scenes")) for file, _ in entry.locations)
-    }
-    assert met == own
+    assert met == {(english, language) for english in captions}
 
 
 def test_a_caption_that_is_cut_crammed_or_misplaced_is_noticed():
@@ -127,16 +127,13 @@ def test_a_caption_that_is_cut_crammed_or_misplaced_is_noticed():
     }
 
 
-@pytest.mark.parametrize("language", languages())
-def test_the_fonts_have_every_character_of_every_caption(language, captions):
-    catalogue = words.text.translations(language)
-    for entry in captions:
-        if entry.pluralizable:
-            forms = [catalogue.npgettext(entry.context, *entry.id, n) for n in (1, 2, 5)]
-        else:
-            forms = [catalogue.pgettext(entry.context, entry.id)]
-        for form in forms:
-            assert all(it.isspace() or fonts.has(it) for it in form), (form, legible(form))
+@pytest.mark.parametrize("language", languages()[1:])
+def test_the_fonts_have_every_character_of_a_catalogues_captions(language):
+    with (FOLDER / f"{language}.po").open("rb") as file:
+        entries = [entry for entry in read_po(file) if entry.context == Caption.PLACE]
+    characters = {character for entry in entries for character in "".join(entry.string)}
+    assert characters
+    assert {it for it in characters if not (it.isspace() or fonts.has(it))} == set()
 
 
 def test_the_lesson_is_kept_for_each_language(seen):
