@@ -4,10 +4,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import asdict, replace
 from typing import Any
 
-from bot.core.database import Transaction
+from bot.core.database import Sql, Transaction
+from bot.core.refusal import Refusal
 from bot.core.service import Seam, Service
 from bot.servers import store
-from bot.servers.model import PlayerSettings
+from bot.servers.model import No, PlayerSettings
 from bot.servers.store import bar as bar
 from bot.servers.store import barred_in as barred_in
 from bot.servers.store import is_barred as is_barred
@@ -17,20 +18,25 @@ from bot.servers.store import unbar as unbar
 
 # Hears of a server whose boards now have the wrong controls.
 CONTROLS_CHANGED = Seam[Callable[[Service, int], Awaitable[None]]]()
-# Runs in the transaction that changes a server's daily channel or hour.
+# Runs in the transaction that changes a server's daily channel, hour or time zone.
 DAILY_CHANGED = Seam[Callable[[Service, Transaction, int], Awaitable[None]]]()
 # Runs in the transaction that notes that a server has added the bot again.
 BOT_RETURNED = Seam[Callable[[Service, Transaction, int], Awaitable[None]]]()
+
+_OF_THE_DAILY = "daily_channel", "daily_hour", "zone"
+
+
+async def check_not_barred(sql: Sql, server: int, user: int) -> None:
+    if await is_barred(sql, server, user):
+        raise Refusal(No.BARRED)
 
 
 async def change(service: Service, server: int, **changes: Any) -> None:
     async with service.db.transaction() as transaction:
         before = await store.of_server(transaction, server)
-        after = replace(before, **changes)
-        if after.daily_hour != before.daily_hour:
-            after = replace(after, hour_chosen_on=before.day_at(service.now()))
+        after = before.changed(service.now(), **changes)
         await store.save_server(transaction, server, after)
-        if (after.daily_channel, after.daily_hour) != (before.daily_channel, before.daily_hour):
+        if any(getattr(after, it) != getattr(before, it) for it in _OF_THE_DAILY):
             for tell in service.plugged(DAILY_CHANGED):
                 await tell(service, transaction, server)
     if after.controls is not before.controls:

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import astuple
+from datetime import date
 
 from bot.core.database import Sql
 from bot.game.rules import Preset
@@ -11,19 +12,28 @@ from bot.servers.model import Controls, Day, Notify, PlayerSettings, ServerSetti
 async def of_server(sql: Sql, server: int) -> ServerSettings:
     for row in await sql.run("SELECT * FROM servers WHERE id = ?", server):
         return ServerSettings(
-            Preset(row["preset"]),
+            Preset(row["preset"]) if row["preset"] else None,
             Controls(row["controls"]),
             row["track_role"],
             row["daily_channel"],
             row["daily_hour"],
-            Day(row["day"], row["day_ends"]),
+            row["zone"],
+            Day(row["day"], row["day_ends"], date.fromisoformat(row["day_date"])),
         )
     return ServerSettings()
 
 
 async def save_server(sql: Sql, server: int, settings: ServerSettings) -> None:
     *plain, day = astuple(settings)
-    await sql.write("REPLACE INTO servers VALUES (?, ?, ?, ?, ?, ?, ?, ?)", server, *plain, *day)
+    await sql.write(
+        """REPLACE INTO servers (id, preset, controls, track_role, daily_channel, daily_hour, zone,
+               day, day_ends, day_date) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        server,
+        *plain,
+        day.number,
+        day.ends,
+        day.date.isoformat(),
+    )
 
 
 async def of_player(sql: Sql, user: int) -> PlayerSettings:

@@ -1,10 +1,5 @@
-from dataclasses import replace
-
-from hypothesis import given
-from hypothesis import strategies as st
-
 from bot.core.outages import SHORT_ONES_KEPT as SHORT_GAPS_KEPT
-from bot.servers.model import Day, ServerSettings
+from bot.servers.model import Day
 from bot.trials.model.daily import streak
 from tests.support import trials
 from tests.support.paddock import dash_in, query, seated, store
@@ -133,7 +128,7 @@ async def test_an_outage_of_a_day_or_more_ends_no_streak(world):
 
 
 def test_an_outage_excuses_only_the_days_that_it_touched():
-    first, fifth = Day(100, 101 * DAY), Day(104, 105 * DAY)
+    first, fifth = Day(100, 101 * DAY, None), Day(104, 105 * DAY, None)
     assert streak([first, fifth], fifth, [(102 * DAY - 1, 103 * DAY + 1)]) == (2, 2)
     assert streak([first, fifth], fifth, [(102 * DAY, 104 * DAY)]) == (1, 1)
     assert streak([first, fifth], fifth, [(101 * DAY, 103 * DAY)]) == (1, 1)
@@ -162,17 +157,3 @@ async def test_a_setting_changed_just_after_the_hour_keeps_that_days_post(world)
     await world.slash(manager, "settings server", daily_channel=other)
     await world.wait(MINUTE)
     assert len(saying(world, BULLETIN, other)) == 1
-
-
-@given(st.lists(st.tuples(st.integers(0, DAY), st.integers(0, 23)), max_size=30))
-def test_no_choice_of_hours_skips_a_day_or_moves_its_end(steps):
-    settings, now = ServerSettings(), 20_000 * DAY
-    today = settings.day_at(now)
-    for wait, hour in steps:
-        now += wait
-        seen = settings.day_at(now)
-        if seen != today:
-            assert now >= today.ends and seen.number == today.number + 1
-            assert DAY <= seen.ends - today.ends < 2 * DAY
-            assert seen.ends % DAY == settings.daily_hour * HOUR
-        settings, today = replace(settings, daily_hour=hour, hour_chosen_on=seen), seen

@@ -9,8 +9,8 @@ from bot.grand_prix.model.season import ORGANISER, STAGE, Plan, Season, Tracks, 
 from bot.grand_prix.model.series import STEWARD, Entrant, Entry, Phase, Series, SeriesMotion
 from bot.grand_prix.service.calendars import lot, save_with_layouts, world_tour
 from bot.grand_prix.service.entries import check_no_series, check_under_way, fixture_on, load
+from bot.servers.service import check_not_barred
 from bot.trials.model.trial import Run
-from bot.trials.service.runs import check_not_barred
 from bot.trials.service.trials import close_now
 from bot.trials.store import runs, table
 

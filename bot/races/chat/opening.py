@@ -60,7 +60,8 @@ async def _own_lobby(reply: Reply) -> Heat | None:
 async def with_defaults(reply: Reply, track: str | None, preset: str | None) -> tuple[str, Preset]:
     track = track or await lobby.default_track(reply.service, reply.person.id)
     key = await listings.key_of(reply.service, reply.server, track)
-    return key, Preset(preset or (await settings.of_server(reply.db, reply.server)).preset)
+    chosen = (await settings.of_server(reply.db, reply.server)).preset
+    return key, Preset(preset or chosen or Preset.STANDARD)
 
 
 async def offer(

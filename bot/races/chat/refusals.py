@@ -58,7 +58,6 @@ REFUSALS: dict[Enum, Phrase] = {
             "first: `/race mine` lists them."
         )
     ),
-    No.BARRED: say("A moderator has barred you from racing in this server. Ask them about it."),
     No.AWAY: (
         say(
             "You are marked as away, so the autopilot would drive your car. Come back first with "

@@ -28,7 +28,6 @@ class No(Enum):
     BOARD_JUST_POSTED = auto()
     NO_RACE_HERE = auto()
     TOO_MANY_LOBBIES = auto()
-    BARRED = auto()
     AWAY = auto()
     ALREADY_STARTED = auto()
     LOBBY_CLOSED = auto()

@@ -100,8 +100,7 @@ async def check_host(service: Service, server: int, host: Person) -> Seat:
 
 async def new_seat(service: Service, server: int, person: Person) -> Seat:
     """The seat of someone who may race."""
-    if await settings.is_barred(service.db, server, person.id):
-        raise Refusal(No.BARRED)
+    await settings.check_not_barred(service.db, server, person.id)
     if (await settings.of_player(service.db, person.id)).away_until > service.now():
         raise Refusal(No.AWAY)
     await names.note(service.db, server, person)

@@ -1,12 +1,12 @@
 """Ratings: each server's races between two or more people, taken in the order they finished."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from openskill.models import PlackettLuce
 from openskill.models import PlackettLuceRating as Skill
 
 from bot.core import deadlines
-from bot.core.database import Transaction
+from bot.core.database import Sql, Transaction
 from bot.core.service import Service
 from bot.records.model import RECOUNT
 from bot.records.store import ratings
@@ -42,6 +42,16 @@ async def recount(service: Service, server: int) -> None:
                 return
             await _rate(transaction, server, races)
             await ratings.move_recount(transaction, server, races[-1][0].finish)
+
+
+async def points_of(sql: Sql, server: int, users: Iterable[int]) -> dict[int, int]:
+    """The ratings of those who have one, resting or not. A newcomer's would be `FIRST_POINTS`."""
+    return {user: it.points for user, it in (await ratings.load(sql, server, users)).items()}
+
+
+async def anyone_rated(service: Service, server: int) -> bool:
+    """Whether the leaderboard has anyone on it."""
+    return await ratings.count(service.db, server) > 0
 
 
 async def export(service: Service, user: int) -> dict[str, object]:

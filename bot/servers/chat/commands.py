@@ -81,7 +81,7 @@ async def _show(reply: Reply) -> None:
     chosen = await settings.of_server(reply.db, reply.server)
     makers = f"<@&{chosen.track_role}> and moderators" if chosen.track_role else "Anyone"
     lines = [
-        f"**Rules for new races:** {PRESET_LABELS[chosen.preset]}",
+        f"**Rules for new races:** {PRESET_LABELS[chosen.preset or Preset.STANDARD]}",
         f"**Controls:** {_CONTROLS[chosen.controls]}",
         f"**Who may add tracks:** {makers}",
         *_daily_lines(chosen, reply.service.now()),

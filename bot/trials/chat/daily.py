@@ -11,6 +11,7 @@ from bot.chat.text import count, plain, when
 from bot.core import deadlines
 from bot.core.service import Service
 from bot.servers import service as settings
+from bot.servers.service import check_not_barred
 from bot.trials.chat.run import TODAYS_TRACK, Extra, show, todays_track_button
 from bot.trials.chat.school import school_button
 from bot.trials.chat.table import replay_if_free, table_button, top_lines
@@ -41,7 +42,7 @@ async def command(reply: Reply) -> None:
 
 @action("daily")
 async def drive_today(reply: Reply, _mark: str) -> None:
-    await runs.check_not_barred(reply.db, reply.server, reply.person.id)
+    await check_not_barred(reply.db, reply.server, reply.person.id)
     if await people.has_driven(reply.service, reply.person.id):
         await start.handler(reply)
     else:
@@ -50,7 +51,7 @@ async def drive_today(reply: Reply, _mark: str) -> None:
 
 @action(TODAYS_TRACK)
 async def start(reply: Reply) -> None:
-    await runs.check_not_barred(reply.db, reply.server, reply.person.id)
+    await check_not_barred(reply.db, reply.server, reply.person.id)
     trial = await daily.todays_trial(reply.service, reply.server)
     await show(reply, await runs.enter(reply.service, trial.id, reply.person))
 

@@ -18,6 +18,7 @@ from bot.drivers.analysis import MoveCost, move_costs
 from bot.driving.chat.coach import analysis_post
 from bot.driving.service import check_may_advise
 from bot.servers.chat.posting import lacking
+from bot.servers.service import check_not_barred
 from bot.trials.chat import words
 from bot.trials.chat.daily import today_button
 from bot.trials.chat.run import Extra, drive_button, practise_button, show
@@ -25,7 +26,7 @@ from bot.trials.chat.table import table_button
 from bot.trials.model.reasons import No
 from bot.trials.model.trial import DAILY, LESSON, Run, Sharing
 from bot.trials.service import daily
-from bot.trials.service.runs import check_not_barred, own_run
+from bot.trials.service.runs import own_run
 from bot.trials.store import runs
 
 SQUARES_TO_A_LINE, MAX_SQUARES = 10, 100

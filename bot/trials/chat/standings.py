@@ -7,7 +7,7 @@ from bot.chat.reply import Reply
 from bot.chat.text import count, dotted, link, when
 from bot.core.service import Service
 from bot.records.chat import leaderboard
-from bot.records.store import ratings
+from bot.records.service import ratings
 from bot.trials.chat import words
 from bot.trials.chat.daily import streak_line
 from bot.trials.chat.table import PAGE
@@ -80,7 +80,7 @@ async def _page(reply: Reply, month: int, page: int) -> Post:
     if other == current or await daily.began_before(reply.service, reply.server, current):
         label = f"{daily.first_of(other):%B}"
         tables.append(Button(label, turn_to(other, 0, "month"), emoji="📅"))
-    if await ratings.count(reply.db, reply.server):
+    if await ratings.anyone_rated(reply.service, reply.server):
         tables.append(Button("Ratings", leaderboard.turn_to(0, "0"), emoji="🏆"))
     return Post("\n".join(lines), rows=[turns if last else [], tables])
 

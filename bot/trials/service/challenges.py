@@ -5,9 +5,9 @@ from bot.core.database import Sql, Transaction
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
 from bot.races.service.editing import SHOW_GRACE
+from bot.servers.service import check_not_barred
 from bot.trials.model.reasons import No
 from bot.trials.model.trial import CHALLENGE, CHALLENGE_POST, RESULTS, Course, Run, Trial
-from bot.trials.service.runs import check_not_barred
 from bot.trials.service.trials import close_now, course_on, fresh_course, open_trial
 from bot.trials.store import table, trials
 

@@ -10,8 +10,7 @@ from bot.core.service import Seam, Service
 from bot.driving.service import check_pick, ruling_of
 from bot.game import play
 from bot.game.rules import MAX_CARS
-from bot.races.model import reasons as races
-from bot.servers import service as settings
+from bot.servers.service import check_not_barred
 from bot.trials.model.reasons import No
 from bot.trials.model.trial import Run, Trial, Worth
 from bot.trials.service import moves
@@ -26,11 +25,6 @@ RUN_STRUCK = Seam[_Hears]()
 MAY_REOPEN = Seam[Callable[[Sql, int], Awaitable[bool]]]()
 # When a person last erased their data, if ever.
 LAST_ERASED = Seam[Callable[[Sql, int], Awaitable[int | None]]]()
-
-
-async def check_not_barred(sql: Sql, server: int, user: int) -> None:
-    if await settings.is_barred(sql, server, user):
-        raise Refusal(races.No.BARRED)
 
 
 async def enter(service: Service, trial_id: int, person: Person) -> Run:

@@ -4,7 +4,7 @@ import json
 
 from bot.core.database import Sql
 from bot.core.refusal import Gone
-from bot.servers.model import Day
+from bot.servers.model import Day, local_date
 from bot.trials.model.daily import POINTS, POINTS_FOR_FINISHING, Bulletin, MonthLine
 from bot.trials.model.reasons import No
 from bot.trials.model.trial import DAILY
@@ -23,7 +23,7 @@ async def days_driven(sql: Sql, server: int, user: int) -> list[Day]:
             WHERE user = ? AND server = ? AND purpose = ? AND {HAS_RESULT} ORDER BY number""",
         *(user, server, DAILY),
     )
-    return [Day(*row) for row in rows]
+    return [Day(number, ends, local_date("UTC", ends - 86400)) for number, ends in rows]
 
 
 async def month(sql: Sql, server: int, since: int, until: int) -> list[MonthLine]:

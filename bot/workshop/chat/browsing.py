@@ -7,8 +7,7 @@ from anyascii import anyascii
 
 from bot.catalogue.chat import facts, picture
 from bot.catalogue.model import Listing
-from bot.catalogue.service import listings
-from bot.catalogue.store import collection
+from bot.catalogue.service import collection, listings
 from bot.chat import once
 from bot.chat.actions import action, cancel
 from bot.chat.context import Chat

@@ -11,9 +11,8 @@ from unicodedata import category
 from anyascii import anyascii
 
 from bot.catalogue.model import Recipe
-from bot.catalogue.service import cooldown
+from bot.catalogue.service import collection, cooldown
 from bot.catalogue.service.work import generate_track
-from bot.catalogue.store import collection
 from bot.core import deadlines
 from bot.core.database import Sql
 from bot.core.refusal import Gone, Refusal

@@ -1,6 +1,6 @@
 """Who may use the workshop, and how much. All of it is checked before any work is done."""
 
-from bot.catalogue.store import collection
+from bot.catalogue.service import collection
 from bot.core.database import Sql
 from bot.core.refusal import Refusal
 from bot.servers import service as settings

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from bot.catalogue.model import Listing, Saved
-from bot.catalogue.service import listings
-from bot.catalogue.store import collection
+from bot.catalogue.service import collection, listings
 from bot.core import deadlines
 from bot.core.refusal import Refusal
 from bot.core.service import Service
