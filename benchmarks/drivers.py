@@ -13,10 +13,10 @@ from random import Random
 from statistics import mean
 
 from bot.drivers.autopilot import autopilot
+from bot.drivers.choosing import generated
 from bot.drivers.computer import Level, choose
 from bot.drivers.daily import daily_track
 from bot.drivers.outlook import Outlook
-from bot.drivers.proving import first_proven
 from bot.drivers.solver import Solution, solve
 from bot.game.highlights import highlight
 from bot.game.medals import Medal, medal_for
@@ -25,7 +25,7 @@ from bot.game.race import Car, Event, Pick, Race, Status
 from bot.game.referee import Ruling, Verdict, rulings, to_move
 from bot.game.result import places, winners
 from bot.game.rules import PRESETS, Preset, Rules
-from tracks.generate import candidates
+from tracks.generate import Kind, Spec
 from tracks.library import library
 from tracks.track import Track
 
@@ -160,7 +160,7 @@ def report_seats() -> None:
         seats("library", solved, rotating, ["club"] * size, seeds)
     seats("library", solved, Rules(order="turns"), ["champion"] * 2, 5)
     # Between two champions each track favours a seat, so many tracks say more than many races.
-    tracks = (first_proven(candidates(seed)).track for seed in range(200))
+    tracks = (generated(seed, Spec(), Kind.CIRCUIT).track for seed in range(200))
     seats("generated", _solved(tracks, rotating), rotating, ["champion"] * 2, 1)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tracks.generate.choices import Hazards, Length, Twist
+from tracks.generate.choices import Hazards, Kind, Length, Twist
 
 MAX_SEED = 999_999_999
 
@@ -14,6 +14,7 @@ class Recipe(NamedTuple):
     length: Length = Length.MEDIUM
     twist: Twist = Twist.TWISTY
     hazards: Hazards = Hazards.NONE
+    kind: Kind = Kind.CIRCUIT
 
 
 class Saved(NamedTuple):

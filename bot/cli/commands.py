@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 from bot.cli.terminal import BAD_INPUT, BadInput, complain, say
 from bot.host import SetupError
-from tracks.generate import Hazards, Length, Twist
+from tracks.generate import Hazards, Kind, Length, Spec, Twist
 from tracks.track import TrackError
 
 app = typer.Typer(
@@ -143,15 +143,16 @@ def check(track: TrackName, png: Preview = None) -> None:
 def generate(
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same track.")],
     output: Output,
+    kind: Kind = Kind.CIRCUIT,
     length: Length = Length.MEDIUM,
     twist: Twist = Twist.TWISTY,
     hazards: Hazards = Hazards.NONE,
     png: Preview = None,
 ) -> None:
-    """Make a circuit from a seed."""
+    """Make a track from a seed."""
     from bot.cli import workshop
 
-    workshop.generate(seed, length, twist, hazards, output, png)
+    workshop.generate(seed, Spec(length, twist, hazards), kind, output, png)
 
 
 @track_app.command()

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from bot.cli import files, track_file
 from bot.cli.terminal import count, say
-from bot.drivers.proving import Proof, best_race, first_proven, prove
+from bot.drivers.choosing import generated
+from bot.drivers.proving import Proof, best_race, prove
 from bot.drivers.solver import solve
 from bot.game.rules import Rules
 from bot.scenes import track_scene
 from renderers.boards.board import draw
 from tracks import library
-from tracks.generate import Hazards, Length, Twist, candidates
+from tracks.generate import Kind, Spec
 from tracks.text import MAX_NAME, placed, write_track
 from tracks.trace import TraceError, trace
 from tracks.trace.limits import MAX_PICTURE_BYTES
@@ -40,11 +41,9 @@ def check(typed: str, png: Path | None) -> None:
         say(source.at(point, NARROW))
 
 
-def generate(
-    seed: int, length: Length, twist: Twist, hazards: Hazards, output: Path, png: Path | None
-) -> None:
+def generate(seed: int, spec: Spec, kind: Kind, output: Path, png: Path | None) -> None:
     files.check_distinct([], output, png)
-    _save(first_proven(candidates(seed, length, twist, hazards)), output, png)
+    _save(generated(seed, spec, kind), output, png)
 
 
 def trace_picture(image: Path, output: Path, png: Path | None, seen: Path | None) -> None:

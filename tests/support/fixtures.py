@@ -5,6 +5,7 @@ import secrets
 import pytest
 
 from bot.core.workers import Workers
+from tests.support.dailies import remembered_daily
 from tests.support.simulation import Simulation
 from tests.support.world import World
 
@@ -21,7 +22,8 @@ def workers():
 async def world(tmp_path, workers, caplog, request, monkeypatch):
     """The real bot on a real file, in a simulated Discord. Any logged error fails the test."""
     random.seed(request.node.name)  # seats, starts and calendars go by lot
-    dice = random.Random(request.node.name)  # and so do a trial's fresh tracks
+    dice = random.Random(0)  # and so do a trial's fresh tracks, which every test shares
+    monkeypatch.setattr("bot.trials.service.trials.daily_track", remembered_daily)
     monkeypatch.setattr(secrets, "token_hex", lambda length=32: dice.randbytes(length).hex())
     monkeypatch.setattr(secrets, "randbelow", dice.randrange)
     world = World(tmp_path / "races.db", workers)

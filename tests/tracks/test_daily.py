@@ -1,50 +1,50 @@
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
+from itertools import pairwise
 
-import cv2
-import numpy as np
-import pytest
+from bot.drivers.daily import candidates_for, daily_track, kind_on
+from bot.drivers.short_sighted import short_sighted_moves
+from bot.drivers.solver import solve
+from bot.game.rules import Rules
+from tracks.generate import KINDS, Kind
+from tracks.text import read_track
 
-from bot.drivers.daily import DAILY_PARS, daily_track
-from bot.game.rules import MAX_CARS
-from tests.tracks.circuits import windings
-from tracks.generate import candidates
-
-WEEK = [  # islands (none in a sprint, two in a figure of eight), oil, hill
-    (1, False, False),
-    (0, True, False),
-    (1, False, True),
-    (2, False, False),
-    (1, True, False),
-    (0, False, True),
-    (0, True, True),
-]
-made = cache(lambda seed, weekday: daily_track(seed, date.fromordinal(1 + weekday)))
+MONDAY = date(2027, 1, 11)
 
 
-def islands(track):
-    """The middle of each."""
-    walls = (np.asarray(track.road.image()) == 0).astype(np.uint8)
-    return (cv2.connectedComponentsWithStats(walls)[3][2:] / track.road.samples - 0.5).tolist()
+@cache
+def chosen(days_on):
+    return next(candidates_for("one secret", MONDAY + timedelta(days_on)))
 
 
-@pytest.mark.parametrize("seed", ["one secret", 2**80])
-@pytest.mark.parametrize("weekday", range(7))
-def test_each_day_has_its_own_kind_of_short_track(seed, weekday):
-    proof = made(seed, weekday)
-    track = proof.track
-    assert proof.par in DAILY_PARS and proof.narrow == ()
-    assert (len(islands(track)), track.has_oil, track.has_hill) == WEEK[weekday]
-    assert len(track.starts) >= MAX_CARS
-    assert track.height <= track.width + 1 <= 54
-    if weekday == 3:
-        assert sorted(windings(track, islands(track))) == [-1, 1]
+def test_the_kinds_take_turns_and_half_of_the_days_have_a_choice():
+    kinds = [kind_on(MONDAY + timedelta(day)) for day in range(364)]
+    assert set(kinds) == set(Kind)
+    assert all(today != tomorrow for today, tomorrow in pairwise(kinds))
+    assert all(len(set(kinds[weekday::7])) >= 3 for weekday in range(7))
+    assert sum(KINDS[kind].has_choice for kind in kinds) >= 364 / 2
+
+
+def test_the_week_climbs():
+    week = [chosen(day) for day in range(7)]
+    losses = [found.loss for found in week]
+    assert losses[0] <= 1 and losses[6] >= 3
+    assert losses[0] < losses[3] < losses[6]
+    assert all(14 <= found.par <= 30 and abs(found.gap) <= 2 for found in week)
 
 
 def test_a_seed_and_a_day_give_one_track():
-    assert daily_track("one secret", date.fromordinal(2)) == made("one secret", 1) != made(2**80, 1)
+    track = daily_track("one secret", MONDAY).track
+    assert track.digest == chosen(0).track.digest
+    assert track.digest != daily_track("another", MONDAY).track.digest
 
 
-def test_a_seed_of_release_1_0_0_still_gives_its_track():
-    track = next(candidates(42))
-    assert (track.name, track.digest[:16]) == ("Thunder Otter Run", "c8c22c7f39adc9f7")
+def test_the_short_sighted_driver_loses_nothing_on_a_straight_and_much_to_oil():
+    def loss(*rows):
+        track = read_track("\n".join(rows))
+        solution = solve(track, Rules())
+        return short_sighted_moves(track, solution) - solution.par
+
+    assert loss("S" + "." * 30 + "F") == 0
+    # Only a car that first turns back for a run-up can cross the oil at any speed.
+    assert loss("." * 7 + "#" * 31, "......S" + "~" * 30 + "F") > 10

@@ -8,7 +8,7 @@ from bot.drivers.solver import solve
 from bot.game.rules import MAX_CARS, Rules
 from tracks.checks.narrows import narrow
 from tracks.checks.shortcuts import check
-from tracks.generate import Hazards, Length, Twist, candidates
+from tracks.generate import Hazards, Kind, Length, Spec, Twist, designs
 from tracks.text import read_track, write_track
 
 PARS = {Length.SHORT: range(15, 24), Length.MEDIUM: range(22, 33), Length.LONG: range(32, 46)}
@@ -21,6 +21,10 @@ CASES = [
     (2**64, Length.LONG, Twist.GENTLE, Hazards.NONE),
     (3, Length.LONG, Twist.WILD, Hazards.NONE),
 ]
+
+
+def candidates(seed, *spec):
+    return (design.track for design in designs(seed, Spec(*spec), Kind.CIRCUIT))
 
 
 @cache

@@ -1,30 +1,29 @@
-"""Circuits from a seed."""
+"""Tracks from a seed."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
+from typing import TYPE_CHECKING
 
-from tracks.generate.choices import Hazards, Length, Twist
-from tracks.generate.names import circuit_name
-from tracks.track import Track, TrackError
+from tracks.generate.choices import Hazards, Kind, Length, Spec, Twist
+from tracks.generate.kinds import KINDS, design_of
+from tracks.generate.names import circuit_name, name_for
+from tracks.track import TrackError
 
-__all__ = ["Hazards", "Length", "Twist", "candidates"]
+if TYPE_CHECKING:
+    from tracks.generate.design import Design
 
-ATTEMPTS = 6
+__all__ = ["KINDS", "Hazards", "Kind", "Length", "Spec", "Twist", "designs"]
+
+ATTEMPTS = 24
 
 
-def candidates(
-    seed: int,
-    length: Length = Length.MEDIUM,
-    twist: Twist = Twist.TWISTY,
-    hazards: Hazards = Hazards.NONE,
-) -> Iterator[Track]:
-    """Circuits for the solver to prove: take the first that it does. Hazards keep the shape."""
-    # The bot names the choices in its commands, but only its worker needs NumPy and OpenCV.
-    from tracks.generate.circuit import circuit
-
-    rng = Random(f"{seed} {length} {twist}")
-    name = circuit_name(rng)
+def designs(seed: int | str, spec: Spec, kind: Kind) -> Iterator["Design"]:
+    """Named tracks for the solver to choose from."""
+    rng = Random(f"{seed} {spec.length} {spec.twist}")
+    name = circuit_name(rng) if kind is Kind.CIRCUIT else ""
     for _ in range(ATTEMPTS):
         with suppress(TrackError):
-            yield circuit(rng, name, length, twist, hazards)
+            made = design_of(kind, rng, spec)
+            yield made._replace(track=replace(made.track, name=name or name_for(made.track)))

@@ -2,6 +2,8 @@
 
 from random import Random
 
+from tracks.track import Track
+
 _LOOKS = (
     "Amber Autumn Blue Bright Copper Crimson Dusty Emerald Flying Frosty Golden Hidden Indigo "
     "Jade Little Lucky Midnight Misty Northern Old Rolling Rusty Scarlet Silver Sleepy Summer "
@@ -22,3 +24,8 @@ def circuit_name(rng: Random) -> str:
 
 def sprint_name(rng: Random) -> str:
     return " ".join(rng.choice(words.split()) for words in (_LOOKS, _PLACES, _SPRINTS))
+
+
+def name_for(track: Track) -> str:
+    """A name that comes from the picture, and so tells nobody anything about the seed."""
+    return (circuit_name if track.line else sprint_name)(Random(track.digest))

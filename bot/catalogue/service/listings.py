@@ -13,11 +13,13 @@ from bot.core.database import Sql
 from bot.core.refusal import Refusal
 from bot.core.service import Seam, Service
 from tracks import library
+from tracks.generate import KINDS, Kind
 from tracks.track import Track
 
 MOST_NAMED = 8  # of the tracks that a beginning could mean
 
-_SEEDED = re.compile(r"fresh-([0-9]{1,9})")
+_RACE_KINDS = [kind for kind, traits in KINDS.items() if traits.suits_races]
+_SEEDED = re.compile(rf"fresh-(?:({'|'.join(_RACE_KINDS)})-)?([0-9]{{1,9}})")
 _OWN = re.compile(r"own-[0-9]+")
 # Before a slug, it means the library's track even where a server has its own of that name.
 _LIBRARY = "library-"
@@ -26,7 +28,7 @@ _LIBRARY = "library-"
 UNLISTED = Seam[tuple[re.Pattern[str], Callable[[Service, int, str], Awaitable[Track]]]]()
 
 
-FRESH = Listing("fresh", "Fresh track", "a newly generated circuit that nobody has raced")
+FRESH = Listing("fresh", "Fresh track", "a newly generated track that nobody has raced")
 
 
 def new_seed() -> int:
@@ -58,11 +60,13 @@ async def listed_in(sql: Sql, server: int) -> list[Listing]:
 async def listing_of(service: Service, server: int, typed: str) -> Listing:
     """The listing with this key, name or label, or the only one that begins so.
 
-    A fresh track gets its seed here.
+    A fresh track gets its seed and its kind here.
     """
     wanted, listed = _folded(typed), await listed_in(service.db, server)
     listing = _exactly(service, listed, wanted) or _beginning(listed, wanted)
-    return _seeded(new_seed()) if listing is FRESH else listing
+    if listing is FRESH:
+        return _seeded(Recipe(new_seed(), kind=random.choice(_RACE_KINDS)))
+    return listing
 
 
 def gives_a_seed(typed: str) -> bool:
@@ -73,8 +77,13 @@ def _folded(text: str) -> str:
     return " ".join(text.split()).casefold()
 
 
-def _seeded(seed: int) -> Listing:
-    return Listing(f"fresh-{seed}", FRESH.name, f"generated from seed {seed}")
+def _recipe(seeded: re.Match[str]) -> Recipe:
+    return Recipe(int(seeded[2]), kind=Kind(seeded[1] or Kind.CIRCUIT))
+
+
+def _seeded(recipe: Recipe) -> Listing:
+    seed = recipe.seed
+    return Listing(f"fresh-{recipe.kind}-{seed}", FRESH.name, f"generated from seed {seed}")
 
 
 def _exactly(service: Service, listed: list[Listing], wanted: str) -> Listing | None:
@@ -89,7 +98,7 @@ def _exactly(service: Service, listed: list[Listing], wanted: str) -> Listing | 
 def _by_code(service: Service, wanted: str) -> Listing | None:
     """The listing for a key that works whether or not a list shows it."""
     if seeded := _SEEDED.fullmatch(wanted):
-        return _seeded(int(seeded[1]))
+        return _seeded(_recipe(seeded))
     if wanted.startswith(_LIBRARY) and (slug := wanted.removeprefix(_LIBRARY)) in library.BLURBS:
         return _from_library(slug, wanted)
     if any(pattern.fullmatch(wanted) for pattern, _ in service.plugged(UNLISTED)):
@@ -148,7 +157,7 @@ async def track_of(service: Service, server: int, listing: Listing, user: int) -
     if seeded := _SEEDED.fullmatch(listing.key):
         service.workers.slow.admit()
         with cooldown.turn(service, user):
-            proof = await service.workers.slow.run(work.generate_track, Recipe(int(seeded[1])))
+            proof = await service.workers.slow.run(work.generate_track, _recipe(seeded))
         return proof.track
     for pattern, load in service.plugged(UNLISTED):
         if pattern.fullmatch(listing.key):

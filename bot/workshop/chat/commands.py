@@ -12,7 +12,7 @@ from bot.chat.reply import Reply
 from bot.workshop.chat import browsing, gallery, making
 from bot.workshop.chat.preview import maker_of
 from bot.workshop.service import saving
-from tracks.generate import Hazards, Length, Twist
+from tracks.generate import KINDS, Hazards, Kind, Length, Twist
 
 group = app_commands.Group(name="track", description="Find a track, or make your own")
 
@@ -28,13 +28,15 @@ async def add(reply: Reply, file: discord.Attachment | None = None) -> None:
 
 @slash(
     group,
-    "Design a new circuit, to race now or to save",
+    "Design a new track, to race now or to save",
+    kind="What sort of track",
     seed="The same number and choices give the same track",
     length="How long a lap is",
     twistiness="How much it bends",
     hazards="Oil, a hill or both",
 )
 @app_commands.choices(
+    kind=choices({kind: traits.name for kind, traits in KINDS.items()}),
     length=choices({Length.SHORT: "Short", Length.MEDIUM: "Medium", Length.LONG: "Long"}),
     twistiness=choices({Twist.GENTLE: "Gentle", Twist.TWISTY: "Twisty", Twist.WILD: "Wild"}),
     hazards=choices(
@@ -43,13 +45,14 @@ async def add(reply: Reply, file: discord.Attachment | None = None) -> None:
 )
 async def generate(
     reply: Reply,
+    kind: str = Kind.CIRCUIT.value,
     seed: Range[int, 0, MAX_SEED] | None = None,
     length: str = Length.MEDIUM.value,
     twistiness: str = Twist.TWISTY.value,
     hazards: str = Hazards.NONE.value,
 ) -> None:
     seed = listings.new_seed() if seed is None else seed
-    recipe = Recipe(seed, Length(length), Twist(twistiness), Hazards(hazards))
+    recipe = Recipe(seed, Length(length), Twist(twistiness), Hazards(hazards), Kind(kind))
     await making.generate(reply, recipe)
 
 

@@ -35,7 +35,7 @@ def about(draft: Draft, *, advise: bool) -> list[str]:
     if (recipe := draft.version.recipe) and not draft.version.edited:
         lines.append(
             f"-# `/track generate` makes this track again from seed {recipe.seed} · "
-            f"{recipe.length} · {recipe.twist} · hazards: {recipe.hazards}."
+            f"{recipe.kind} · {recipe.length} · {recipe.twist} · hazards: {recipe.hazards}."
         )
     return lines
 

@@ -1,18 +1,12 @@
-"""From a player's choices to a wish for the outline, and from the outline to a track."""
+"""A loop of bends and straights that never crosses or forks. Released seeds depend on all of it."""
 
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-
-from tracks.editing.curves import ROAD_WIDTH, Curve, curve, widen
-from tracks.editing.hazards import add_hill, add_oil
-from tracks.editing.layout import lay_out
-from tracks.generate.choices import Hazards, Length, Twist
+from tracks.editing.curves import curve
+from tracks.generate.choices import Length, Spec, Twist
+from tracks.generate.design import Design, lap_along
 from tracks.generate.outline import MAIN_STRAIGHT, Wish, outline
-from tracks.geometry import Road
-from tracks.polyline import Floats
-from tracks.track import Track
 
 APEX_WIDTH = 4.1
 TIGHT = 5.5  # the road narrows in bends up to this radius
@@ -44,31 +38,13 @@ RADII = {
 }
 
 
-def circuit(rng: Random, name: str, length: Length, twist: Twist, hazards: Hazards) -> Track:
-    wish = _wish(rng, length, twist)
+def design(rng: Random, spec: Spec) -> Design:
+    wish = _wish(rng, spec.length, spec.twist)
     bends = [
         bend._replace(width=APEX_WIDTH) if abs(bend.radius) <= TIGHT else bend
         for bend in outline(wish, rng)
     ]
-    road, centre = on_paper(curve(bends), rng, closed=True, turned=wish.height > wish.width)
-    return with_hazards(lay_out(road, centre, name=name), hazards)
-
-
-def on_paper(line: Curve, rng: Random, *, closed: bool, turned: bool) -> tuple[Road, Floats]:
-    """A line's road and its centre on the sheet, mirrored at random and perhaps on its side."""
-    points = line.points[:, ::-1] if turned else line.points
-    points = points * (rng.choice((1, -1)), rng.choice((1, -1)))
-    # Moving by whole squares keeps the main straight centred on a row of grid points.
-    points -= np.floor(points.min(axis=0) - ROAD_WIDTH / 2 - 0.6)
-    return widen(points, line.widths, closed=closed), points
-
-
-def with_hazards(track: Track, hazards: Hazards) -> Track:
-    if hazards in (Hazards.HILL, Hazards.BOTH):
-        track = add_hill(track)
-    if hazards in (Hazards.OIL, Hazards.BOTH):
-        track = add_oil(track)
-    return track
+    return lap_along(curve(bends), rng, turned=wish.height > wish.width)
 
 
 def _wish(rng: Random, length: Length, twist: Twist) -> Wish:
