@@ -25,6 +25,7 @@ from tracks.library import library
 from tracks.track import Track
 
 NAMES = ("Alice", "Bartholomew", "Дмитрий", "Zoë")
+CJK_NAMES = ("健太", "さくら", "민수", "张伟")
 RULES = Rules(crash="respawn", laps=5, speed_cap=4)
 
 # Runs the jobs that it is sent, then prints its peak resident size in kilobytes.
@@ -114,6 +115,12 @@ def main() -> None:
     )
     peak = peak_megabytes((draw, scene) for scene in scenes)
     print(f"a process that draws them, and My car: {peak:.0f} MB")
+    race, events = races[0][0]
+    latin, one, four = (
+        peak_megabytes([(draw, board_scene(race, names, events, to_move(race)))])
+        for names in (NAMES, (CJK_NAMES[0], *NAMES[1:]), CJK_NAMES)
+    )
+    print(f"a first CJK name adds {one - latin:.1f} MB, and four add {four - latin:.1f} MB")
     *_, (race, events) = turns(library()["mammoth"], 104, memory=104)
     peak = peak_megabytes([(draw_replay, replay_scene(race, NAMES, events))])
     print(f"a process that draws a replay of {race.round} rounds: {peak:.0f} MB")

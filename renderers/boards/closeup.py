@@ -150,9 +150,9 @@ def _title(bar: Canvas, focus: Focus, livery: Livery) -> None:
             right -= write(bar, str(abs(speed)), at, 28, WHITE, bold=True, align="right")
             bar.stamp((right - 14, middle), (Polygon(24, shapes.ARROW, towards), WHITE))
             right -= 38
-    if bar.width >= 460 and not (focus.moment and (across or down)):
+    if bar.width >= 460:
         words = caption("speed") if across or down else caption("at rest")
-        right -= write(bar, words, (right, middle), 24, MIST, align="right", room=150) + 10
+        right -= write(bar, words, (right, middle), 24, MIST, align="right", room=140) + 10
     room = right - 62
     moment = min(measure(worded(focus.moment, bar.language), 24), room * 2 // 3)
     left = 60 + write(bar, focus.name, (48, middle), 28, WHITE, bold=True, room=room - moment)

@@ -38,7 +38,7 @@ def draw_lesson(language: Language = ENGLISH) -> bytes:
         (
             _braking,
             caption("Brake early"),
-            caption("You slow down by only one each move."),
+            caption("Your speed can drop by only one each move."),
         ),
         (
             _walls,

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from renderers.kit.canvas import Box, Canvas
 from renderers.kit.page import GAP, HEADER, INNER, WIDTH, badge, heading, place_plate
+from renderers.kit.shapes import Rounded
 from renderers.kit.text import height_of, measure, write
-from renderers.palette import GOLD, GREY, INK, MIST, SLATE, WHITE, Livery
+from renderers.palette import GOLD, INK, MIST, SLATE, WHITE, Livery
 from words import ENGLISH, Language, Text, caption, worded
 
 MOST_ROWS = 20  # lines to a page; more would be unreadable at the size that Discord shows
@@ -57,10 +58,15 @@ class _Slot:
     width: int
     height: int
     size: int
+    tiled: bool = False  # so that it is not read as part of the column above it
 
     def write(self, row: Canvas, text: Text, size: int, colour: str, *, bold: bool) -> None:
         at = self.left + self.width / 2, self.top + self.height / 2
         room, height = self.width - 6, self.height
+        if self.tiled:
+            tile = SLATE if row.backdrop == INK else INK
+            row.stamp(at, (Rounded(room, height - 6, 6), tile))
+            row, room = row.on(tile), room - 4
         write(
             row,
             text,
@@ -99,7 +105,7 @@ def draw_table(table: Table, page: int = 0, language: Language = ENGLISH) -> byt
         _driver(row, table, index, beside[0].left if beside else INNER)
         for slot, cell in zip(slots, table.rows[index][2], strict=False):
             last, faint = slot is slots[-1], isinstance(cell, str) and cell.startswith("(")
-            slot.write(row, cell, slot.size, GOLD if last else GREY if faint else WHITE, bold=last)
+            slot.write(row, cell, slot.size, GOLD if last else MIST if faint else WHITE, bold=last)
     return canvas.png()
 
 
@@ -115,7 +121,8 @@ def _driver(row: Canvas, table: Table, index: int, right: int) -> None:
     if index < len(table.liveries) and (livery := table.liveries[index]):
         badge(row, (left + 19, middle), 36, livery)
         left += 48
-    write(row, name, (left, middle), 32, GOLD if own else WHITE, bold=own, room=right - left - 8)
+    colour, room = GOLD if own else WHITE, right - left - 8
+    write(row, name, (left, middle), 32, colour, bold=own, room=room, height=_ROW)
 
 
 def _slots_below(table: Table) -> list[_Slot]:
@@ -126,7 +133,7 @@ def _slots_below(table: Table) -> list[_Slot]:
     indent = _RANK - 8 if across < _MOST_BELOW else 8
     width = min((INNER - indent) // across, 84)
     return [
-        _Slot(indent + n % across * width, _ROW + n // across * _LINE - 4, width, _LINE, 26)
+        _Slot(indent + n % across * width, _ROW + n // across * _LINE - 4, width, _LINE, 26, True)
         for n in range(cells)
     ]
 

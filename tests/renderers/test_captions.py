@@ -85,7 +85,7 @@ def faults(said, lines):
     yield from (f"cut or left out: {it}" for it in said if "".join(it.split()) not in drawn)
     boxes = []
     for canvas, centre, line in lines:
-        if canvas.backdrop == PAPER and len(line.text) <= 2:
+        if not line.text or (canvas.backdrop == PAPER and len(line.text) <= 2):
             continue  # cars and checkpoints lie where the race has them
         left, top, right, bottom = corners(centre, line)
         if left < 0 or top < 0 or right > canvas.width or bottom > canvas.height:
