@@ -2,8 +2,9 @@
 
 from bot.catalogue.model import Recipe
 from bot.catalogue.service import listings
-from bot.chat.actions import BLUE, action, button
+from bot.chat.actions import action
 from bot.chat.context import Chat
+from bot.chat.controls import BLUE, Button
 from bot.chat.post import Post
 from bot.chat.reply import Reply
 from bot.drivers.computer import Level
@@ -14,7 +15,7 @@ from bot.trials.chat import daily
 from bot.trials.chat.school import school_button
 from bot.workshop.chat import making
 from tracks import library
-from words import Language, lines, say, worded
+from words import Language, label, lines, say
 
 TEXT = lines(
     "## 🏁 Racetrack",
@@ -31,12 +32,12 @@ TEXT = lines(
 async def send_menu(chat: Chat, channel: int, language: Language) -> int:
     buttons = [
         school_button(),
-        button("Race a computer", race(), BLUE, emoji="🤖"),
-        button("Today's track", daily.start(), BLUE, emoji="🏎️"),
-        button("Design a track", design(), BLUE, emoji="🛠️"),
+        Button(label("Race a computer"), race(), BLUE, emoji="🤖"),
+        Button(label("Today's track"), daily.start(), BLUE, emoji="🏎️"),
+        Button(label("Design a track"), design(), BLUE, emoji="🛠️"),
     ]
-    post = Post(worded(TEXT, language), rows=[buttons[:2], buttons[2:]])
-    return (await chat.channel(channel).send(**post.to_send())).id
+    menu = await Post(TEXT, rows=[buttons[:2], buttons[2:]]).in_(language)
+    return (await chat.channel(channel).send(**menu.to_send())).id
 
 
 @action("demo-race")
