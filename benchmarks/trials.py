@@ -66,7 +66,7 @@ def drives() -> list[play.Played]:
 
 
 async def add_daily(transaction: Transaction, server: int, ends: int, drivers: int) -> Trial:
-    trial = Trial(server, DAILY, "Daily", course(), ends, number=ends // DAY - 1)
+    trial = Trial(server, DAILY, course(), ends, number=ends // DAY - 1)
     trial = await trials.add(transaction, trial)
     for user in range(1, drivers + 1):
         race, events = drives()[user % STYLES]

@@ -3,9 +3,7 @@ from bot.admin.chat.refusals import REFUSALS
 from bot.admin.model import PURGE, TIDY
 from bot.admin.service import leftovers, removals
 from bot.admin.service.privacy import export
-from bot.admin.store import erasures
 from bot.chat.feature import HOLDS, ChatFeature
-from bot.trials.service.runs import LAST_ERASED
 
 FEATURE = ChatFeature(
     commands=[moderation.bar, moderation.unbar, moderation.strike, privacy.privacy],
@@ -17,7 +15,7 @@ FEATURE = ChatFeature(
         "guild_available": presence.joined,
         "guild_remove": presence.left,
     },
-    plugs=[LAST_ERASED.plug(erasures.last_of), HOLDS.plug(removals.is_held)],
+    plugs=[HOLDS.plug(removals.is_held)],
     refusals=REFUSALS,
     export=export,
 )

@@ -13,11 +13,10 @@ FEATURE = ChatFeature(
         No.BLOCKED: say("Another car is on that point. Pick another move."),
         No.HITS_WALL: say("That move crashes into the wall."),
         No.HITS_CAR: say("That move crashes into car {car}."),
-        No.STILL_RACING: (
-            say(
-                "You have a car running on this track, so the coach keeps quiet. "
-                "Ask again once it has finished."
-            )
+        No.STILL_RACING: say("No peeking! Finish your race on this track first."),
+        No.TRIAL_FIRST: say(
+            "No peeking! First finish your run in the trial on this track. "
+            "It closes <t:{closes}:R>."
         ),
     },
 )

@@ -1,4 +1,4 @@
-"""What a press on the pad means, in any race."""
+"""What a press on the pad means in any race, and who may see a track's lines."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum, auto
@@ -21,6 +21,7 @@ class No(Enum):
     HITS_WALL = auto()
     HITS_CAR = auto()
     STILL_RACING = auto()
+    TRIAL_FIRST = auto()
 
 
 _REFUSED: dict[Reason | None, No] = {
@@ -34,6 +35,9 @@ _REFUSED: dict[Reason | None, No] = {
 
 # Whether a person has a car running on the layout with this digest.
 RUNNING_ON = Seam[Callable[[Sql, int, str], Awaitable[bool]]]()
+# Given a server, a person or None for anyone, and a layout's digest: when the last trial on it
+# closes in which they could still make or finish a counted run, if there is one.
+STILL_TO_DRIVE = Seam[Callable[[Sql, int, int | None, str], Awaitable[int | None]]]()
 
 
 class WouldCrash(Refusal):
@@ -57,10 +61,28 @@ def check_pick(ruling: Ruling, *, sure: bool, liveries: Sequence[Livery] = BY_SE
         raise WouldCrash(No.HITS_CAR, car=liveries[ruling.other].number)
 
 
-async def is_racing_on(service: Service, user: int, track: Track) -> bool:
-    return any([await ask(service.db, user, track.digest) for ask in service.plugged(RUNNING_ON)])
+async def may_see_lines(service: Service, server: int, user: int | None, track: Track) -> bool:
+    """Whether someone may have a layout's best line, ghosts, replays and practice.
+
+    Not while that could help them in a counted run or a race. `None` is anyone in a channel.
+    """
+    return await _objection(service, server, user, track) is None
 
 
-async def check_may_advise(service: Service, user: int, track: Track) -> None:
-    if await is_racing_on(service, user, track):
-        raise Refusal(No.STILL_RACING)
+async def check_may_see_lines(
+    service: Service, server: int, user: int | None, track: Track
+) -> None:
+    if refusal := await _objection(service, server, user, track):
+        raise refusal
+
+
+async def _objection(
+    service: Service, server: int, user: int | None, track: Track
+) -> Refusal | None:
+    for still_to_drive in service.plugged(STILL_TO_DRIVE):
+        if closes := await still_to_drive(service.db, server, user, track.digest):
+            return Refusal(No.TRIAL_FIRST, closes=closes)
+    for is_running_on in service.plugged(RUNNING_ON):
+        if user and await is_running_on(service.db, user, track.digest):
+            return Refusal(No.STILL_RACING)
+    return None

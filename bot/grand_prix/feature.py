@@ -12,7 +12,7 @@ from bot.races.service.editing import HEAT_ENDED, RACE_STARTED
 from bot.races.service.lobby import CHANNEL_CLAIMS
 from bot.records.chat.profile import TITLES
 from bot.servers.service import BOT_RETURNED
-from bot.trials.service.runs import MAY_REOPEN, RUN_STARTED, RUN_STRUCK
+from bot.trials.service.runs import RUN_STARTED, RUN_STRUCK
 from bot.workshop.chat.cards import TRACK_USES
 
 FEATURE = ChatFeature(
@@ -23,7 +23,6 @@ FEATURE = ChatFeature(
         HEAT_ENDED.plug(flow.race_ended),
         RUN_STARTED.plug(organising.run_started),
         RUN_STRUCK.plug(titles.run_struck),
-        MAY_REOPEN.plug(store.is_open_stage),
         CHANNEL_CLAIMS.plug(entries.claim_channel),
         BILLINGS.plug(setup.billing),
         RACE_NAMES.plug(setup.race_names),

@@ -1,6 +1,6 @@
 from bot.chat.feature import ChatFeature
 from bot.driving.chat.help import FIRST_STEPS
-from bot.driving.service import RUNNING_ON
+from bot.driving.service import STILL_TO_DRIVE
 from bot.races.chat.commands import OTHER_DRIVES
 from bot.records.chat.leaderboard import OTHER_TABLES, OtherTable
 from bot.records.chat.profile import SECTIONS
@@ -13,7 +13,7 @@ from bot.trials.model.trial import CHALLENGE_POST, CLOSE, RESULTS
 from bot.trials.service import challenges, people, trials
 from bot.trials.service import daily as days
 from bot.trials.service.runs import RUN_FINISHED, RUN_STARTED, RUN_STRUCK
-from bot.trials.store import runs
+from bot.trials.store.trials import still_to_drive
 
 FEATURE = ChatFeature(
     commands=[daily.command, challenge.set_challenge],
@@ -34,17 +34,18 @@ FEATURE = ChatFeature(
         RUN_STARTED.plug(days.run_started),
         RUN_FINISHED.plug(challenges.run_changed),
         RUN_STRUCK.plug(challenges.run_changed),
+        trials.TRIAL_EXTENDED.plug(challenges.extended),
         trials.TRIAL_CLOSED.plug(challenges.closed),
         DAILY_CHANGED.plug(days.settings_changed),
         FIRST_STEPS.plug(school.school_button),
-        RUNNING_ON.plug(runs.is_running_on),
+        STILL_TO_DRIVE.plug(still_to_drive),
         OTHER_TABLES.plug(OtherTable(standings.month_button, standings.month_post)),
         OTHER_DRIVES.plug(standings.unfinished_lines),
         SECTIONS.plug(standings.profile_lines),
     ],
     refusals=REFUSALS,
     rows={"trial_id": "trials"},
-    tables={"trials": "server", "bulletins": "server"},
+    tables={"trials": "server", "bulletins": "server", "month_titles": "server"},
     export=people.export,
     erase=people.erase,
 )

@@ -10,7 +10,7 @@ from bot.chat.commands import suggest
 from bot.chat.context import chat_of
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import name
-from bot.trials.chat.words import heading
+from bot.trials.chat.words import heading, title
 from bot.trials.model.trial import ListedRun, Run
 from bot.trials.store import runs
 
@@ -40,7 +40,7 @@ async def chosen_run(reply: Reply, typed: str) -> Run:
 
 
 def the_run(run: Run) -> str:
-    return f"the run by {name(run.name)} in {heading(run.trial)}"
+    return f"the run by {name(run.name)} in {heading(run.trial)!s}"
 
 
 async def _listed(interaction: discord.Interaction, typed: str) -> list[ListedRun]:
@@ -57,4 +57,4 @@ async def _seen(interaction: discord.Interaction, channels: list[int | None]) ->
 
 def _label(listed: ListedRun) -> str:
     closing = datetime.fromtimestamp(listed.closes - 1, UTC)
-    return f"{listed.name}: {listed.title} to {closing.day} {closing:%b}, {listed.track}"
+    return f"{listed.name}: {title(listed.title)!s} to {closing.day} {closing:%b}, {listed.track}"

@@ -86,7 +86,7 @@ async def order(
         if motion is SeriesMotion.REMOVE:
             series.entrants[subject].entry = Entry.REMOVED
             if series.phase is Phase.OPEN and (user := series.entrants[subject].user):
-                await runs.strike_unfinished(transaction, series.open_trial, user)
+                await runs.strike_driver(transaction, series.open_trial, user)
         else:
             if series.phase is Phase.OPEN:
                 await close_now(service, transaction, series.open_trial)

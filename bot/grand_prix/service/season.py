@@ -75,8 +75,15 @@ async def _open_stage(
     season, now = series.the_season, service.now()
     season.closes, season.looked, season.driveable_for = season.close_for(now), now, 0
     season.news, season.reminding, season.reminded = StageNews.OPENED, [], False
-    title = f"Stage {series.run + 1} of {series.races}"
-    trial = Trial(series.server, STAGE, title, course, season.closes, series.channel)
+    trial = Trial(
+        series.server,
+        STAGE,
+        course,
+        season.closes,
+        series.channel,
+        stage=series.run + 1,
+        stages=series.races,
+    )
     fixture = fixture_on(course.track)
     fixture.trial = (await trials.open_trial(service, transaction, trial)).id
     series.calendar[series.run : series.run + 1] = [fixture]

@@ -17,7 +17,7 @@ from bot.drivers.computer import Level
 from bot.driving.chat import words
 from bot.driving.chat.coach import analysis_post
 from bot.driving.chat.words import crash_cause
-from bot.driving.service import check_may_advise
+from bot.driving.service import check_may_see_lines
 from bot.game.race import Event, Status
 from bot.game.result import places, running_order, to_go, winners
 from bot.races import store as heats
@@ -126,7 +126,7 @@ async def analyse(reply: Reply, heat_id: int) -> None:
     heat = await heats.load(reply.db, heat_id)
     if (seat := heat.seat_of(reply.person.id)) is None:
         raise Objection("The coach only talks to this race's drivers. Join the next one!")
-    await check_may_advise(reply.service, reply.person.id, heat.track)
+    await check_may_see_lines(reply.service, reply.server, reply.person.id, heat.track)
     events = await heats.events(reply.db, heat)
     solution = await reply.service.solutions.get(heat.track, heat.rules)
     await reply.say(

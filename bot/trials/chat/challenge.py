@@ -75,7 +75,7 @@ async def post_results(chat: Chat, trial_id: int) -> None:
     if waits_for_replay(chat.service, trial.closes):
         return  # and be tried again
     upload = await replay_if_free(chat.service, trial)
-    lines = ["## 🏁 Results", words.heading(trial), *await top_lines(chat.db, trial)]
+    lines = ["## 🏁 Results", str(words.heading(trial)), *await top_lines(chat.db, trial)]
     full_table = table_button(trial_id, "Full table")
     post = Post("\n".join(lines), upload, [[full_table, practise_button(trial_id)]])
     assert trial.channel and full_table.custom_id
@@ -97,7 +97,7 @@ async def _post(sql: Sql, trial: Trial, now: int) -> Post:
     names = names_of(await table.finishers(sql, trial.id, MAX_NAMED))
     if field > len(names):
         names.append(count(field - len(names), "other"))
-    lines = [f"⏱️ {words.heading(trial)}"]
+    lines = [f"⏱️ {words.heading(trial)!s}"]
     if not trial.is_open(now):
         lines.append(f"Closed, with {count(field, 'finisher')}.")
         return Post("\n".join(lines), rows=[[practise_button(trial.id)]])

@@ -10,9 +10,6 @@ REFUSALS: dict[Enum, Phrase] = {
     No.RUN_GONE: say("That run is no longer stored. Use your newest one, or try `/daily`."),
     No.CLOSED: say("That trial has closed. You can still practise on its track."),
     No.FINISH_FIRST: say("No peeking! Finish your own run first."),
-    No.NOT_FINAL: say(
-        "That trial may yet reopen, if I was away at its close. Try again in a minute."
-    ),
     No.MOVED_ON: say("That press was for an earlier move. Here is your run now."),
     No.NOTHING_TO_UNDO: say("There is no move to take back."),
     No.TOO_MANY_CHALLENGES: (

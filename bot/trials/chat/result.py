@@ -16,7 +16,7 @@ from bot.core.refusal import Refusal
 from bot.core.service import Service
 from bot.drivers.analysis import MoveCost, move_costs
 from bot.driving.chat.coach import analysis_post
-from bot.driving.service import check_may_advise
+from bot.driving.service import check_may_see_lines
 from bot.servers.chat.posting import lacking
 from bot.servers.service import check_not_barred
 from bot.trials.chat import words
@@ -24,7 +24,7 @@ from bot.trials.chat.daily import today_button
 from bot.trials.chat.run import Extra, drive_button, practise_button, show
 from bot.trials.chat.table import table_button
 from bot.trials.model.reasons import No
-from bot.trials.model.trial import DAILY, LESSON, Run, Sharing
+from bot.trials.model.trial import DAILY, LESSON, Run
 from bot.trials.service import daily
 from bot.trials.service.runs import own_run
 from bot.trials.store import runs
@@ -38,7 +38,7 @@ async def after_run(_: Service, run: Run) -> Extra:
     buttons = [Button("Analyse", analyse(run.id), emoji="🔎"), table_button(run.trial.id)]
     if not run.is_practice:
         buttons.append(practise_button(run.trial.id))
-    if run.counts and run.sharing is not Sharing.SHARED:
+    if run.counts and not run.shared:
         buttons.insert(0, Button("Share", share(run.id), GREEN, emoji="📣"))
     return Extra(buttons=buttons)
 
@@ -48,7 +48,7 @@ async def analyse(reply: Reply, run_id: int) -> None:
     run = await own_run(reply.db, run_id, reply.person)
     if not run.race.over:
         raise Refusal(No.FINISH_FIRST)
-    await check_may_advise(reply.service, reply.person.id, run.race.track)
+    await check_may_see_lines(reply.service, reply.server, reply.person.id, run.race.track)
     solution = await reply.service.solutions.get(run.race.track, run.race.rules)
     await reply.say(
         await asyncio.to_thread(
@@ -62,7 +62,7 @@ async def share(reply: Reply, run_id: int) -> None:
     async with reply.service.locks["share", run_id]:
         run = await own_run(reply.db, run_id, reply.person)
         await check_not_barred(reply.db, run.trial.server, reply.person.id)
-        if run.counts and run.sharing is not Sharing.SHARED:
+        if run.counts and not run.shared:
             text = await _boast(reply.service, run)
             if not _may_post(reply.interaction):
                 await reply.say(f"-# I cannot post for you here, so copy this:\n{text}")
@@ -86,7 +86,7 @@ async def _publish(reply: Reply, run: Run, text: str) -> None:
         await once.send(reply.chat, reply.server, reply.channel, Post(text, rows=[[drive]]), mark)
     except DELIVERY_ERRORS as error:
         raise Objection("Discord did not take that. Press **Share** again in a moment.") from error
-    await runs.set_sharing(reply.db, run.id, Sharing.SHARED)
+    await runs.note_shared(reply.db, run.id)
 
 
 async def _boast(service: Service, run: Run) -> str:
@@ -99,7 +99,7 @@ async def _boast(service: Service, run: Run) -> str:
         streak = await daily.streak_of(service, trial.server, run.user or 0)
         result += f" · 🔥 {streak.days}" if streak.days > 1 else ""
     return "\n".join(
-        (f"{result} · {name(run.name)}", *_squares(run, costs), f"-# {words.heading(trial)}")
+        (f"{result} · {name(run.name)}", *_squares(run, costs), f"-# {words.heading(trial)!s}")
     )
 
 

@@ -142,7 +142,7 @@ async def _post(service: Service, run: Run, note: str = "") -> Post:
             rows.append(extra.buttons)
     else:
         rows += judged_pad(_offered(run), partial(press, run.id, run.race.played))
-        is_cut_off = not run.is_practice and not run.trial.is_open(service.now())
+        is_cut_off = not run.is_practice and run.trial.final
         if is_cut_off and run.trial.purpose == DAILY:
             rows.append([todays_track_button()])
     if run.is_practice:

@@ -12,7 +12,7 @@ from bot.trials.chat import words
 from bot.trials.chat.daily import streak_line
 from bot.trials.chat.table import PAGE
 from bot.trials.model.daily import POINTS, POINTS_FOR_FINISHING, MonthLine
-from bot.trials.service import daily, people
+from bot.trials.service import daily
 from bot.trials.store import daily as dailies
 from bot.trials.store import runs, trials
 
@@ -42,7 +42,7 @@ async def turn_to(reply: Reply, month: int, page: int, _button: str) -> None:
 
 
 async def profile_lines(service: Service, server: int, user: int, reader: int) -> list[str]:
-    medals = await people.medals_of(service, server, user, reader)
+    medals = await runs.medals_of(service.db, server, user, reader)
     streak = await daily.streak_of(service, server, user)
     if not medals and not streak.best:
         return []
@@ -96,5 +96,5 @@ async def unfinished_lines(service: Service, user: int) -> list[str]:
         trial = await trials.load(service.db, trial_id)
         where = link(trial.server, trial.channel, trial.message) if trial.channel else "`/daily`"
         state = f"⏱️ **Your run**, closes {when(trial.closes)}"
-        lines.append(dotted(state, words.heading(trial), where))
+        lines.append(dotted(state, str(words.heading(trial)), where))
     return lines

@@ -12,11 +12,12 @@ from bot.core.database import Sql
 from bot.core.refusal import Refusal
 from bot.core.service import Service
 from bot.core.times import MINUTE
+from bot.driving.service import check_may_see_lines, may_see_lines
 from bot.trials.chat import words
 from bot.trials.chat.run import practise_button
 from bot.trials.chat.view import drive_of
 from bot.trials.model.trial import Trial
-from bot.trials.service.runs import check_may_see, leaders
+from bot.trials.service.tables import check_may_read, leaders
 from bot.trials.store import runs, table, trials
 from renderers.boards.replay import draw_replay
 
@@ -50,6 +51,8 @@ async def replay_if_free(service: Service, trial: Trial) -> Upload | None:
     """
     if service.locks["trial replay"].locked():
         return None
+    if not await may_see_lines(service, trial.server, None, trial.course.track):
+        return None
     try:
         return await _replay_of(service, trial)
     except Refusal:  # the worker died
@@ -63,7 +66,9 @@ async def _replay_of(service: Service, trial: Trial) -> Upload | None:
             drives = [drive_of(*leader) for leader in await leaders(transaction, trial)]
         if not drives:
             return None
-        scene = await asyncio.to_thread(scenes.runs_replay_scene, drives, caption=trial.title)
+        scene = await asyncio.to_thread(
+            scenes.runs_replay_scene, drives, caption=words.title(trial.title)
+        )
         return Upload(
             f"trial-{trial.id}.gif",
             await service.workers.slow.run(draw_replay, scene),
@@ -84,20 +89,20 @@ async def turn_to(reply: Reply, trial_id: int, page: int) -> None:
 @action("trial-replay")
 async def replay(reply: Reply, trial_id: int) -> None:
     trial = await trials.load(reply.db, trial_id)
-    await check_may_see(reply.service, reply.db, trial, reply.person.id)
+    await check_may_see_lines(reply.service, trial.server, reply.person.id, trial.course.track)
     own_turn = reply.service.locks["replay for", reply.person.id]
     if own_turn.locked():
         raise Objection("Your replay is on its way.")
     async with own_turn:
         upload = await _replay_of(reply.service, trial)
-    await reply.say(Post(f"🎞️ {words.heading(trial)}", upload) if upload else NOBODY_FINISHED)
+    await reply.say(Post(f"🎞️ {words.heading(trial)!s}", upload) if upload else NOBODY_FINISHED)
 
 
 async def _page(reply: Reply, trial_id: int, page: int) -> Post:
     reader = reply.person.id
     async with reply.db.transaction() as transaction:
         trial = await trials.load(transaction, trial_id)
-        await check_may_see(reply.service, transaction, trial, reader)
+        await check_may_read(transaction, trial, reader)
         field = await table.size(transaction, trial_id)
         last = max(field - 1, 0) // PAGE
         page = max(0, min(page, last))
@@ -112,7 +117,7 @@ async def _page(reply: Reply, trial_id: int, page: int) -> Post:
         f"closes {when(trial.closes)}" if is_open else "final",
         f"page {page + 1} of {last + 1}" if last else None,
     )
-    lines = [f"📋 {words.heading(trial)}", f"-# {about}"]
+    lines = [f"📋 {words.heading(trial)!s}", f"-# {about}"]
     lines += words.placings(shown, reader) or [NOBODY_FINISHED]
     if own and place and all(line.user != reader for line in shown):
         lines.append(f"\nYou are **#{place}**, with {count(own.car.round, 'move')}.")

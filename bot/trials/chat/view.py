@@ -11,11 +11,12 @@ from bot.core.database import Sql
 from bot.core.service import Service
 from bot.driving.chat import words as driving
 from bot.driving.chat.view import FIRST_HINT, advice, view_post
+from bot.driving.service import may_see_lines
 from bot.game.rules import MAX_CARS
 from bot.trials.chat import lessons, words
 from bot.trials.model.lessons import as_shown, is_passed, place_to_stop
 from bot.trials.model.trial import DAILY, LESSON, Run, Worth
-from bot.trials.service.runs import leaders
+from bot.trials.service.tables import leaders
 from bot.trials.store import runs, table
 from renderers.scene import Target
 
@@ -25,8 +26,9 @@ _Ghost = tuple[int | None, Run]  # with its place
 async def run_post(
     service: Service, run: Run, note: str, more: Sequence[str], rows: Sequence[Sequence[Control]]
 ) -> Post:
+    may_see = await may_see_lines(service, run.trial.server, run.user, run.race.track)
     async with service.db.transaction() as transaction:
-        ghosts = await _ghosts(transaction, run)
+        ghosts = await _ghosts(transaction, run) if may_see else []
         place = await table.place_of(transaction, run)
         field = await table.size(transaction, run.trial.id) if place else 0
     if run.trial.purpose == LESSON:
@@ -43,7 +45,7 @@ async def run_post(
         drive_of(place, run),
         ghosts=[drive_of(*ghost) for ghost in ghosts],
         chase=run.is_practice,
-        caption="Practice" if is_practice else run.trial.title,
+        caption="Practice" if is_practice else words.title(run.trial.title),
         medal=run.medal,
         target=Target(goal, "Stop here") if goal else None,
     )
@@ -75,11 +77,11 @@ def _where(run: Run) -> str:
 def _under_way(run: Run, ghosts: Sequence[_Ghost]) -> list[str]:
     trial, lines = run.trial, []
     if not run.events and run.is_practice:
-        lines += [f"Practice · {words.heading(trial)}", "It counts for nothing, so be bold."]
+        lines += [f"Practice · {words.heading(trial)!s}", "It counts for nothing, so be bold."]
         for _, ghost in ghosts:
             lines.append(f"👻 Chase a pale car: {ghost.car.round} moves, by {name(ghost.name)}")
     elif not run.events:
-        lines.append(f"⏱️ {words.heading(trial)}")
+        lines.append(f"⏱️ {words.heading(trial)!s}")
         if run.worth is Worth.COUNTED:
             lines.append(
                 "Finish in as few moves as you can. Your first run counts, and there is no clock. "
@@ -110,7 +112,7 @@ def _result(
     run: Run, ghosts: Sequence[_Ghost], place: int | None, field: int, now: int
 ) -> list[str]:
     trial = run.trial
-    lines = [words.verdict(run), words.heading(trial)]
+    lines = [words.verdict(run), str(words.heading(trial))]
     if run.is_practice and run.finished:
         lines += [words.against_ghost(run, ghost) for _, ghost in ghosts]
     if place and not trial.is_open(now):

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from bot.chat.text import count, dotted, name, names_of, plain, when
-from bot.core.times import DAY
 from bot.driving.chat.words import against_par, crash_cause
 from bot.game.checkpoints import missed_checkpoint
 from bot.game.medals import Medal, targets
 from bot.game.race import Hand
 from bot.game.rules import LAST_ROUND
 from bot.trials.model.daily import MonthLine
-from bot.trials.model.trial import DAILY, Placing, Run, Trial, Worth
+from bot.trials.model.trial import LESSON, STAGE, Placing, Run, Title, Trial, Worth
 from bot.trials.service.moves import last_pick
+from words import Text, brief, weekday_of
 
 MEDALS = {Medal.DIAMOND: "💎", Medal.GOLD: "🥇", Medal.SILVER: "🥈", Medal.BRONZE: "🥉"}
 FLAG = "🏁"
@@ -21,14 +21,23 @@ CLOSING_SOON = 15 * 60
 _LATE = "The trial closed before you finished, so this run does not count."
 _CAVEATS = {
     Worth.STRUCK: "A moderator struck this run out.",
-    Worth.SECOND_TRY: "You erased your data during this trial, so this run does not count.",
 }
 
 
-def heading(trial: Trial) -> str:
-    midway = trial.closes - DAY // 2  # each reader sees the date on which most of it falls
-    title = f"Daily, <t:{midway}:D>" if trial.purpose == DAILY else trial.title
-    return f"{title} · **{plain(trial.course.track.name)}**"
+def title(facts: Title) -> Text:
+    """With no markup, so that it suits a message, a menu or a picture."""
+    if facts.date:
+        return brief("Daily, {date}", date=weekday_of(facts.date))
+    if facts.purpose == STAGE:
+        return brief("Stage {number} of {stages}", number=facts.number or 1, stages=facts.of or 1)
+    if facts.purpose == LESSON:
+        return brief("Lesson {number}", number=facts.number or 1)
+    # Translators: a time trial that someone has set.
+    return brief("Challenge")
+
+
+def heading(trial: Trial) -> Text:
+    return title(trial.title) + f" · **{plain(trial.course.track.name)}**"
 
 
 def emoji_of(medal: Medal | None) -> str:
@@ -86,7 +95,7 @@ def caveats(run: Run, now: int) -> list[str]:
         lines.append(f"⚠️ A run ends at move {LAST_ROUND}, finished or not.")
     if run.is_practice:
         return lines
-    if not run.in_time and not trial.is_open(now):
+    if not run.in_time and trial.final:
         return [*lines, f"⌛ {_LATE}"]
     if not run.race.over and trial.closes - now < CLOSING_SOON:
         lines.append(f"⌛ This trial closes {when(trial.closes)}.")

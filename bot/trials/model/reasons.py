@@ -8,7 +8,6 @@ class No(Enum):
     RUN_GONE = auto()
     CLOSED = auto()
     FINISH_FIRST = auto()
-    NOT_FINAL = auto()
     MOVED_ON = auto()
     NOTHING_TO_UNDO = auto()
     TOO_MANY_CHALLENGES = auto()

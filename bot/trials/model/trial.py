@@ -1,10 +1,12 @@
 """A trial, one person's run in it, and a line of its table."""
 
-from dataclasses import dataclass
+import datetime
+from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from bot.core.deadlines import Job
+from bot.core.times import MINUTE
 from bot.game.medals import Medal, medal_for
 from bot.game.race import Car, Event, Race, Status
 from bot.game.rules import Rules
@@ -13,8 +15,10 @@ from tracks.track import Track
 
 RULES = Rules(crash="respawn", penalty=2)
 
-# What a trial is for. A higher feature may have a purpose of its own.
-DAILY, CHALLENGE, LESSON = "daily", "challenge", "lesson"
+GRACE = 5 * MINUTE  # after the close, in which a run that is under way may still finish
+
+# What a trial is for.
+DAILY, CHALLENGE, STAGE, LESSON = "daily", "challenge", "stage", "lesson"
 
 CLOSE = Job("trial-close", "trials")
 CHALLENGE_POST = Job("challenge", "trials", keeps_backing_off=True)
@@ -30,33 +34,51 @@ class Course(NamedTuple):
     rules: Rules = RULES
 
 
+class Title(NamedTuple):
+    """The facts from which a trial's name is worded."""
+
+    purpose: str
+    number: int | None  # of a lesson or a stage
+    of: int | None  # how many stages there are
+    date: datetime.date | None
+
+
 @dataclass(frozen=True)
 class Trial:
     server: int
     purpose: str
-    title: str  # short enough for a picture's heading, such as "Stage 2 of 5"
     course: Course
     closes: int
     channel: int | None = None
-    number: int | None = None  # no two in a server have the same purpose and number
+    _: KW_ONLY
+    number: int | None = None  # a daily's or a lesson's: a server has one of each number
+    stage: int | None = None  # of a season, counting from 1
+    stages: int | None = None
+    date: datetime.date | None = None  # a daily's, in its server's time zone
+    setter: int | None = None  # of a challenge
     message: int | None = None
+    opened: int = 0
+    length: int = 0  # the seconds of driving that it is owed
+    given_back: int = 0  # the seconds by which it has been extended
+    final: bool = False  # whether its close has run, after which nothing counts
     id: int = 0  # until it is stored
 
+    @property
+    def title(self) -> Title:
+        return Title(self.purpose, self.stage or self.number, self.stages, self.date)
+
     def is_open(self, now: int) -> bool:
-        return now < self.closes
+        """Whether a run may start."""
+        return not self.final and now < self.closes
+
+    def is_in_grace(self, now: int) -> bool:
+        return not self.final and self.closes <= now < self.closes + GRACE
 
 
 class Worth(StrEnum):
     COUNTED = "counted"
-    SECOND_TRY = "second_try"  # by someone who erased their first
     STRUCK = "struck"
     PRACTICE = "practice"
-
-
-class Sharing(StrEnum):
-    UNSHARED = "unshared"
-    SENDING = "sending"  # begun, and never confirmed
-    SHARED = "shared"
 
 
 @dataclass(frozen=True)
@@ -68,8 +90,8 @@ class Run:
     worth: Worth
     race: Race  # of one car
     events: tuple[Event, ...] = ()
-    in_time: bool = False  # whether it finished before the close
-    sharing: Sharing = Sharing.UNSHARED
+    in_time: bool = False  # whether it finished before the table was final
+    shared: bool = False
 
     @property
     def car(self) -> Car:
@@ -98,7 +120,7 @@ class ListedRun(NamedTuple):
 
     run: int
     name: str
-    title: str
+    title: Title
     track: str
     closes: int
     channel: int | None
@@ -110,4 +132,5 @@ class Placing(NamedTuple):
     user: int | None  # None once they have erased their data
     name: str
     rounds: int
+    overshoot: float  # past the finish, which ranks runs that are level on rounds
     medal: Medal | None

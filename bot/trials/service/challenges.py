@@ -22,7 +22,7 @@ async def set_challenge(
     course = await _course(service, server, person, track)
     async with service.db.transaction() as transaction:
         await _check_room(service, transaction, server, channel)
-        trial = Trial(server, CHALLENGE, "Challenge", course, service.now() + seconds, channel)
+        trial = Trial(server, CHALLENGE, course, service.now() + seconds, channel)
         trial = await open_trial(service, transaction, trial)
         await service.timer.put(transaction, CHALLENGE_POST, trial.id, service.now() + SHOW_GRACE)
     return trial
@@ -31,6 +31,11 @@ async def set_challenge(
 async def run_changed(service: Service, transaction: Transaction, run: Run) -> None:
     if run.trial.purpose == CHALLENGE:
         await service.timer.put(transaction, CHALLENGE_POST, run.trial.id, service.now())
+
+
+async def extended(service: Service, transaction: Transaction, trial: Trial) -> None:
+    if trial.purpose == CHALLENGE:
+        await service.timer.put(transaction, CHALLENGE_POST, trial.id, service.now())
 
 
 async def closed(service: Service, transaction: Transaction, trial: Trial) -> None:

@@ -11,8 +11,8 @@ from bot.servers import service as settings
 from bot.servers.model import Day, ServerSettings
 from bot.trials.model.daily import BULLETIN, TURN, MonthLine, Streak, streak
 from bot.trials.model.trial import DAILY, Run, Trial
-from bot.trials.service.runs import may_see
-from bot.trials.service.trials import fresh_course
+from bot.trials.service.tables import may_read
+from bot.trials.service.trials import fresh_course, open_trial
 from bot.trials.store import daily, trials
 
 QUIET_DAYS = 7  # with nobody driving, after which the post falls silent
@@ -24,16 +24,17 @@ async def today_in(service: Service, sql: Sql, server: int) -> Day:
 
 
 async def todays_trial(service: Service, server: int) -> Trial:
-    """Made when it is first wanted. It needs no deadline: it is closed once its time is past."""
+    """Made when it is first wanted."""
     async with service.locks["daily", server]:
         while True:
             today = await today_in(service, service.db, server)
             if trial := await trials.numbered(service.db, server, DAILY, today.number):
                 return trial
-            course = await fresh_course(service, _date(today.ends - DAY).date())
-            trial = Trial(server, DAILY, "Daily", course, today.ends, number=today.number)
+            date = _date(today.ends - DAY).date()
+            course = await fresh_course(service, date)
+            trial = Trial(server, DAILY, course, today.ends, number=today.number, date=date)
             async with service.db.transaction() as transaction:
-                await trials.add(transaction, trial)
+                await open_trial(service, transaction, trial)
 
 
 async def streak_of(service: Service, server: int, user: int) -> Streak:
@@ -64,7 +65,7 @@ async def month_table(
     since, until = (int(first_of(it).timestamp()) + DAY for it in (month, month + 1))
     today = await today_in(service, service.db, server)
     trial = await trials.numbered(service.db, server, DAILY, today.number)
-    if trial and trial.closes < until and not await may_see(service, service.db, trial, reader):
+    if trial and trial.closes < until and not await may_read(service.db, trial, reader):
         return await daily.month(service.db, server, since, trial.closes), True
     return await daily.month(service.db, server, since, until), False
 

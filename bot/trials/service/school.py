@@ -13,9 +13,8 @@ async def take_lesson(service: Service, server: int, person: Person, number: int
     course = await course_on(service, LESSONS[number].track, LESSONS[number].rules)
     async with service.db.transaction() as transaction:
         if (trial := await trials.numbered(transaction, server, LESSON, number)) is None:
-            title = f"Lesson {number}"
             trial = await trials.add(
-                transaction, Trial(server, LESSON, title, course, closes=0, number=number)
+                transaction, Trial(server, LESSON, course, closes=0, number=number, final=True)
             )
     return await practise(service, trial.id, person)
 

@@ -6,16 +6,22 @@ from dataclasses import replace
 from datetime import date
 
 from bot.core import deadlines
-from bot.core.database import Transaction
+from bot.core.database import Sql, Transaction
 from bot.core.service import Seam, Service
 from bot.drivers.daily import daily_track
 from bot.game.rules import Rules
-from bot.trials.model.trial import CLOSE, RULES, Course, Trial
+from bot.trials.model.closing import time_owed
+from bot.trials.model.trial import CLOSE, GRACE, RULES, Course, Trial
 from bot.trials.store import runs, trials
+from bot.trials.store.trials import load as load
 from tracks.track import Track
 
-# Runs once, in the transaction that closes a trial set by `open_trial`, whatever its purpose.
-TRIAL_CLOSED = Seam[Callable[[Service, Transaction, Trial], Awaitable[None]]]()
+# Each runs in the transaction that stores the change, for a trial of any purpose.
+_Hears = Callable[[Service, Transaction, Trial], Awaitable[None]]
+TRIAL_EXTENDED = Seam[_Hears]()  # after an outage; the trial has its new close
+TRIAL_CLOSED = Seam[_Hears]()  # once, when its table is final
+# Given the earliest close that would make up for an outage, answers with that or a later one.
+ROUND_CLOSE_UP = Seam[Callable[[Sql, Trial, int], Awaitable[int]]]()
 
 
 async def fresh_course(service: Service, day: date | None = None) -> Course:
@@ -40,31 +46,47 @@ async def course_on(service: Service, track: Track, rules: Rules = RULES) -> Cou
 
 
 async def open_trial(service: Service, transaction: Transaction, trial: Trial) -> Trial:
-    """Store a trial whose close will be heard of, and give it its id."""
-    trial = await trials.add(transaction, trial)
+    """Store a trial that is open from now, and give it its id."""
+    now = service.now()
+    trial = await trials.add(transaction, replace(trial, opened=now, length=trial.closes - now))
     await service.timer.put(transaction, CLOSE, trial.id, trial.closes)
     return trial
 
 
 async def extend(service: Service, transaction: Transaction, trial_id: int, closes: int) -> None:
-    """Put off the close, even one that passed in an outage. `TRIAL_CLOSED` then runs again."""
-    await trials.set_close(transaction, trial_id, closes)
-    for run in await runs.without_result(transaction, await trials.load(transaction, trial_id)):
-        if run.finished:  # after the old close, and so before the new one
-            await runs.save(transaction, replace(run, in_time=True))
-    await service.timer.put(transaction, CLOSE, trial_id, closes)
+    """Put off the close of a trial that is not final."""
+    if await trials.put_off(transaction, trial_id, closes, service.now()):
+        await service.timer.put(transaction, CLOSE, trial_id, closes)
 
 
 async def close_now(service: Service, transaction: Transaction, trial_id: int) -> None:
-    """Nothing finishes in time from here on. `TRIAL_CLOSED` follows in a moment, as ever."""
-    if await trials.close_early(transaction, trial_id, service.now()):
+    """Make it final, with no grace. `TRIAL_CLOSED` follows in a moment."""
+    if await trials.make_final(transaction, trial_id, service.now()):
         await service.timer.put(transaction, CLOSE, trial_id, service.now())
 
 
 async def close(service: Service, trial_id: int) -> None:
+    """Give back time that was lost, or wait for runs that are under way, or make it final."""
     async with service.db.transaction() as transaction:
-        trial = await trials.load(transaction, trial_id)
-        if await deadlines.is_pending(transaction, CLOSE, trial_id):
+        trial, now = await trials.load(transaction, trial_id), service.now()
+        if not await deadlines.is_pending(transaction, CLOSE, trial_id):
+            return
+        if trial.is_open(now):  # it was extended while this waited for the database
+            await service.timer.put(transaction, CLOSE, trial_id, trial.closes)
+        elif owed := time_owed(trial, service.outages):
+            await _give_back(service, transaction, trial, now + owed)
+        elif trial.is_in_grace(now) and await runs.any_under_way(transaction, trial_id):
+            await service.timer.put(transaction, CLOSE, trial_id, trial.closes + GRACE)
+        else:
+            await trials.make_final(transaction, trial_id, now)
             await deadlines.clear(transaction, CLOSE, trial_id)
             for hear in service.plugged(TRIAL_CLOSED):
-                await hear(service, transaction, trial)
+                await hear(service, transaction, replace(trial, final=True))
+
+
+async def _give_back(service: Service, transaction: Transaction, trial: Trial, closes: int) -> None:
+    for round_up in service.plugged(ROUND_CLOSE_UP):
+        closes = await round_up(transaction, trial, closes)
+    await extend(service, transaction, trial.id, closes)
+    for hear in service.plugged(TRIAL_EXTENDED):
+        await hear(service, transaction, replace(trial, closes=closes))

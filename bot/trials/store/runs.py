@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,15 +12,18 @@ from bot.core.database import Row, Sql
 from bot.core.refusal import Gone
 from bot.game.medals import Medal
 from bot.game.race import Car, Event, Race
-from bot.races.model.heat import NOBODY
 from bot.trials.model.reasons import No
-from bot.trials.model.trial import CHALLENGE, CLOSE, ListedRun, Run, Sharing, Trial, Worth
+from bot.trials.model.trial import CHALLENGE, ListedRun, Run, Trial, Worth
 from bot.trials.store import trials
 
 EXPORT_BATCH = 50  # runs to a query, so that moves get their turn between them
 MAX_LISTED = 2000
 FIRST = "worth != 'practice'"
 HAS_RESULT = "worth = 'counted' AND rounds IS NOT NULL"
+# What the driver of a row of `runs` was last seen to be called in its server.
+NAME = """coalesce((SELECT name FROM names WHERE user = runs.user
+    AND server = (SELECT server FROM trials WHERE id = runs.trial)), runs.name)"""
+_SELECT = f"SELECT *, {NAME} AS latest_name FROM runs"
 
 
 @dataclass
@@ -44,12 +48,12 @@ def _unpack(row: Row, trial: Trial) -> Run:
         row["id"],
         trial,
         row["user"],
-        row["name"],
+        row["latest_name"],
         Worth(row["worth"]),
         Race(course.track, course.rules, (drive.car,), drive.round, played, over),
         drive.events,
         row["rounds"] is not None,
-        Sharing(row["sharing"]),
+        bool(row["shared"]),
     )
 
 
@@ -77,22 +81,26 @@ async def save(sql: Sql, run: Run) -> None:
 
 async def load(sql: Sql, run_id: int, trial: Trial | None = None) -> Run:
     """Give its `trial`, if that is at hand."""
-    for row in await sql.run("SELECT * FROM runs WHERE id = ?", run_id):
+    for row in await sql.run(f"{_SELECT} WHERE id = ?", run_id):
         return _unpack(row, trial or await trials.load(sql, row["trial"]))
     raise Gone(No.RUN_GONE)
 
 
 async def first(sql: Sql, trial: Trial, user: int) -> Run | None:
     """Someone's first run in a trial, over or not."""
-    find = f"SELECT * FROM runs WHERE trial = ? AND user = ? AND {FIRST}"
+    find = f"{_SELECT} WHERE trial = ? AND user = ? AND {FIRST}"
     rows = await sql.run(find, trial.id, user)
     return _unpack(rows[0], trial) if rows else None
 
 
-async def without_result(sql: Sql, trial: Trial) -> list[Run]:
-    """First runs that ended after the close, or out of moves."""
-    find = f"SELECT * FROM runs WHERE trial = ? AND {FIRST} AND over AND rounds IS NULL"
-    return [_unpack(row, trial) for row in await sql.run(find, trial.id)]
+async def load_all(sql: Sql, trial: Trial, run_ids: list[int]) -> dict[int, Run]:
+    find = f"{_SELECT} WHERE runs.id IN (SELECT value FROM json_each(?))"
+    return {row["id"]: _unpack(row, trial) for row in await sql.run(find, json.dumps(run_ids))}
+
+
+async def any_under_way(sql: Sql, trial_id: int) -> bool:
+    find = "SELECT 1 FROM runs WHERE trial = ? AND worth = 'counted' AND NOT over LIMIT 1"
+    return bool(await sql.run(find, trial_id))
 
 
 async def practice(sql: Sql, user: int) -> Run | None:
@@ -100,8 +108,8 @@ async def practice(sql: Sql, user: int) -> Run | None:
     return await load(sql, rows[0]["id"]) if rows else None
 
 
-async def set_sharing(sql: Sql, run_id: int, sharing: Sharing) -> None:
-    await sql.write("UPDATE runs SET sharing = ? WHERE id = ?", sharing, run_id)
+async def note_shared(sql: Sql, run_id: int) -> None:
+    await sql.write("UPDATE runs SET shared = 1 WHERE id = ?", run_id)
 
 
 async def strike(sql: Sql, run_id: int) -> bool:
@@ -111,9 +119,9 @@ async def strike(sql: Sql, run_id: int) -> bool:
     return bool(await sql.run(update, run_id))
 
 
-async def strike_unfinished(sql: Sql, trial_id: int, user: int) -> None:
-    update = f"""UPDATE runs SET worth = 'struck'
-                 WHERE trial = ? AND user = ? AND {FIRST} AND NOT over"""
+async def strike_driver(sql: Sql, trial_id: int, user: int) -> None:
+    """Strike someone's run, finished or not, without anyone hearing of it."""
+    update = f"UPDATE runs SET worth = 'struck' WHERE trial = ? AND user = ? AND {FIRST}"
     await sql.write(update, trial_id, user)
 
 
@@ -132,21 +140,6 @@ async def has_any(sql: Sql, user: int) -> bool:
     return bool(await sql.run("SELECT 1 FROM runs WHERE user = ? LIMIT 1", user))
 
 
-async def is_running_on(sql: Sql, user: int, layout: str) -> bool:
-    """Whether someone is part of the way through their run in an open trial on a layout.
-
-    A daily has no deadline, but then no other trial or race has its layout.
-    """
-    return bool(
-        await sql.run(
-            f"""SELECT 1 FROM runs CROSS JOIN trials ON trials.id = trial
-                JOIN deadlines ON kind = ? AND subject = trial
-                WHERE user = ? AND {FIRST} AND NOT over AND layout = ?""",
-            *(CLOSE.kind, user, layout),
-        )
-    )
-
-
 async def open_challenges_of(sql: Sql, user: int, now: int) -> list[int]:
     rows = await sql.run(
         f"""SELECT trial FROM runs CROSS JOIN trials ON trials.id = trial
@@ -156,46 +149,53 @@ async def open_challenges_of(sql: Sql, user: int, now: int) -> list[int]:
     return [trial_id for (trial_id,) in rows]
 
 
-async def medals_of(sql: Sql, server: int, user: int) -> list[tuple[int, int, Medal | None]]:
-    """For each of someone's results: its trial, when that closes, and the medal."""
+async def medals_of(sql: Sql, server: int, user: int, reader: int) -> Counter[Medal | None]:
+    """Someone's results in a server, less those in tables that `reader` may not read yet."""
     rows = await sql.run(
-        f"""SELECT trial, closes, medal FROM runs CROSS JOIN trials ON trials.id = trial
-            WHERE user = ? AND server = ? AND {HAS_RESULT}""",
-        *(user, server),
+        f"""SELECT medal, count(*) FROM runs CROSS JOIN trials ON trials.id = trial
+            WHERE user = ? AND server = ? AND {HAS_RESULT} AND (final OR EXISTS (
+                SELECT 1 FROM runs WHERE trial = trials.id AND user = ? AND {FIRST} AND over))
+            GROUP BY medal""",
+        *(user, server, reader),
     )
-    return [(trial_id, closes, medal and Medal(medal)) for trial_id, closes, medal in rows]
+    return Counter({medal and Medal(medal): count for medal, count in rows})
 
 
 async def lately_finished(sql: Sql, server: int) -> list[ListedRun]:
     """Those of the latest trials first, in an order that gives away no result."""
     rows = await sql.run(
-        f"""SELECT runs.id, name, title, track_name, closes, channel
+        f"""SELECT runs.id AS run, {NAME} AS name, trials.*
             FROM trials INDEXED BY trials_by_close CROSS JOIN runs ON trial = trials.id
             WHERE server = ? AND {HAS_RESULT} ORDER BY closes DESC, runs.id DESC LIMIT ?""",
         *(server, MAX_LISTED),
     )
-    return [ListedRun(*row) for row in rows]
-
-
-async def trials_driven_by(sql: Sql, user: int) -> list[tuple[int, int]]:
-    """Each trial in which someone has a first run, and when it closes."""
-    rows = await sql.run(
-        f"""SELECT trial, closes FROM runs CROSS JOIN trials ON trials.id = trial
-            WHERE user = ? AND {FIRST}""",
-        user,
-    )
-    return [(trial_id, closes) for trial_id, closes in rows]
+    return [
+        ListedRun(
+            r["run"], r["name"], trials.title_of(r), r["track_name"], r["closes"], r["channel"]
+        )
+        for r in rows
+    ]
 
 
 async def anonymise(sql: Sql, user: int) -> None:
-    """A result stays under no name, so that nobody else's place changes. Other runs go."""
+    """A result stays under no name, so that nobody's place changes. Other runs go.
+
+    The dailies of one month in one server stay together, under the id of the first of them.
+    """
     await sql.write(f"DELETE FROM runs WHERE user = ? AND NOT ({HAS_RESULT})", user)
-    await sql.write("UPDATE runs SET user = NULL, name = ? WHERE user = ?", NOBODY, user)
+    await sql.write(
+        """UPDATE runs SET former = months.first FROM (
+               SELECT runs.id, min(runs.id) OVER (PARTITION BY server, substr(date, 1, 7)) AS first
+               FROM runs CROSS JOIN trials ON trials.id = trial WHERE user = ? AND date NOT NULL
+           ) AS months WHERE months.id = runs.id""",
+        user,
+    )
+    await sql.write("UPDATE runs SET user = NULL, name = '' WHERE user = ?", user)
 
 
 _DRIVEN = """
-    SELECT runs.id AS run, server, title AS trial, track_name AS track, closes, name, worth,
-        rounds, medal, sharing, drive
+    SELECT runs.id AS run, server, purpose AS trial, track_name AS track, closes, name, worth,
+        rounds, medal, shared, drive
     FROM runs CROSS JOIN trials ON trials.id = runs.trial
     WHERE user = ? AND runs.id > ? ORDER BY runs.id LIMIT ?
 """

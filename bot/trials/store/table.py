@@ -3,7 +3,7 @@
 from bot.core.database import Row, Sql
 from bot.game.medals import Medal
 from bot.trials.model.trial import Placing, Run
-from bot.trials.store.runs import FIRST, HAS_RESULT
+from bot.trials.store.runs import FIRST, HAS_RESULT, NAME
 
 _PLACED = f"FROM runs WHERE trial = ?1 AND {HAS_RESULT}"
 
@@ -16,7 +16,7 @@ async def size(sql: Sql, trial_id: int) -> int:
 async def placings(sql: Sql, trial_id: int, first: int = 0, limit: int = -1) -> list[Placing]:
     """From row `first`, counting from 0; all of them unless there is a `limit`."""
     rows = await sql.run(
-        f"""SELECT id, user, name, rounds, overshoot, medal {_PLACED}
+        f"""SELECT id, user, {NAME} AS name, rounds, overshoot, medal {_PLACED}
             ORDER BY rounds, overshoot DESC, id LIMIT ?2 OFFSET ?3""",
         *(trial_id, limit, first),
     )
@@ -26,7 +26,7 @@ async def placings(sql: Sql, trial_id: int, first: int = 0, limit: int = -1) -> 
         if number and _result(row) != _result(rows[number - 1]):
             place = first + number + 1
         medal = row["medal"] and Medal(row["medal"])
-        found.append(Placing(place, row["id"], row["user"], row["name"], row["rounds"], medal))
+        found.append(Placing(place, row["id"], row["user"], row["name"], *_result(row), medal))
     return found
 
 
@@ -39,7 +39,7 @@ async def place_of(sql: Sql, run: Run) -> int | None:
 async def finishers(sql: Sql, trial_id: int, limit: int) -> list[tuple[int | None, str]]:
     """The latest to set out of those who have a place, which says nothing of how they did."""
     rows = await sql.run(
-        f"""SELECT user, name FROM runs INDEXED BY runs_by_trial
+        f"""SELECT user, {NAME} FROM runs INDEXED BY runs_by_trial
            WHERE trial = ? AND {HAS_RESULT} ORDER BY id DESC LIMIT ?""",
         *(trial_id, limit),
     )

@@ -2,29 +2,42 @@
 
 import json
 from dataclasses import replace
+from datetime import date
 
 from pydantic import TypeAdapter
 
 from bot.catalogue.service import layouts
-from bot.core.database import Sql, Transaction
+from bot.core.database import Row, Sql, Transaction
 from bot.core.refusal import Gone
 from bot.game.rules import Rules
 from bot.trials.model.reasons import No
-from bot.trials.model.trial import CHALLENGE, Course, Trial
+from bot.trials.model.trial import CHALLENGE, Course, Title, Trial
 
 _RULES = TypeAdapter(Rules)
 
 
+# The fields of a trial that are stored as they are.
+_PLAIN = (
+    *("server", "purpose", "closes", "channel", "number", "stage", "stages", "setter", "message"),
+    *("opened", "length", "given_back"),
+)
+
+
 async def add(transaction: Transaction, trial: Trial) -> Trial:
-    track, par, start, rules = trial.course
+    track, par, (x, y), rules = trial.course
     await layouts.save(transaction, track)
-    [(trial_id,)] = await transaction.run(
-        """INSERT INTO trials (server, purpose, number, title, closes, channel,
-               layout, track_name, rules, par, start_x, start_y)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
-        *(trial.server, trial.purpose, trial.number, trial.title, trial.closes, trial.channel),
-        *(track.digest, track.name, _RULES.dump_json(rules).decode(), par, *start),
-    )
+    row = {column: getattr(trial, column) for column in _PLAIN} | {
+        "final": trial.final,
+        "date": trial.date and trial.date.isoformat(),
+        "layout": track.digest,
+        "track_name": track.name,
+        "rules": _RULES.dump_json(rules).decode(),
+        "par": par,
+        "start_x": x,
+        "start_y": y,
+    }
+    insert = f"INSERT INTO trials ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+    [(trial_id,)] = await transaction.run(f"{insert} RETURNING id", *row.values())
     return replace(trial, id=trial_id)
 
 
@@ -32,12 +45,19 @@ async def load(sql: Sql, trial_id: int) -> Trial:
     for row in await sql.run("SELECT * FROM trials WHERE id = ?", trial_id):
         track = replace(await layouts.load(sql, row["layout"]), name=row["track_name"])
         start, rules = (row["start_x"], row["start_y"]), _RULES.validate_json(row["rules"])
-        plain = "id", "server", "purpose", "title", "closes", "channel", "number", "message"
         return Trial(
+            id=trial_id,
             course=Course(track, row["par"], start, rules),
-            **{column: row[column] for column in plain},
+            date=title_of(row).date,
+            final=bool(row["final"]),
+            **{column: row[column] for column in _PLAIN},
         )
     raise Gone(No.TRIAL_GONE)
+
+
+def title_of(row: Row) -> Title:
+    day = row["date"] and date.fromisoformat(row["date"])
+    return Title(row["purpose"], row["stage"] or row["number"], row["stages"], day)
 
 
 async def numbered(sql: Sql, server: int, purpose: str, number: int) -> Trial | None:
@@ -46,30 +66,32 @@ async def numbered(sql: Sql, server: int, purpose: str, number: int) -> Trial | 
     return await load(sql, rows[0]["id"]) if rows else None
 
 
-async def closes(sql: Sql, trial_id: int) -> int:
-    for (time,) in await sql.run("SELECT closes FROM trials WHERE id = ?", trial_id):
-        return int(time)
-    raise Gone(No.TRIAL_GONE)
+async def make_final(sql: Sql, trial_id: int, now: int) -> bool:
+    """False if it was final already."""
+    update = "UPDATE trials SET final = 1, closes = min(closes, ?) WHERE id = ? AND NOT final"
+    return bool(await sql.run(f"{update} RETURNING 1", now, trial_id))
 
 
-async def note_erasure(sql: Sql, trial_id: int, now: int) -> None:
-    update = "UPDATE trials SET first_erasure = coalesce(first_erasure, ?) WHERE id = ?"
-    await sql.write(update, now, trial_id)
+async def put_off(sql: Sql, trial_id: int, closes: int, now: int) -> bool:
+    """False if it is final."""
+    update = """UPDATE trials SET closes = ?1, given_back = given_back + ?1 - max(closes, ?2)
+                WHERE id = ?3 AND NOT final RETURNING 1"""
+    return bool(await sql.run(update, closes, now, trial_id))
 
 
-async def first_erasure(sql: Sql, trial_id: int) -> int | None:
-    [(time,)] = await sql.run("SELECT first_erasure FROM trials WHERE id = ?", trial_id)
-    return None if time is None else int(time)
+async def still_to_drive(sql: Sql, server: int, user: int | None, layout: str) -> int | None:
+    """When the last trial on a layout closes in which someone could make or finish a counted run.
 
-
-async def close_early(sql: Sql, trial_id: int, now: int) -> bool:
-    """False if it was closed already."""
-    close = "UPDATE trials SET closes = ?2 WHERE id = ?1 AND closes > ?2 RETURNING 1"
-    return bool(await sql.run(close, trial_id, now))
-
-
-async def set_close(sql: Sql, trial_id: int, closes: int) -> None:
-    await sql.write("UPDATE trials SET closes = ? WHERE id = ?", closes, trial_id)
+    That is in this server, or in any where they have set out. Nobody's run is over for `None`.
+    """
+    [(closes,)] = await sql.run(
+        """SELECT max(closes) FROM trials INDEXED BY trials_not_final
+           LEFT JOIN runs ON trial = trials.id AND user = ?2 AND worth != 'practice'
+           WHERE layout = ?3 AND NOT final
+               AND iif(runs.id IS NULL, server = ?1, worth = 'counted' AND NOT over)""",
+        *(server, user, layout),
+    )
+    return None if closes is None else int(closes)
 
 
 async def set_message(sql: Sql, trial_id: int, message: int) -> None:

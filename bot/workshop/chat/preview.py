@@ -17,7 +17,7 @@ from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import plain
 from bot.core.refusal import Gone, Refusal
-from bot.driving.service import is_racing_on
+from bot.driving.service import may_see_lines
 from bot.workshop.chat import cards, texts, wording
 from bot.workshop.model import Draft, Edit, Maker, Paste
 from bot.workshop.service import drafts, edits, saving
@@ -56,7 +56,7 @@ async def show(reply: Reply, draft: Draft, note: str = "") -> None:
     sizes = "-# **Bigger** and **Smaller** change the length, and keep the road's width."
     about = wording.about(draft, advise=not note)
     track, par, line, narrow = draft.proof
-    if await is_racing_on(reply.service, reply.person.id, track):
+    if not await may_see_lines(reply.service, reply.server, reply.person.id, track):
         line = ()
         about.append("The best line is hidden while you have a car running on this track.")
     text = "\n".join(filter(None, [note, *about, sizes, f"-# {closing}"]))

@@ -42,7 +42,7 @@ async def notice(chat: Chat, series: Series) -> Post | None:
             post = await _opening(chat.service, series, trial)
         case StageNews.EXTENDED:
             post = Post(
-                f"⏳ I was away for a while, so there is more time for {words.heading(trial)}. "
+                f"⏳ I was away for a while, so there is more time for {words.heading(trial)!s}. "
                 f"It now closes {_closing(trial)}."
             )
         case StageNews.REMINDER:
@@ -71,7 +71,7 @@ async def tidy(chat: Chat, series: Series) -> None:
 
 
 def _title(trial: Trial) -> str:
-    return f"## 🏆 Grand Prix: {words.heading(trial)}"
+    return f"## 🏆 Grand Prix: {words.heading(trial)!s}"
 
 
 async def _opening(service: Service, series: Series, trial: Trial) -> Post:
@@ -88,7 +88,7 @@ async def _opening(service: Service, series: Series, trial: Trial) -> Post:
 async def _reminder(chat: Chat, series: Series, trial: Trial) -> Post | None:
     users = (series.entrants[number].user for number in series.the_season.reminding)
     present = [user for user in users if user and not await has_left(chat, series.server, user)]
-    text = f"⏰ You have yet to finish {words.heading(trial)}. It closes {when(trial.closes)}."
+    text = f"⏰ You have yet to finish {words.heading(trial)!s}. It closes {when(trial.closes)}."
     direct = f"{text} {link(series.server, series.channel)}"
     pings = await tell(chat, present, direct, f"reminder {trial.id}")
     if not pings:
@@ -100,7 +100,7 @@ async def _reminder(chat: Chat, series: Series, trial: Trial) -> Post | None:
 async def _results(service: Service, series: Series) -> Post:
     trial = await trials.load(service.db, series.calendar[series.run - 1].trial or 0)
     lines = [
-        f"## 🏁 {words.heading(trial)}",
+        f"## 🏁 {words.heading(trial)!s}",
         *await top_lines(service.db, trial, TOP),
         *([NO_RIVAL] if len(series.results[-1]) == 1 else []),
         f"### 🏆 Standings: {table.caption(series)}",
