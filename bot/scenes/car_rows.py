@@ -44,7 +44,7 @@ def _status(race: Race, seat: int, leader: int) -> Text:
         return caption("out")
     if car.status is Status.RETIRED:
         return caption("retired")
-    if car.shaken and car.round > race.round:
+    if car.shaken and car.round > race.round and not race.over:
         return caption("crashed")
     if to_go(race, car) >= NO_WAY // SQUARE:
         return ""
