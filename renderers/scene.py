@@ -107,6 +107,7 @@ class CarRow:
     ghost: bool = False
     due: bool = False  # the race is waiting for it
     won: bool = False
+    beyond: float | None = None  # squares past the line, where that breaks a tie
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,9 @@
 """The running order or the result, with a few words on each car."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 
-from bot.game.race import Race, Status
+from bot.game.race import Car, Race, Status
 from bot.game.result import places, running_order, to_go, winners
 from renderers.scene import CarRow
 from tracks.flood import NO_WAY, SQUARE
@@ -27,9 +28,18 @@ def car_rows_of(
             placed[seat] if placed else None,
             due=seat in due,
             won=seat in won,
+            beyond=_tie_break(race, race.cars[seat]) if race.over else None,
         )
         for seat in order
     )
+
+
+def _tie_break(race: Race, car: Car) -> float | None:
+    """How far it went past the line, if that parts it from a car that took as many moves."""
+    level = [it for it in race.cars if it.status is Status.FINISHED and it.round == car.round]
+    if car.status is Status.FINISHED and any(it.overshoot != car.overshoot for it in level):
+        return round(math.sqrt(car.overshoot), 2)
+    return None
 
 
 def _status(race: Race, seat: int, leader: int) -> Text:

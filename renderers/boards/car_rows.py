@@ -35,5 +35,8 @@ def draw_car_rows(canvas: Canvas, car_rows: Sequence[CarRow], liveries: Sequence
         room, at = width - left - 42, (width - 8, middle)
         name = measure(worded(car.name, row.language), 28, car.due)
         spare = room - min(name, room * 2 // 5 if isinstance(car.name, str) else room * 3 // 5)
-        room -= write(row, car.detail, at, 24, MIST, align="right", room=spare, whole=True)
+        detail = car.detail
+        if car.beyond is not None:
+            detail += f" ({worded(car.beyond, row.language)})"
+        room -= write(row, detail, at, 24, MIST, align="right", room=spare, whole=True)
         write(row, car.name, (left + 24, middle), 28, WHITE, bold=car.due, room=room)

@@ -9,10 +9,11 @@ from renderers.kit.canvas import Canvas
 from renderers.kit.shapes import Polygon, Rounded, Spot
 from renderers.kit.text import SMALLEST, measure, write
 from renderers.palette import INK, MIST
-from renderers.scene import Fate, Scene, Stroke
+from renderers.scene import CarRow, Fate, Scene, Stroke
 from words import Language, Text, caption, worded
 
-_ROW, _SAMPLE, _APART = 34, 40, 20
+KEY_ROW = 34
+_SAMPLE, _APART = 40, 20
 
 _Sample = Callable[[Canvas, Spot], None]
 Meaning = tuple[Text, _Sample]
@@ -52,6 +53,7 @@ def meanings(scene: Scene, hidden_stops: Collection[int] = ()) -> list[Meaning]:
             found.append((caption("your line"), _line(strokes[Stroke.DRIVEN].colour, 0)))
     if Stroke.GHOST in strokes:
         found.append((caption("ghost"), _line(strokes[Stroke.GHOST].ghost_colour, 0)))
+    found += tie_break(scene.standings)
     if scene.narrow:
         found.append((caption("narrow"), _swatch(palette.WARNING)))
     if any(focus.checkpoint is not None for focus in scene.focus):
@@ -65,24 +67,31 @@ def meanings(scene: Scene, hidden_stops: Collection[int] = ()) -> list[Meaning]:
     return found
 
 
+def tie_break(car_rows: Sequence[CarRow]) -> list[Meaning]:
+    if all(car.beyond is None for car in car_rows):
+        return []
+    # Translators: explains the figure in brackets after two drivers' equal moves
+    return [(caption("squares past the line, which break a tie"), _brackets)]
+
+
 def key_height(scene: Scene, width: int, language: Language) -> int:
     """Along the foot. It keeps one height from move to move, so that the pad under it stays put."""
     key = meanings(scene)
     if scene.focus:
-        return max(len(_rows(key, SMALLEST, width, language)), 2) * _ROW
-    return len(_rows(key, 24, width, language)) * _ROW
+        return max(len(_rows(key, SMALLEST, width, language)), 2) * KEY_ROW
+    return len(_rows(key, 24, width, language)) * KEY_ROW
 
 
 def draw_key(canvas: Canvas, key: Sequence[Meaning]) -> None:
     """Every meaning: on a row each if there is room, or else run together."""
     size, rows = 24, [[meaning] for meaning in key]
-    if canvas.width > canvas.height * 2 or len(rows) * _ROW > canvas.height:
+    if canvas.width > canvas.height * 2 or len(rows) * KEY_ROW > canvas.height:
         for size in range(24, SMALLEST - 1, -2):
             rows = _rows(key, size, canvas.width, canvas.language)
-            if len(rows) * _ROW <= canvas.height:
+            if len(rows) * KEY_ROW <= canvas.height:
                 break
     for n, row in enumerate(rows):
-        left, middle = 4, (n + 0.5) * min(canvas.height / len(rows), _ROW + 10)
+        left, middle = 4, (n + 0.5) * min(canvas.height / len(rows), KEY_ROW + 10)
         for words, sample in row:
             sample(canvas, (left + 15, middle))
             left += _SAMPLE
@@ -101,6 +110,10 @@ def _rows(key: Sequence[Meaning], size: int, width: int, language: Language) -> 
         rows[-1].append(meaning)
         left += needed + _APART
     return rows
+
+
+def _brackets(canvas: Canvas, at: Spot) -> None:
+    write(canvas, "( )", at, 24, MIST, align="centre")
 
 
 def _landing(fate: Fate) -> _Sample:

@@ -9,6 +9,7 @@ from PIL import GifImagePlugin, ImageChops
 
 from renderers.boards.bands import draw_winners
 from renderers.boards.car_rows import ROW, draw_car_rows
+from renderers.boards.key import KEY_ROW, draw_key, tie_break
 from renderers.boards.landmarks import height_needed
 from renderers.boards.view import View
 from renderers.kit.canvas import Box, Canvas, at_least
@@ -46,7 +47,9 @@ def _frames(replay: Replay, rounds: int, steps: int, language: Language) -> Iter
     height = max(height_needed(track, width, _PAPER), 200)
     paper = Box(GAP, HEADER, width, height)
     listed = Box(GAP, HEADER + height + GAP, width, math.ceil(len(replay.starts) / 2) * ROW)
-    sheet = Canvas.blank(_WIDTH, listed.top + listed.height + GAP, INK, language)
+    key = tie_break(replay.standings)
+    foot = Box(GAP, listed.top + listed.height, width, KEY_ROW * len(key))
+    sheet = Canvas.blank(_WIDTH, foot.top + foot.height + GAP, INK, language)
     inked = View.whole(sheet.part(paper), track, replay.liveries)
     inked.signposts()
     legs: dict[int, list[Leg]] = defaultdict(list)
@@ -74,6 +77,7 @@ def _frames(replay: Replay, rounds: int, steps: int, language: Language) -> Iter
             heading(canvas, track.name, dotted(replay.caption, now))
         car_rows = replay.standings if step == steps else entrants
         draw_car_rows(canvas.part(listed), car_rows, replay.liveries)
+        draw_key(canvas.part(foot), key if step == steps else ())
         yield canvas
 
 

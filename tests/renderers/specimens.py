@@ -39,7 +39,8 @@ def specimens():
     race, events = raced(oval, oval.starts[:2], [], laps=3)
     yield partial(draw, board_scene(race, NAMES, events, [0]))
     race, events = raced(WIDE, WIDE.starts[:2], [(1, 0)] * 2)
-    won = replace(race, cars=(replace(race.cars[0], status=Status.FINISHED), race.cars[1]))
+    cars = (replace(it, status=Status.FINISHED, overshoot=n) for n, it in enumerate(race.cars, 2))
+    won = replace(race, cars=tuple(cars))
     yield partial(draw_replay, replay_scene(replace(won, over=True), NAMES, events))
     yield draw_lesson.__wrapped__
     yield partial(draw_gallery, "Tracks", "", [Exhibit(11, WIDE, 120), Exhibit(12, oval, 19)])
@@ -68,6 +69,8 @@ def _boards(track):
     for status, winners in (Status.FINISHED, 1), (Status.FINISHED, 2), (Status.SURVIVED, 1):
         ended = (*(replace(it, status=status, round=123) for it in cars[:winners]), *cars[winners:])
         yield board_scene(replace(race, cars=ended, over=True), NAMES[1:], [], [])
+    tied = tuple(Car(starts[0], status=Status.FINISHED, round=23, overshoot=n) for n in (9, 5))
+    yield board_scene(replace(race, cars=tied, over=True), NAMES, [], [])
     alone, events = raced(track, starts[:1], [(1, 1)])
     yield analysis_scene(alone, NAMES, events, 0, starts[:2], {starts[0]: "+2"})
     yield track_scene(track, start_labels={starts[0]: "A"}, narrow=starts[1:2])

@@ -41,9 +41,9 @@ class Stretched(gettext.NullTranslations):
         return self.pgettext(place, one if n == 1 else many)
 
 
-PSEUDO = {
-    "long": Stretched("столкновение", 1.4, " "),
-    "unspaced": Stretched("次の手でクラッシュ", 0.7, ""),
+PSEUDO = {  # long words, and no spaces; named for places that will have no catalogue
+    "ru_BY": Stretched("столкновение", 1.4, " "),
+    "ja_JP": Stretched("次の手でクラッシュ", 0.7, ""),
 }
 
 
@@ -137,4 +137,4 @@ def test_the_fonts_have_every_character_of_a_catalogues_captions(language):
 
 
 def test_the_lesson_is_kept_for_each_language(seen):
-    assert draw_lesson("long") is draw_lesson("long") != draw_lesson("en")
+    assert draw_lesson("ru_BY") is draw_lesson("ru_BY") != draw_lesson("en")

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.game.play import play, retire
-from bot.game.race import Car, Pick, Race
+from bot.game.race import Car, Pick, Race, Status
 from bot.game.referee import judge, to_move
 from bot.game.rules import Rules
 from bot.scenes import analysis_scene, board_scene, car_scene, replay_scene, track_scene
@@ -134,6 +134,19 @@ def test_a_line_runs_on_over_a_finish_that_it_has_not_earned():
     track = build_track(["S.F..1"] * 3)
     line = [(0, 1), (1, 1), (3, 1), (4, 1), (5, 1), (4, 1), (2, 1)]
     assert track_scene(track, line=line).trails[0].points == (*line[:-1], (2.5, 1))
+
+
+@pytest.mark.parametrize(
+    ("finishes", "shown"),
+    [
+        ([(20, 9), (20, 5), (21, 16)], [3, 2.24, None]),
+        ([(20, 5), (20, 5)], [None, None]),
+    ],
+)
+def test_the_distance_past_the_line_is_shown_where_it_decides(finishes, shown):
+    cars = tuple(Car((29, 0), status=Status.FINISHED, round=n, overshoot=it) for n, it in finishes)
+    scene = board_scene(Race(STRAIGHT, Rules(), cars, over=True), NAMES, [], [])
+    assert [it.beyond for it in scene.standings] == shown
 
 
 def test_only_a_race_that_is_won_has_winners():
