@@ -12,6 +12,7 @@ from tracks.geometry import minus
 from tracks.progress import at_start
 from tracks.route import squares_to_go
 from tracks.track import Track, TrackError
+from words import say
 
 if TYPE_CHECKING:
     from tracks.generate.design import Design
@@ -69,7 +70,7 @@ class Measured:
 
 def _par(solution: Solution) -> int:
     if solution.par is None:
-        raise TrackError("No track came of that. Try another seed.")
+        raise TrackError(say("No track came of that. Try another seed."))
     return solution.par
 
 

@@ -11,6 +11,7 @@ from tracks.editing.layout import lay_out
 from tracks.generate.choices import Hazards
 from tracks.geometry import Road
 from tracks.track import Track, TrackError, build_track
+from words import say
 
 
 class Design(NamedTuple):
@@ -30,7 +31,7 @@ class Design(NamedTuple):
 
 
 def no_track() -> TrackError:
-    return TrackError("No track came of that. Try another seed.")
+    return TrackError(say("No track came of that. Try another seed."))
 
 
 def lap_along(line: Curve, rng: Random, *, turned: bool = False) -> Design:

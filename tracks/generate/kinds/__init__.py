@@ -5,14 +5,14 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracks.generate.choices import Kind, Spec
-from words import Text, brief
+from words import Brief, brief
 
 if TYPE_CHECKING:
     from tracks.generate.design import Design
 
 
 class Traits(NamedTuple):
-    name: Text
+    name: Brief
     has_choice: bool  # of two ways, which its designs carry
     suits_races: bool  # all start eight cars, but a town's streets leave little room to pass
 

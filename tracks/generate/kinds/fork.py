@@ -1,7 +1,7 @@
 """A sprint whose road divides: a wide sweep round an island, or a narrow wriggle beside it."""
 
 import cmath
-from itertools import pairwise
+from itertools import chain, pairwise
 from random import Random
 
 import numpy as np
@@ -56,7 +56,9 @@ def _corners(rng: Random, spec: Spec) -> list[list[complex]]:
         for _ in range(6):
             turn = cmath.rect(1, rng.uniform(-1.6, 1.6))
             parts = [[turn * at for at in part] for part in (before, sweep, wriggle, after)]
-            if fits([at for part in parts for at in part], 3.3):
+            # Rounding draws the corners in, but the ends have round places about them.
+            pads = [end + 2.3 * 1j**side for end in (parts[0][0], parts[3][-1]) for side in range(4)]
+            if fits([*chain(*parts), *pads], 1.5):
                 return parts
     raise no_track()
 
