@@ -6,7 +6,6 @@ Name the reports wanted, or none for all: strength, seats, medals, highlights.
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date
 from itertools import combinations, product
 from math import sqrt
 from random import Random
@@ -15,7 +14,6 @@ from statistics import mean
 from bot.drivers.autopilot import autopilot
 from bot.drivers.choosing import generated
 from bot.drivers.computer import Level, choose
-from bot.drivers.daily import daily_track
 from bot.drivers.outlook import Outlook
 from bot.drivers.solver import Solution, solve
 from bot.game.highlights import highlight
@@ -166,18 +164,16 @@ def report_seats() -> None:
 
 def report_medals() -> None:
     rules = Rules(crash="respawn")
-    dailies = [daily_track(day, date.fromordinal(1 + day)).track for day in range(35)]
-    for label, tracks in (("daily", dailies), ("library", list(library().values()))):
-        solved = _solved(tracks, rules)
-        print(f"\n{len(tracks)} {label} tracks, 3 seeds:", *Medal, "none")
-        for name in ("club", "beginner", "rookie"):
-            earned: Counter[Medal | None] = Counter()
-            for (track, solution), seed in product(solved, range(3)):
-                assert solution.start and solution.par
-                race, _ = drive(start(track, rules, [solution.start]), solution, [name], seed)
-                earned[medal_for(race.round, solution.par)] += 1
-            shares = (earned[medal] / earned.total() for medal in (*Medal, None))
-            print(f"{name:12}", *(f"{share:6.0%}" for share in shares))
+    solved = _solved(library().values(), rules)
+    print(f"\n{len(solved)} library tracks, 3 seeds:", *Medal, "none")
+    for name in ("club", "beginner", "rookie"):
+        earned: Counter[Medal | None] = Counter()
+        for (track, solution), seed in product(solved, range(3)):
+            assert solution.start and solution.par
+            race, _ = drive(start(track, rules, [solution.start]), solution, [name], seed)
+            earned[medal_for(race.round, solution.par)] += 1
+        shares = (earned[medal] / earned.total() for medal in (*Medal, None))
+        print(f"{name:12}", *(f"{share:6.0%}" for share in shares))
 
 
 def report_highlights() -> None:

@@ -58,7 +58,7 @@ def _misses(measured: Measured, kind: Kind, aim: Aim | None) -> Iterator[tuple[i
     par = measured.par
     yield 1, _outside(par, aim.pars) / 2 if aim else 0
     if kind is Kind.SPEEDWAY:
-        yield 1, _UNTRUE * (measured.brakes_from < FAST)
+        yield 0, _UNTRUE * (measured.brakes_from < FAST)
     if aim:
         yield 1, _outside(measured.loss, aim.losses)
     if KINDS[kind].has_choice:

@@ -1,18 +1,19 @@
 """The track of the day."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from itertools import chain
 from random import Random
 from typing import NamedTuple
 
 from bot.drivers.choosing import Aim, best_first
 from bot.drivers.measures import Measured
-from bot.drivers.proving import Proof, first_proven
+from bot.drivers.proving import Proof, prove
 from tracks.generate import Hazards, Kind, Length, Spec, Twist
 from tracks.generate.names import name_for
 from tracks.library import FIRST, library
+from tracks.track import TrackError
 
 # Four weeks, from Monday. A kind falls only on days that it can be made gentle or hard enough for.
 ROTA = """
@@ -56,6 +57,7 @@ def candidates_for(seed: int | str, day: date) -> Iterator[Measured]:
 
 def daily_track(seed: int | str, day: date) -> Proof:
     """A proven track that suits the day, always the same for a seed and a day."""
-    tracks = (found.track for found in candidates_for(seed, day))
-    named = (replace(track, name=name_for(track)) for track in tracks)
-    return first_proven(chain(named, [library()[FIRST]]))
+    for found in candidates_for(seed, day):
+        with suppress(TrackError):
+            return prove(replace(found.track, name=name_for(found.track)))._replace(line=found.line)
+    return prove(library()[FIRST])

@@ -1,14 +1,17 @@
 """What the solver makes of a generated track. Each measure is taken only when it is asked for."""
 
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from math import dist
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.drivers.short_sighted import short_sighted_moves
 from bot.drivers.solver import Solution, best_line, solve
 from bot.game.play import start
+from bot.game.race import Car
 from bot.game.rules import Rules
-from tracks.geometry import minus
+from tracks.geometry import Point, minus
 from tracks.progress import at_start
 from tracks.route import squares_to_go
 from tracks.track import Track, TrackError
@@ -31,7 +34,11 @@ class Measured:
 
     @cached_property
     def solution(self) -> Solution:
-        return solve(self.track, Rules())
+        """Its start is the one nearest the middle of the grid from which par can be driven."""
+        solution, row = solve(self.track, Rules()), self.track.front_row
+        par = _par(solution)
+        best = (point for point in row if solution.moves_to_go(Car(point)) == par)
+        return replace(solution, start=min(best, key=lambda it: sum(dist(it, to) for to in row)))
 
     @property
     def par(self) -> int:
@@ -40,8 +47,7 @@ class Measured:
     @cached_property
     def loss(self) -> int:
         """How many moves over par the short-sighted driver takes."""
-        par = self.par
-        return short_sighted_moves(self.track, self.solution) - par
+        return short_sighted_moves(self.track, self.solution) - self.par
 
     @cached_property
     def ways(self) -> list[Way]:
@@ -54,13 +60,16 @@ class Measured:
         return self.ways[0].par - self.ways[1].par if self.ways else 0
 
     @cached_property
-    def speeds(self) -> list[int]:
-        """Of each move of the best line."""
-        assert self.par and self.solution.start
+    def line(self) -> tuple[Point, ...]:
+        """The best line: the start point, then each landing point."""
+        assert self.solution.start
         race = start(self.track, Rules(), [self.solution.start])
-        line = [self.solution.start]
-        line += [ruling.landing for ruling in best_line(race, race.cars[0], self.solution)]
-        return [max(map(abs, minus(*move))) for move in pairwise(line)]
+        rulings = best_line(race, race.cars[0], self.solution)
+        return self.solution.start, *(ruling.landing for ruling in rulings)
+
+    @property
+    def speeds(self) -> list[int]:
+        return [max(map(abs, minus(*move))) for move in pairwise(self.line)]
 
     @property
     def brakes_from(self) -> int:

@@ -57,7 +57,9 @@ def _corners(rng: Random, spec: Spec) -> list[list[complex]]:
             turn = cmath.rect(1, rng.uniform(-1.6, 1.6))
             parts = [[turn * at for at in part] for part in (before, sweep, wriggle, after)]
             # Rounding draws the corners in, but the ends have round places about them.
-            pads = [end + 2.3 * 1j**side for end in (parts[0][0], parts[3][-1]) for side in range(4)]
+            pads = [
+                end + 2.3 * 1j**side for end in (parts[0][0], parts[3][-1]) for side in range(4)
+            ]
             if fits([*chain(*parts), *pads], 1.5):
                 return parts
     raise no_track()
