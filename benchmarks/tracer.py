@@ -24,7 +24,7 @@ def _measure(picture: bytes) -> str:
     """In a fresh process, so loading OpenCV counts. Linux only, for the peak of memory."""
     clock, processor = time.perf_counter(), time.process_time()
     try:
-        track = next(trace(picture))
+        track = next(trace(picture)[0].tracks)
         outcome = f"{track.width}x{track.height}"
     except TraceError:
         outcome = "refused"

@@ -5,7 +5,7 @@ from pathlib import Path
 from bot.cli import files, track_file
 from bot.cli.terminal import count, say
 from bot.drivers.choosing import generated
-from bot.drivers.proving import Proof, best_race, prove
+from bot.drivers.proving import Proof, prove, traced_race
 from bot.drivers.solver import solve
 from bot.game.rules import Rules
 from bot.scenes import track_scene
@@ -13,7 +13,7 @@ from renderers.boards.board import draw
 from tracks import library
 from tracks.generate import Kind, Spec
 from tracks.text import MAX_NAME, placed, write_track
-from tracks.trace import TraceError, trace
+from tracks.trace import ROAD_LEFT_OUT, TraceError, trace
 from tracks.trace.limits import MAX_PICTURE_BYTES
 from tracks.track import TrackError
 
@@ -50,12 +50,14 @@ def trace_picture(image: Path, output: Path, png: Path | None, seen: Path | None
     files.check_distinct([image], output, png, seen)
     picture = files.read(image, MAX_PICTURE_BYTES)
     try:
-        proof = best_race(trace(picture, track_file.name_after(image)[:MAX_NAME]))
+        proof = traced_race(trace(picture, track_file.name_after(image)[:MAX_NAME])[0])
     except TrackError as error:
         if seen and isinstance(error, TraceError) and error.seen:
             files.write({seen: error.seen})
         raise track_file.fault_in(image, error) from None
     _save(proof, output, png)
+    if proof.road_left_out:
+        say(f"{image}: {ROAD_LEFT_OUT!s}")
 
 
 def _save(proof: Proof, output: Path, png: Path | None) -> None:

@@ -9,6 +9,7 @@ from bot.game.rules import MAX_PAR, Rules
 from tracks.checks.blockage import blockage
 from tracks.geometry import Point
 from tracks.route import route
+from tracks.trace import Tracing
 from tracks.track import Track, TrackError
 from words import say
 
@@ -20,6 +21,7 @@ class Proof(NamedTuple):
     par: int  # under the standard rules
     line: tuple[Point, ...]  # the start point, then each landing point
     narrow: tuple[Point, ...]  # a point in each stretch narrower than three squares
+    road_left_out: bool = False  # of the picture that it was traced from
 
 
 def prove(track: Track) -> Proof:
@@ -75,6 +77,10 @@ def _unfinishable(track: Track) -> TrackError:
 def first_proven(candidates: Iterable[Track]) -> Proof:
     """The first candidate that passes. If none does, the first one's fault is raised."""
     return best_race(candidates, range(MAX_PAR + 1))
+
+
+def traced_race(tracing: Tracing) -> Proof:
+    return best_race(tracing.tracks)._replace(road_left_out=tracing.road_left_out)
 
 
 def best_race(candidates: Iterable[Track], pars: range = GOOD_PARS) -> Proof:

@@ -13,7 +13,10 @@ from tracks.geometry import Point
 from tracks.text import read_track, write_track
 
 _RECIPE: TypeAdapter[Recipe | None] = TypeAdapter(Recipe | None)
-_FINDINGS = TypeAdapter(tuple[int, tuple[Point, ...], tuple[Point, ...]])
+_Points = tuple[Point, ...]
+_FINDINGS: TypeAdapter[tuple[int, _Points, _Points, bool] | tuple[int, _Points, _Points]] = (
+    TypeAdapter(tuple[int, _Points, _Points, bool] | tuple[int, _Points, _Points])
+)
 _VERSIONS = "FROM draft_versions WHERE draft = drafts.id"
 
 Packed = tuple[object, ...]

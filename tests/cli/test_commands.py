@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageDraw
 
+from tests.tracks.test_trace import two_islands
 from tracks import library
 from tracks.text import read_track
 
@@ -60,6 +61,12 @@ def test_replay_draws_the_board_and_the_race(racetrack):
 def test_names_cannot_steer_the_terminal(racetrack):
     out = racetrack("replay", record("r", [], driver="\x1b[2J[bold]Zoë\n\u202e")).out
     assert r"\x1b[2J[bold]Zoë\n\u202e" in out and out.count("\n") == 2
+
+
+def test_trace_says_when_a_road_was_left_out(racetrack):
+    Path("a.png").write_bytes(two_islands())
+    status, out, _ = racetrack("track", "trace", "a.png", "-o", "a.txt")
+    assert status == 0 and "a.png: I left out part of the road" in out
 
 
 def test_list_names_tracks_that_other_commands_take(racetrack):

@@ -25,7 +25,7 @@ def canvas(colour="white"):
 
 
 def traced(image):
-    return next(trace(encode(image, "PNG")))
+    return next(trace(encode(image, "PNG"))[0].tracks)
 
 
 def refusal(image):
@@ -78,9 +78,9 @@ def test_a_white_start_line_on_a_grey_road_in_grass():
     pen.ellipse(OUTER, "gray", "black", 5)
     pen.ellipse(INNER, "green", "black", 5)
     pen.line((80, 325, 170, 325), "white", 8)
-    tracing = trace(encode(image, "PNG"), "Mine")
-    tracks = list(islice(tracing, 2))  # with its own walls, and then fitted
-    assert (len(tracks), tracing.readings) == (2, 1)
+    (tracing,) = trace(encode(image, "PNG"), "Mine")
+    tracks = list(islice(tracing.tracks, 2))  # with its own walls, and then fitted
+    assert len(tracks) == 2
     for track in tracks:
         assert track.name == "Mine"
         assert track.line.direction == (0, -1)  # clockwise
@@ -121,9 +121,8 @@ def test_the_outline_of_a_sprint_is_a_circuit_only_on_second_reading():
         pen.line([(100, 100), (330, 540), (570, 110), (800, 540)], colour, width, "curve")
     pen.line([(48, 127), (152, 73)], "black", 6)
     pen.line([(748, 567), (852, 513)], "black", 6)
-    second = trace(encode(image, "PNG"), reading=1)
-    assert second.readings == 2
-    assert next(second).line
+    _, second = trace(encode(image, "PNG"))
+    assert next(second.tracks).line
 
 
 def test_a_clipped_drawing_has_that_edge_marked():
@@ -165,5 +164,67 @@ def test_half_of_a_broken_eight_is_not_a_circuit():
     assert "isn't closed" in str(refusal(image))
 
 
-def test_a_blank_sheet():
-    assert "can't see a circuit" in str(refusal(canvas()[0]))
+def test_a_line_that_leaves_the_picture_and_comes_back_is_no_sprint():
+    image, pen = canvas()
+    way = [(900, 380), (760, 360), (700, 180), (400, 160), (270, 280), (340, 420), (260, 540)]
+    pen.line([*way, (380, 660)], "black", 5, "curve")
+    pen.line([(520, 660), (700, 600), (900, 560)], "black", 5, "curve")
+    error = refusal(image)
+    assert "whole drawing" in str(error)
+    x, y = ringed(error)
+    assert x > 550
+    assert y > 400
+
+
+def test_a_band_that_fills_the_picture_to_its_edges():
+    image = Image.new("L", (100, 50), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((0, 0, 99, 49), 12, outline="black", width=11)
+    pen.rectangle((35, 0, 65, 10), "white")
+    pen.line([(28, 3), (42, 16), (58, 16), (72, 3)], "black", 11, "curve")
+    track = traced(image)
+    assert track.line
+    assert proportions(track) == pytest.approx(2, abs=0.3)
+
+
+def two_islands():
+    image, pen = canvas()
+    for oval in (40, 30, 860, 620), (200, 160, 385, 490), (515, 160, 700, 490):
+        pen.ellipse(oval, outline="black", width=5)
+    return encode(image, "PNG")
+
+
+def test_a_road_between_two_islands_is_not_left_out_silently():
+    assert trace(two_islands())[0].road_left_out
+
+
+def corners_hidden(words):
+    """A triangle of road with a blank box over each corner."""
+    image, pen = canvas()
+    corners = [(120, 540), (450, 90), (780, 540)]
+    pen.line([*corners, corners[0]], "black", 18)
+    for x, y in corners:
+        pen.rectangle((x - 62, y - 45, x + 62, y + 45), "white")
+        pen.multiline_text((x, y), words, "black", anchor="mm", font_size=26)
+    return encode(image, "PNG")
+
+
+def test_a_circuit_goes_on_under_its_labels():
+    best, *_ = trace(corners_hidden("Grand\nHairpin"))
+    assert next(best.tracks).line
+    assert not best.road_left_out
+
+
+def test_a_sprint_that_is_one_of_two_pieces_says_so():
+    image, pen = canvas()
+    pen.line([(60, 300), (230, 60), (420, 300), (620, 60), (840, 300)], "black", 24, "curve")
+    pen.line([(250, 580), (450, 520), (650, 580)], "black", 24, "curve")
+    best, *_ = trace(encode(image, "PNG"))
+    assert next(best.tracks).line is None
+    assert best.road_left_out
+
+
+@pytest.mark.parametrize("shade", [0, 90])
+def test_a_blank_sheet(shade):
+    light = 255 - np.linspace(0, shade, 900) * np.ones((650, 1))
+    assert "can't see a circuit" in str(refusal(Image.fromarray(light.astype(np.uint8))))

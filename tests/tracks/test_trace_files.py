@@ -64,7 +64,7 @@ def claiming(width, height):
 @pytest.mark.parametrize(
     ("picture", "words"),
     [
-        pytest.param(claiming(10_000, 5_001), "50 megapixels", id="just over"),
+        pytest.param(claiming(10_000, 5_051), "50 megapixels", id="just over"),
         pytest.param(claiming(10_000, 10_000), "50 megapixels", id="Pillow warns"),
         pytest.param(claiming(60_000, 60_000), "50 megapixels", id="Pillow refuses"),
         pytest.param(claiming(50_000, 40), "too small or narrow", id="sliver"),
@@ -75,7 +75,7 @@ def claiming(width, height):
 )
 def test_refusals(picture, words):
     with pytest.raises(TraceError, match=words):
-        next(trace(picture))
+        trace(picture)
 
 
 @settings(max_examples=150)

@@ -16,6 +16,7 @@ from bot.workshop.service import drafts, limits
 from bot.workshop.service.work import GROWTH
 from tests.support.workshop_kit import RING, add, content, labels, raced, save, submit
 from tests.support.world import DAY, answer
+from tests.tracks.test_trace import two_islands
 from tracks.editing.edit import rescale
 from tracks.text import read_track
 
@@ -42,6 +43,12 @@ async def test_a_drawing_is_previewed_saved_announced_and_raced(world):
     heat = await world.heat()
     assert (heat.track.name, heat.par, heat.track.smooth) == (name, int(par), True)
     assert b"\x89PNG" not in b"".join(f.read_bytes() for f in world.database.parent.iterdir())
+
+
+async def test_the_preview_says_when_a_road_was_left_out(world):
+    assert "left out" not in (await add(world, world.ann, drawing(), "a.png")).content
+    preview = await add(world, world.ann, two_islands(), "b.png")
+    assert "I left out part of the road" in preview.content
 
 
 async def test_a_failed_trace_shows_what_was_seen(world):

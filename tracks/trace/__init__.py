@@ -1,29 +1,30 @@
 """Tracks from pictures of drawn roads."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tracks.trace.limits import TraceError
 from tracks.track import Track
+from words import say
 
-__all__ = ["TraceError", "Tracing", "trace"]
+__all__ = ["ROAD_LEFT_OUT", "TraceError", "Tracing", "trace"]
 
-
-@dataclass(frozen=True)
-class Tracing(Iterator[Track]):
-    """One reading's tracks, best first. Iterating gives at least one or raises `TraceError`."""
-
-    tracks: Iterator[Track]
-    readings: int  # how many plausible ways there are to read the picture: 1 or 2
-
-    def __next__(self) -> Track:
-        return next(self.tracks)
+ROAD_LEFT_OUT = say(
+    "I left out part of the road in your picture. "
+    "If you want it in, draw one unbroken road with no forks."
+)
 
 
-def trace(picture: bytes, name: str = "", *, reading: int = 0) -> Tracing:
-    """Read a picture, or raise `TraceError`. `reading` counts from the likeliest, and wraps."""
+class Tracing(NamedTuple):
+    """One way to read a picture."""
+
+    tracks: Iterator[Track]  # best first; gives at least one, or raises `TraceError`
+    road_left_out: bool  # which whoever sent the picture must be told
+
+
+def trace(picture: bytes, name: str = "") -> list[Tracing]:
+    """The likeliest reading and perhaps one more, or a `TraceError`."""
     # Imported late, so that only the process that traces pays for OpenCV.
     from tracks.trace.tracer import candidates, readings_of
 
-    readings = readings_of(picture)
-    return Tracing(candidates(readings[reading % len(readings)], name), len(readings))
+    return [Tracing(candidates(it, name), bool(it.left_out)) for it in readings_of(picture)]

@@ -2,20 +2,19 @@
 
 import io
 import warnings
+from itertools import pairwise
 
 import numpy as np
-from PIL import Image, ImageOps
-from pillow_heif import register_heif_opener
+from PIL import ExifTags, Image, ImageOps
+from pillow_heif import open_heif, register_heif_opener
 
 from tracks.trace.limits import FORMATS, MAX_PICTURE_BYTES, MAX_PIXELS, TraceError
+from tracks.trace.memory import most_pixels
 from tracks.trace.raster import Pixels
 from words import say
 
 PIXELS_KEPT = 2_200_000  # leaves detail to spare when the sheet is cut out of the picture
-TOO_MANY_PIXELS = say(
-    "The picture has over {megapixels} megapixels. Send a smaller copy.",
-    megapixels=MAX_PIXELS // 10**6,
-)
+STRIPS = 16
 
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
@@ -34,7 +33,7 @@ def decode(picture: bytes) -> Pixels:
     except TraceError:
         raise
     except Image.DecompressionBombError:
-        raise TraceError(TOO_MANY_PIXELS) from None
+        raise _too_many_pixels(MAX_PIXELS) from None
     except Exception as error:  # decoders raise all sorts on damaged files
         raise TraceError(
             say(
@@ -45,10 +44,20 @@ def decode(picture: bytes) -> Pixels:
     return _flatten(image)
 
 
+def _too_many_pixels(most: int) -> TraceError:
+    return TraceError(
+        say(
+            "That picture is too big: the limit for its kind of file is {megapixels} megapixels. "
+            "Send a smaller copy, such as a screenshot of it.",
+            megapixels=most // 10**6,
+        )
+    )
+
+
 def _load(picture: bytes) -> Image.Image:
-    image: Image.Image = Image.open(io.BytesIO(picture), formats=FORMATS)
-    if image.width * image.height > MAX_PIXELS:
-        raise TraceError(TOO_MANY_PIXELS)
+    image = Image.open(io.BytesIO(picture), formats=FORMATS)
+    if image.width * image.height > (most := most_pixels(image, picture)):
+        raise _too_many_pixels(most)
     if min(image.size) < 32 or max(image.size) > 10 * min(image.size):
         raise TraceError(
             say(
@@ -60,12 +69,28 @@ def _load(picture: bytes) -> Image.Image:
     shrink = max(1, (image.width * image.height / PIXELS_KEPT) ** 0.5)
     size = round(image.width / shrink), round(image.height / shrink)
     image.draft(None, size)
-    if image.mode == "I;16":
-        image = image.point(lambda value: value / 257)
-    mode = "RGBA" if image.has_transparency_data else "RGB"
-    if image.mode != mode:
-        image = image.convert(mode)
-    return ImageOps.exif_transpose(image.resize(size, Image.Resampling.HAMMING))
+    # Pillow would keep a second, larger copy of a HEIC's pixels.
+    whole = np.asarray(open_heif(picture)) if image.format == "HEIF" else image
+    small = _shrunk(whole, size, "RGBA" if image.has_transparency_data else "RGB")
+    small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    return ImageOps.exif_transpose(small)
+
+
+def _shrunk(whole: Image.Image | Pixels, size: tuple[int, int], mode: str) -> Image.Image:
+    """In strips, because each change of mode makes a copy."""
+    height = whole.height if isinstance(whole, Image.Image) else len(whole)
+    small = Image.new(mode, size)
+    for top, bottom in pairwise(size[1] * n // STRIPS for n in range(STRIPS + 1)):
+        first, last = (round(row * height / size[1]) for row in (top, bottom))
+        if isinstance(whole, Image.Image):
+            strip = whole.crop((0, first, whole.width, last))
+        else:
+            strip = Image.fromarray(whole[first:last])
+        if strip.mode == "I;16":
+            strip = strip.point(lambda value: value / 257)
+        strip = strip.convert(mode).resize((size[0], bottom - top), Image.Resampling.HAMMING)
+        small.paste(strip, (0, top))
+    return small
 
 
 def _flatten(image: Image.Image) -> Pixels:

@@ -6,7 +6,7 @@ from tracks.track import TrackError
 from words import Text
 
 MAX_PICTURE_BYTES = 25 * 2**20
-MAX_PIXELS = 50_000_000
+MAX_PIXELS = 50_500_000  # a phone's "50 megapixels" can be 8192x6144
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "GIF", "BMP")
 
 _SIGNATURE = re.compile(

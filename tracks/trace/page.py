@@ -7,28 +7,36 @@ import cv2
 import numpy as np
 
 from tracks.trace.decode import decode
-from tracks.trace.raster import Pixels, box, grey, mask, middle_of, percentile, without_specks
+from tracks.trace.raster import SIDE, Pixels, box, grey, mask, middle_of, percentile, without_specks
 from tracks.trace.ruling import without_ruling
-from tracks.trace.sheet import sheets
+from tracks.trace.sheet import resized, sheets
 
 NEAR = 5  # pixels between a wall and an edge that belongs to it
+MARGIN = 100
 
 
 class Page:
     """A sheet as dark marks on a pale ground, and the edges that show on it."""
 
-    def __init__(self, sheet: Pixels, *, is_cut_out: bool, both_ways: bool = False) -> None:
+    def __init__(
+        self, sheet: Pixels, *, is_cut_out: bool, both_ways: bool = False, margin: int = 0
+    ) -> None:
         self.sheet = sheet
         self.is_cut_out = is_cut_out  # from a picture that shows more
         self.both_ways = both_ways  # whether pale marks are likely too
+        self.margin = margin  # pixels added on every side
         self.edges = _edges(sheet)
         self.near_edges = cv2.dilate(self.edges, box(2 * NEAR + 1))
         self.shape = self.edges.shape
 
 
 def pages(picture: bytes) -> Iterator[Page]:
-    """Each sheet without its printed lines, and with them in case they are walls."""
-    views = sheets(decode(picture))
+    """Each sheet without its printed lines, and with them in case they are walls.
+
+    Last comes the picture with a margin, for one cropped so closely that its road lacks an edge.
+    """
+    pixels = decode(picture)
+    views = sheets(pixels)
     while views:
         sheet, is_cut_out = views.pop(0), bool(views)
         pale = _pale_share(sheet)
@@ -40,6 +48,16 @@ def pages(picture: bytes) -> Iterator[Page]:
         yield Page(sheet, is_cut_out=is_cut_out, both_ways=0.2 < pale < 0.8)
         if unruled and not unruled.surely:
             yield Page(unruled.sheet, is_cut_out=is_cut_out)
+    yield Page(_with_margin(pixels), is_cut_out=False, margin=MARGIN)
+
+
+def _with_margin(pixels: Pixels) -> Pixels:
+    ground = np.median(pixels[[0, 0, -1, -1], [0, -1, 0, -1]], axis=0).tolist()  # at the corners
+    inner = resized(pixels, SIDE - 2 * MARGIN)
+    sheet: Pixels = cv2.copyMakeBorder(
+        inner, MARGIN, MARGIN, MARGIN, MARGIN, cv2.BORDER_CONSTANT, value=ground
+    )
+    return ~sheet if _pale_share(sheet) > 0.5 else sheet
 
 
 def _edges(sheet: Pixels) -> Pixels:

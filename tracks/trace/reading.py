@@ -13,9 +13,10 @@ from tracks.polyline import headings, length
 from tracks.trace import masks
 from tracks.trace.gaps import STROKE_RADIUS, bridged, caps
 from tracks.trace.page import NEAR, Page
+from tracks.trace.pieces import closed_over_labels, off_route
 from tracks.trace.raster import SIDE, Pixels, Points, box, outlines, sample
 from tracks.trace.route import STEP, Route, routes
-from tracks.trace.skeleton import Arc, arcs_of, ribbons
+from tracks.trace.skeleton import Arc, arcs_of, networks, ribbons
 
 LANE = 100  # pixels: paper that is hemmed in closer than this may be part of a road
 
@@ -47,6 +48,24 @@ class Reading:
         for x, y, radius in np.rint(discs[:: 1 + int(self.width / 25)]).astype(int).tolist():
             cv2.circle(road, (x, y), max(radius, 2), 1, -1)
         return outlines(road)
+
+    @cached_property
+    def left_out(self) -> list[Points]:
+        """Road that the picture shows and this reading does not take, such as a second way."""
+        arcs, centre = self.arcs, self.route.centre[::2] @ (1, 1j)
+        # A sprint may be a piece of any ink. Otherwise, what is not joined on is something else.
+        if self.route.closed or self.wall:
+            arcs = [
+                arc
+                for network in networks(arcs)
+                if any(
+                    abs(centre - it.points[len(it.points) // 2, :2] @ (1, 1j)).min() < 2 * NEAR
+                    for it in network
+                )
+                for arc in network
+            ]
+        least = SIDE / 5 if self.is_line else max(SIDE / 8, self.width)  # a pen also writes words
+        return [it for it in off_route(self.route, arcs) if length(it, closed=False) > least]
 
     @cached_property
     def score(self) -> float:
@@ -112,6 +131,8 @@ class Reading:
             likely *= 0.9 if self.wall else 0.75
         if not self.wall:  # every wall is a line, though a broad band is no wall
             likely *= 0.65 + 0.25 * _ramp(self.width, 20, 50)
+        if self.route.under_labels:
+            likely *= 0.9
         if self.is_line:
             likely *= 1 - 0.6 * self._doubled()
         return likely
@@ -143,12 +164,19 @@ def readings(page: Page) -> Iterator[Reading]:
         tried.append((walls, glimpse))
         return bridged(arcs_of(shape), page.shape, by_pen=by_pen)
 
+    def solid(arcs: list[Arc], wall_gaps: Sequence[Points] = ()) -> Iterator[Reading]:
+        """Where the mask is the road itself."""
+        for route in routes(arcs):
+            yield Reading(page, route, arcs, 0, wall_gaps)
+            if not route.closed and (lap := closed_over_labels(route, arcs, page)):
+                yield Reading(page, lap, arcs, 0, wall_gaps)
+
     gaps: list[Points] = []
     sheets = [page.sheet, ~page.sheet] if page.both_ways else [page.sheet]
     for ink in chain(*map(masks.strokes, sheets)):
         if not (lines := network(ink, by_pen=True)):
             continue
-        yield from (Reading(page, route, lines) for route in routes(lines))
+        yield from solid(lines)
         gaps = [gap for arc in lines for gap in arc.gaps]
         guessed = [np.rint(gap[:, :2]).astype(np.int32) for gap in gaps + caps(lines, page.shape)]
         paper = 1 - cv2.polylines(ink, guessed, False, 1, 3)
@@ -159,7 +187,6 @@ def readings(page: Page) -> Iterator[Reading]:
         yield from walled
         width = max(walled, key=lambda reading: reading.score).width if walled else 0
         filled = network(masks.hemmed_in(paper, np.clip(1.5 * width, LANE, 2 * LANE)))
-        yield from (Reading(page, route, filled, 0, gaps) for route in routes(filled))
+        yield from solid(filled, gaps)
     for area in chain(*map(masks.fills, sheets), masks.colours(page.sheet)):
-        middles = network(area)
-        yield from (Reading(page, route, middles, 0, gaps) for route in routes(middles))
+        yield from solid(network(area), gaps)

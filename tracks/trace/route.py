@@ -29,6 +29,7 @@ class Route:
     closed: bool
     gaps: list[Points]  # the two ends of each part that was guessed
     left_out: list[Arc]  # other roads in its network
+    under_labels: bool = False  # whether it is closed only by going under labels or badges
 
     @cached_property
     def crossings(self) -> list[Points]:

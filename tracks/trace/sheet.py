@@ -17,7 +17,7 @@ def sheets(picture: Pixels) -> list[Pixels]:
     """The sheet alone if its corners show; then the whole picture, in case that was no sheet."""
     picture = _unframed(picture)
     corners = _corners(picture)
-    whole = _fit(picture, SIDE)
+    whole = resized(picture, SIDE)
     return [whole] if corners is None else [_straighten(picture, corners), whole]
 
 
@@ -38,7 +38,7 @@ def _unframed(picture: Pixels) -> Pixels:
     return inside if min(inside.shape[:2]) >= 32 else picture
 
 
-def _fit(picture: Pixels, side: int) -> Pixels:
+def resized(picture: Pixels, side: int) -> Pixels:
     zoom = side / max(picture.shape)
     method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
     return cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=method)
@@ -49,7 +49,7 @@ def _corners(picture: Pixels) -> Points | None:
 
     Or darker, for a slate. A shadow can hide the sheet's brightness, but not its edges.
     """
-    small = cv2.split(_fit(picture, SEARCH_SIDE))
+    small = cv2.split(resized(picture, SEARCH_SIDE))
     blank = cv2.morphologyEx(np.minimum.reduce(small), cv2.MORPH_CLOSE, box(5))
     light = cv2.GaussianBlur(np.log(cv2.medianBlur(blank, 5) + np.float32(10)), (0, 0), 1)
     for shade in (light, -light):

@@ -63,6 +63,8 @@ def _reaches_border(reading: Reading) -> bool:
 def _weighed(page: Page) -> list[Reading]:
     found = []
     for reading in readings(page):
+        if page.margin and not reading.route.closed:
+            continue  # the margin would make a sprint of any road that runs off the picture
         found.append(reading)
         if reading.score > CERTAIN and not flaw_in(reading):
             break
@@ -89,4 +91,5 @@ def _differ(best: Reading, other: Reading) -> bool:
         return bool(apart.all(axis=1).mean() > 0.15)
     # A long thin loop is either a circuit drawn as a line, or the outline of a sprint.
     loop, sprint = (best, other) if best.route.closed else (other, best)
-    return loop.width < sprint.width / 2
+    # And words between two ends may hide the road, or say "Start" and "Finish".
+    return loop.width < sprint.width / 2 or loop.route.under_labels

@@ -74,7 +74,8 @@ def nothing_found(page: Page) -> TraceError:
 def _cut_by(reading: Reading) -> list[int]:
     """The picture's borders that cut the road. One that touches it without narrowing it is fine."""
     route = reading.route
-    touching = to_border(route.centre, reading.page.shape) < route.radii[:, None] + NEAR
+    room = to_border(route.centre, reading.page.shape) - reading.page.margin
+    touching = room < route.radii[:, None] + NEAR
     if route.closed:
         along = [route.radii[border] for border in touching.T]
         return [
@@ -89,14 +90,9 @@ def _cut_by(reading: Reading) -> list[int]:
     if (first & last).any():
         return np.flatnonzero(first & last).tolist()
     near = np.hypot(*(route.centre[0] - route.centre[-1])) < SIDE / 2
-    alike = [
-        arc
-        for arc in reading.arcs
-        if arc.length > SIDE / 2 and 0.7 < 2 * arc.radius / reading.width < 1.4
-    ]
-    tips = np.reshape([arc.points[[0, -1]] for arc in alike], (-1, 3))
-    leaving = to_border(tips, reading.page.shape).min(axis=1) < tips[:, 2] + reading.width / 2
-    return np.flatnonzero(first | last).tolist() if near or leaving.sum() > 3 else []
+    tips = np.reshape([piece[[0, -1], :2] for piece in reading.left_out], (-1, 2))
+    others = (to_border(tips, reading.page.shape) < reading.width + 4 * NEAR).any(axis=0)
+    return np.flatnonzero(first | last | others).tolist() if near or others.any() else []
 
 
 def _forks(route: Route) -> list[Ring]:

@@ -55,7 +55,7 @@ async def show(reply: Reply, draft: Draft, note: str = "") -> None:
     )
     sizes = "-# **Bigger** and **Smaller** change the length, and keep the road's width."
     about = wording.about(draft, advise=not note)
-    track, par, line, narrow = draft.proof
+    track, par, line, narrow, _ = draft.proof
     if not await may_see_lines(reply.service, reply.server, reply.person.id, track):
         line = ()
         about.append("The best line is hidden while you have a car running on this track.")

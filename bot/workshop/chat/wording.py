@@ -7,16 +7,18 @@ from bot.drivers.proving import GOOD_PARS
 from bot.workshop.chat import texts
 from bot.workshop.model import Draft
 from tracks.text import odd_row
-from tracks.trace import TraceError
+from tracks.trace import ROAD_LEFT_OUT, TraceError
 from tracks.track import TrackError
 
 
 def about(draft: Draft, *, advise: bool) -> list[str]:
     """Do not `advise` under a refusal, which may be of the very button that it would suggest."""
-    track, par, _, narrow = draft.proof
+    track, par, _, narrow, road_left_out = draft.proof
     lines = [f"**{plain(track.name)}** · par {par}", facts(track)]
     if draft.version.typed and (warning := odd_row(draft.version.typed)):
         lines.append(f"⚠️ {warning!s} **Edit text** opens it again.")
+    if road_left_out:
+        lines.append(f"⚠️ {ROAD_LEFT_OUT!s}")
     if len(track.checkpoints) > 1:
         order = " → ".join(str(n + 1) for n in range(len(track.checkpoints)))
         lines.append(f"Cars take the checkpoints as numbered in the picture: {order}.")

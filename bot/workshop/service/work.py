@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot import scenes
-from bot.drivers.proving import Proof, best_race, prove
+from bot.drivers.proving import Proof, prove, traced_race
 from bot.workshop.model import Edit, Version
 from renderers.boards.board import draw
 from tracks.text import placed, read_track
@@ -23,12 +23,11 @@ def read(content: bytes, name: str) -> Version:
 
 def _read_picture(picture: bytes) -> Version:
     """Every reading is proven now, because the picture is not kept."""
-    first = trace(picture)
     proofs: list[Proof] = []
     faults = []
-    for reading in range(first.readings):
+    for tracing in trace(picture):
         try:
-            proofs.append(best_race(trace(picture, reading=reading) if reading else first))
+            proofs.append(traced_race(tracing))
         except TrackError as fault:
             faults.append(fault)
     if not proofs:
@@ -53,11 +52,12 @@ def read_text(text: str | bytes, name: str) -> Version:
 
 def with_hazards_of(model: Track, proof: Proof) -> Proof:
     """The proven track, with the kinds of hazard that `model` has."""
+    road_left_out = proof.road_left_out
     if proof.track.has_oil != model.has_oil:
         proof = apply(proof.track, Edit.ADD_OIL if model.has_oil else Edit.REMOVE_OIL)
     if proof.track.has_hill != model.has_hill:
         proof = apply(proof.track, Edit.ADD_HILL if model.has_hill else Edit.REMOVE_HILL)
-    return proof
+    return proof._replace(road_left_out=road_left_out)
 
 
 def apply(track: Track, change: Edit) -> Proof:

@@ -1,0 +1,64 @@
+"""Road that a route does not take: joined to it across labels, or else reported as left out."""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from tracks.polyline import evenly, length
+from tracks.trace.page import NEAR, Page
+from tracks.trace.raster import SIDE, Points, depth, sample
+from tracks.trace.route import STEP, Route
+from tracks.trace.skeleton import Arc
+
+WIDEST_LABEL = SIDE / 5
+SHORTEST_PIECE = 50  # pixels
+BY_A_MARK = 28  # pixels: a badge or a label has blank room round its words
+
+
+def off_route(route: Route, arcs: list[Arc]) -> Iterator[Points]:
+    """The stretches that are about as wide as the route, and that it does not go along."""
+    centre, usual = route.centre[::2] @ (1, 1j), np.median(route.radii)
+    for arc in arcs:
+        if arc.length < SHORTEST_PIECE:
+            continue
+        points = evenly(arc.points, 2 * STEP, closed=False)
+        apart = abs((points[:, :2] @ (1, 1j))[:, None] - centre).min(axis=1)
+        points = points[apart > usual + 2 * STEP]
+        if len(points) > 1 and 0.7 < np.median(points[:, 2]) / usual < 1.6:
+            yield points
+
+
+def closed_over_labels(route: Route, arcs: list[Arc], page: Page) -> Route | None:
+    """The circuit that a road with two ends belongs to, if only labels or badges break it."""
+    line = np.column_stack([route.centre, route.radii])
+    pieces = [it for it in off_route(route, arcs) if length(it, closed=False) > SHORTEST_PIECE]
+    while True:
+        # The route's own start is the way home, and a piece can be driven either way.
+        ways = [(line, None), *((it[::s], n) for n, it in enumerate(pieces) for s in (1, -1))]
+        ways.sort(key=lambda way: math.dist(way[0][0, :2], line[-1, :2]))
+        covered = (way for way in ways if _is_covered(line, way[0], page))
+        onward, number = next(covered, (None, None))
+        if onward is None:
+            return None
+        if number is None:
+            break
+        line = np.vstack([line, onward])
+        del pieces[number]
+    line = evenly(line, STEP, closed=True)
+    lap = Route(line[:, :2], line[:, 2], True, route.gaps, route.left_out, under_labels=True)
+    return lap if len(lap.crossings) <= len(route.crossings) else None
+
+
+def _is_covered(before: Points, after: Points, page: Page) -> bool:
+    """Whether other marks lie all along the way from the end of one stretch to the next."""
+    if math.dist(before[-1, :2], after[0, :2]) > WIDEST_LABEL:
+        return False
+    road = np.zeros(page.shape, np.uint8)
+    thickness = round(2 * (np.median(before[:, 2]) + NEAR))
+    cv2.polylines(road, [it[:, :2].astype(np.int32) for it in (before, after)], False, 1, thickness)
+    chord = np.linspace(before[-1, :2], after[0, :2], 20)
+    to_a_mark = sample(depth(1 - (page.edges & (1 - road))), chord)
+    hidden = to_a_mark[sample(road, chord) == 0]
+    return not hidden.size or bool(np.mean(hidden < BY_A_MARK) > 0.8)
