@@ -26,29 +26,39 @@ class Loss:
     better: Pick | None  # the best pick on offer, if it beat the one made
     cost: int | None  # None if it cost the race; below zero if a wall made a good brake
     cause: Cause
+    crash: bool = False  # whether it was a crash, or made one certain
 
 
-@dataclass(frozen=True)
-class CrashReview:
-    round: int
-    position: Point
-    certain_after: int | None  # None if the car could have been saved until the crash itself
-    cause: Cause
+class Stake(StrEnum):
+    """What a last move gave away in its race."""
+
+    PLACE = "place"
+    OUTRIGHT = "outright"  # it shares a place that it could have had to itself
+    NOTHING = "nothing"
 
 
 @dataclass(frozen=True)
 class ShortFinish:
-    """A last move that gave away a place, or a share of one, on overshoot."""
+    """A last move that could have gone further past the finish."""
 
     move: Event
     better: Pick
-    lost_place: bool  # if not, it shares a place that it could have had to itself
+    stake: Stake
+
+
+class Phase(StrEnum):
+    """How a round stands to a crash."""
+
+    CLEAR = "clear"
+    DOOMED = "doomed"  # from the move that made a crash certain, until it comes
+    CRASH = "crash"
+    SAT_OUT = "sat out"
 
 
 @dataclass(frozen=True)
-class MoveCost:
-    rounds: int  # lost; below zero if a wall made a good brake
-    crash: bool  # whether it was the move that made a crash certain
+class RoundCost:
+    lost: int  # below zero if a wall made a good brake
+    phase: Phase
 
 
 @dataclass(frozen=True)
@@ -56,49 +66,64 @@ class Analysis:
     best: tuple[Point, ...]  # the start point, then each landing point
     best_moves: int | None
     losses: tuple[Loss, ...]
-    crashes: tuple[CrashReview, ...]
     short_finish: ShortFinish | None
 
 
 def analyse(race: Race, events: Sequence[Event], seat: int, solution: Solution) -> Analysis:
-    """`events` are all those that led to `race`.
-
-    A finisher's costs add up to the round in which it finished, less `best_moves`. All that a
-    crash costs is put down to the move that made it certain.
-    """
-    losses: list[Loss] = []
-    crashes: list[CrashReview] = []
-    fatal: Loss | None = None  # the move since which there has been no way to the finish
-    was_due, short_finish = 0, None
-    for then, event in _story(race, events, seat):
-        before, after = _finish_round(event.before, solution), _finish_round(event.after, solution)
-        certain_after = fatal.round if fatal else None
-        if before is not None and after != before:
-            found = _blame(then, event, solution, before)
-            losses += found
-            if after is None:
-                fatal, was_due = found[-1], before + sum(loss.cost or 0 for loss in found)
-        if event.crash:
-            cause = fatal.cause if fatal else _cause(then, event, solution)
-            cause = Cause.HIT if event.outcome is Outcome.HIT else cause
-            crashes.append(CrashReview(event.round, event.before.position, certain_after, cause))
-        if fatal and after is not None:
-            losses[-1], fatal = replace(fatal, cost=after - was_due), None
-        if event.outcome is Outcome.FINISHED:
-            short_finish = _short_finish(then, event, race, solution)
-
+    """`events` are all those that led to `race`."""
+    finishes = (it for it in _story(race, events, seat) if it[1].outcome is Outcome.FINISHED)
+    short = next((_short_finish(then, move, race, solution) for then, move in finishes), None)
     car = rewind(race, events).cars[seat]
     line = [ruling.landing for ruling in best_line(race, car, solution)]
     best = (car.position, *line) if line else ()
-    return Analysis(best, solution.moves_to_go(car), tuple(losses), tuple(crashes), short_finish)
+    return Analysis(best, solution.moves_to_go(car), losses(race, events, seat, solution), short)
 
 
-def move_costs(race: Race, events: Sequence[Event], solution: Solution) -> list[MoveCost]:
-    """What each pick of a finished solo run cost. Together they make its rounds over par."""
-    analysis = analyse(race, events, 0, solution)
-    lost = {loss.round: loss.cost or 0 for loss in analysis.losses}
-    fatal = {crash.certain_after or crash.round for crash in analysis.crashes}
-    return [MoveCost(lost.get(e.round, 0), e.round in fatal) for e in events if e.pick]
+def losses(race: Race, events: Sequence[Event], seat: int, solution: Solution) -> tuple[Loss, ...]:
+    """The one account of what a drive cost. Results, Share and the coach all read it.
+
+    A finisher's costs add up to the round in which it finished, less the best from its start. All
+    that a crash costs is put down to the move that made it certain.
+    """
+    account: list[Loss] = []
+    was_due = None  # the round in which it would have finished, while it has no way to the finish
+    for then, event in _story(race, events, seat):
+        before, after = _finish_round(event.before, solution), _finish_round(event.after, solution)
+        if before is not None and (after != before or event.crash):
+            blamed = _blame(then, event, solution, before)
+            account += blamed
+            if after is None:
+                was_due = before + sum(loss.cost or 0 for loss in blamed)
+        if event.crash and account:
+            account[-1] = replace(account[-1], crash=True)
+        if was_due is not None and after is not None:
+            account[-1], was_due = replace(account[-1], cost=after - was_due), None
+    return tuple(account)
+
+
+def lost_to_crashes(race: Race, events: Sequence[Event], seat: int, solution: Solution) -> int:
+    """A finisher's. It is 0 or less if the walls were as good as its brakes."""
+    if not any(event.crash and event.seat == seat for event in events):
+        return 0
+    return sum(loss.cost or 0 for loss in losses(race, events, seat, solution) if loss.crash)
+
+
+def round_costs(race: Race, events: Sequence[Event], solution: Solution) -> list[RoundCost]:
+    """One for each round of a finished solo run. Together they make its rounds over par."""
+    account = {loss.round: loss for loss in losses(race, events, 0, solution)}
+    played = {event.round: event for _, event in _story(race, events, 0)}
+    costs, doomed = [], False
+    for number in range(1, race.cars[0].round + 1):
+        loss, event = account.get(number), played.get(number)
+        if event is None:
+            phase = Phase.SAT_OUT
+        elif event.crash:
+            phase, doomed = Phase.CRASH, False
+        else:
+            doomed = doomed or (loss is not None and loss.crash)
+            phase = Phase.DOOMED if doomed else Phase.CLEAR
+        costs.append(RoundCost((loss.cost or 0) if loss else 0, phase))
+    return costs
 
 
 def _story(race: Race, events: Sequence[Event], seat: int) -> Iterator[tuple[Race, Event]]:
@@ -120,9 +145,11 @@ def _short_finish(then: Race, move: Event, end: Race, solution: Solution) -> Sho
         and (rival.status, rival.round) == (Status.FINISHED, move.round)
         and made <= rival.overshoot <= offered
     ]
-    if made == offered or not within_reach:
+    if made == offered:
         return None
-    return ShortFinish(move, best.pick, lost_place=max(within_reach) > made)
+    if not within_reach:
+        return ShortFinish(move, best.pick, Stake.NOTHING)
+    return ShortFinish(move, best.pick, Stake.PLACE if max(within_reach) > made else Stake.OUTRIGHT)
 
 
 def _finish_round(car: Car, solution: Solution) -> int | None:

@@ -1,8 +1,10 @@
+from collections import Counter
+from itertools import pairwise
 from random import Random
 
 import pytest
 
-from bot.drivers.analysis import Cause, CrashReview, Loss, analyse, move_costs
+from bot.drivers.analysis import Cause, Loss, Phase, Stake, analyse, lost_to_crashes, round_costs
 from bot.drivers.computer import Level, choose
 from bot.drivers.solver import solve
 from bot.game.play import play, retire, start
@@ -30,7 +32,7 @@ def analysed(picture, picks, rules=None, seat=0, hand=Hand.DRIVER):
 def test_a_perfect_drive_loses_nothing():
     analysis = analysed("S.....F", [GO] * 3)
     assert (analysis.best, analysis.best_moves) == (((0, 0), (1, 0), (3, 0), (6, 0)), 3)
-    assert analysis.losses == analysis.crashes == ()
+    assert analysis.losses == ()
 
 
 @pytest.mark.parametrize(
@@ -48,55 +50,53 @@ def test_being_blocked_is_no_mistake():
 
 def test_a_crash_is_traced_to_the_move_that_made_it_certain():
     analysis = analysed("S........ ########. ########F", [GO, GO, GO, BRAKE])
-    assert analysis.crashes == (CrashReview(5, (8, 0), 3, Cause.MISTAKE),)
     [loss] = analysis.losses
-    assert (loss.round, loss.pick, loss.cost) == (3, GO, None)
+    assert (loss.round, loss.pick, loss.cost, loss.crash) == (3, GO, None, True)
     assert loss.better in (COAST, BRAKE)
 
 
 def test_driving_straight_into_a_wall_was_never_certain():
     analysis = analysed("S.....F", [GO, UP])
-    assert analysis.crashes == (CrashReview(2, (1, 0), None, Cause.MISTAKE),)
+    assert analysis.losses == (Loss(2, (1, 0), UP, GO, None, Cause.MISTAKE, crash=True),)
 
 
 def test_a_penalty_is_part_of_what_a_crash_costs():
     analysis = analysed("S.....F", [UP, GO, GO, GO], Rules(crash="respawn", penalty=2))
-    assert analysis.losses == (Loss(1, (0, 0), UP, GO, 3, Cause.MISTAKE),)
+    assert analysis.losses == (Loss(1, (0, 0), UP, GO, 3, Cause.MISTAKE, crash=True),)
 
 
 @pytest.mark.parametrize(
-    ("mine", "theirs", "lost_place"),
+    ("mine", "theirs", "stake"),
     [
-        (COAST, GO, True),
-        (COAST, UP, True),
-        (COAST, COAST, False),
+        (COAST, GO, Stake.PLACE),
+        (COAST, UP, Stake.PLACE),
+        (COAST, COAST, Stake.OUTRIGHT),
         (UP, UP, None),
-        (COAST, BRAKE, None),
+        (COAST, BRAKE, Stake.NOTHING),
     ],
 )
-def test_a_short_finish_counts_only_if_it_changed_the_result(mine, theirs, lost_place):
+def test_a_short_finish_says_what_it_changed(mine, theirs, stake):
     analysis = analysed("S......F ######## S......F", [*[GO] * 6, mine, theirs])
     assert analysis.losses == ()
     short = analysis.short_finish
-    expected = None if lost_place is None else (4, UP, lost_place)
-    assert (short and (short.move.round, short.better, short.lost_place)) == expected
+    expected = None if stake is None else (4, UP, stake)
+    assert (short and (short.move.round, short.better, short.stake)) == expected
 
 
 def test_a_short_finish_costs_nothing_against_a_car_from_another_round():
     lanes = "S......F ######## S....F## ######## S......F"
     analysis = analysed(lanes, [*[GO] * 9, COAST, BRAKE])
-    assert analysis.short_finish is None
+    assert analysis.short_finish.stake is Stake.NOTHING
 
 
 def test_being_hit():
     analysis = analysed("SS....F", [GO], Rules(contact="both"), seat=1)
-    assert analysis.crashes == (CrashReview(1, (1, 0), None, Cause.HIT),)
-    assert analysis.losses == (Loss(1, (1, 0), None, None, None, Cause.HIT),)
+    assert analysis.losses == (Loss(1, (1, 0), None, None, None, Cause.HIT, crash=True),)
 
 
 def test_a_car_left_with_nowhere_to_go_was_blocked():
     analysis = analysed("S~S...F", [GO, COAST])
-    assert analysis.crashes == (CrashReview(2, (1, 0), None, Cause.BLOCKED),)
+    assert [(it.round, it.cause) for it in analysis.losses if it.crash] == [(2, Cause.BLOCKED)]
 
 
 def test_a_start_with_no_way_to_the_finish():
@@ -128,12 +128,15 @@ def test_costs_add_up_to_the_rounds_lost(seed):
         if car.status is Status.FINISHED:
             analysis = analyse(race, events, seat, solution)
             assert sum(loss.cost for loss in analysis.losses) == car.round - analysis.best_moves
-            assert len(analysis.crashes) == sum(e.crash and e.seat == seat for e in events)
+            crashes = [loss.cost for loss in analysis.losses if loss.crash]
+            assert len(crashes) == sum(e.crash and e.seat == seat for e in events)
+            assert sum(crashes) == lost_to_crashes(race, events, seat, solution)
 
 
-def test_a_solo_run_has_a_cost_for_each_pick_and_they_make_its_rounds_over_par():
-    track, rules = library()["oval"], Rules(crash="respawn")
-    solution, crashes = solve(track, rules), 0
+@pytest.mark.parametrize("penalty", [0, 2])
+def test_a_solo_run_has_a_cost_for_each_round_and_they_make_its_gap_to_par(penalty):
+    track, rules = library()["oval"], Rules(crash="respawn", penalty=penalty)
+    solution, crashes = solve(track, rules), Counter()
     for seed in range(8):
         dice, race, events = Random(seed), start(track, rules, [solution.start]), []
         while not race.over:
@@ -143,9 +146,14 @@ def test_a_solo_run_has_a_cost_for_each_pick_and_they_make_its_rounds_over_par()
                 pick = dice.choice(allowed).pick
             race, more = play(race, 0, pick)
             events += more
-        costs = move_costs(race, events, solution)
-        assert len(costs) == race.cars[0].moves
-        assert sum(cost.rounds for cost in costs) == race.round - solution.par
-        assert sum(cost.crash for cost in costs) == sum(event.crash for event in events)
-        crashes += sum(cost.crash for cost in costs)
-    assert crashes > 3
+        costs = round_costs(race, events, solution)
+        assert sum(cost.lost for cost in costs) == len(costs) - solution.par
+        crashed = [n for n, cost in enumerate(costs, 1) if cost.phase is Phase.CRASH]
+        assert crashed == [event.round for event in events if event.crash]
+        to_crashes = sum(cost.lost for cost in costs if cost.phase is not Phase.CLEAR)
+        assert to_crashes == lost_to_crashes(race, events, 0, solution)
+        for earlier, cost in pairwise(costs):
+            assert earlier.phase is not Phase.DOOMED or cost.lost == 0
+        crashes.update(cost.phase for cost in costs)
+    assert crashes[Phase.CRASH] > 3 and crashes[Phase.DOOMED] > 3
+    assert crashes[Phase.SAT_OUT] == penalty * crashes[Phase.CRASH]

@@ -218,4 +218,4 @@ async def test_a_driver_is_warned_and_then_told_why_they_crashed(world):
     assert [arrow in line for line in warnings] == [True]
     assert "was too fast to miss the wall" in world.result().content
     coach = answer(await world.press(world.ann, "Analyse", world.result()))
-    assert "was certain after your move in round" in coach.content
+    assert "made a crash certain" in coach.content

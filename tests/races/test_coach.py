@@ -25,6 +25,5 @@ async def test_a_drive_that_lost_on_overshoot_is_not_called_perfect(world):
         answer(await world.press(driver, "Analyse", world.result())).content
         for driver in (world.ann, world.bob)
     ]
-    assert "your last move cost you a place" in ann and f"{further} went further" in ann
-    assert "perfect" not in ann
-    assert "A perfect drive!" in bob
+    assert f"{further} would have gone further past the line. That cost you a place" in ann
+    assert "perfect" not in ann + bob and "cost you" not in bob

@@ -1,102 +1,116 @@
-"""Where a driver lost the race, for their eyes only."""
+"""Where a driver lost time, for their eyes only."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 from bot import scenes
-from bot.chat.post import Post, Upload
-from bot.chat.text import count
+from bot.chat.post import MAX_CONTENT, Post, Upload
+from bot.chat.text import fitted
 from bot.drivers import analysis
-from bot.drivers.analysis import Analysis, Cause, CrashReview, Loss, ShortFinish
+from bot.drivers.analysis import Analysis, Cause, Loss, ShortFinish, Stake
 from bot.drivers.solver import Solution
 from bot.driving.chat.pad import emoji_of
 from bot.game.race import Event, Hand, Race, Status
 from renderers.boards.board import draw
 from renderers.palette import Livery
 from tracks.geometry import Point
+from words import Text, joined, lines, say
 
-MAX_LOSSES, MAX_CRASHES = 10, 4
+MAX_LOSSES = 10
 
 _EXCUSES = {
-    Cause.BLOCKED: "another car was in the way",
-    Cause.AUTOPILOT: "the autopilot was driving",
-    Cause.HIT: "you were hit",
+    Cause.BLOCKED: say("Another car was in the way."),
+    Cause.AUTOPILOT: say("The autopilot was driving."),
+    Cause.HIT: say("Another car hit you."),
+}
+_STAKES = {
+    Stake.PLACE: say("That cost you a place."),
+    Stake.OUTRIGHT: say("That is why you share your place."),
+    Stake.NOTHING: say("When moves are equal, further past the line wins."),
 }
 
 
 def analysis_post(
     race: Race,
-    names: Sequence[str],
+    names: Sequence[Text],
     events: Sequence[Event],
     seat: int,
     solution: Solution,
     liveries: Sequence[Livery] = (),
-    step: str = "round",
+    *,
+    in_trial: bool = False,
 ) -> Post:
-    """`step` is what the driver was shown counting up: "round" in a race, "move" in a trial."""
+    """A race counts rounds on its board, and a trial counts moves."""
     found = analysis.analyse(race, events, seat, solution)
-    losses = [loss for loss in found.losses if loss.cost != 0]
+    losses = [loss for loss in found.losses if loss.cost != 0 or loss.crash]
     worst = sorted(losses, key=lambda loss: (loss.cost is not None, -(loss.cost or 0)))[:MAX_LOSSES]
     moves = {event.round: event for event in events if event.seat == seat and event.pick}
-    lines = [
-        _verdict(race, seat, found, step),
-        *(_loss(race, loss, moves.get(loss.round), step) for loss in losses if loss in worst),
-        len(losses) > len(worst) and f"…and {len(losses) - len(worst)} more.",
-        found.short_finish and _short_finish(race, found.short_finish),
-        *(_crash(crash, step) for crash in found.crashes[:MAX_CRASHES]),
-    ]
+    notes = [(it.round, _loss(race, it, moves.get(it.round))) for it in losses if it in worst]
+    if short := found.short_finish:
+        notes.append((short.move.round, _short_finish(race, short)))
+    when = say("Move {number}") if in_trial else say("Round {number}")
+    rows = ["- **" + when.fill(number=number) + "** · " + note for number, note in notes]
+    text = lines(
+        _verdict(race, seat, found),
+        fitted(rows, MAX_CONTENT * 3 // 4, left_out=len(losses) - len(worst)),
+    )
     costs: Counter[Point] = Counter()
     for loss in worst:
         costs[loss.position] += loss.cost or 0
     marks = {point: f"{cost:+}" if cost else "!" for point, cost in costs.items()}
-    picture = draw(
-        scenes.analysis_scene(race, names, events, seat, found.best, marks, liveries=liveries)
-    )
-    upload = Upload("analysis.png", picture, "Your line against the best one.")
-    return Post("\n".join(line for line in lines if line), upload)
+    scene = scenes.analysis_scene(race, names, events, seat, found.best, marks, liveries=liveries)
+    drawing = partial(asyncio.to_thread, draw, scene)
+    return Post(text, Upload("analysis.png", drawing, say("Your line against the best one.")))
 
 
-def _verdict(race: Race, seat: int, found: Analysis, step: str) -> str:
+def _verdict(race: Race, seat: int, found: Analysis) -> Text:
     car = race.cars[seat]
-    best = f"The best from your start point is {count(found.best_moves or 0, 'move')}."
+    ending = say("You did not finish.")
     if car.status is Status.FINISHED:
-        verdict = f"**You finished in {count(car.round, 'move')}.** {best}"
-        return verdict if found.losses or found.short_finish else f"{verdict} A perfect drive!"
-    verdict = f"**Your race ended in {step} {car.round}.** {best}"
-    return verdict if found.losses or not car.moves else f"{verdict} You had lost no time."
-
-
-def _loss(race: Race, loss: Loss, move: Event | None, step: str) -> str:
-    if loss.cost is None:
-        cost = "left no safe way to the finish"
-    else:
-        cost = f"{'cost' if loss.cost > 0 else 'saved'} {count(abs(loss.cost), 'move')}"
-    when = f"{step.capitalize()} {loss.round}"
-    if loss.cause in _EXCUSES or move is None or loss.pick is None:
-        return f"- {when} {cost}: {_EXCUSES.get(loss.cause, 'you had no safe move')}."
-    better = f" {emoji_of(race.track, move.before, loss.better)} was best." if loss.better else ""
-    return f"- {when}: {emoji_of(race.track, move.before, loss.pick)} {cost}.{better}"
-
-
-def _short_finish(race: Race, short: ShortFinish) -> str:
-    move = short.move
-    who = "the autopilot's last move" if move.hand is Hand.AUTOPILOT else "your last move"
-    cost = "cost you a place" if short.lost_place else "left you sharing your place"
-    return (
-        f"- Round {move.round}: {who} {cost}. Cars that finish in the same round rank by how far "
-        f"past the finish they get, and {emoji_of(race.track, move.before, short.better)} "
-        "went further."
+        ending = say("You finished in {n} move.", "You finished in {n} moves.", n=car.round)
+    best = say(
+        "The best from your start is {n} move.",
+        "The best from your start is {n} moves.",
+        n=found.best_moves or 0,
     )
+    flawless = say("No move lost you time.") if car.moves and not found.losses else None
+    return joined(" ", ("**" + ending + "**", best if found.best_moves else None, flawless))
 
 
-def _crash(crash: CrashReview, step: str) -> str:
-    if crash.cause is Cause.HIT:
-        why = "was not your doing: you were hit"
-    elif crash.certain_after is not None:
-        fatal = "your move in round" if step == "round" else step
-        why = f"was certain after {fatal} {crash.certain_after}"
-    elif crash.cause is Cause.BLOCKED:
-        why = "was not your doing: other cars left you no way out"
+def _loss(race: Race, loss: Loss, move: Event | None) -> Text:
+    sign = "💥" if loss.crash else None
+    if loss.cause in _EXCUSES or move is None or loss.pick is None:
+        excuse = _EXCUSES.get(loss.cause, say("You had no safe move."))
+        return joined(" ", (sign, excuse, _cost(loss.cost)))
+    arrow = emoji_of(race.track, move.before, loss.pick)
+    if not loss.crash:
+        what = say("You picked {arrow}.", arrow=arrow)
+    elif move.crash:
+        what = say("{arrow} crashed your car.", arrow=arrow)
     else:
-        why = "could still have been avoided on that move"
-    return f"💥 The crash in {step} {crash.round} {why}."
+        what = say("{arrow} made a crash certain.", arrow=arrow)
+    better = loss.better and emoji_of(race.track, move.before, loss.better)
+    advice = say("{arrow} was best.", arrow=better) if better else None
+    return joined(" ", (sign, what, _cost(loss.cost), advice))
+
+
+def _cost(moves: int | None) -> Text:
+    if moves is None:
+        return say("There was no way to finish after that.")
+    if moves < 0:
+        return say("That saved {n} move.", "That saved {n} moves.", n=-moves)
+    if moves == 0:
+        return say("That cost no time.")
+    return say("That cost {n} move.", "That cost {n} moves.", n=moves)
+
+
+def _short_finish(race: Race, short: ShortFinish) -> Text:
+    move = short.move
+    further = say(
+        "{arrow} would have gone further past the line.",
+        arrow=emoji_of(race.track, move.before, short.better),
+    )
+    excuse = _EXCUSES[Cause.AUTOPILOT] if move.hand is Hand.AUTOPILOT else None
+    return joined(" ", (excuse, further, _STAKES[short.stake]))

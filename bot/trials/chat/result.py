@@ -14,7 +14,7 @@ from bot.chat.reply import Objection, Reply
 from bot.chat.text import name
 from bot.core.refusal import Refusal
 from bot.core.service import Service
-from bot.drivers.analysis import MoveCost, move_costs
+from bot.drivers.analysis import Phase, RoundCost, round_costs
 from bot.driving.chat.coach import analysis_post
 from bot.driving.service import check_may_see_lines
 from bot.servers.chat.posting import lacking
@@ -52,7 +52,7 @@ async def analyse(reply: Reply, run_id: int) -> None:
     solution = await reply.service.solutions.get(run.race.track, run.race.rules)
     await reply.say(
         await asyncio.to_thread(
-            analysis_post, run.race, [run.name], run.events, 0, solution, step="move"
+            analysis_post, run.race, [run.name], run.events, 0, solution, in_trial=True
         )
     )
 
@@ -93,7 +93,7 @@ async def _boast(service: Service, run: Run) -> str:
     """How well the run went, with nothing of where it went."""
     trial = run.trial
     solution = await service.solutions.get(run.race.track, run.race.rules)
-    costs = await asyncio.to_thread(move_costs, run.race, run.events, solution)
+    costs = await asyncio.to_thread(round_costs, run.race, run.events, solution)
     result = f"{words.emoji_of(run.medal)} **{words.moves(run.car.round, trial.course.par)}**"
     if trial.purpose == DAILY:
         streak = await daily.streak_of(service, trial.server, run.user or 0)
@@ -103,20 +103,20 @@ async def _boast(service: Service, run: Run) -> str:
     )
 
 
-def _squares(run: Run, costs: Sequence[MoveCost]) -> list[str]:
+def _squares(run: Run, costs: Sequence[RoundCost]) -> list[str]:
     """One for every move, those sat out after a crash included."""
-    picked = (event.round for event in run.events if event.pick)
-    driven = dict(zip(picked, map(_square, costs), strict=True))
-    squares = [driven.get(move, "⬛") for move in range(1, run.car.round + 1)]
+    squares = [*map(_square, costs)]
     if len(squares) > MAX_SQUARES:
         squares[MAX_SQUARES - 1 :] = ["…"]
     starts = range(0, len(squares), SQUARES_TO_A_LINE)
     return ["".join(squares[first : first + SQUARES_TO_A_LINE]) for first in starts]
 
 
-def _square(cost: MoveCost) -> str:
-    if cost.crash:
+def _square(cost: RoundCost) -> str:
+    if cost.phase is Phase.SAT_OUT:
+        return "⬛"
+    if cost.phase is not Phase.CLEAR:
         return "🟥"
-    if cost.rounds <= 0:
+    if cost.lost <= 0:
         return "🟩"
-    return "🟨" if cost.rounds == 1 else "🟧"
+    return "🟨" if cost.lost == 1 else "🟧"
