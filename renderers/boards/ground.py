@@ -79,13 +79,18 @@ def _image(size: Point, pixels: bytes) -> Image.Image:
 
 def _packed(entries: Image.Image) -> bytes:
     """Paper is kept compressed: a busy bot then holds hundreds of tracks in a few megabytes."""
-    return isal_zlib.compress(entries.tobytes(), 1)
+    return _copied(isal_zlib.compress(entries.tobytes(), 1))
 
 
 @kept(16, lambda pixels: len(pixels) + 600)
 def _unpacked(packed: bytes) -> bytes:
     """Only for the paper that was drawn last."""
-    return isal_zlib.decompress(packed)
+    return _copied(isal_zlib.decompress(packed))
+
+
+def _copied(result: bytes) -> bytes:
+    """ISA-L's results are cut from larger buffers, so keeping them leaves holes in the heap."""
+    return bytes(memoryview(result))
 
 
 @kept(3, lambda packed: len(packed) + 600, key=lambda track, *view: (track.digest, *view))
