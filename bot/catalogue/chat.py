@@ -13,22 +13,17 @@ from bot.chat.commands import suggest
 from bot.chat.context import chat_of
 from bot.chat.controls import Option
 from bot.chat.post import Upload
-from bot.chat.text import clip, count, listed
 from bot.core.service import Service
 from tracks.geometry import Point
 from tracks.track import Track
-from words import Phrase, say
+from words import Phrase, Text, brief, caption, dotted, say
 
 REFUSALS: dict[Enum, Phrase] = {
     No.TRACK_REMOVED: say("That track has just been removed. Pick another."),
     No.COOLING_DOWN: say("That is a lot of tracks at once. Try again <t:{ready}:R>."),
     No.NO_SUCH_TRACK: say("There is no track by that name here. `/track list` shows them all."),
     No.MISSPELT: say("There is no track by that name here. Did you mean **{name}**?"),
-    No.SEVERAL_TRACKS: say("That could be {names} or {last}. Type more of the name."),
-    No.MANY_TRACKS: say("That could be {names} or {more} others. Type more of the name."),
-    No.NAME_IS_KEY: say(
-        "Typing that name finds another track. Press **Name** and choose a new one."
-    ),
+    No.SEVERAL_TRACKS: say("That could be {names}. Type more of the name."),
     No.NAME_TAKEN: say("Another track here has that name. Press **Name** and choose a new one."),
 }
 
@@ -40,26 +35,29 @@ async def track_names(interaction: discord.Interaction, typed: str) -> list[Choi
 
 async def track_options(service: Service, server: int) -> list[Option]:
     return [
-        Option(label=listing.name, value=listing.key, description=clip(listing.about, 100))
+        Option(label=listing.name, value=listing.key, description=listing.about)
         for listing in await listings.listed_in(service.db, server)
     ]
 
 
-def facts(track: Track) -> str:
-    features = [words for words, has in (("oil", track.has_oil), ("a hill", track.has_hill)) if has]
-    if track.checkpoints:
-        features.append(count(len(track.checkpoints), "checkpoint"))
-    kind = f"A {'circuit' if track.line else 'sprint'} of {track.width}×{track.height} squares"
-    return f"{kind}, with {listed(features)}." if features else f"{kind}."
+def facts(track: Track) -> Text:
+    checkpoints = len(track.checkpoints)
+    return dotted(
+        # Translators: a track that is driven in laps.
+        brief("Circuit")
+        if track.line
+        # Translators: a track that is driven once, from its start to its finish.
+        else brief("Sprint"),
+        f"{track.width}×{track.height}",
+        brief("Oil") if track.has_oil else None,
+        brief("Hill") if track.has_hill else None,
+        brief("{n} checkpoint", "{n} checkpoints", n=checkpoints) if checkpoints else None,
+    )
 
 
-async def picture(
-    service: Service,
-    track: Track,
-    par: int,
-    line: Sequence[Point] = (),
-    narrow: Sequence[Point] = (),
-) -> Upload:
-    scene = scenes.track_scene(track, caption=f"Par {par}", line=line, narrow=narrow)
-    alt_text = f"{track.name}. {facts(track)} Par is {par}."
+async def picture(service: Service, track: Track, par: int, narrow: Sequence[Point] = ()) -> Upload:
+    """Never with the best line, which would give away a trial on this track or on one like it."""
+    under = caption("Par {par}", par=par)
+    scene = scenes.track_scene(track, caption=under, narrow=narrow)
+    alt_text = dotted(track.name, facts(track), under)
     return Upload("track.png", service.workers.drawing(scene), alt_text)

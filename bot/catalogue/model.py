@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tracks.generate.choices import Hazards, Kind, Length, Twist
+from words import Brief, Later, joined
 
 MAX_SEED = 999_999_999
 
@@ -31,15 +32,15 @@ class Saved(NamedTuple):
 @dataclass(frozen=True)
 class Listing:
     key: str  # short, and free of colons, so that a button can carry it
-    name: str
-    about: str
+    name: Brief | str  # a plain string is the track's own, and is not yet escaped
+    about: Brief
     par: int | None = None  # under the standard rules; None until the track is made or loaded
     saved: Saved | None = None  # for a server's own
 
     @property
-    def label(self) -> str:
+    def label(self) -> Later:
         """What autocomplete shows, and sometimes submits in place of the key."""
-        return f"{self.name}: {self.about}"
+        return joined(": ", (self.name, self.about))
 
 
 class No(Enum):
@@ -48,6 +49,4 @@ class No(Enum):
     NO_SUCH_TRACK = auto()
     MISSPELT = auto()
     SEVERAL_TRACKS = auto()
-    MANY_TRACKS = auto()
     NAME_TAKEN = auto()
-    NAME_IS_KEY = auto()

@@ -10,9 +10,23 @@ from cachetools import LRUCache
 from bot.chat.context import Chat, chat_of
 from bot.chat.errors import DELIVERY_ERRORS, is_final
 from bot.core.locks import Locks
+from words import brief
 
 UNKNOWN_MEMBER = 10007
 PATIENCE = 1.5  # seconds, since suggestions cannot be deferred
+
+PERMISSION_NAMES = {
+    # Translators: this and the next seven are permissions. Use the names in Discord's settings.
+    "view_channel": brief("View Channel"),
+    "send_messages": brief("Send Messages"),
+    "send_messages_in_threads": brief("Send Messages in Threads"),
+    "create_public_threads": brief("Create Public Threads"),
+    "attach_files": brief("Attach Files"),
+    "add_reactions": brief("Add Reactions"),
+    "read_message_history": brief("Read Message History"),
+    # Translators: Discord's permission to join a voice channel.
+    "connect": brief("Connect"),
+}
 
 
 def moderates_server(interaction: discord.Interaction) -> bool:
@@ -101,10 +115,10 @@ def _cached(
 
 
 def needed_for_history(granted: discord.Permissions, channel: object) -> dict[str, bool]:
-    """Each permission that reading a channel takes, by Discord's name, and whether it is held."""
-    needed = {"Read Message History": granted.read_message_history}
+    """Each permission that reading a channel takes, by its flag, and whether it is held."""
+    needed = {"read_message_history": granted.read_message_history}
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
-        needed["Connect"] = granted.connect  # without which its chat has no history
+        needed["connect"] = granted.connect  # without which its chat has no history
     return needed
 
 

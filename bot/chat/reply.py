@@ -16,6 +16,7 @@ from bot.core.database import StorageError, has_written
 from bot.core.people import languages, names
 from bot.core.people.languages import Speaker
 from bot.core.refusal import Person, Refusal
+from bot.core.service import Seam
 from tracks.track import TrackError
 from words import Text, say, then
 
@@ -25,6 +26,9 @@ DEFER_AFTER = 1.5  # of the three seconds that Discord allows
 NOT_SAVED = say("I could not save that, so nothing changed. Try again in a moment.")
 PART_SAVED = say("I could only save part of that. Look at how things stand, and try again.")
 ALREADY_ANSWERED = 40060
+
+# May add a private message once a command has been answered with a message. Presses never ask.
+AFTER_COMMAND = Seam[Callable[["Reply"], Awaitable[None]]]()
 
 
 class Objection(Exception):
@@ -88,11 +92,21 @@ class Reply:
                 await self.acknowledge()
             elif self._thinking or not self._answered:
                 await self.say(say("Done."))
+            if not error and self._is_command_without_form:
+                for follow_up in self.service.plugged(AFTER_COMMAND):
+                    await follow_up(self)
         except DELIVERY_ERRORS as failure:
             log.warning("an answer in channel %d was not delivered: %s", self.channel, failure)
             if is_outage(failure):
                 self.chat.reach.doubt()
         return True
+
+    @property
+    def _is_command_without_form(self) -> bool:
+        return (
+            self.interaction.type is discord.InteractionType.application_command
+            and self.interaction.response.type is not discord.InteractionResponseType.modal
+        )
 
     @property
     def chosen(self) -> str:

@@ -1,20 +1,17 @@
 """`racetrack backup` and `racetrack restore`."""
 
 import asyncio
-import time
 from pathlib import Path
 
-from bot.admin.service import privacy
-from bot.admin.store import backups
+from bot.admin.service import backups
 from bot.cli import files
 from bot.cli.terminal import BadInput, say
 from bot.core.database import StorageError
-from bot.core.service import Service
 from bot.host import logins, pulse
 
 
 def back_up(database: Path, file: Path) -> None:
-    own = ("", *backups.JOURNALS, pulse.LOCK, pulse.HEARTBEAT, logins.SUFFIX)
+    own = (*backups.SUFFIXES, pulse.LOCK, pulse.HEARTBEAT, logins.SUFFIX)
     files.check_distinct([Path(f"{database}{suffix}") for suffix in own], file)
     try:
         with files.replacing(file) as draft:
@@ -29,17 +26,10 @@ def back_up(database: Path, file: Path) -> None:
 
 
 def restore(database: Path, file: Path) -> None:
-    from bot.app import FEATURES  # and discord.py with them, which a backup can do without
-
     files.check_distinct([file], database)
     try:
         with pulse.claim(database), files.replacing(database) as draft:
-            backups.copy(file, draft)
-            # Opened as the bot will open it, which refuses a newer release's file.
-            restored = Service(draft, FEATURES, time.time)
-            asyncio.run(privacy.erase_again(restored, backups.known_erasures(database)))
-            backups.take_over(draft, database)
-            aside = backups.set_aside(database)
+            aside = asyncio.run(backups.make_way(database, file, draft))
     except StorageError as error:
         raise BadInput(f"Cannot restore {file}: {error}.") from None
     say(f"Restored {database} from {file}.")

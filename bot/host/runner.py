@@ -9,6 +9,7 @@ from pathlib import Path
 import aiohttp
 import discord
 
+from bot.admin.service.privacy import honour_erasures
 from bot.app import create_client
 from bot.chat.client import RacetrackClient
 from bot.core import memory
@@ -49,7 +50,7 @@ async def _stay_up(database: Path, token: str) -> None:
     while True:
         # discord.py cannot log a client in twice, so each attempt has its own.
         async with create_client(database, shard_count=None) as client:
-            await _prepare(client, first_attempt=not retry)
+            await prepare(client, first_attempt=not retry)
             try:
                 return await _serve(client, token)
             except _UNREACHABLE as error:
@@ -61,11 +62,13 @@ async def _stay_up(database: Path, token: str) -> None:
         await asyncio.sleep(retry)
 
 
-async def _prepare(client: RacetrackClient, *, first_attempt: bool) -> None:
+async def prepare(client: RacetrackClient, *, first_attempt: bool) -> None:
+    """All that comes before logging in."""
     database = client.service.db
     logins = Logins(database.path)
     try:
         await database.open()
+        await honour_erasures(client.service)
         if first_attempt:
             if wait := logins.wait(time.time()):
                 log.warning("the bot keeps restarting, so it waits %.0f s to log in", wait)

@@ -1,10 +1,9 @@
 from bot.chat.feature import ChatFeature
 from bot.races.service.editing import HEAT_ENDED
 from bot.races.service.players import RACE_FACTS
-from bot.records.chat.announcement import announce
 from bot.records.chat.leaderboard import leaderboard
 from bot.records.chat.profile import profile
-from bot.records.model import ANNOUNCEMENT, RECOUNT
+from bot.records.model import RECOUNT
 from bot.records.service import ratings
 from bot.records.service.results import keep
 from bot.records.store.ratings import erase_user
@@ -13,8 +12,10 @@ from bot.records.store.results import of_driver
 FEATURE = ChatFeature(
     commands=[leaderboard, profile],
     jobs={RECOUNT: ratings.recount},
-    posts={ANNOUNCEMENT: announce},
-    plugs=[HEAT_ENDED.plug(keep), RACE_FACTS.plug(of_driver)],
+    plugs=[
+        HEAT_ENDED.plug(keep),
+        RACE_FACTS.plug(of_driver),
+    ],
     tables={"ratings": "server", "recounts": "server"},
     export=ratings.export,
     erase=lambda _, transaction, user: erase_user(transaction, user),

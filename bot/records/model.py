@@ -7,9 +7,10 @@ from typing import NamedTuple
 from bot.core.deadlines import Job
 from bot.game.rules import Rules
 
-ANNOUNCEMENT = Job("record", "heats")  # a heat whose new record is still to be announced
 RECOUNT = Job("recount")  # a server whose ratings are being worked out again
 
+OWN_MOVES_TO_BE_RATED = 3
+IDLE_DAYS = 90  # without a rated race, after which a rating rests
 FAIR_PENALTY = 2  # under this, a wall is a better brake than braking
 
 
@@ -53,9 +54,19 @@ class Record(NamedTuple):
     heat: int
     channel: int
     place: int
-    track: str
+    layout: str
     rules: RuleClass
     rounds: int
     par: int
     holders: list[str]  # more than one after a dead heat
     finish: int  # its race's number in the order of finishing
+
+
+class Best(NamedTuple):
+    """One driver's best time in a class."""
+
+    layout: str
+    rules: RuleClass
+    rounds: int
+    par: int
+    best_lap: int

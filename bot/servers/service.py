@@ -5,6 +5,8 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from bot.core.database import Sql, Transaction
+from bot.core.people import languages
+from bot.core.people.languages import Speaker
 from bot.core.refusal import Refusal
 from bot.core.service import Seam, Service
 from bot.servers import store
@@ -15,8 +17,9 @@ from bot.servers.store import is_barred as is_barred
 from bot.servers.store import of_player as of_player
 from bot.servers.store import of_server as of_server
 from bot.servers.store import unbar as unbar
+from words import Language
 
-# Hears of a server whose boards now have the wrong controls.
+# Hears of a server whose boards now have the wrong controls or language.
 CONTROLS_CHANGED = Seam[Callable[[Service, int], Awaitable[None]]]()
 # Runs in the transaction that changes a server's daily channel, hour or time zone.
 DAILY_CHANGED = Seam[Callable[[Service, Transaction, int], Awaitable[None]]]()
@@ -40,8 +43,26 @@ async def change(service: Service, server: int, **changes: Any) -> None:
             for tell in service.plugged(DAILY_CHANGED):
                 await tell(service, transaction, server)
     if after.controls is not before.controls:
-        for hear in service.plugged(CONTROLS_CHANGED):
-            await hear(service, server)
+        await _redraw(service, server)
+
+
+async def change_language(service: Service, server: int, language: Language) -> None:
+    if language != await languages.of_server(service.db, server):
+        await languages.save_server(service.db, server, language)
+        await _redraw(service, server)
+
+
+async def _redraw(service: Service, server: int) -> None:
+    for hear in service.plugged(CONTROLS_CHANGED):
+        await hear(service, server)
+
+
+async def change_speaker(service: Service, user: int, **changes: Any) -> Speaker:
+    """Returns what was known of their language before."""
+    async with service.db.transaction() as transaction:
+        before = await languages.of_person(transaction, user) or Speaker()
+        await languages.save_person(transaction, user, before._replace(**changes))
+    return before
 
 
 async def change_player(service: Service, user: int, **changes: Any) -> PlayerSettings:

@@ -2,10 +2,15 @@
 
 import asyncio
 import random
+import shutil
 import sqlite3
 from contextlib import closing
 
+import pytest
+
+from bot.admin.store import erasure_file
 from bot.cli import backups
+from bot.host import runner
 from bot.races.model.heat import NOBODY
 from tests.support.paddock import confirm, dash_in, query, seated, store, tables, tables_holding
 from tests.support.world import DAY, HOUR, MINUTE, answer, said
@@ -30,7 +35,19 @@ def files_naming(world, *people):
 async def restore(world, backup):
     await world.bot.close()
     await asyncio.to_thread(backups.restore, world.database, backup)
-    await world.env.restart_bot(world.new_bot())
+    await start(world)
+
+
+async def copy_back(world, backup):
+    await world.bot.close()
+    shutil.copy(backup, world.database)
+    await start(world)
+
+
+async def start(world):
+    """As `racetrack run` does."""
+    await runner.prepare(world.new_bot(), first_attempt=False)
+    await world.env.restart_bot(world.bot)
 
 
 async def test_rows_that_moved_between_pages_leave_no_copy_and_the_rest_is_unchanged(world):
@@ -44,7 +61,7 @@ async def test_rows_that_moved_between_pages_leave_no_copy_and_the_rest_is_uncha
                 dice.randint(1, 120),
                 dice.randrange(2),
             )
-    untouched = tables(world) - {"seats", "ratings", "deadlines", "erasures"}
+    untouched = tables(world) - {"seats", "ratings", "deadlines", "erasures", "names"}
     before = [query(world, f"SELECT * FROM {table}") for table in untouched]
     schema = set(query(world, "SELECT name, sql FROM sqlite_schema"))
     for person in people:
@@ -73,7 +90,8 @@ async def test_an_erasure_during_a_backup_is_finished_after_it_even_by_the_next_
         assert files_naming(world, zed) == set()
 
 
-async def test_a_restore_brings_back_only_what_came_after_an_erasure(world, tmp_path):
+@pytest.mark.parametrize("put_back", [restore, copy_back])
+async def test_an_older_copy_brings_back_only_what_came_after_an_erasure(world, tmp_path, put_back):
     zed, returned, backup = world.member("Zebedee"), world.member("Rita"), tmp_path / "backup.db"
     await store(world, [(seated(zed, returned), dash_in(3, 4))])
     await erase(world, returned)
@@ -82,8 +100,8 @@ async def test_a_restore_brings_back_only_what_came_after_an_erasure(world, tmp_
     backups.back_up(world.database, backup)
     await erase(world, zed)
 
-    for _ in range(2):  # the restored database remembers the erasure in its turn
-        await restore(world, backup)
+    for _ in range(2):
+        await put_back(world, backup)
         assert tables_holding(world, zed.id) == set()
         await world.wait(HOUR)
         assert files_naming(world, zed) == set()
@@ -126,3 +144,45 @@ async def test_a_vote_to_remove_someone_keeps_nothing_of_them(world, tmp_path):
     await erase(world, absent)
     await world.wait(HOUR)
     assert files_naming(world, absent) == set()
+
+
+async def test_an_erasure_made_by_a_release_without_the_file_is_honoured_too(world, tmp_path):
+    zed, backup = world.member("Zebedee"), tmp_path / "backup.db"
+    await store(world, [(seated(zed), dash_in(3))])
+    backups.back_up(world.database, backup)
+    await erase(world, zed)
+    for started_since in False, True:
+        erasure_file.beside(world.database).unlink()
+        if started_since:
+            await world.bot.close()
+            await start(world)
+        await (copy_back if started_since else restore)(world, backup)
+        assert tables_holding(world, zed.id) == set()
+
+
+async def test_an_entry_torn_by_a_power_cut_spoils_no_other(world, tmp_path):
+    zed, backup = world.member("Zebedee"), tmp_path / "backup.db"
+    await store(world, [(seated(zed, world.ann, world.bob), dash_in(3, 4, 6))])
+    backups.back_up(world.database, backup)
+    await erase(world, world.ann)
+    file = erasure_file.beside(world.database)
+    file.write_bytes(file.read_bytes() + file.read_bytes()[:-5])
+    await erase(world, zed)
+    await copy_back(world, backup)
+    assert query(world, "SELECT user FROM seats") == [(None,), (None,), (world.bob.id,)]
+
+
+async def test_an_erasure_that_is_refused_is_not_made_later(world):
+    await store(world, [(seated(world.ann), dash_in(3))])
+    question = await confirm(world, world.ann, "privacy", "Erase")
+    file, db = erasure_file.beside(world.database), world.bot.service.db
+    file.mkdir()  # so that it cannot be written
+    refusals = [answer(await world.press(world.ann, "Erase my data", question))]
+    file.rmdir()
+    await db.run("CREATE TRIGGER stop BEFORE INSERT ON erasures BEGIN SELECT raise(ABORT, ''); END")
+    refusals.append(answer(await world.press(world.ann, "Erase my data", question)))
+    assert all("could not save" in refusal.content for refusal in refusals)
+    await db.run("DROP TRIGGER stop")
+    await world.bot.close()
+    await start(world)
+    assert "1 race" in await said(world, world.ann, "profile")

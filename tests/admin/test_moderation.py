@@ -2,9 +2,7 @@ import pytest
 
 from bot.grand_prix import store as series
 from bot.races.service.lobby import MAX_LOBBIES
-from bot.records.chat.lines import record_lines
 from tests.support.paddock import (
-    DASH,
     IN,
     add_dash,
     confirm,
@@ -12,6 +10,7 @@ from tests.support.paddock import (
     press_on,
     query,
     ratings,
+    records,
     seated,
     store,
 )
@@ -24,7 +23,7 @@ async def mod(world):
 
 
 async def record(world):
-    [line] = await record_lines(world.bot.service, world.guild.id, DASH)
+    [line] = await records(world)
     return line
 
 
@@ -67,10 +66,10 @@ async def test_a_struck_result_counts_for_nothing(world, mod):
     before = ratings(world), await record(world), await said(world, world.bob, "profile")
     await store(world, [(seated(world.bob, world.cat), dash_in(3, 6))])
     assert "Bob" in await record(world)
-    await confirm(world, mod, "settings strike", "Strike it")
+    await confirm(world, mod, "settings strike", "Strike it out")
     assert (ratings(world), await record(world), await said(world, world.bob, "profile")) == before
-    assert world.posts()[-1].content == "Mod struck out the result of race 2 on **Dash**."
-    assert "already struck" in (await confirm(world, mod, "settings strike", "Strike it")).content
+    assert world.posts()[-1].content == "Mod struck out a result.\nrace 2 · **Dash** · Bob and Cat"
+    assert "already struck" in await said(world, mod, "settings strike")
 
 
 async def test_a_struck_result_scores_nothing_in_its_series(world, mod):
@@ -81,7 +80,7 @@ async def test_a_struck_result_scores_nothing_in_its_series(world, mod):
     await press_on(world, {world.ann: IN[3], world.bob: IN[6]})
     db = world.bot.service.db
     assert (await series.entries_of(db, world.ann.id))[0]["points"] == 3
-    await confirm(world, mod, "settings strike", "Strike it")
+    await confirm(world, mod, "settings strike", "Strike it out")
     assert (await series.entries_of(db, world.ann.id))[0]["points"] == 0
     await confirm(world, mod, "settings bar", "Bar them", player=world.bob)
     assert (await series.entries_of(db, world.bob.id))[0]["entry"] == "withdrawn"
@@ -91,11 +90,11 @@ async def test_a_struck_record_passes_on_and_leaves_the_result(world, mod):
     await store(world, [(seated(world.ann, world.bob, world.cat), dash_in(3, 4, 6))])
     before = ratings(world)
     [choice] = await mod.autocomplete(world.channel, "settings strike", "record", "da")
-    assert choice["name"] == "Dash, Standard: 3 moves (par), Ann"
+    assert choice["name"] == "Dash · Standard · 3 moves (par) · Ann"
     stale = answer(await world.slash(mod, "settings strike", record="dash"))
-    await confirm(world, mod, "settings strike", "Strike it", record=choice["value"])
-    assert "no longer holds" in answer(await world.press(mod, "Strike it", stale)).content
-    assert "4 moves (par +1)** by Bob" in await record(world)
+    await confirm(world, mod, "settings strike", "Strike it out", record=choice["value"])
+    assert "no longer holds" in answer(await world.press(mod, "Strike it out", stale)).content
+    assert "4 moves (par +1)** · Standard · Bob" in await record(world)
     assert ratings(world) == before
     assert "1 win" in await said(world, world.ann, "profile")
 

@@ -4,10 +4,8 @@ import pytest
 from simcord.backend.serializers import guild_create_payload
 
 from bot.admin.store import removals
-from bot.records.chat.lines import record_lines
 from tests.support import trials
 from tests.support.paddock import (
-    DASH,
     IN,
     add_dash,
     confirm,
@@ -15,6 +13,7 @@ from tests.support.paddock import (
     press_on,
     query,
     ratings,
+    records,
     seated,
     store,
     tables,
@@ -29,7 +28,10 @@ async def zed(world):
     zed, mod = world.member("Zebedee"), world.member("Mod", manage_guild=True)
     world.lobby, world.running = map(world.guild.create_text_channel, ("lobby", "running"))
     await add_dash(world, zed)
-    await world.slash(mod, "settings server", controls="buttons")
+    await world.slash(mod, "settings server", controls="buttons", language="en")
+    await world.choose(
+        zed, "Your language", "en", answer(await world.slash(zed, "settings language"))
+    )
     await world.slash(mod, "settings server", daily_channel=world.lobby)
     await trials.drive(world, zed, await trials.daily(world, zed))
     await world.slash(zed, "race notify", by="silence")
@@ -120,10 +122,12 @@ async def test_erasing_changes_no_rating_of_others_even_after_a_recount(world):
     await erase(world, world.ann)
     assert ratings(world) == expected
     await store(world, [([bob, cat], dash_in(3, 6))])
-    await confirm(world, world.member("Mod", manage_messages=True), "settings strike", "Strike it")
+    await confirm(
+        world, world.member("Mod", manage_messages=True), "settings strike", "Strike it out"
+    )
     assert ratings(world) == expected
-    [line] = await record_lines(world.bot.service, world.guild.id, DASH)
-    assert "by Former driver" in line
+    line, _ = await records(world)
+    assert line.endswith("Former driver")
 
 
 async def test_nothing_is_erased_without_a_second_press(world):

@@ -11,8 +11,7 @@ from bot.admin.service import privacy
 from bot.chat.once import PATIENCE
 from bot.core import deadlines
 from bot.core.refusal import Person
-from bot.records.model import ANNOUNCEMENT
-from bot.workshop.model import Maker
+from bot.workshop.model import NEW_TRACK, Maker
 from bot.workshop.service import drafts
 from tests.support import grand_prix as gp
 from tests.support import paddock
@@ -98,10 +97,10 @@ async def test_erasing_takes_a_track_that_was_being_read(world):
 
 @pytest.mark.parametrize(("status", "retried"), [(400, False), (503, True)])
 async def test_an_announcement_that_keeps_failing_is_dropped(world, status, retried):
-    await paddock.store(world, [(paddock.seated(world.ann), paddock.dash_in(3))])
+    await paddock.add_dash(world, world.ann)
     world.env.inject_error("POST", "/channels/*/messages", status=status, times=None)
-    waiting = "SELECT 1 FROM deadlines WHERE kind = 'record'"
-    await deadlines.put(world.bot.service.db, ANNOUNCEMENT, 1, 0)
+    waiting = "SELECT 1 FROM deadlines WHERE kind = 'new track'"
+    await deadlines.put(world.bot.service.db, NEW_TRACK, 1, 0)
     await world.restart()
     await world.wait(20)
     assert bool(query(world, waiting)) == retried

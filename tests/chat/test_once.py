@@ -17,7 +17,7 @@ async def test_a_record_that_is_struck_and_driven_again_is_announced_again(world
     for _ in range(2):
         await paddock.race(world, {world.ann: IN[3]})
         await world.wait(MINUTE)
-        await paddock.confirm(world, mod, "settings strike", "Strike it", record="Dash")
+        await paddock.confirm(world, mod, "settings strike", "Strike it out", record="Dash")
     assert len(gp.saying(world, "The time to beat")) == 2
 
 

@@ -230,7 +230,7 @@ async def test_only_a_moderator_touches_a_title_and_is_told_first(world):
     assert "**Ann** wins" in notice(world).content
     question = answer(await world.slash(mod, "settings strike", run="Ann"))
     assert "passes from **Ann** to **Bob**" in question.content
-    await world.press(mod, "Strike it", question)
+    await world.press(mod, "Strike it out", question)
     assert "changes the title" in notice(world).content
     assert "**Bob** wins the Grand Prix!\n85 points" in notice(world).content
 

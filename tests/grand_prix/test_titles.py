@@ -57,7 +57,7 @@ async def test_a_strike_that_changes_the_champion_says_so_before_and_after(world
     question = answer(await world.slash(mod, "settings strike"))
     assert "the result of Grand Prix 1, race 3 of 3" in question.content
     assert "title of Grand Prix 1 will be shared by" in question.content
-    await world.press(mod, "Strike it", question)
+    await world.press(mod, "Strike it out", question)
     assert "changes the title" in notice(world).content
     assert "share the title" in notice(world).content
 

@@ -1,10 +1,9 @@
 """Ratings and records are earned by driving."""
 
-from bot.records.chat.lines import record_lines
 from tests.support import grand_prix as gp
 from tests.support import paddock
-from tests.support.paddock import DASH, IN, dash_in, query, ratings, seated
-from tests.support.world import DAY, KEEP, MINUTE, RIGHT
+from tests.support.paddock import IN, dash_in, query, ratings, records, seated
+from tests.support.world import DAY, KEEP, RIGHT
 
 
 async def test_people_who_never_press_are_not_rated(world):
@@ -31,20 +30,19 @@ async def test_a_rating_from_before_the_rule_stays_through_a_strike(world):
         await world.bot.service.db.run(as_released)
     await paddock.store(world, [(seated(world.bob, world.cat), dash_in(3, 6))])
     await paddock.confirm(
-        world, world.member("Mod", manage_guild=True), "settings strike", "Strike it"
+        world, world.member("Mod", manage_guild=True), "settings strike", "Strike it out"
     )
     assert set(ratings(world)) == {world.ann.id, world.bob.id}
 
 
-async def test_two_races_that_end_together_set_one_record_and_equal_it(world):
+async def test_everyone_who_equals_a_record_is_named_once(world):
     await paddock.add_dash(world, world.ann)
     for driver in world.ann, world.bob, world.bob, world.ann, world.cat:
         await paddock.race(world, {driver: IN[3]})
-    await world.wait(MINUTE)
-    assert len(gp.saying(world, "The time to beat")) == 1 and not gp.saying(world, "New record")
-    assert len(gp.saying(world, "equalled the record")) == 2
-    [line] = await record_lines(world.bot.service, world.guild.id, DASH)
-    assert "by Ann" in line and line.endswith("Equalled by Bob, Cat")
+    assert await records(world) == [
+        "⏱️ **3 moves (par)** · Standard · Ann",
+        "-# Record equalled by Bob and Cat.",
+    ]
 
 
 async def test_someone_who_finishes_and_erases_while_others_race_leaves_their_record(world):
@@ -57,5 +55,5 @@ async def test_someone_who_finishes_and_erases_while_others_race_leaves_their_re
     question = await paddock.confirm(world, ann, "privacy", "Erase")
     await world.press(ann, "Erase my data", question)
     await world.drive(bob, cat)
-    [line] = await record_lines(world.bot.service, world.guild.id, DASH)
-    assert "3 moves (par)** by Former driver" in line
+    [line] = await records(world)
+    assert "3 moves (par)** · Standard · Former driver" in line

@@ -1,66 +1,29 @@
+from dataclasses import replace
+
+from bot.core.database import Transaction
 from bot.game.rules import PRESETS, Rules
-from bot.races.chat.board.keeper import Boards
-from bot.records.chat.lines import record_lines
+from tests.support import workshop_kit as kit
 from tests.support.paddock import (
     DASH,
     IN,
     add_dash,
+    confirm,
     dash_in,
     driven,
     press_on,
     query,
-    race,
+    records,
     seated,
     store,
 )
-from tests.support.world import DAY, MINUTE, RIGHT, said
-from tracks.text import read_track
+from tests.support.world import DAY, MINUTE, said
+from tracks.text import read_track, write_track
 
 GO, HOLD, BACK, DOWN = (1, 0), (0, 0), (-1, 0), (0, 1)
 
 
-def announcements(world):
-    return [post.content for post in world.posts() if post.content.startswith(("🏆", "-# ⏱️"))]
-
-
-async def lines(world, track=DASH):
-    return await record_lines(world.bot.service, world.guild.id, track)
-
-
-async def test_a_first_time_gets_a_line_and_a_new_record_is_announced_once(world):
-    await add_dash(world, world.ann)
-    await race(world, {world.ann: IN[4]})
-    await world.wait(MINUTE)
-    assert announcements(world) == ["-# ⏱️ The time to beat on Dash (Standard): 4 moves, by Ann."]
-    await race(world, {world.cat: IN[4]})  # equalled, not beaten
-    await world.wait(MINUTE)
-    await race(world, {world.bob: IN[3]})
-    await world.restart()
-    await world.wait(MINUTE)
-    await world.restart()
-    await world.wait(DAY)
-    assert announcements(world)[1:] == [
-        "-# ⏱️ Cat equalled the record on Dash (Standard): 4 moves (par +1), by Ann.",
-        "🏆 **New record on Dash (Standard)!** Bob took 3 moves (par), beating 4 moves by Ann.",
-    ]
-    assert await lines(world) == ["⏱️ **3 moves (par)** by Bob · Standard"]
-    assert await record_lines(world.bot.service, world.guild.id + 1, DASH) == []
-
-
-async def test_a_record_waits_for_its_result_to_be_shown(world):
-    await add_dash(world, world.ann)
-    await world.start_race(world.ann, track="Dash")
-    await world.press(world.ann, RIGHT)
-    await world.press(world.ann, RIGHT)
-    world.bot.chat.part(Boards).soil(world.board().id)  # so that the result needs a send
-    for method in ("POST", "GET"):  # the send fails, and then the search for it
-        world.env.inject_error(method, "/channels/*/messages", status=503, times=1)
-    await world.press(world.ann, RIGHT)
-    await world.wait(15)
-    assert announcements(world) == []
-    await world.wait(5 * MINUTE)
-    [line] = [post for post in world.posts() if "time to beat" in post.content]
-    assert world.result().id < line.id
+def news(world):
+    return [line for line in world.result().content.splitlines() if "⏱️" in line]
 
 
 async def test_a_car_with_an_autopilot_move_or_a_computer_sets_no_record(world):
@@ -71,7 +34,7 @@ async def test_a_car_with_an_autopilot_move_or_a_computer_sets_no_record(world):
     assert query(world, "SELECT autopilot, rounds NOT NULL FROM results") == [(1, 1)]
     await store(world, [([(None, "Axle", "club"), *seated(world.bob)], dash_in(3, 6))])
     await world.wait(MINUTE)
-    assert await lines(world) == announcements(world) == []
+    assert await records(world) == news(world) == []
     assert "Best times" not in await said(world, world.ann, "profile")
 
 
@@ -80,7 +43,7 @@ async def test_only_equivalent_rules_are_compared_and_penalties_count(world):
         return [(len(name), name)], driven(DASH, rules, adjustments)
 
     await store(world, [run("Crasher", Rules(crash="respawn"), BACK, GO, GO, GO)])
-    assert await lines(world) == ["⏱️ **6 moves (par +3)** by Crasher · Standard"]
+    assert await records(world) == ["⏱️ **6 moves (par +3)** · Standard · Crasher"]
     await store(
         world,
         [
@@ -89,10 +52,10 @@ async def test_only_equivalent_rules_are_compared_and_penalties_count(world):
             run("Cas", PRESETS["Casual"], GO, GO, GO),
         ],
     )
-    assert await lines(world) == [
-        "⏱️ **3 moves (par)** by Cas · Casual",
-        "⏱️ **4 moves (par +1)** by Ghost · Standard",
-        "⏱️ **3 moves (par)** by Braker · a crash costs 1 turn",
+    assert await records(world) == [
+        "⏱️ **4 moves (par +1)** · Standard · Ghost",
+        "⏱️ **3 moves (par)** · Casual · Cas",
+        "⏱️ **3 moves (par)** · A crash costs 1 move · Braker",
     ]
 
 
@@ -103,14 +66,14 @@ async def test_beating_par_with_a_wall_is_kept_apart_whatever_the_penalty(world)
     par = await world.bot.service.solutions.par(alley, rules)
     result = driven(alley, rules, [*[GO] * 12, DOWN, HOLD])
     await store(world, [(seated(world.ann), result)], par)
-    assert await lines(world, alley) == ["⏱️ **17 moves (par -2)** by Ann · a crash costs 2 turns"]
+    assert await records(world, alley) == ["⏱️ **17 moves (par -2)** · A crash costs 2 moves · Ann"]
 
 
 async def test_a_dead_heat_shares_the_record(world):
     await add_dash(world, world.ann)
     await world.start_race(world.ann, world.bob, track="Dash")
     await press_on(world, {world.ann: IN[3], world.bob: IN[3]})
-    [line] = await lines(world)
+    [line] = await records(world)
     assert "Ann and Bob" in line or "Bob and Ann" in line
 
 
@@ -121,4 +84,36 @@ async def test_a_profile_has_the_fastest_lap_of_a_longer_race(world):
     result = driven(ring, Rules(laps=2, stopping=True), slow + quick)
     await store(world, [(seated(world.ann), result)], par=16)
     profile = await said(world, world.ann, "profile")
-    assert "**20 moves** (par +4), fastest lap 8 · stopping allowed, 2 laps · Ring" in profile
+    assert "**20 moves (par +4)** · Fastest lap 8 · You may stop, 2 laps · Ring" in profile
+
+
+async def test_a_track_raced_as_a_draft_goes_by_the_name_that_it_was_saved_under(world):
+    mod = world.member("Mod", manage_messages=True)
+    preview = await kit.add(world, world.ann, write_track(replace(DASH, name="Made Up")))
+    await world.press(world.ann, "Race it", preview)
+    await world.press(world.ann, "Start")
+    await press_on(world, {world.ann: IN[3]})
+    assert "Made Up" in await said(world, world.ann, "profile")
+    await kit.submit(world.ann, await world.press(world.ann, "Name", preview), name="Real, Too")
+    await world.press(world.ann, "Save", preview)
+    assert (await said(world, world.ann, "profile")).endswith("Standard · Real, Too")
+    assert not await mod.autocomplete(world.channel, "settings strike", "record", "made")
+    [choice] = await mod.autocomplete(world.channel, "settings strike", "record", "real")
+    await confirm(world, mod, "settings strike", "Strike it out", record=choice["name"])
+    assert "**Real, Too**" in world.posts()[-1].content
+
+
+async def test_a_profile_takes_as_many_queries_for_twelve_tracks_as_for_one(world, monkeypatch):
+    async def queries():
+        with monkeypatch.context() as patch:
+            made, run = [], Transaction.run
+            patch.setattr(Transaction, "run", lambda *given: made.append(given) or run(*given))
+            await world.slash(world.ann, "profile")
+        return len(made)
+
+    await store(world, [(seated(world.ann, world.bob), dash_in(3, 4))])
+    few = await queries()
+    lanes = [read_track("name: Lanes\n\n" + "#S.....F#\n" * n) for n in range(4, 15)]
+    results = [driven(track, Rules(), [GO] * 3, [GO] * 3) for track in lanes]
+    await store(world, [(seated(world.ann, world.bob), result) for result in results])
+    assert await queries() == few > 0

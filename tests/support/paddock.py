@@ -5,14 +5,15 @@ from contextlib import closing
 from dataclasses import replace
 
 from bot.catalogue.store import collection, layouts
-from bot.core import deadlines
+from bot.core.people import names
+from bot.core.refusal import Person
 from bot.game import play
 from bot.game.race import Pick
 from bot.game.referee import to_move
 from bot.game.rules import Rules
 from bot.races.model.heat import Heat, Phase, Seat
 from bot.races.service.editing import HEAT_ENDED, save_heat
-from bot.records.model import ANNOUNCEMENT
+from bot.records.chat.lines import record_lines
 from tests.support.world import KEEP, RIGHT, answer
 from tracks.text import read_track
 
@@ -80,7 +81,15 @@ async def store(world, races, par=PAR):
             await save_heat(service, transaction, heat, changed=False)
             for hook in service.plugged(HEAT_ENDED):
                 await hook(service, transaction, heat)
-            await deadlines.clear(transaction, ANNOUNCEMENT, heat.id)
+            for seat in seats:
+                if seat.user:
+                    await names.note(transaction, heat.server, Person(seat.user, seat.name))
+
+
+async def records(world, track=DASH, server=None):
+    """The lines that a track's card has for its records."""
+    text = await record_lines(world.bot.service, server or world.guild.id, track)
+    return str(text).splitlines()
 
 
 def seated(*members):

@@ -30,8 +30,8 @@ async def fill(world, count):
 
 async def test_a_servers_track_shows_there_and_nowhere_else(world):
     await save(world, world.ann)
-    key = (await suggested(world, world.bob, "race new", "ring"))["Ring: by Ann"]
-    assert "by Ann" in await said(world, world.bob, "track show", track=key)
+    key = (await suggested(world, world.bob, "race new", "ring"))["Ring: By Ann"]
+    assert "By Ann" in await said(world, world.bob, "track show", track=key)
 
     guild = world.env.create_guild()
     channel, dan = guild.create_text_channel("far"), world.member("Dan", guild, administrator=True)
@@ -53,7 +53,7 @@ async def test_a_draft_cannot_be_reached_by_guessing_its_key(world):
 async def test_an_export_reads_back_as_the_same_track(world):
     await save(world, world.ann, RING.replace("Ring", "../Кольцо: 1"))
     own = answer(await world.slash(world.bob, "track export", track="../кольцо: 1"))
-    assert own.attachments[0].filename == "kol-tso-1.txt"
+    assert own.attachments[0].filename == "кольцо-1.txt"
     assert read_track(content(world, own)) == replace(
         read_track(RING), name="../Кольцо: 1", author="Ann"
     )
@@ -66,11 +66,11 @@ async def test_removing_asks_first_and_leaves_races_and_results_whole(world):
     await world.start_race(world.bob, track="Dash")
     await world.drive(world.bob)
     shown = await said(world, world.cat, "track show", track="Dash")
-    assert "par 4" in shown and "⏱️" in shown and "Bob" in shown
+    assert "Par 4" in shown and "⏱️" in shown and "Bob" in shown
     await world.start_race(world.bob, track="Dash")
 
     assert not await suggested(world, world.bob, "track remove")
-    assert list(await suggested(world, world.ann, "track remove")) == ["Dash: by Ann"]
+    assert list(await suggested(world, world.ann, "track remove")) == ["Dash: By Ann"]
     assert "Only whoever added" in await said(world, world.bob, "track remove", track="Dash")
     assert "own tracks" in await said(world, world.ann, "track remove", track="oval")
     question = answer(await world.slash(world.ann, "track remove", track="Dash"))
@@ -120,7 +120,7 @@ async def test_a_full_collection_takes_no_more_and_is_listed_whole(world):
         await world.press(world.bob, "Next", page)
         assert page.content.endswith("make your own.")
         lines += page.content.splitlines()
-    assert len({line for line in lines if " · par " in line}) == MAX_TRACKS + len(library())
+    assert len({line for line in lines if " · Par " in line}) == MAX_TRACKS + len(library())
     assert len(await suggested(world, world.bob, "race new", "t123")) == 1
 
 

@@ -42,7 +42,7 @@ async def test_a_label_or_a_unique_beginning_finds_a_track(world):
         for typed in ways:
             assert (await shown(world, typed)).startswith(f"**{name}** ")
     assert "could be Monaco, Montreal or Monza." in await shown(world, "mon")
-    assert "Test 4, Test 3 or 3 others." in await shown(world, "test")
+    assert "Test 4, Test 3 or 3 more." in await shown(world, "test")
     for typed in "val", "…", "own-77", "library-ring":
         assert "no track by that name" in await shown(world, typed)
 
@@ -57,8 +57,8 @@ async def test_a_label_or_a_unique_beginning_finds_a_track(world):
 async def test_a_server_keeps_a_name_that_the_library_took_later(world):
     await store(world, "Monaco")
     for typed in "Monaco", "monaco", "Monaco: by Cat":
-        assert "by Cat" in await shown(world, typed)
-    assert "by Cat” or “Monaco" in await shown(world, "monac")
+        assert "By Cat" in await shown(world, typed)
+    assert "By Cat” or “Monaco" in await shown(world, "monac")
 
     _, theirs = await world.ann.autocomplete(world.channel, "race new", "track", "monaco")
     card = answer(await world.slash(world.ann, "track show", track=theirs["name"]))
@@ -89,7 +89,7 @@ async def test_the_gallery_shows_the_whole_library_in_three_taps_and_races_from_
     assert control(page, "Next")["disabled"]
 
     await world.press(world.ann, "20 Spa", page)
-    assert page.content.startswith("**Spa** · par ")
+    assert page.content.startswith("**Spa** · Par ")
     await world.press(world.ann, "Back", page)
     await world.press(world.ann, "21 Monza", page)
     await world.press(world.ann, "Race it", page)

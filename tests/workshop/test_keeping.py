@@ -68,7 +68,7 @@ async def test_the_previews_text_has_its_edits_and_a_slip_in_it_costs_nothing(wo
 
     await retype(world, preview, SLIPPED)
     assert (await reopened(world, preview))[1] == SLIPPED
-    await world.press(world.ann, "Back to the preview", preview)
+    await world.press(world.ann, "Back to the track", preview)
     assert await raced(world, preview) == oiled
     assert (await reopened(world, preview, "Your last text"))[1] == SLIPPED
 
@@ -120,16 +120,16 @@ async def test_failed_text_is_bounded_downloaded_erased_and_expires(world):
 
 async def test_undo_takes_back_every_kind_of_change_and_the_facts_agree(world):
     preview = answer(await world.slash(world.ann, "track generate", seed=7, length="short"))
-    assert control(preview, "Undo")["disabled"] and "hazards: none" in preview.content
+    assert control(preview, "Undo")["disabled"] and "No hazards" in preview.content
     before = [(preview.content, content(world, preview))]
     await world.press(world.ann, "Add oil", preview)
-    assert "with oil" in preview.content and "hazards: none" not in preview.content
+    assert "· Oil" in preview.content and "No hazards" not in preview.content
     assert "seed" not in preview.content and "Only you" not in preview.content
     before.append((preview.content, content(world, preview)))
     await submit(world.ann, await world.press(world.ann, "Name", preview), name="Mine")
     before.append((preview.content, content(world, preview)))
     await world.press(world.ann, "Another", preview)
-    assert "with oil" in preview.content and "hazards: oil" in preview.content
+    assert "· Oil\n" in preview.content and "Twisty · Oil" in preview.content
 
     await world.restart()
     await world.taps(*[(world.ann, "Undo", preview.message)] * 2)
@@ -163,10 +163,10 @@ async def test_a_pictures_other_reading_is_kept_and_takes_the_name_and_the_oil(w
     await submit(world.ann, await world.press(world.ann, "Name", preview), name="Mine")
     first = preview.content, content(world, preview)
     assert "wrong way? **Reverse**" in preview.content
-    assert re.match(r"\*\*Mine.*\nA sprint .* with oil", preview.content)
+    assert re.match(r"\*\*Mine.*\nSprint .* Oil", preview.content)
 
     await world.press(world.ann, "Other reading", preview)
-    assert re.match(r"\*\*Mine.*\nA circuit .* with oil", preview.content)
+    assert re.match(r"\*\*Mine.*\nCircuit .* Oil", preview.content)
     await world.press(world.ann, "Other reading", preview)
     assert (preview.content, content(world, preview)) == first
 

@@ -10,10 +10,14 @@ from PIL import Image, ImageDraw
 
 from bot.catalogue.service import cooldown
 from bot.core.refusal import Person, Refusal
+from bot.drivers.solver import solve
+from bot.game.rules import Rules
 from bot.grand_prix.service import lobby as series_lobby
+from bot.scenes import track_scene
 from bot.workshop.chat.refusals import REFUSALS
 from bot.workshop.service import drafts, limits
 from bot.workshop.service.work import GROWTH
+from renderers.boards.board import draw
 from tests.support.workshop_kit import RING, add, content, labels, raced, save, submit
 from tests.support.world import DAY, answer
 from tests.tracks.test_trace import two_islands
@@ -34,11 +38,11 @@ async def test_a_drawing_is_previewed_saved_announced_and_raced(world):
     preview = await add(world, world.ann, drawing(), "not-a-picture.txt")
     assert preview.ephemeral and not world.posts()
     assert Image.open(io.BytesIO(content(world, preview))).format == "PNG"
-    name, par = re.match(r"\*\*(.+)\*\* · par (\d+)", preview.content).groups()
+    name, par = re.match(r"\*\*(.+)\*\* · Par (\d+)", preview.content).groups()
 
     await world.press(world.ann, "Save", preview)
     [announcement] = world.posts()
-    assert f"**{name}** · par {par} · by Ann" in announcement.content
+    assert f"**{name}** · Par {par} · By Ann" in announcement.content
     await world.press(world.bob, "Race it", announcement)
     heat = await world.heat()
     assert (heat.track.name, heat.par, heat.track.smooth) == (name, int(par), True)
@@ -59,7 +63,7 @@ async def test_a_failed_trace_shows_what_was_seen(world):
 
 async def test_progress_shows_until_the_preview_takes_its_place(world):
     result = await world.slash(world.ann, "track add", file=("ring.txt", RING.encode()))
-    assert "⏳ Reading" in str(world.env.http_requests)
+    assert "⏳ Working" in str(world.env.http_requests)
     assert "⏳" not in result.response.content and not result.followups
 
 
@@ -77,8 +81,8 @@ async def test_the_form_takes_text_or_a_file_even_after_a_restart(world):
 
     for given, expected in [
         ({"file": ("My_Dash.dat", b"S....F\nS....F")}, "**My Dash**"),
-        ({}, "either a file or pasted text"),
-        ({"text": RING, "file": ("a.txt", b"#")}, "either a file or pasted text"),
+        ({}, "a file or some text"),
+        ({"text": RING, "file": ("a.txt", b"#")}, "both text and a file"),
         ({"text": RING.replace("#.", "#?", 1)}, "column 2"),
     ]:
         form = await world.slash(world.ann, "track add")
@@ -88,7 +92,7 @@ async def test_the_form_takes_text_or_a_file_even_after_a_restart(world):
 async def test_the_preview_tells_of_narrow_road_and_checkpoint_order(world):
     karopapier = "\n".join(["X" * 24, *["XSOOOOO7OOOOOO3OOOOOOOFX"] * 2, "X" * 24])
     preview = await add(world, world.ann, karopapier)
-    assert "1 → 2" in preview.content and "narrower than three squares" in preview.content
+    assert "order of their numbers" in preview.content and "narrow in 1 place" in preview.content
     assert "Move start" not in labels(preview)
     assert (await raced(world, preview)).rows[1] == "#S.....1......2.......F#"
 
@@ -124,23 +128,19 @@ async def test_a_long_race_is_advised_to_shrink_unless_that_was_just_refused(wor
     across, left, right = "." * 30, "." + "#" * 29, "#" * 29 + "."
     rows = ["S" + across[1:], *[right, across, left, across] * 3, right, "F" + across[1:]]
     preview = await add(world, world.ann, "\n".join(rows))
-    assert "**Smaller** shortens it" in preview.content and "widens" not in preview.content
+    assert "**Smaller** may shorten it" in preview.content and "widens" not in preview.content
     await world.press(world.ann, "Smaller", preview)
-    assert "Keep this size" in preview.content and "shortens it" not in preview.content
+    assert "Keep this size" in preview.content and "shorten it" not in preview.content
 
 
-async def test_a_preview_hides_the_best_line_from_someone_racing_on_that_layout(world):
-    await save(world, world.cat)
-    bare = content(world, world.posts()[0])
-    await world.start_race(world.ann, track="Ring")
-    assert content(world, await add(world, world.bob)) != bare
-
+async def test_no_preview_or_card_draws_the_best_line(world):
+    ring = read_track(RING)
+    bare = draw(track_scene(ring, caption=f"Par {solve(ring, Rules()).par}"))
     preview = await add(world, world.ann)
-    assert "best line is hidden" in preview.content and content(world, preview) == bare
-    await world.press(world.ann, "Reverse", preview)
-    assert "hidden" not in preview.content
-    await world.press(world.ann, "Undo", preview)
     assert content(world, preview) == bare
+    await world.press(world.ann, "Save", preview)
+    card = answer(await world.slash(world.bob, "track show", track="Ring"))
+    assert content(world, card) == content(world, world.posts()[0]) == bare
 
 
 async def test_a_double_tap_counts_once(world):
@@ -187,7 +187,7 @@ async def test_a_name_must_be_free_and_stays_text(world):
     for name in "Monaco", "Fresh", "eight", "Oval: short and forgiving: start here":
         assert "has that name" in await rename(name)
     for name in "fresh-42", "OWN-1", "own-99", "library-spa", f"draft-1-{'0' * 12}":
-        assert "finds another track" in await rename(name)
+        assert "has that name" in await rename(name)
     assert "needs a letter" in await rename("\N{HANGUL FILLER}")
     await rename("@everyone **x**: y")
     await world.press(world.ann, "Save", preview)
@@ -201,7 +201,7 @@ async def test_a_seed_gives_the_same_track_and_another_keeps_the_choices(world):
     assert "seed 7 " in first.content and content(world, first) == content(world, second)
     await world.press(world.bob, "Another", second)
     assert "seed 7 " not in second.content and content(world, first) != content(world, second)
-    assert "short · twisty · hazards: oil" in second.content
+    assert "Short · Twisty · Oil" in second.content
 
 
 async def test_drafts_are_few_and_expire(world):
@@ -230,12 +230,12 @@ async def test_drafts_are_few_and_expire(world):
 )
 async def test_a_file_over_the_limit_is_refused_from_its_size(world, name, size, limit):
     refusal = await add(world, world.ann, bytes(size + 1), name)
-    assert f"at most {limit}" in refusal.content and "⏳" not in str(world.env.http_requests)
+    assert f" {limit}" in refusal.content and "⏳" not in str(world.env.http_requests)
 
 
 async def test_a_pdf_is_told_to_send_a_picture(world):
     refusal = await add(world, world.ann, b"%PDF-1.7" + bytes(2**21), "Scan.PDF")
-    assert "Send a picture" in refusal.content and "⏳" not in str(world.env.http_requests)
+    assert "cannot read a PDF" in refusal.content and "⏳" not in str(world.env.http_requests)
     assert "Send a picture" in (await add(world, world.ann, b"%PDF-1.7\n", "scan")).content
     with pytest.raises(Refusal, match="PDF"):
         limits.check_upload(1000, 0, "application/pdf", "scan")

@@ -7,8 +7,6 @@ from words import Phrase, say
 
 REFUSALS: dict[Enum, Phrase] = {
     No.NOT_BARRED: say("They are not barred here. `/settings unbar` by itself lists who is."),
-    No.ALREADY_STRUCK: say("That result is already struck out, so there is nothing more to do."),
-    No.NOT_THE_RECORD: (
-        say("That time no longer holds the record. `/track show` has the present one.")
-    ),
+    No.ALREADY_STRUCK: say("That result is already struck out."),
+    No.NOT_THE_RECORD: say("That time no longer holds the record. `/track show` has the new one."),
 }

@@ -1,18 +1,19 @@
 """Finding a time trial's run to strike. Nothing here says how a run went."""
 
-from datetime import UTC, datetime
-
 import discord
 from discord.app_commands import Choice
 
 from bot.chat.access import visible
-from bot.chat.commands import suggest
+from bot.chat.commands import language_of, suggest
 from bot.chat.context import chat_of
+from bot.chat.controls import short
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import name
+from bot.chat.text import driver
+from bot.core.people.names import FORMER_DRIVER
 from bot.trials.chat.words import heading, title
 from bot.trials.model.trial import ListedRun, Run
-from bot.trials.store import runs
+from bot.trials.service import runs
+from words import Later, Text, dotted, say
 
 _KEY = "run-"
 
@@ -36,18 +37,19 @@ async def chosen_run(reply: Reply, typed: str) -> Run:
         seen = await _seen(reply.interaction, [run.trial.channel])
         if run.trial.server == reply.server and run.trial.channel in seen and run.in_time:
             return run
-    raise Objection("I cannot tell which run you mean. Pick one from the list.")
+    raise Objection(say("I cannot tell which one you mean. Pick one from the list."))
 
 
-def the_run(run: Run) -> str:
-    return f"the run by {name(run.name)} in {heading(run.trial)!s}"
+def the_run(run: Run) -> Text:
+    return dotted(driver(run.name), heading(run.trial))
 
 
 async def _listed(interaction: discord.Interaction, typed: str) -> list[ListedRun]:
-    wanted = typed.strip().casefold()
+    wanted, language = typed.strip().casefold(), await language_of(interaction)
     found = await runs.lately_finished(chat_of(interaction).db, interaction.guild_id or 0)
     seen = await _seen(interaction, [listed.channel for listed in found])
-    return [e for e in found if wanted in _label(e).casefold() and e.channel in seen]
+    in_sight = (listed for listed in found if listed.channel in seen)
+    return [it for it in in_sight if wanted in short(_label(it), language).casefold()]
 
 
 async def _seen(interaction: discord.Interaction, channels: list[int | None]) -> set[int | None]:
@@ -55,6 +57,5 @@ async def _seen(interaction: discord.Interaction, channels: list[int | None]) ->
     return {None, *await visible(interaction, filter(None, channels))}
 
 
-def _label(listed: ListedRun) -> str:
-    closing = datetime.fromtimestamp(listed.closes - 1, UTC)
-    return f"{listed.name}: {title(listed.title)!s} to {closing.day} {closing:%b}, {listed.track}"
+def _label(listed: ListedRun) -> Later:
+    return dotted(listed.name or FORMER_DRIVER, title(listed.title), listed.track)

@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.admin.model import TIDY
 from bot.admin.service import privacy
 from bot.admin.store import backups, erasures
-from bot.core import deadlines
+from bot.core import deadlines, scrub
 from bot.core.database import StorageError
 from bot.core.service import Service
 from bot.core.times import MINUTE
@@ -36,11 +36,14 @@ async def _catch_up(service: Service, file: Path) -> bool:
     made = await erasures.load(service.db)
     if not await asyncio.to_thread(file.is_file):  # only its journal is left
         return False
+    copy = Service(file, service.features, service.now, service.workers)
     try:
-        await privacy.erase_again(
-            Service(file, service.features, service.now, service.workers), made
-        )
+        await copy.db.open()
+        await privacy.catch_up(copy, made)
+        await scrub.rewrite_tables(copy.db)
+        return await scrub.empty_log(copy.db)
     except StorageError as error:
         log.warning("an erasure was not made in %s: %s", file, error)
         return False
-    return True
+    finally:
+        await copy.close()

@@ -6,8 +6,7 @@ from bot.core.service import Service
 from bot.grand_prix.service import titles
 from bot.races.model.heat import Heat
 from bot.records.model import Record
-from bot.records.service import ratings
-from bot.records.store import results, times
+from bot.records.service import results, times
 from bot.servers import service as settings
 
 
@@ -26,18 +25,17 @@ async def unbar(service: Service, server: int, user: int) -> None:
 
 async def strike_result(service: Service, heat: Heat) -> None:
     async with service.db.transaction() as transaction:
-        if await results.is_struck(transaction, heat.id):
+        if await results.struck_among(transaction, [heat.id]):
             raise Refusal(No.ALREADY_STRUCK)
         await titles.strike_race(service, transaction, heat)
-        if await results.strike(transaction, heat.id):
-            await ratings.start_recount(service, transaction, heat.server)
+        await results.strike(service, transaction, heat)
 
 
-async def strike_record(service: Service, heat: Heat, place: int) -> Record:
+async def strike_record(service: Service, heat: Heat, place: int) -> tuple[str, Record]:
     """Take away the record that this place in a race holds. The next best time inherits it."""
     async with service.db.transaction() as transaction:
-        for record in await times.held_by(transaction, heat):
+        for track, record in await times.held_by(transaction, heat):
             if record.place == place:
                 await times.strike(transaction, heat.id, place)
-                return record
+                return track, record
     raise Refusal(No.NOT_THE_RECORD)

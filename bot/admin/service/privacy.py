@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from bot.admin.model import TIDY
-from bot.admin.store import erasures
-from bot.core import scrub
+from bot.admin.store import erasure_file, erasures
 from bot.core.database import StorageError, Transaction
 from bot.core.service import Service, TakingPart
 
@@ -27,46 +26,57 @@ async def export(service: Service, user: int) -> dict[str, object]:
     return {"last_erased": at} if at else {}
 
 
-async def erase(service: Service, user: int, *, again: bool = False) -> None:
+async def erase(service: Service, user: int) -> None:
+    """The file hears of it first, so that no crash can leave an erasure that it does not know."""
+    database = service.db.path
+    # After any track that they are making, which would otherwise be stored under their id.
+    async with service.locks["person", user], service.locks["erasures"]:
+        # Each of a person's erasures is later than their last, whatever the clock says.
+        at = max(service.now(), (await erasures.last_of(service.db, user) or 0) + 1)
+        made = {erasures.fingerprint(user): at}
+        length = await asyncio.to_thread(erasure_file.append, database, made)
+        try:
+            await _remove(service, user, made)
+        except StorageError:
+            await asyncio.to_thread(erasure_file.take_back, database, length)
+            raise
+
+
+async def honour_erasures(service: Service) -> None:
+    """Call this before anything is served, since the database may be an older copy."""
+    database = service.db.path
+    await asyncio.to_thread(erasure_file.take_in, database, await erasures.load(service.db))
+    await catch_up(service, await asyncio.to_thread(erasure_file.load, database))
+
+
+async def catch_up(service: Service, made: Mapping[bytes, int]) -> None:
+    """Make the erasures that a database has not had.
+
+    Someone who erased and then came back before it was copied keeps what it holds of them.
+    """
+    if missed := erasure_file.later(made, than=await erasures.load(service.db)):
+        for user in await erasures.users(service.db):
+            if erasures.fingerprint(user) in missed:
+                await _remove(service, user, {})
+        async with service.db.transaction() as transaction:
+            await _note(service, transaction, missed)
+
+
+async def _remove(service: Service, user: int, made: Mapping[bytes, int]) -> None:
     while True:
         for feature in service.features:
             if feature.withdraw:
                 await feature.withdraw(service, user, None)
         with suppress(TakingPart):
-            # After any track that they are making, which would otherwise be stored under their id.
-            async with service.locks["person", user], service.db.transaction() as transaction:
+            async with service.db.transaction() as transaction:
                 for feature in service.features:
                     if feature.erase:
                         await feature.erase(service, transaction, user)
-                if not again:
-                    await erasures.note(transaction, user, service.now())
-                    await service.scrubber.owe(transaction)
-                    await _owe_tidy(service, transaction)
+                await _note(service, transaction, made)
             return
 
 
-async def erase_again(copy: Service, made: Mapping[bytes, int]) -> None:
-    """Open a copy of the database, make the erasures that it has not seen, scrub it and close it.
-
-    Someone who erased and then came back before the copy was taken keeps what it holds of them.
-    """
-    try:
-        await copy.db.open()
-        seen = await erasures.load(copy.db)
-        missed = {person: at for person, at in made.items() if at > seen.get(person, 0)}
-        for user in await erasures.users(copy.db):
-            if erasures.fingerprint(user) in missed:
-                await erase(copy, user, again=True)
-        if missed:
-            async with copy.db.transaction() as transaction:
-                await erasures.save(transaction, missed)
-                await _owe_tidy(copy, transaction)
-        await scrub.rewrite_tables(copy.db)
-        if not await scrub.empty_log(copy.db):
-            raise StorageError("another program is reading it")
-    finally:
-        await copy.close()
-
-
-async def _owe_tidy(service: Service, transaction: Transaction) -> None:
+async def _note(service: Service, transaction: Transaction, made: Mapping[bytes, int]) -> None:
+    await erasures.save(transaction, made)
+    await service.scrubber.owe(transaction)
     await service.timer.put(transaction, TIDY, 0, 0)

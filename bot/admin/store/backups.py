@@ -11,7 +11,6 @@ from typing import Any
 from bot.admin.store import erasures
 from bot.core.database import APPLICATION_ID, StorageError
 from bot.races.model.heat import BOARD, SWEEP
-from bot.races.store import LIVE
 
 # Files that SQLite keeps beside a database, and would apply to any other that took its name.
 JOURNALS = ("-wal", "-shm", "-journal")
@@ -34,8 +33,11 @@ def copy(source: Path, target: Path) -> None:
         raise StorageError(str(error)) from error
 
 
-def take_over(restored: Path, present: Path) -> None:
-    """Ready a restored database for channels that have seen all that `present` did."""
+def take_over(restored: Path, present: Path, live: str) -> None:
+    """Ready a restored database for channels that have seen all that `present` did.
+
+    `live` is the condition for a heat that is not over.
+    """
     ids = _salvage(present, "SELECT name, seq FROM sqlite_sequence")
     revisions = _salvage(present, "SELECT id, revision FROM heats")
     try:
@@ -47,30 +49,28 @@ def take_over(restored: Path, present: Path) -> None:
                     new.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
                     new.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
             new.executemany(
-                f"UPDATE heats SET revision = max(revision, ?2) WHERE id = ?1 AND {LIVE}", revisions
+                f"UPDATE heats SET revision = max(revision, ?2) WHERE id = ?1 AND {live}", revisions
             )
             new.execute(
-                f"UPDATE heats SET revision = revision + 1, repost = revision + 1 WHERE {LIVE}"
+                f"UPDATE heats SET revision = revision + 1, repost = revision + 1 WHERE {live}"
             )
             # The pings on record may have been deleted since, so each open turn gets a new one.
             new.execute(
                 f"""UPDATE seats SET state = json_set(state, '$.turn.called', revision) FROM heats
-                    WHERE id = heat AND {LIVE} AND state ->> '$.turn.called' > 0"""
+                    WHERE id = heat AND {live} AND state ->> '$.turn.called' > 0"""
             )
             # Long overdue, so served after all else, newest first: a sweep needs its board up.
             new.executemany(
                 "REPLACE INTO deadlines (kind, subject, due)"
-                f" SELECT ?, id, ? FROM heats WHERE {LIVE}",
+                f" SELECT ?, id, ? FROM heats WHERE {live}",
                 [(BOARD.kind, 2), (SWEEP.kind, 1)],
             )
     except sqlite3.Error as error:
         raise StorageError(str(error)) from error
 
 
-def known_erasures(database: Path) -> dict[bytes, int]:
-    """The latest of each person's, as far as a database and those that it replaced can be read."""
-    rows = [row for file in (database, *replaced(database)) for row in _salvage(file, erasures.ALL)]
-    return dict(sorted(rows))
+def erasures_in(database: Path) -> dict[bytes, int]:
+    return dict(_salvage(database, erasures.ALL))
 
 
 def _salvage(database: Path, query: str) -> list[Any]:

@@ -1,4 +1,4 @@
-"""Who has erased their data. Only someone who has an id can tell whether it is among them."""
+"""The erasures that a database has had. Only someone who has an id can tell if it is among them."""
 
 import hashlib
 from collections.abc import Mapping
@@ -10,15 +10,6 @@ ALL = "SELECT fingerprint, at FROM erasures"
 
 def fingerprint(user: int) -> bytes:
     return hashlib.sha256(f"erased {user}".encode()).digest()[:16]
-
-
-async def note(sql: Sql, user: int, now: int) -> None:
-    """Each of a person's erasures is later than their last, whatever the clock says."""
-    await sql.write(
-        "INSERT INTO erasures VALUES (?1, ?2) ON CONFLICT DO UPDATE SET at = max(?2, at + 1)",
-        fingerprint(user),
-        now,
-    )
 
 
 async def last_of(sql: Sql, user: int) -> int | None:

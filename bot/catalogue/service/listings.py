@@ -2,19 +2,22 @@
 
 import random
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from difflib import get_close_matches
 
 from bot.catalogue.model import MAX_SEED, Listing, No, Recipe, Saved
 from bot.catalogue.service import cooldown, work
 from bot.catalogue.service.pars import LIBRARY_PARS
 from bot.catalogue.store import collection
+from bot.chat.text import plain
 from bot.core.database import Sql
 from bot.core.refusal import Refusal
 from bot.core.service import Seam, Service
 from tracks import library
 from tracks.generate import KINDS, Kind
 from tracks.track import Track
+from words import Text, brief, languages, then, worded
+from words import listed as in_a_list
 
 MOST_NAMED = 8  # of the tracks that a beginning could mean
 
@@ -28,7 +31,7 @@ _LIBRARY = "library-"
 UNLISTED = Seam[tuple[re.Pattern[str], Callable[[Service, int, str], Awaitable[Track]]]]()
 
 
-FRESH = Listing("fresh", "Fresh track", "a newly generated track that nobody has raced")
+FRESH = Listing("fresh", brief("Fresh track"), brief("Brand new, so nobody has raced it"))
 
 
 def new_seed() -> int:
@@ -36,19 +39,19 @@ def new_seed() -> int:
 
 
 def listing_for(saved: Saved) -> Listing:
-    about = f"by {saved.author}" if saved.author else "made in this server"
+    about = brief("By {author}", author=saved.author) if saved.author else brief("Made here")
     return Listing(f"own-{saved.id}", saved.name, about, saved.par, saved)
 
 
 def _from_library(slug: str, key: str) -> Listing:
-    return Listing(key, library.library()[slug].name, str(library.BLURBS[slug]), LIBRARY_PARS[slug])
+    return Listing(key, library.library()[slug].name, library.BLURBS[slug], LIBRARY_PARS[slug])
 
 
 async def listed_in(sql: Sql, server: int) -> list[Listing]:
     """A menu shows only the first 25, so a server's own come newest first, and before the tour."""
     own = [listing_for(saved) for saved in await collection.of_server(sql, server)]
     # A server may have had a name before the library did, and then keeps it.
-    kept = {listing.name.casefold() for listing in own}
+    kept = {listing.saved.name.casefold() for listing in own if listing.saved}
     ordinary: list[Listing] = []
     tour: list[Listing] = []
     for slug in library.library():
@@ -69,6 +72,10 @@ async def listing_of(service: Service, server: int, typed: str) -> Listing:
     return listing
 
 
+def is_fresh(key: str) -> bool:
+    return key == FRESH.key or gives_a_seed(key)
+
+
 def gives_a_seed(typed: str) -> bool:
     return _SEEDED.fullmatch(_folded(typed)) is not None
 
@@ -81,18 +88,25 @@ def _recipe(seeded: re.Match[str]) -> Recipe:
     return Recipe(int(seeded[2]), kind=Kind(seeded[1] or Kind.CIRCUIT))
 
 
+def _spellings(text: Text) -> list[str]:
+    """A suggestion can come back as its label, in the language of whoever saw it."""
+    return [_folded(worded(text, language)) for language in languages()]
+
+
 def _seeded(recipe: Recipe) -> Listing:
     seed = recipe.seed
-    return Listing(f"fresh-{recipe.kind}-{seed}", FRESH.name, f"generated from seed {seed}")
+    return Listing(f"fresh-{recipe.kind}-{seed}", FRESH.name, brief("From seed {seed}", seed=seed))
 
 
 def _exactly(service: Service, listed: list[Listing], wanted: str) -> Listing | None:
-    # Each kind overrides those before it. Keys are last, so that no name takes over a button.
-    known = {_folded(listing.label): listing for listing in listed}
-    known |= {_folded(listing.name): listing for listing in listed}
-    known |= {_folded(listing.name): listing for listing in listed if listing.saved}
-    known |= {listing.key: listing for listing in listed}
-    return _by_code(service, wanted) or known.get(wanted)
+    # Keys come first, so that no name takes over a button, and then a server's own names.
+    own_first = sorted(listed, key=lambda listing: not listing.saved)
+    return (
+        _by_code(service, wanted)
+        or next((it for it in listed if it.key == wanted), None)
+        or next((it for it in own_first if wanted in _spellings(it.name)), None)
+        or next((it for it in own_first if wanted in _spellings(it.label)), None)
+    )
 
 
 def _by_code(service: Service, wanted: str) -> Listing | None:
@@ -102,31 +116,29 @@ def _by_code(service: Service, wanted: str) -> Listing | None:
     if wanted.startswith(_LIBRARY) and (slug := wanted.removeprefix(_LIBRARY)) in library.BLURBS:
         return _from_library(slug, wanted)
     if any(pattern.fullmatch(wanted) for pattern, _ in service.plugged(UNLISTED)):
-        return Listing(wanted, "Draft", "not saved")
+        return Listing(wanted, brief("Draft"), brief("Not saved"))
     return None
 
 
 def _beginning(listed: list[Listing], wanted: str) -> Listing:
     """A label begins with the name, so this serves for part of a name and for a clipped label."""
     start = wanted.rstrip("…. ")
-    found = [listing for listing in listed if _folded(listing.label).startswith(start)]
+    found = [it for it in listed if any(s.startswith(start) for s in _spellings(it.label))]
     # The button of a track that was removed must not find one that is named much like its key.
     if not (start and found) or _OWN.fullmatch(wanted):
         raise _not_found(listed, wanted)
     if len(found) == 1:
         return found[0]
     # Where a server's track shares its name with one of the library's, only the label tells which.
-    names = [listing.name for listing in found]
-    if len(set(map(_folded, names))) < len(names):
-        names = [f"“{listing.label}”" for listing in found]
-    if len(names) > MOST_NAMED:
-        shown = MOST_NAMED - 1
-        raise Refusal(No.MANY_TRACKS, names=", ".join(names[:shown]), more=len(names) - shown)
-    raise Refusal(No.SEVERAL_TRACKS, names=", ".join(names[:-1]), last=names[-1])
+    names: list[Text] = [listing.name for listing in found]
+    if len({_spellings(name)[0] for name in names}) < len(names):
+        names = ["“" + listing.label + "”" for listing in found]
+    named = in_a_list((then(name, plain) for name in names), most=MOST_NAMED, word="or")
+    raise Refusal(No.SEVERAL_TRACKS, names=named)
 
 
 def _not_found(listed: list[Listing], wanted: str) -> Refusal:
-    names = {_folded(listing.name): listing.name for listing in listed}
+    names = {spelling: it.name for it in listed for spelling in _spellings(it.name)}
     if close := get_close_matches(wanted, names, n=1, cutoff=0.8):
         return Refusal(No.MISSPELT, name=names[close[0]])
     return Refusal(No.NO_SUCH_TRACK)
@@ -135,10 +147,24 @@ def _not_found(listed: list[Listing], wanted: str) -> Refusal:
 async def check_name_free(service: Service, sql: Sql, server: int, name: str) -> None:
     """Refuse a name that finds another track, or that will once more tracks are saved."""
     wanted = _folded(name)
-    if _by_code(service, wanted) or _OWN.fullmatch(wanted):
-        raise Refusal(No.NAME_IS_KEY)
-    if _exactly(service, await listed_in(sql, server), wanted):
+    if _OWN.fullmatch(wanted) or _exactly(service, await listed_in(sql, server), wanted):
         raise Refusal(No.NAME_TAKEN)
+
+
+async def present_names(sql: Sql, server: int, raced: Mapping[str, str]) -> dict[str, str]:
+    """What layouts are called now, from the names that they were last raced under.
+
+    A draft may have been raced under a made-up name, and then saved under its real one.
+    """
+    names: dict[str, list[str]] = {}
+    for saved in await collection.of_server(sql, server):
+        names.setdefault(saved.layout, []).append(saved.name)
+    for track in library.library().values():
+        names.setdefault(track.digest, []).append(track.name)
+    return {
+        layout: name if name in names.get(layout, [name]) else names[layout][0]
+        for layout, name in raced.items()
+    }
 
 
 async def key_of(service: Service, server: int, typed: str) -> str:

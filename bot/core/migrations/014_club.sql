@@ -10,3 +10,16 @@ ALTER TABLE servers ADD preset TEXT;
 UPDATE servers SET preset = stored_preset WHERE stored_preset != 'standard'
     OR (controls = 'both' AND track_role IS NULL AND daily_channel IS NULL AND day = 0);
 ALTER TABLE servers DROP stored_preset;
+
+-- A rating rests when its driver has not raced for a while.
+ALTER TABLE finishes ADD at INTEGER NOT NULL DEFAULT 0;
+UPDATE finishes SET at = (SELECT active_at FROM heats WHERE heats.id = heat);
+ALTER TABLE ratings ADD raced_at INTEGER NOT NULL DEFAULT 0;
+UPDATE ratings SET raced_at = (
+    SELECT coalesce(max(at), 0) FROM seats CROSS JOIN finishes USING (heat)
+    CROSS JOIN results USING (heat)
+    WHERE seats.user = ratings.user AND finishes.server = ratings.server
+    AND seat = number AND human AND humans > 1 AND heat NOT IN (SELECT heat FROM struck));
+
+-- A new record is part of its race's result, and has no message of its own.
+DELETE FROM deadlines WHERE kind = 'record';

@@ -78,7 +78,7 @@ def _missing(reply: Reply, controls: Controls, *, new_thread: bool = False) -> s
     missing = lacking(granted, reply.interaction.channel, new_thread=new_thread)
     if controls is not Controls.BUTTONS and not granted.add_reactions:
         missing.append("Add Reactions")
-    return listed([f"**{permission}**" for permission in missing])
+    return listed([f"**{permission!s}**" for permission in missing])
 
 
 async def _is_member(reply: Reply) -> bool:

@@ -8,17 +8,21 @@ from typing import NamedTuple
 from bot.chat.actions import action
 from bot.chat.commands import slash
 from bot.chat.controls import Button, Control
+from bot.chat.pages import Page
 from bot.chat.post import Post, Upload
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import count, dotted, names_of
+from bot.chat.text import drivers
+from bot.core.database import Sql
+from bot.core.people import names
 from bot.core.service import Seam
+from bot.records.service.ratings import active_since, anyone_rated, points_of
 from bot.records.store import ratings
 from bot.records.store.ratings import Ranking
 from renderers.posters.table import Table, draw_table
+from words import Text, brief, caption, dotted, label, lines, say
 
-PAGE = 10
-HOW_TO_BE_RATED = "Finish a race against another person: `/race new`."
-RECOUNTING = "A result was struck out, so ratings are being worked out again. Look in a minute."
+RECOUNTING = say("A result was struck out, so I am counting the ratings again. Look in a minute.")
+_HOW_TO_BE_RATED = say("To get a rating, race another person: `/race new`.")
 
 
 class OtherTable(NamedTuple):
@@ -29,9 +33,9 @@ class OtherTable(NamedTuple):
 OTHER_TABLES = Seam[OtherTable]()
 
 
-@slash(None, "See this server's drivers by rating, and the month's dailies")
+@slash(None, brief("See the ratings, and this month's dailies"))
 async def leaderboard(reply: Reply) -> None:
-    if not await ratings.count(reply.db, reply.server):
+    if not await anyone_rated(reply.service, reply.server):
         for other in reply.service.plugged(OTHER_TABLES):
             if post := await other.post(reply):
                 await reply.say(post)
@@ -45,41 +49,50 @@ async def turn_to(reply: Reply, page: int, _button: str) -> None:
     await _show(reply, page)
 
 
-async def _show(reply: Reply, page: int) -> None:
-    server = reply.server
-    async with reply.db.transaction() as transaction:
-        if await ratings.recount_at(transaction, server) is not None:
+async def unranked(sql: Sql, server: int, user: int) -> Text:
+    """Why someone is not on the leaderboard."""
+    for points in (await points_of(sql, server, [user])).values():
+        return say("Rating **{points}** is resting until the next rated race.", points=points)
+    return _HOW_TO_BE_RATED
+
+
+async def _show(reply: Reply, wanted: int) -> None:
+    server, user, since = reply.server, reply.person.id, active_since(reply.service)
+    async with reply.db.transaction() as sql:
+        if await ratings.recount_at(sql, server) is not None:
             raise Objection(RECOUNTING)
-        if not (drivers := await ratings.count(transaction, server)):
-            raise Objection(f"Nobody here has a rating yet. {HOW_TO_BE_RATED}")
-        last = (drivers - 1) // PAGE
-        page = max(0, min(page, last))
-        shown = await ratings.rankings(transaction, server, page * PAGE, PAGE)
-        own = await ratings.ranking_of(transaction, server, reply.person.id)
-        own_page = await ratings.listed_before(transaction, server, own) // PAGE if own else page
+        if not (count := await ratings.count(sql, server, since)):
+            nobody = say("Nobody is on the leaderboard.")
+            raise Objection(lines(nobody, await unranked(sql, server, user)))
+        page = Page.of(count, wanted)
+        shown = await ratings.rankings(sql, server, since, page.first, page.size)
+        buttons = page.buttons(lambda number: turn_to(number, ""))
+        if own := await ratings.ranking_of(sql, server, since, user):
+            closing: Text = say("You are **#{rank}** of {count}.", rank=own.rank, count=count)
+            if own not in shown:
+                own_page = await ratings.listed_before(sql, server, since, own) // page.size
+                buttons.append(Button(label("Find me"), turn_to(own_page, "own")))
+        else:
+            closing = await unranked(sql, server, user)
 
-    about = dotted(count(drivers, "driver"), f"page {page + 1} of {last + 1}" if last else None)
-    names = names_of([(row.user, row.name) for row in shown])
-    lines = [f"## 🏆 Leaderboard\n-# {about}", *map(partial(_line, own), shown, names), ""]
-    lines.append(
-        f"You are **#{own.rank}** of {drivers}, rated **{own.points}**."
-        if own
-        else f"You have no rating yet. {HOW_TO_BE_RATED}"
+    people = [(row.user, row.name) for row in shown]
+    title = brief("Leaderboard")
+    about = dotted(brief("{n} driver", "{n} drivers", n=count), page.title)
+    text = lines(
+        "## " + title, "-# " + about, *map(partial(_line, own), shown, drivers(people)), closing
     )
-    rows = [(str(row.rank), row.name, (str(row.races), str(row.points))) for row in shown]
-    table = Table("Leaderboard", about, ("Races", "Rating"), rows)
-    picture = await asyncio.to_thread(draw_table, table)
-    turns = {"Top": 0, "Back": page - 1, "Next": page + 1, "Me": own_page}
-    buttons = [
-        Button(label, turn_to(to, str(number)), disabled=to == page or not 0 <= to <= last)
-        for number, (label, to) in enumerate(turns.items())
+    rows = [
+        (f"#{row.rank}", name, (str(row.races), str(row.points)))
+        for row, name in zip(shown, await names.for_pictures(reply.db, people), strict=True)
     ]
-    upload = Upload("leaderboard.png", picture, "The leaderboard, as listed in the message.")
+    reader = shown.index(own) if own in shown else None
+    table = Table(title, about, (caption("Races"), caption("Rating")), rows, reader=reader)
+    upload = Upload("leaderboard.png", partial(asyncio.to_thread, draw_table, table, 0), title)
     others = [other.button() for other in reply.service.plugged(OTHER_TABLES)]
-    await reply.panel(Post("\n".join(lines), upload, [buttons if last else [], others]))
+    await reply.panel(Post(text, upload, [buttons, others]))
 
 
-def _line(own: Ranking | None, row: Ranking, driver: str) -> str:
+def _line(own: Ranking | None, row: Ranking, driver: Text) -> Text:
     # The name comes last, so that one written right to left cannot reorder the figures.
-    figures = f"`#{row.rank}` **{row.points}** · {count(row.races, 'rated race')}"
-    return f"{'👉 ' if row == own else ''}{figures} · {driver}"
+    line = dotted(f"#{row.rank} **{row.points}**", driver)
+    return line + " 👈" if row == own else line

@@ -2,63 +2,71 @@
 
 from dataclasses import replace
 
-from bot.chat.text import count, listed, name, names_of, within
+from bot.chat.text import driver, drivers, fitted
 from bot.core.service import Service
-from bot.driving.chat import words
-from bot.game.rules import PRESETS
-from bot.records.model import Record, RuleClass
+from bot.driving.chat.words import against_par
+from bot.game.rules import PRESETS, Preset
+from bot.records.model import Best, Record, RuleClass
 from bot.records.store import times
 from bot.servers.chat.rule_words import PRESET_LABELS
 from tracks.track import Track
+from words import Later, Text, brief, dotted, joined, listed, say
 
-MAX_LINES = 5
+MAX_RECORDS = 5
 MAX_HOLDERS = 2
-EQUALLERS_LENGTH = 900  # characters, of the 2,000 in a message
+MAX_EQUALLERS = 15  # of all a track's records together
+LENGTH = 1500  # characters, of the 2,000 in a message
 
 
-async def record_lines(service: Service, server: int, track: Track) -> list[str]:
-    """A line for each of a track's records in this server, the plainest rules first."""
+async def record_lines(service: Service, server: int, track: Track) -> Text:
+    """A track's records in this server, those under a preset first."""
     found = await times.on_track(service.db, server, track.digest)
-    found.sort(key=lambda record: (record.rules.laps, len(rules_of(record.rules))))
-    lines = []
-    for record in found[:MAX_LINES]:
-        lines.append(f"⏱️ **{time_of(record)}** by {holders(record)} · {rules_of(record.rules)}")
-        if level := names_of([it[1:] for it in await times.equallers(service.db, record)]):
-            room = EQUALLERS_LENGTH // min(len(found), MAX_LINES)
-            lines[-1] += f"\n-# Equalled by {within(level, room, between=', ')}"
-    if len(found) > MAX_LINES:
-        lines.append(f"…and {count(len(found) - MAX_LINES, 'more record')} under other rules.")
-    return lines
+    found.sort(key=lambda record: (record.rules.laps, _preset_number(record.rules)))
+    shown, rows = found[:MAX_RECORDS], []
+    for record in shown:
+        row = dotted("⏱️ **" + time_of(record) + "**", rules_of(record.rules), holders(record))
+        if level := drivers([it[1:] for it in await times.equallers(service.db, record)]):
+            row += "\n-# " + equalled_by(level, MAX_EQUALLERS // len(shown))
+        rows.append(row)
+    return fitted(rows, LENGTH, left_out=len(found) - len(shown))
 
 
-def holders(record: Record) -> str:
-    first, *others = record.holders
-    if len(record.holders) > MAX_HOLDERS:
-        return f"{name(first)} and {len(others)} others"
-    return listed([name(holder) for holder in record.holders])
+def equalled_by(names: list[Text], most: int | None = None) -> Text:
+    return say("Record equalled by {names}.", names=listed(names, most=most))
 
 
-def time_of(record: Record) -> str:
-    return f"{count(record.rounds, 'move')} ({words.against_par(record.rounds, record.par)})"
+def holders(record: Record) -> Text:
+    return listed(map(driver, record.holders), most=MAX_HOLDERS)
 
 
-def rules_of(rules: RuleClass) -> str:
+def time_of(time: Record | Best) -> Later:
+    moves = brief("{n} move", "{n} moves", n=time.rounds)
+    return moves + " (" + against_par(time.rounds, time.par) + ")"
+
+
+def rules_of(rules: RuleClass) -> Later:
     """The first preset that is in the class or, failing one, what sets it apart."""
-    presets = [
-        key for key, its in PRESETS.items() if RuleClass.under(its) == replace(rules, laps=1)
-    ]
-    parts = [PRESET_LABELS[presets[0]]] if presets else _differences(rules)
-    if rules.laps > 1:
-        parts.append(count(rules.laps, "lap"))
-    return ", ".join(parts)
+    preset = _preset_in(rules)
+    parts = [PRESET_LABELS[preset]] if preset else _differences(rules)
+    laps = brief("{n} lap", "{n} laps", n=rules.laps) if rules.laps > 1 else None
+    return joined(", ", [*parts, laps])
 
 
-def _differences(rules: RuleClass) -> list[str]:
-    parts = []
+def _preset_in(rules: RuleClass) -> Preset | None:
+    one_lap = replace(rules, laps=1)
+    return next((key for key, its in PRESETS.items() if RuleClass.under(its) == one_lap), None)
+
+
+def _preset_number(rules: RuleClass) -> int:
+    return [*PRESETS, None].index(_preset_in(rules))
+
+
+def _differences(rules: RuleClass) -> list[Text]:
+    parts: list[Text] = []
     if rules.speed_cap:
-        parts.append(f"top speed {rules.speed_cap}")
+        parts.append(brief("Top speed {speed}", speed=rules.speed_cap))
     if rules.stopping:
-        parts.append("stopping allowed")
+        parts.append(brief("You may stop"))
     if rules.brake is not None:
-        parts.append(f"a crash costs {count(rules.brake, 'turn')}")
+        parts.append(brief("A crash costs {n} move", "A crash costs {n} moves", n=rules.brake))
     return parts

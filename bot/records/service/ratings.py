@@ -8,7 +8,8 @@ from openskill.models import PlackettLuceRating as Skill
 from bot.core import deadlines
 from bot.core.database import Sql, Transaction
 from bot.core.service import Service
-from bot.records.model import RECOUNT
+from bot.core.times import DAY
+from bot.records.model import IDLE_DAYS, RECOUNT
 from bot.records.store import ratings
 from bot.records.store.ratings import Rating, Rival
 
@@ -49,9 +50,14 @@ async def points_of(sql: Sql, server: int, users: Iterable[int]) -> dict[int, in
     return {user: it.points for user, it in (await ratings.load(sql, server, users)).items()}
 
 
+def active_since(service: Service) -> int:
+    """The rating of someone who has had no rated race since then rests, off the leaderboard."""
+    return service.now() - IDLE_DAYS * DAY
+
+
 async def anyone_rated(service: Service, server: int) -> bool:
     """Whether the leaderboard has anyone on it."""
-    return await ratings.count(service.db, server) > 0
+    return await ratings.count(service.db, server, active_since(service)) > 0
 
 
 async def export(service: Service, user: int) -> dict[str, object]:
@@ -69,7 +75,9 @@ async def _rate(transaction: Transaction, server: int, races: Sequence[Sequence[
         for rival, skill in _after(skills).items():
             if rival.user:
                 so_far = rated[rival.user].races if rival.user in rated else 0
-                rated[rival.user] = Rating(skill.mu, skill.sigma, so_far + 1, _points(skill))
+                rated[rival.user] = Rating(
+                    skill.mu, skill.sigma, so_far + 1, _points(skill), rival.at
+                )
     await ratings.save(transaction, server, rated, brought)
 
 

@@ -12,12 +12,10 @@ from bot.game.race import Event, Hand, Status
 from bot.game.result import places, winners
 from bot.races.model.heat import Heat, Phase
 from bot.races.service import heats
-from bot.records.model import ANNOUNCEMENT, Record, Result, RuleClass
+from bot.records.model import OWN_MOVES_TO_BE_RATED, Record, Result, RuleClass
 from bot.records.service import ratings
 from bot.records.store import results, times
-
-ANNOUNCE_AFTER = 15
-OWN_MOVES_TO_BE_RATED = 3
+from bot.records.store.results import struck_among as struck_among
 
 
 async def keep(service: Service, transaction: Transaction, heat: Heat) -> None:
@@ -25,14 +23,16 @@ async def keep(service: Service, transaction: Transaction, heat: Heat) -> None:
         return
     events = await heats.events(transaction, heat)
     found = [_result(heat, seat, events) for seat in range(len(heat.seats))]
-    finish = await results.save(transaction, heat.server, heat.id, found)
+    finish = await results.save(transaction, heat.server, heat.id, service.now(), found)
     await ratings.rate_finish(transaction, heat.server, finish)
     for result in found:
         if result.rounds and not heat.seats[result.seat].level and not result.autopilot:
             await times.add(transaction, heat, finish, result, _class_of(heat, result))
-    if await feats_in(transaction, heat):
-        due = service.now() + ANNOUNCE_AFTER
-        await service.timer.put(transaction, ANNOUNCEMENT, heat.id, due)
+
+
+async def strike(service: Service, transaction: Transaction, heat: Heat) -> None:
+    if await results.strike(transaction, heat.id):
+        await ratings.start_recount(service, transaction, heat.server)
 
 
 class Feat(NamedTuple):

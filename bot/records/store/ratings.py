@@ -14,6 +14,7 @@ class Rating(NamedTuple):
     sigma: float
     races: int
     points: int
+    raced_at: int
 
 
 class Rival(NamedTuple):
@@ -27,6 +28,7 @@ class Rival(NamedTuple):
     mu: float | None
     sigma: float | None
     coasted: bool
+    at: int
 
 
 class Ranking(NamedTuple):
@@ -39,8 +41,8 @@ class Ranking(NamedTuple):
 
 async def races_after(sql: Sql, server: int, finish: int, limit: int) -> list[list[Rival]]:
     rows = await sql.run(
-        f"""SELECT id, heat, seat, user, place, mu, sigma, coasted FROM (
-                SELECT id, heat FROM finishes
+        f"""SELECT id, heat, seat, user, place, mu, sigma, coasted, at FROM (
+                SELECT id, heat, at FROM finishes
                 WHERE server = ? AND humans > 1 AND id > ? AND {STANDS} ORDER BY id LIMIT ?)
             CROSS JOIN results USING (heat) CROSS JOIN seats USING (heat)
             WHERE human AND number = seat ORDER BY id, seat""",
@@ -54,7 +56,7 @@ async def races_after(sql: Sql, server: int, finish: int, limit: int) -> list[li
 
 async def load(sql: Sql, server: int, users: Iterable[int]) -> dict[int, Rating]:
     rows = await sql.run(
-        """SELECT user, mu, sigma, races, points
+        """SELECT user, mu, sigma, races, points, raced_at
            FROM json_each(?) CROSS JOIN ratings ON user = value AND server = ?""",
         json.dumps(list(users)),
         server,
@@ -66,7 +68,7 @@ async def save(
     transaction: Transaction, server: int, ratings: Mapping[int, Rating], rivals: Iterable[Rival]
 ) -> None:
     await transaction.write_many(
-        "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)",
         [(user, server, *rating) for user, rating in ratings.items()],
     )
     await transaction.write_many(
@@ -93,40 +95,35 @@ async def end_recount(sql: Sql, server: int) -> None:
     await sql.write("DELETE FROM recounts WHERE server = ?", server)
 
 
-async def count(sql: Sql, server: int) -> int:
-    [(players,)] = await sql.run("SELECT count(*) FROM ratings WHERE server = ?", server)
-    return int(players)
-
-
-# Level drivers share a rank. A name is the one last raced under in this server.
-_RANKINGS = """
-    SELECT 1 + (SELECT count(*) FROM ratings WHERE server = ?1 AND points > listed.points), user,
-        (SELECT name FROM seats CROSS JOIN heats ON id = heat
-         WHERE user = listed.user AND server = ?1 ORDER BY heat DESC LIMIT 1),
+# Those who are on a server's leaderboard: the rest have not raced since the given time.
+_LISTED = "FROM ratings WHERE server = ?1 AND raced_at > ?2"
+# Level drivers share a rank.
+_RANKINGS = f"""
+    SELECT 1 + (SELECT count(*) {_LISTED} AND points > listed.points), user, coalesce(name, ''),
         races, points
-    FROM (SELECT * FROM ratings WHERE server = ?1 {}) AS listed
+    FROM (SELECT * {_LISTED} {{}}) AS listed LEFT JOIN names USING (user, server)
 """
 _ORDER = "ORDER BY points DESC, races DESC, user"
 
 
-async def rankings(sql: Sql, server: int, skip: int, limit: int) -> list[Ranking]:
-    statement = _RANKINGS.format(f"{_ORDER} LIMIT ?2 OFFSET ?3") + _ORDER
-    return [Ranking(*row) for row in await sql.run(statement, server, limit, skip)]
+async def count(sql: Sql, server: int, since: int) -> int:
+    [(players,)] = await sql.run(f"SELECT count(*) {_LISTED}", server, since)
+    return int(players)
 
 
-async def ranking_of(sql: Sql, server: int, user: int) -> Ranking | None:
-    rows = await sql.run(_RANKINGS.format("AND user = ?2"), server, user)
+async def rankings(sql: Sql, server: int, since: int, skip: int, limit: int) -> list[Ranking]:
+    statement = _RANKINGS.format(f"{_ORDER} LIMIT ?3 OFFSET ?4") + _ORDER
+    return [Ranking(*row) for row in await sql.run(statement, server, since, limit, skip)]
+
+
+async def ranking_of(sql: Sql, server: int, since: int, user: int) -> Ranking | None:
+    rows = await sql.run(_RANKINGS.format("AND user = ?3"), server, since, user)
     return Ranking(*rows[0]) if rows else None
 
 
-async def listed_before(sql: Sql, server: int, ranking: Ranking) -> int:
-    [(before,)] = await sql.run(
-        "SELECT count(*) FROM ratings WHERE server = ? AND (points, races, -user) > (?, ?, ?)",
-        server,
-        ranking.points,
-        ranking.races,
-        -ranking.user,
-    )
+async def listed_before(sql: Sql, server: int, since: int, ranking: Ranking) -> int:
+    find = f"SELECT count(*) {_LISTED} AND (points, races, -user) > (?3, ?4, ?5)"
+    [(before,)] = await sql.run(find, server, since, ranking.points, ranking.races, -ranking.user)
     return int(before)
 
 

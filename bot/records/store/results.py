@@ -1,5 +1,6 @@
 """How each car did in a finished race."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,17 +19,20 @@ class Career(NamedTuple):
     crashes: int
 
 
-async def save(transaction: Transaction, server: int, heat: int, results: Sequence[Result]) -> int:
+async def save(
+    transaction: Transaction, server: int, heat: int, at: int, results: Sequence[Result]
+) -> int:
     """Returns the race's number in the order of finishing.
 
     The columns `human` and `humans` are of the people who are rated. That is decided once, here, so
     that a recount takes each race as it was first taken.
     """
     [(finish,)] = await transaction.run(
-        "INSERT INTO finishes (heat, server, humans) VALUES (?, ?, ?) RETURNING id",
+        "INSERT INTO finishes (heat, server, humans, at) VALUES (?, ?, ?, ?) RETURNING id",
         heat,
         server,
         sum(result.rated for result in results),
+        at,
     )
     await transaction.write_many(
         "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?)",
@@ -48,8 +52,18 @@ async def career(sql: Sql, server: int, user: int) -> Career:
     return Career(*row)
 
 
-async def is_struck(sql: Sql, heat: int) -> bool:
-    return bool(await sql.run("SELECT 1 FROM struck WHERE heat = ?", heat))
+async def of_heat(sql: Sql, heat: int) -> list[Result]:
+    rows = await sql.run(
+        """SELECT seat, human, place, win, crashes, rounds, best_lap, autopilot, coasted
+           FROM results WHERE heat = ? ORDER BY seat""",
+        heat,
+    )
+    return [Result(*row) for row in rows]
+
+
+async def struck_among(sql: Sql, heats: Sequence[int]) -> set[int]:
+    find = "SELECT heat FROM json_each(?) CROSS JOIN struck ON heat = value"
+    return {heat for (heat,) in await sql.run(find, json.dumps(list(heats)))}
 
 
 async def strike(sql: Sql, heat: int) -> bool:

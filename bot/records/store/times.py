@@ -1,21 +1,17 @@
 """Finishing times. A record is not stored: it is the best time that is left in its class."""
 
-from typing import NamedTuple
+import json
+from collections.abc import Iterable
 
 from bot.core.database import Sql
 from bot.game.rules import MAX_CARS
 from bot.races.model.heat import Heat
-from bot.records.model import Record, Result, RuleClass
+from bot.records.model import Best, Record, Result, RuleClass
 
-MAX_FOUND = 25
-
-
-class Best(NamedTuple):
-    track: str
-    rules: RuleClass
-    rounds: int
-    par: int
-    best_lap: int
+# A driver goes by the latest name seen.
+_NAME = """coalesce(
+    (SELECT name FROM names WHERE names.user = seats.user AND names.server = times.server),
+    seats.name)"""
 
 
 async def add(sql: Sql, heat: Heat, finish: int, result: Result, rules: RuleClass) -> None:
@@ -26,9 +22,9 @@ async def add(sql: Sql, heat: Heat, finish: int, result: Result, rules: RuleClas
 async def best(sql: Sql, server: int, layout: str, key: str, before: int = 2**62) -> Record | None:
     """A class's record, as it stood `before` a finish. Of equal times the earlier holds it."""
     rows = await sql.run(
-        """SELECT heat, channel, place, track_name, rounds, par, finish, name FROM (
+        f"""SELECT heat, channel, place, rounds, par, finish, {_NAME} AS name FROM (
                SELECT * FROM times WHERE server = ? AND layout = ? AND class = ? AND finish < ?
-               ORDER BY rounds, finish, place LIMIT ?)
+               ORDER BY rounds, finish, place LIMIT ?) AS times
            CROSS JOIN seats USING (heat) CROSS JOIN heats ON id = heat
            WHERE number = seat ORDER BY rounds, finish, place, seat""",
         server,
@@ -39,9 +35,9 @@ async def best(sql: Sql, server: int, layout: str, key: str, before: int = 2**62
     )
     if not rows:
         return None
-    heat, channel, place, track, rounds, par, finish, _ = rows[0]
+    heat, channel, place, rounds, par, finish, _ = rows[0]
     holders = [row["name"] for row in rows if (row["heat"], row["place"]) == (heat, place)]
-    return Record(heat, channel, place, track, RuleClass.of(key), rounds, par, holders, finish)
+    return Record(heat, channel, place, layout, RuleClass.of(key), rounds, par, holders, finish)
 
 
 async def on_track(sql: Sql, server: int, layout: str) -> list[Record]:
@@ -58,21 +54,29 @@ async def on_track(sql: Sql, server: int, layout: str) -> list[Record]:
     return [record for (key,) in keys if (record := await best(sql, server, layout, key))]
 
 
-async def in_server(sql: Sql, server: int, typed: str) -> list[Record]:
-    """Some of the records on tracks whose name holds `typed`, the newest first."""
+async def layouts_in(sql: Sql, server: int) -> list[str]:
+    """Those that have a time."""
     rows = await sql.run(
         """WITH RECURSIVE timed (digest) AS (
                SELECT '' UNION ALL
                SELECT (SELECT min(layout) FROM times WHERE server = ?1 AND layout > digest)
                FROM timed WHERE digest NOT NULL)
-           SELECT digest, track_name FROM timed CROSS JOIN heats
-           ON id = (SELECT heat FROM times WHERE server = ?1 AND layout = digest LIMIT 1)
-           ORDER BY id DESC""",
+           SELECT digest FROM timed WHERE digest > ''""",
         server,
     )
-    wanted = typed.strip().casefold()
-    layouts = [digest for digest, name in rows if wanted in name.casefold()][:MAX_FOUND]
-    return [record for layout in layouts for record in await on_track(sql, server, layout)]
+    return [digest for (digest,) in rows]
+
+
+async def raced_as(sql: Sql, server: int, layouts: Iterable[str]) -> dict[str, str]:
+    """The name under which each layout last had a time, the latest first."""
+    rows = await sql.run(
+        """SELECT value, track_name FROM json_each(?) CROSS JOIN heats
+           ON heats.id = (SELECT max(heat) FROM times WHERE server = ? AND layout = value)
+           ORDER BY heats.id DESC""",
+        json.dumps(list(layouts)),
+        server,
+    )
+    return {row["value"]: row["track_name"] for row in rows}
 
 
 async def in_classes_of(sql: Sql, heat: Heat) -> list[Record]:
@@ -81,15 +85,10 @@ async def in_classes_of(sql: Sql, heat: Heat) -> list[Record]:
     return [it for (key,) in keys if (it := await best(sql, heat.server, heat.track.digest, key))]
 
 
-async def held_by(sql: Sql, heat: Heat) -> list[Record]:
-    """The records that were set in a race and still stand."""
-    return [record for record in await in_classes_of(sql, heat) if record.heat == heat.id]
-
-
 async def equallers(sql: Sql, record: Record) -> list[tuple[int, int | None, str]]:
     """Everyone else with a record's time: the heat where they first did it, their id and name."""
     rows = await sql.run(
-        """SELECT min(finish), heat, place, user, name FROM times CROSS JOIN seats USING (heat)
+        f"""SELECT min(finish), heat, place, user, {_NAME} FROM times CROSS JOIN seats USING (heat)
            WHERE (server, layout) = (SELECT server, layout FROM heats WHERE id = ?)
            AND class = ? AND rounds = ? AND number = seat
            GROUP BY user, iif(user, 0, heat), iif(user, 0, seat) ORDER BY 1, place""",
@@ -107,7 +106,7 @@ async def equallers(sql: Sql, record: Record) -> list[tuple[int, int | None, str
 async def bests_of(sql: Sql, server: int, user: int, limit: int) -> list[Best]:
     """A driver's best in each class on each track, the nearest to par first."""
     rows = await sql.run(
-        """SELECT track_name, class, min(times.rounds) AS best, par, min(best_lap)
+        """SELECT times.layout, class, min(times.rounds) AS best, par, min(best_lap)
            FROM seats CROSS JOIN times ON times.heat = seats.heat AND times.seat = number
            CROSS JOIN results USING (heat, seat) CROSS JOIN heats ON id = times.heat
            WHERE user = ? AND times.server = ? GROUP BY times.layout, class
@@ -116,7 +115,7 @@ async def bests_of(sql: Sql, server: int, user: int, limit: int) -> list[Best]:
         server,
         limit,
     )
-    return [Best(track, RuleClass.of(key), *figures) for track, key, *figures in rows]
+    return [Best(layout, RuleClass.of(key), *figures) for layout, key, *figures in rows]
 
 
 async def strike(sql: Sql, heat: int, place: int) -> None:

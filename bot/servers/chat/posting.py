@@ -2,30 +2,32 @@
 
 import discord
 
-from bot.chat.access import needed_for_history
+from bot.chat.access import PERMISSION_NAMES, needed_for_history
 from bot.chat.reply import Objection
-from bot.chat.text import listed
+from words import Text, listed, say
 
 
 def lacking(
     granted: discord.Permissions, channel: object, *, new_thread: bool = False
-) -> list[str]:
+) -> list[Text]:
     """The permissions that are missing, as Discord's settings name them."""
-    needed = {"View Channel": granted.view_channel}
+    needed = {"view_channel": granted.view_channel}
     if new_thread or isinstance(channel, discord.Thread):
-        needed["Send Messages in Threads"] = granted.send_messages_in_threads
+        needed["send_messages_in_threads"] = granted.send_messages_in_threads
     else:
-        needed["Send Messages"] = granted.send_messages
+        needed["send_messages"] = granted.send_messages
     if new_thread:
-        needed["Create Public Threads"] = granted.create_public_threads
-    needed["Attach Files"] = granted.attach_files
+        needed["create_public_threads"] = granted.create_public_threads
+    needed["attach_files"] = granted.attach_files
     needed |= needed_for_history(granted, channel)
-    return [permission for permission, has in needed.items() if not has]
+    return [PERMISSION_NAMES[flag] for flag, has in needed.items() if not has]
 
 
 def check_can_post(granted: discord.Permissions, channel: object) -> None:
-    if missing := [f"**{permission}**" for permission in lacking(granted, channel)]:
+    if missing := lacking(granted, channel):
         raise Objection(
-            f"I need {listed(missing)} to post in that channel. "
-            "Ask someone who manages it to allow that, then try again."
+            say(
+                "I need {permissions} to post in that channel. Ask someone who manages it.",
+                permissions=listed("**" + permission + "**" for permission in missing),
+            )
         )

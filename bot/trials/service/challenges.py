@@ -61,7 +61,7 @@ async def _check_room(service: Service, sql: Sql, server: int, channel: int) -> 
 async def _course(service: Service, server: int, person: Person, typed: str | None) -> Course:
     """The catalogue's fresh track will not do, as anyone with its seed could make it again."""
     listing = await listings.listing_of(service, server, typed or listings.FRESH.key)
-    wants_fresh = listing.name == listings.FRESH.name and not listings.gives_a_seed(typed or "")
+    wants_fresh = listings.is_fresh(listing.key) and not listings.gives_a_seed(typed or "")
     if listing.saved or not wants_fresh:
         track = await listings.track_of(service, server, listing, person.id)
         return await course_on(service, track)

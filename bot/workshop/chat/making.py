@@ -15,8 +15,8 @@ from bot.chat.reply import Objection, Reply
 from bot.workshop.chat import preview, texts
 from bot.workshop.service import drafts, limits
 from tracks.formats.foreign import EXAMPLE
+from words import brief, label, lines, say
 
-_EITHER = "Give me either a file or pasted text."
 _NO_NAMES = "track", "untitled", "message"  # Discord turns a long paste into message.txt
 
 
@@ -25,16 +25,16 @@ async def ask_for_track(reply: Reply) -> None:
     cooldown.check_rested(reply.service, reply.person.id)
     await forms.open_form(
         reply,
-        "Add a track",
+        label("Add a track"),
         submitted(),
         forms.Field(
-            label="Upload a drawing or a track file",
-            description="Draw a road on paper, as one line or two, and photograph it from above.",
+            label=label("A drawing or a track file"),
+            description=brief("Draw a road as one line or two, and take a photo from above."),
             box=FileUpload(custom_id="file", required=False),
         ),
-        texts.field("Or paste a track as text"),
+        texts.field(label("Or paste a track as text")),
         # A placeholder is too short for a grid, and a filled field would be in the way of a paste.
-        f"For example:\n{texts.fixed_width(EXAMPLE)}",
+        lines(say("For example:"), texts.fixed_width(EXAMPLE)),
     )
 
 
@@ -43,14 +43,17 @@ async def submitted(reply: Reply) -> None:
     file, text = forms.uploaded(reply, "file"), texts.sent(reply)
     if text and file:
         paste = await drafts.keep_paste(reply.service, preview.maker_of(reply), None, text)
-        words = f"{_EITHER} **Edit text** goes on with the text, and `/track add` takes the file."
+        words = say(
+            "I got both text and a file. **Edit text** uses the text. "
+            "For the file, use `/track add`."
+        )
         await reply.say(Post(words, rows=[preview.ways_on(paste)]))
     elif text:
         await preview.read_form(reply, None)
     elif file:
         await add_file(reply, file)
     else:
-        raise Objection(f"{_EITHER} `/track add` opens the form again.")
+        raise Objection(say("I need a file or some text. `/track add` opens the form again."))
 
 
 async def add_file(reply: Reply, file: discord.Attachment) -> None:
@@ -58,11 +61,11 @@ async def add_file(reply: Reply, file: discord.Attachment) -> None:
     limits.check_upload(file.size, pixels, file.content_type or "", file.filename)
 
     async def fetch() -> bytes:
-        await reply.say(preview.READING)
+        await reply.say(preview.WORKING)
         try:
             return await file.read()
         except DELIVERY_ERRORS:
-            raise Objection("Discord did not hand me that file. Upload it again.") from None
+            raise Objection(say("Discord did not hand me that file. Send it again.")) from None
 
     name = PurePosixPath(file.filename).stem.replace("_", " ")
     if name.casefold() in _NO_NAMES:
@@ -72,7 +75,7 @@ async def add_file(reply: Reply, file: discord.Attachment) -> None:
 
 async def generate(reply: Reply, recipe: Recipe) -> None:
     async def started() -> None:
-        await reply.say("⏳ Designing a track and finding its best line…")
+        await reply.say(preview.WORKING)
 
     maker = preview.maker_of(reply)
     await preview.show_made(reply, drafts.generate(reply.service, maker, recipe, started))

@@ -17,25 +17,26 @@ from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import plain
 from bot.core.refusal import Gone, Refusal
-from bot.driving.service import may_see_lines
 from bot.workshop.chat import cards, texts, wording
 from bot.workshop.model import Draft, Edit, Maker, Paste
 from bot.workshop.service import drafts, edits, saving
 from bot.workshop.service.limits import why_not_add
 from tracks.text import MAX_NAME
 from tracks.track import TrackError
+from words import Text, label, lines, say, then, worded
 
-READING = "⏳ Reading your track and finding its best line…"
+WORKING = "⏳ " + say("Working on the track…")
 
 _LABELS = {
-    Edit.REVERSE: "Reverse",
-    Edit.MOVE_START: "Move start",
-    Edit.BIGGER: "Bigger",
-    Edit.SMALLER: "Smaller",
-    Edit.ADD_OIL: "Add oil",
-    Edit.REMOVE_OIL: "Remove oil",
-    Edit.ADD_HILL: "Add hill",
-    Edit.REMOVE_HILL: "Remove hill",
+    # Translators: makes the track run the other way.
+    Edit.REVERSE: label("Reverse"),
+    Edit.MOVE_START: label("Move start"),
+    Edit.BIGGER: label("Bigger"),
+    Edit.SMALLER: label("Smaller"),
+    Edit.ADD_OIL: label("Add oil"),
+    Edit.REMOVE_OIL: label("Remove oil"),
+    Edit.ADD_HILL: label("Add hill"),
+    Edit.REMOVE_HILL: label("Remove hill"),
 }
 
 
@@ -46,24 +47,16 @@ def maker_of(reply: Reply) -> Maker:
     return Maker(reply.server, reply.person, frozenset(role.id for role in roles), moderator)
 
 
-async def show(reply: Reply, draft: Draft, note: str = "") -> None:
+async def show(reply: Reply, draft: Draft, note: Text = "") -> None:
     may_save = not await why_not_add(reply.db, maker_of(reply))
-    closing = (
-        "**Save** adds it to this server's tracks."
-        if may_save
-        else "You cannot add tracks to this server."
-    )
-    sizes = "-# **Bigger** and **Smaller** change the length, and keep the road's width."
-    about = wording.about(draft, advise=not note)
-    track, par, line, narrow, _ = draft.proof
-    if not await may_see_lines(reply.service, reply.server, reply.person.id, track):
-        line = ()
-        about.append("The best line is hidden while you have a car running on this track.")
-    text = "\n".join(filter(None, [note, *about, sizes, f"-# {closing}"]))
+    closing = None if may_save else "-# " + say("You cannot save tracks in this server.")
+    text = lines(note, wording.about(draft, advise=not note), closing)
+    proof = draft.proof
     uses = await cards.other_uses(reply, draft.key)
     unused_paste = await drafts.has_unused_paste(reply.service, draft)
     rows = [*_rows(draft, may_save, unused_paste), uses]
-    await reply.update(Post(text, await picture(reply.service, track, par, line, narrow), rows))
+    upload = await picture(reply.service, proof.track, proof.par, proof.narrow)
+    await reply.update(Post(text, upload, rows))
 
 
 async def show_made(reply: Reply, making: Awaitable[Draft], ways: Sequence[Control] = ()) -> None:
@@ -89,20 +82,20 @@ def _rows(draft: Draft, may_save: bool, unused_paste: bool) -> list[list[Control
     oil = Edit.REMOVE_OIL if track.has_oil else Edit.ADD_OIL
     hill = Edit.REMOVE_HILL if track.has_hill else Edit.ADD_HILL
     start = editing(Edit.REVERSE, Edit.MOVE_START) if track.line else editing(Edit.REVERSE)
-    start.append(Button("Undo", undo(*seen), disabled=not draft.can_undo))
-    size = [*editing(Edit.BIGGER, Edit.SMALLER), Button("Name", ask_name(draft.id))]
+    start.append(Button(label("Undo"), undo(*seen), disabled=not draft.can_undo))
+    size = [*editing(Edit.BIGGER, Edit.SMALLER), Button(label("Name"), ask_name(draft.id))]
     hazards = editing(oil, hill)
     if unused_paste:
-        hazards.append(Button("Your last text", ask_paste(draft.id)))
+        hazards.append(Button(label("Your last text"), ask_paste(draft.id)))
     last = [cards.race_button(race(draft.id))]
     if may_save:
-        last.insert(0, Button("Save", save(*seen), BLUE))
+        last.insert(0, Button(label("Save"), save(*seen), BLUE))
     if draft.version.recipe:
-        last.append(Button("Another", another(*seen), emoji="🎲"))
+        last.append(Button(label("Another"), another(*seen), emoji="🎲"))
     elif draft.version.other:
-        last.append(Button("Other reading", other_reading(*seen)))
+        last.append(Button(label("Other reading"), other_reading(*seen)))
     elif texts.of_draft(draft):
-        last.append(Button("Edit text", ask_text(draft.id)))
+        last.append(Button(label("Edit text"), ask_text(draft.id)))
     return [start, size, hazards, last]
 
 
@@ -115,22 +108,22 @@ async def _keeping(reply: Reply, draft_id: int) -> AsyncIterator[Maker]:
     except Gone:
         raise  # the message may by now say that it is saved, and must go on saying so
     except (Refusal, TrackError) as error:
-        reason = reply.chat.word(error) if isinstance(error, Refusal) else plain(str(error))
-        await show(reply, await drafts.draft_of(reply.service, maker, draft_id), f"⚠️ {reason!s}")
+        draft = await drafts.draft_of(reply.service, maker, draft_id)
+        await show(reply, draft, "⚠️ " + reply.explain(error))
 
 
-async def _working(reply: Reply) -> None:
+async def _working(reply: Reply, draft_id: int) -> None:
     """The picture and buttons stay, so that a restart in mid-job leaves a preview that works."""
-    assert reply.interaction.message
     await reply.acknowledge()
-    text = f"{reply.interaction.message.content}\n⏳ Working on it…"
-    await reply.interaction.edit_original_response(content=text)
+    draft = await drafts.draft_of(reply.service, maker_of(reply), draft_id)
+    text = lines(wording.about(draft, advise=True), WORKING)
+    await reply.interaction.edit_original_response(content=worded(text, reply.language))
 
 
 @action("draft-edit")
 async def edit(reply: Reply, draft_id: int, revision: int, change: Edit) -> None:
     async with _keeping(reply, draft_id) as maker:
-        started = partial(_working, reply)
+        started = partial(_working, reply, draft_id)
         draft = await edits.edit(reply.service, maker, draft_id, revision, change, started)
         await show(reply, draft)
 
@@ -138,14 +131,14 @@ async def edit(reply: Reply, draft_id: int, revision: int, change: Edit) -> None
 @action("draft-another")
 async def another(reply: Reply, draft_id: int, revision: int) -> None:
     async with _keeping(reply, draft_id) as maker:
-        started = partial(_working, reply)
+        started = partial(_working, reply, draft_id)
         await show(reply, await edits.another(reply.service, maker, draft_id, revision, started))
 
 
 @action("draft-other")
 async def other_reading(reply: Reply, draft_id: int, revision: int) -> None:
     async with _keeping(reply, draft_id) as maker:
-        started = partial(_working, reply)
+        started = partial(_working, reply, draft_id)
         draft = await edits.other_reading(reply.service, maker, draft_id, revision, started)
         await show(reply, draft)
 
@@ -169,7 +162,9 @@ async def ask_paste(reply: Reply, draft_id: int) -> None:
 
 
 async def _open_text(reply: Reply, draft_id: int, text: str) -> None:
-    await forms.open_form(reply, "Edit the track", retype(draft_id), texts.field("Track", text))
+    await forms.open_form(
+        reply, label("Edit text"), retype(draft_id), texts.field(label("Track"), text)
+    )
 
 
 @action("draft-text")
@@ -181,17 +176,17 @@ async def read_form(reply: Reply, draft_id: int | None) -> None:
     """Every answer has the way back to the text, even the one that a restart would leave."""
     maker = maker_of(reply)
     if not (text := texts.sent(reply)):
-        raise Objection("There was no text in the form, so nothing changed.")
+        raise Objection(say("There was no text in the form, so nothing changed."))
     paste = await drafts.keep_paste(reply.service, maker, draft_id, text)
-    started = partial(reply.panel, Post(READING, rows=[ways_on(paste)]))
+    started = partial(reply.panel, Post(WORKING, rows=[ways_on(paste)]))
     await show_made(reply, drafts.read_paste(reply.service, maker, paste, started), ways_on(paste))
 
 
 def ways_on(paste: Paste) -> list[Control]:
     """The buttons under text that has not become a track."""
-    ways: list[Control] = [Button("Edit text", ask_paste(paste.draft), BLUE)]
+    ways: list[Control] = [Button(label("Edit text"), ask_paste(paste.draft), BLUE)]
     if paste.has_track:
-        ways.append(Button("Back to the preview", back(paste.draft)))
+        ways.append(Button(label("Back to the track"), back(paste.draft)))
     return ways
 
 
@@ -206,8 +201,9 @@ async def ask_name(reply: Reply, draft_id: int) -> None:
     field: TextInput[discord.ui.Modal] = TextInput(
         custom_id="name", default=draft.proof.track.name, max_length=MAX_NAME
     )
-    label = forms.Field("Name", field)
-    await forms.open_form(reply, "Name the track", rename(draft_id), label)
+    await forms.open_form(
+        reply, label("Name the track"), rename(draft_id), forms.Field(label("Name"), field)
+    )
 
 
 @action("draft-name")
@@ -232,5 +228,8 @@ async def save(reply: Reply, draft_id: int, revision: int) -> None:
         listing = await saving.save(reply.service, maker, draft_id, revision, reply.channel)
         race_it = cards.race_button(cards.race_it(listing.key))
         rows = [[race_it], await cards.other_uses(reply, listing.key)]
-        text = f"**{plain(listing.name)}** is saved. Anyone here can pick it in `/race new`."
+        text = say(
+            "**{track}** is saved. Anyone here can pick it in `/race new`.",
+            track=then(listing.name, plain),
+        )
         await reply.update(Post(text, rows=rows))

@@ -7,14 +7,15 @@ from bot.chat import forms
 from bot.chat.reply import Reply
 from bot.workshop.model import Draft
 from tracks.text import write_track
+from words import Label, brief
 
 MAX_PASTED = 4000  # characters: all that Discord lets a form hold
 
 
-def field(label: str, text: str = "") -> forms.Field:
+def field(title: Label, text: str = "") -> forms.Field:
     return forms.Field(
-        label=label,
-        description="# is wall and . is road. A column of > across the road is the start line.",
+        label=title,
+        description=brief("# is wall, . is road, and a column of > is the start line."),
         box=TextInput(
             custom_id="text",
             style=discord.TextStyle.paragraph,

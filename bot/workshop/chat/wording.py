@@ -1,53 +1,78 @@
 """What a preview says of its track, and what is said when there is none."""
 
 from bot.catalogue.chat import facts
+from bot.catalogue.model import Recipe
 from bot.chat.post import Post, Upload
 from bot.chat.text import plain
 from bot.drivers.proving import GOOD_PARS
 from bot.workshop.chat import texts
 from bot.workshop.model import Draft
+from tracks.generate import KINDS, Hazards, Length, Twist
 from tracks.text import odd_row
 from tracks.trace import ROAD_LEFT_OUT, TraceError
 from tracks.track import TrackError
+from words import Text, brief, dotted, lines, say, then
+
+LENGTHS = {
+    Length.SHORT: brief("Short"),
+    Length.MEDIUM: brief("Medium"),
+    Length.LONG: brief("Long"),
+}
+TWISTS = {
+    Twist.GENTLE: brief("Gentle bends"),
+    Twist.TWISTY: brief("Twisty"),
+    Twist.WILD: brief("Wild bends"),
+}
+HAZARDS = {
+    Hazards.NONE: brief("No hazards"),
+    Hazards.OIL: brief("Oil"),
+    Hazards.HILL: brief("Hill"),
+    Hazards.BOTH: brief("Oil and a hill"),
+}
 
 
-def about(draft: Draft, *, advise: bool) -> list[str]:
+def about(draft: Draft, *, advise: bool) -> Text:
     """Do not `advise` under a refusal, which may be of the very button that it would suggest."""
-    track, par, _, narrow, road_left_out = draft.proof
-    lines = [f"**{plain(track.name)}** · par {par}", facts(track)]
-    if draft.version.typed and (warning := odd_row(draft.version.typed)):
-        lines.append(f"⚠️ {warning!s} **Edit text** opens it again.")
-    if road_left_out:
-        lines.append(f"⚠️ {ROAD_LEFT_OUT!s}")
+    proof, version, track = draft.proof, draft.version, draft.proof.track
+    found = [dotted(f"**{plain(track.name)}**", brief("Par {par}", par=proof.par)), facts(track)]
+    if version.typed and (warning := odd_row(version.typed)):
+        found.append("⚠️ " + warning + " " + say("**Edit text** opens it again."))
+    if proof.road_left_out:
+        found.append("⚠️ " + ROAD_LEFT_OUT)
     if len(track.checkpoints) > 1:
-        order = " → ".join(str(n + 1) for n in range(len(track.checkpoints)))
-        lines.append(f"Cars take the checkpoints as numbered in the picture: {order}.")
-    if narrow:
-        which = "1 stretch is" if len(narrow) == 1 else f"{len(narrow)} stretches are"
-        lines.append(f"{which} narrower than three squares, so passing is hard there.")
-    if advise and par > GOOD_PARS[-1]:
-        lines.append(
-            "That is a long race, above all by post. **Smaller** shortens it, as far as its "
-            "bends leave room for the road."
+        found.append(say("Cars take the checkpoints in the order of their numbers."))
+    if proof.narrow:
+        found.append(
+            say(
+                "The road is narrow in {n} place, so passing is hard there.",
+                "The road is narrow in {n} places, so passing is hard there.",
+                n=len(proof.narrow),
+            )
         )
-    if draft.version.other:
-        lines.append("Not what you drew? **Other reading** shows the other track that I saw in it.")
-    if track.smooth and not draft.version.recipe:  # the direction of a drawing is a guess
-        lines.append("-# Going the wrong way? **Reverse** turns it round.")
-    if (recipe := draft.version.recipe) and not draft.version.edited:
-        lines.append(
-            f"-# `/track generate` makes this track again from seed {recipe.seed} · "
-            f"{recipe.kind} · {recipe.length} · {recipe.twist} · hazards: {recipe.hazards}."
-        )
-    return lines
+    if advise and proof.par > GOOD_PARS[-1]:
+        found.append(say("That is a long race. **Smaller** may shorten it."))
+    if version.other:
+        found.append(say("Not what you drew? **Other reading** shows my second guess."))
+    if track.smooth and not version.recipe:  # the direction of a drawing is a guess
+        found.append("-# " + say("Going the wrong way? **Reverse** turns it round."))
+    if version.recipe and not version.edited:
+        found.append("-# " + _recipe(version.recipe))
+    return lines(*found)
+
+
+def _recipe(recipe: Recipe) -> Text:
+    return dotted(
+        brief("From seed {seed}", seed=recipe.seed),
+        KINDS[recipe.kind].name,
+        LENGTHS[recipe.length],
+        TWISTS[recipe.twist],
+        HAZARDS[recipe.hazards],
+    )
 
 
 def fault(error: TrackError) -> Post:
     """Why no track came of it, with the faulty row and the picture that marks the place."""
-    lines = [f"⚠️ {plain(str(error))}"]
-    if error.figure:
-        lines.append(texts.fixed_width(error.figure))
+    figure = texts.fixed_width(error.figure) if error.figure else None
     seen = error.seen if isinstance(error, TraceError) else None
-    return Post(
-        "\n".join(lines), Upload("seen.png", seen, f"What I saw. {error}") if seen else None
-    )
+    upload = Upload("seen.png", seen, say("What I saw, with the problem marked.")) if seen else None
+    return Post(lines("⚠️ " + then(error.message, plain), figure), upload)

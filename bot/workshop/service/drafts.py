@@ -8,8 +8,6 @@ from random import Random
 from typing import TypeVar
 from unicodedata import category
 
-from anyascii import anyascii
-
 from bot.catalogue.model import Recipe
 from bot.catalogue.service import collection, cooldown
 from bot.catalogue.service.work import generate_track
@@ -32,6 +30,7 @@ DRAFT_LIFE = DAY
 KEYS = re.compile(r"draft-[0-9]{1,18}-[0-9a-f]{12}")
 MAX_DRAFTS = cooldown.BURST
 MAX_UNDOS = 10
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and symbols that show nothing
 
 # Called once the checks are passed and the wait begins.
 Started = Callable[[], Awaitable[None]]
@@ -177,4 +176,4 @@ def tidy(name: str) -> str:
     """A name on one line, or "" if there is nothing in it to read."""
     words = "".join(" " if category(c) == "Cc" else c for c in name).split()
     name = " ".join(words)[:MAX_NAME].rstrip()
-    return name if any(c.isalnum() for c in anyascii(name)) else ""
+    return name if any(category(c)[0] in "LNS" and c not in _BLANKS for c in name) else ""

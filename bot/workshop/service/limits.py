@@ -42,4 +42,4 @@ async def check_may_add(sql: Sql, maker: Maker) -> None:
     if refusal := await why_not_add(sql, maker):
         raise refusal
     if len(await collection.of_server(sql, maker.server)) >= MAX_TRACKS:
-        raise Refusal(No.COLLECTION_FULL, limit=MAX_TRACKS)
+        raise Refusal(No.COLLECTION_FULL, n=MAX_TRACKS)

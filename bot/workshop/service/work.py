@@ -43,7 +43,7 @@ def read_text(text: str | bytes, name: str) -> Version:
     except TrackError as fault:
         if fault.square is None:
             raise
-        scene = replace(scenes.track_scene(track), remarks=((fault.square, "here"),))
+        scene = replace(scenes.track_scene(track), remarks=((fault.square, "!"),))
         in_text = placed(fault, text)
         marked = TraceError(in_text.message, draw(scene))
         marked.figure = in_text.figure

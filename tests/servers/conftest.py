@@ -1,0 +1,1 @@
+from tests.support.speaking import translate as translate
