@@ -135,9 +135,9 @@ def best_lines() -> None:
 HARD: dict[str, tuple[Callable[[], Track], Rules]] = {
     "200x200 open, 9 checkpoints, 5 laps": (partial(open_road, 200, 200, 9, True), Rules(laps=5)),
     "the same, speed cap 2": (partial(open_road, 200, 200, 9, True), Rules(laps=5, speed_cap=2)),
-    "200x200 open sprint, speed cap 5": (
+    "200x200 open sprint, speed cap 4": (
         partial(open_road, 200, 200, 0, False),
-        Rules(speed_cap=5),
+        Rules(speed_cap=4),
     ),
     "200x200 ring 5 wide, 9 checkpoints, 5 laps": (partial(ring, 200, 200, 5, 9), Rules(laps=5)),
     "200x200 snake 5 wide, 5 laps": (partial(snake, 200, 200, 5, 0), Rules(laps=5)),

@@ -1,9 +1,11 @@
 """The tracer's cost on 12-megapixel photos, and the share of made-up drawings it gets right.
 
 uv run python -m benchmarks.tracer cost
+uv run python -m benchmarks.tracer memory
 uv run python -m benchmarks.tracer share [--first SEED] [--seeds N]
 """
 
+import io
 import multiprocessing
 import re
 import time
@@ -13,15 +15,20 @@ from pathlib import Path
 
 import numpy as np
 import typer
-from PIL import Image
+from PIL import ExifTags, Image
 
 from tracks.trace import TraceError, trace
 
 app = typer.Typer()
 
 
+def _peak_bytes() -> int:
+    """Linux only. getrusage would report the parent's peak, which a child inherits."""
+    return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+
 def _measure(picture: bytes) -> str:
-    """In a fresh process, so loading OpenCV counts. Linux only, for the peak of memory."""
+    """In a fresh process, so loading OpenCV counts."""
     clock, processor = time.perf_counter(), time.process_time()
     try:
         track = next(trace(picture)[0].tracks)
@@ -29,9 +36,7 @@ def _measure(picture: bytes) -> str:
     except TraceError:
         outcome = "refused"
     clock, processor = time.perf_counter() - clock, time.process_time() - processor
-    # getrusage would report the parent's peak, which a child inherits.
-    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
-    return f"{outcome} | {clock:.2f} | {processor:.2f} | {peak / 1024:.0f}"
+    return f"{outcome} | {clock:.2f} | {processor:.2f} | {_peak_bytes() / 2**20:.0f}"
 
 
 @app.command()
@@ -63,6 +68,63 @@ def cost() -> None:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             figures = fresh.submit(_measure, picture).result()
         print(f"| {name} | {len(picture) / 2**20:.1f} | {figures} |", flush=True)
+
+
+def _as_a_worker(picture: bytes) -> str:
+    """All that the bot's worker does with a picture, in a fresh process."""
+    from bot.workshop.service import work
+
+    try:
+        outcome = f"par {work.read(picture, '').proof.par}"
+    except TraceError:
+        outcome = "refused"
+    return f"{outcome} | {_peak_bytes() / 1e6:.0f}"
+
+
+@app.command()
+def memory(only: str = "") -> None:
+    """A worker's peak memory for the largest picture of each kind that is admitted."""
+    from pillow_heif import register_heif_opener
+
+    from tests.tracks.drawings.maker import encode, make
+    from tracks.trace.memory import most_pixels
+
+    register_heif_opener()
+    image = make("outlines paint plain", 3).image
+    heic = {"quality": 40, "enc_params": {"preset": "ultrafast"}}
+    upright = Image.Exif()
+    upright[ExifTags.Base.Orientation] = 6
+    kinds: dict[str, tuple[str, str, dict[str, object]]] = {
+        "JPEG": ("RGB", "JPEG", {}),
+        "JPEG, progressive": ("RGB", "JPEG", {"progressive": True}),
+        "JPEG, progressive CMYK": ("CMYK", "JPEG", {"progressive": True}),
+        "PNG with alpha": ("RGBA", "PNG", {"compress_level": 3}),
+        "PNG, 16-bit grey": ("I;16", "PNG", {"compress_level": 3}),
+        "GIF": ("P", "GIF", {"transparency": 0}),
+        "WebP": ("RGB", "WEBP", {"method": 0}),
+        "WebP, lossless": ("RGBA", "WEBP", {"method": 0, "quality": 0, "lossless": True}),
+        "HEIC in tiles, as from a phone": (
+            "RGB",
+            "HEIF",
+            heic | {"tile_size": 512, "exif": upright},
+        ),
+        "HEIC, 4:4:4 with alpha": ("RGBA", "HEIF", heic | {"chroma": 444}),
+    }
+    print("| Picture | Megapixels | Result | Peak MB |\n" + "|---" * 4 + "|")
+    for name, (mode, kind, options) in kinds.items():
+        if only not in name:
+            continue
+        small = image.convert(mode)
+        if mode == "I;16":
+            small = small.point(lambda value: value * 257)
+        sample = encode(small, kind, **options)
+        # Less a little, because the larger file leaves less room.
+        pixels = 0.98 * most_pixels(Image.open(io.BytesIO(sample)), sample)
+        side = int((pixels / 12) ** 0.5) // 2 * 2
+        large = small.resize((4 * side, 3 * side), Image.Resampling.NEAREST)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            figures = fresh.submit(_as_a_worker, encode(large, kind, **options)).result()
+        print(f"| {name} | {12 * side**2 / 1e6:.0f} | {figures} |", flush=True)
 
 
 @app.command()

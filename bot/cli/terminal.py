@@ -6,6 +6,7 @@ import unicodedata
 BAD_INPUT = 2
 
 _STEERS_A_TERMINAL = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+_JOINERS = "\u200c\u200d"  # part of the spelling of Persian words and of many emoji
 
 
 class BadInput(Exception):
@@ -26,5 +27,6 @@ def count(number: int, noun: str) -> str:
 
 def plain(text: str) -> str:
     return "".join(
-        ascii(c)[1:-1] if unicodedata.category(c) in _STEERS_A_TERMINAL else c for c in text
+        "?" if unicodedata.category(c) in _STEERS_A_TERMINAL and c not in _JOINERS else c
+        for c in text
     )

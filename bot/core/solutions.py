@@ -1,13 +1,15 @@
 """Solved tracks, kept in a cache bounded in bytes."""
 
 import asyncio
+from contextlib import suppress
 
 from cachetools import LRUCache
 
 from bot.core.locks import Locks
 from bot.core.refusal import No, Refusal
-from bot.core.workers import Thread, Worker, Workers
-from bot.drivers.solver import Solution, solve
+from bot.core.workers import Workers
+from bot.drivers.limits import SMALL_WORKSPACE
+from bot.drivers.solver import Solution, TooHard, solve
 from bot.game.rules import MAX_PAR, Rules
 from tracks.track import Track
 
@@ -28,7 +30,7 @@ class Solutions:
         key, self._used_at = (track.digest, rules.solo), asyncio.get_running_loop().time()
         async with self._solving[key]:
             if (solution := self._solved.get(key)) is None:
-                solution = await self._lane(track, rules).run(solve, track, rules.solo)
+                solution = await self._solve(track, rules.solo)
                 self._solved[key] = solution
         return solution
 
@@ -51,8 +53,11 @@ class Solutions:
             raise Refusal(No.TOO_LONG, par=par, limit=MAX_PAR)
         return par
 
-    def _lane(self, track: Track, rules: Rules) -> Worker | Thread:
-        return self._workers.slow if self._is_long(track, rules) else self._workers.quick
+    async def _solve(self, track: Track, rules: Rules) -> Solution:
+        if not self._is_long(track, rules):
+            with suppress(TooHard):  # a small sheet of open road can still take a lot of memory
+                return await self._workers.quick.run(solve, track, rules, SMALL_WORKSPACE)
+        return await self._workers.slow.run(solve, track, rules)
 
     @staticmethod
     def _is_long(track: Track, rules: Rules) -> bool:

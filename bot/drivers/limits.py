@@ -6,7 +6,8 @@ from bot.game.rules import Rules
 from tracks.track import TrackError
 from words import joined, say
 
-MAX_WORKSPACE = 420_000_000  # bytes, while the moves are numbered and linked
+MAX_WORKSPACE = 220_000_000  # bytes, which keeps a worker process to about 300 MB
+SMALL_WORKSPACE = 30_000_000  # what the bot's own process can spare
 MAX_BYTES = 48_000_000  # of a solution
 MAX_STEPS = 700_000_000  # a step follows one link, or looks at one square under one path
 STEPS_A_DEPTH = 3_000  # what going one move deeper costs, however few moves are at that depth
@@ -21,12 +22,18 @@ class Budget:
     rules: Rules
     steps: int = MAX_STEPS
     room: int = MAX_BYTES
+    workspace: int = MAX_WORKSPACE
     laps_matter: bool = False  # whether the work in hand is for a lap before the last
 
-    def spend(self, *, steps: int = 0, room: int = 0) -> None:
+    def spend(self, *, steps: int = 0, room: int = 0, workspace: int = 0) -> None:
         self.steps -= steps
         self.room -= room
-        self.require(self.steps >= 0 and self.room >= 0)
+        self.workspace -= workspace
+        self.require(min(self.steps, self.room, self.workspace) >= 0)
+
+    def borrow(self, workspace: int) -> None:
+        """For memory that is soon given back."""
+        self.require(workspace <= self.workspace)
 
     def require(self, fits: bool) -> None:
         if fits:

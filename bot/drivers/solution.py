@@ -50,16 +50,19 @@ class PackedCounts:
 
     def __init__(self, raw: bytes, width: int, row: int) -> None:
         """A count takes `width` bytes of `raw`, and a move's counts take `row`."""
-        self._width, self._row = width, row
+        self.width, self._row = width, row
         self._blocks = tuple(
             _deflate(raw[at : at + _BLOCK_BYTES]) for at in range(0, len(raw), _BLOCK_BYTES)
         )
         self.nbytes = _ENTRY_BYTES + getsizeof(self._blocks) + sum(map(getsizeof, self._blocks))
 
+    def unpacked(self) -> bytes:
+        return b"".join(zlib.decompress(block, _RAW_DEFLATE) for block in self._blocks)
+
     def count(self, move: int, behind: bool) -> int:
-        block, at = divmod(move * self._row + behind * self._width, _BLOCK_BYTES)
+        block, at = divmod(move * self._row + behind * self.width, _BLOCK_BYTES)
         raw = _inflate(self._blocks[block])
-        return int.from_bytes(raw[at : at + self._width], byteorder)
+        return int.from_bytes(raw[at : at + self.width], byteorder)
 
 
 class Sector(NamedTuple):

@@ -18,6 +18,7 @@ from bot.game.play import IllegalMove, Played, play, retire, start
 from bot.game.race import Event, Outcome, Pick, Race
 from bot.game.result import places
 from bot.game.rules import Rules
+from tracks.formats.lines import unfenced
 from tracks.geometry import Point, Vector
 from tracks.library import find
 from tracks.text import read_track, write_track
@@ -114,7 +115,7 @@ def read_record(text: str | bytes) -> RaceRecord:
     if len(data) > MAX_RECORD_BYTES:
         raise RecordError(f"The record is over the limit of {MAX_RECORD_BYTES // 10**6} MB.")
     try:
-        return RaceRecord.model_validate_json(data.decode("utf-8-sig"))
+        return RaceRecord.model_validate_json("\n".join(unfenced(data.decode("utf-8-sig"))))
     except UnicodeDecodeError as error:
         raise RecordError("The record is not UTF-8 text.") from error
     except ValidationError as error:

@@ -59,8 +59,16 @@ def test_replay_draws_the_board_and_the_race(racetrack):
 
 
 def test_names_cannot_steer_the_terminal(racetrack):
-    out = racetrack("replay", record("r", [], driver="\x1b[2J[bold]Zoë\n\u202e")).out
-    assert r"\x1b[2J[bold]Zoë\n\u202e" in out and out.count("\n") == 2
+    out = racetrack("replay", record("r", [], driver="\x1b[2J[bold]Zoë\n\u202e\x9b👩\u200d🚀")).out
+    assert "?[2J[bold]Zoë???👩\u200d🚀" in out and out.count("\n") == 2
+
+
+@pytest.mark.parametrize("fence", ["```json\n{}\n```", "```{}```\n", "~~~\r\n{}\r\n~~~\r\n"])
+def test_a_fenced_record_is_read_like_a_fenced_track(racetrack, fence):
+    text = Path(record("bare", [GO])).read_text()
+    Path("fenced").write_text(fence.format(text))
+    outcome = racetrack("replay", "fenced", "--json")
+    assert outcome.status == 0 and outcome == racetrack("replay", "bare", "--json")
 
 
 def test_trace_says_when_a_road_was_left_out(racetrack):

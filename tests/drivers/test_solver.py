@@ -111,6 +111,18 @@ def test_a_solution_pickles_without_its_track_and_knows_its_size():
     assert copy.nbytes == pytest.approx(size, rel=0.25)
 
 
+def test_a_solve_keeps_within_the_memory_that_it_is_given():
+    track, enough = open_road(60, 60, 2, lap=True), 50_000_000
+    solve(library()["oval"], Rules())  # so that imports are not counted
+    tracemalloc.start()
+    assert solve(track, Rules(), enough).par
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < enough
+    with pytest.raises(TooHard):
+        solve(track, Rules(), peak // 2)
+
+
 def test_the_worst_case_is_refused_with_what_to_change():
     with pytest.raises(TooHard, match="A speed cap may help") as refusal:
         solve(open_road(200, 200, 9, lap=True), Rules(laps=5))

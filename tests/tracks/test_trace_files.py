@@ -1,6 +1,7 @@
 """Picture files as they arrive: every format, and damaged, odd or oversized."""
 
 import contextlib
+import io
 import struct
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from tests.tracks.drawings.maker import as_phone_jpeg, encode
 from tracks.trace import TraceError, trace
 from tracks.trace.decode import decode
 from tracks.trace.limits import MAX_PICTURE_BYTES, is_picture
+from tracks.trace.memory import most_pixels
 
 GREY = Image.new("L", (96, 64), 255)
 GREY.paste(100, (0, 0, 32, 16))
@@ -75,6 +77,31 @@ def claiming(width, height):
 )
 def test_refusals(picture, words):
     with pytest.raises(TraceError, match=words):
+        trace(picture)
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind", "options", "megapixels"),
+    [
+        ("RGB", "JPEG", {}, 50),
+        ("CMYK", "JPEG", {}, 50),
+        ("RGB", "JPEG", {"progressive": True}, 50),
+        ("RGB", "JPEG", {"progressive": True, "subsampling": 0}, 33),
+        ("CMYK", "JPEG", {"progressive": True}, 26),
+        ("RGBA", "PNG", {}, 45),
+        ("RGB", "WEBP", {}, 13),
+        ("RGB", "HEIF", {"tile_size": 64}, 50),
+        ("RGB", "HEIF", {"chroma": 444}, 24),
+    ],
+)
+def test_each_kind_of_file_has_the_limit_that_was_measured(mode, kind, options, megapixels):
+    picture = encode(COLOUR.convert(mode), kind, **options)
+    assert most_pixels(Image.open(io.BytesIO(picture)), picture) // 10**6 == megapixels
+
+
+def test_a_small_webp_file_of_too_many_pixels_is_refused():
+    picture = encode(Image.new("RGB", (4400, 3300)), "WEBP", lossless=True, method=0, quality=0)
+    with pytest.raises(TraceError, match="13 megapixels"):
         trace(picture)
 
 

@@ -12,7 +12,9 @@ from words import Text, say
 MAX_LINES = MAX_SIDE + 50  # the grid, and room for headers and titles
 _EXCERPT = 28  # characters of a row: what a code block shows on a phone
 _HEADING = re.compile(r"^#{1,6} +(?=\w)")  # as in Markdown
-_FENCE = re.compile(r"^`{3,4}(?:te?xt$)?|`{3,4}$")  # any other language's name passes for a title
+# Any other language's name passes for a title.
+_FENCE = re.compile(r"^`{3,4}(?:(?:te?xt|json)$)?|`{3,4}$", re.I)
+_TILDES = re.compile(r"~~~(te?xt|json)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,31 @@ class TextLine:
         return self.error(message, typed[x] if x < len(typed) else len(self.text) + x - len(typed))
 
 
+def unfenced(text: str) -> list[str]:
+    """A file's lines without a Markdown code fence. All else keeps its line and column."""
+    lines = re.split(r"\r\n|\r|\n", text)
+    for n, line in enumerate(lines):
+        if "```" in line:
+            body = _FENCE.sub("", line.strip())
+            lines[n] = " " * line.index(body) + body
+    # Markdown's other fence is made of oil, but only a fence comes as a pair round wider rows.
+    filled = [n for n, line in enumerate(lines) if line.strip()]
+    tildes = [n for n in filled if _TILDES.fullmatch(lines[n].strip())]
+    if len(tildes) == 2 and tildes[1] == filled[-1]:
+        first, last = tildes
+        if any(len(line.strip()) > 3 for line in lines[first + 1 : last]):
+            lines[first] = lines[last] = ""
+    return lines
+
+
 def split_lines(text: str) -> list[TextLine]:
     """The lines that hold anything."""
     lines = []
-    for number, whole in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        if whole and (body := _FENCE.sub("", whole.strip()).strip()):
+    for number, whole in enumerate(unfenced(text), 1):
+        if body := whole.strip():
             lines.append(TextLine(number, whole.index(body), body))
             if len(lines) > MAX_LINES:
                 raise TrackError(say("The file has too many lines.") + " " + SIZE_LIMIT)
-    # Markdown's other fence is made of oil, but only a fence comes as a pair round wider rows.
-    tildes = [line for line in lines if re.fullmatch(r"~~~(te?xt)?", line.text)]
-    if len(tildes) == 2 and tildes[1] is lines[-1] and len(lines[-2].text) > 3:
-        return [line for line in lines if line not in tildes]
     return lines
 
 

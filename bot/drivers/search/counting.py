@@ -21,6 +21,10 @@ from bot.game.race import Car
 
 Counts = NDArray[np.unsignedinteger[Any]]
 
+_BYTES_A_MOVE = 13  # of flags and counts, in the sector in hand
+_BYTES_A_NODE = 40  # at the depth in hand
+_CHUNK = 1 << 15  # moves whose links are followed together
+
 
 def solve_at(sheet: Sheet, cap: int | None, budget: Budget) -> Solution:
     """The solution under one speed cap."""
@@ -30,8 +34,10 @@ def solve_at(sheet: Sheet, cap: int | None, budget: Budget) -> Solution:
     boards = {v: PackedBitboard.of(next(firsts), board) for v, board in moves.boards.items()}
     solution = Solution(sheet.stride, boards, {})
     budget.spend(room=solution.nbytes)
+    workspace = budget.workspace
     search = Search(Graph(moves, budget), budget)
     solution = replace(solution, sectors=search.run(rules.laps if track.line else 1))
+    budget.workspace = workspace  # the search is over
     pars = {p: n for p in track.front_row if (n := solution.moves_to_go(Car(p))) is not None}
     start = min(pars, key=pars.__getitem__, default=None)
     return replace(solution, par=min(pars.values(), default=None), start=start)
@@ -40,9 +46,9 @@ def solve_at(sheet: Sheet, cap: int | None, budget: Budget) -> Solution:
 class Search:
     def __init__(self, graph: Graph, budget: Budget) -> None:
         self.graph, self.budget = graph, budget
+        budget.spend(workspace=_BYTES_A_MOVE * graph.count)
         self.gains = Gains(graph, budget)
         self.sectors: dict[tuple[int, int], Sector] = {}
-        self.counts: dict[PackedCounts, Counts] = {}
         self.flags = 2 if graph.sheet.track.line else 1
         # A crossing settles `behind`, whatever it was.
         self.settled = np.full(graph.count, -1, np.int8)
@@ -66,8 +72,8 @@ class Search:
                     counts = self._spread(gains, exits, to_go - base)
                     table = PackedCounts(counts.tobytes(), counts.itemsize, counts[0].nbytes)
                     known[key] = table
-                    self.budget.spend(steps=counts.nbytes, room=table.nbytes)
-                    self.counts[table] = counts
+                    held = table.nbytes + exits.nbytes + to_go.nbytes
+                    self.budget.spend(steps=counts.nbytes, room=table.nbytes, workspace=held)
                 self.sectors[lap, taken] = Sector(base, known[key])
         return self.sectors
 
@@ -75,12 +81,15 @@ class Search:
         """The ways out of a sector as 2 * move + behind before it, and the moves to go after."""
         exits, to_go = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
         for moves, behind, gained, checkpoints in gains:
+            if not len(moves):
+                continue
             left = np.zeros_like(moves)
             if lap + gained < laps:
                 base, table = self.sectors[lap + gained, checkpoints]
                 settled = self.settled[moves]
                 flag = np.where(settled < 0, int(behind), settled)
-                extra = self.counts[table][moves, flag].astype(np.intp)
+                counts = np.frombuffer(table.unpacked(), f"u{table.width}")
+                extra = counts.reshape(-1, self.flags)[moves, flag].astype(np.intp)
                 moves, left = moves[extra > 0], base + extra[extra > 0]
             exits.append(2 * moves + behind)
             to_go.append(left)
@@ -106,16 +115,24 @@ class Search:
                 table = table.astype(np.min_scalar_type(depth))
             if joining:
                 moves = np.concatenate((moves, joining.pop()))
-            nodes = graph.before.take(moves >> 1, axis=0)
-            self.budget.spend(steps=STEPS_A_DEPTH + nodes.size)
-            nodes *= 2
-            nodes += (moves & 1).astype(np.int32)[:, None]
-            nodes = nodes.ravel()
-            found = _distinct(nodes.compress(unseen.take(nodes)))
-            unseen[found], table[found] = False, depth
+            self.budget.borrow(_BYTES_A_NODE * len(moves))
+            self.budget.spend(steps=STEPS_A_DEPTH + len(moves) * graph.before.shape[1])
+            chunks = (moves[at : at + _CHUNK] for at in range(0, len(moves) + 1, _CHUNK))
+            found = np.concatenate([self._newly_seen(chunk, unseen) for chunk in chunks])
+            table[found] = depth
             moves = np.concatenate((found, found.compress(crosses.take(found)) ^ 1))
             moves = moves.compress(stays.take(moves))
         return np.ascontiguousarray(table.reshape(-1, 2)[:, : self.flags])
+
+    def _newly_seen(self, moves: Numbers, unseen: NDArray[np.bool_]) -> Numbers:
+        """The nodes just before some moves that were `unseen` until this call."""
+        nodes = self.graph.before.take(moves >> 1, axis=0)
+        nodes *= 2
+        nodes += (moves & 1).astype(np.int32)[:, None]
+        nodes = nodes.ravel()
+        found = _distinct(nodes.compress(unseen.take(nodes)))
+        unseen[found] = False
+        return found
 
 
 def _distinct(nodes: NDArray[np.signedinteger[Any]]) -> Numbers:

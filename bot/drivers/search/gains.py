@@ -12,6 +12,8 @@ from bot.drivers.search.graph import Graph, Numbers
 from tracks.geometry import Point, walk
 
 NEVER = 1 << 30  # a moment after every other
+_BYTES_A_MOVE = 120  # while its path is followed
+_BYTES_A_SQUARE = 110  # of a path, while the paths are tabled
 
 
 class Gain(NamedTuple):
@@ -31,6 +33,8 @@ class Paths:
 
     def __init__(self, graph: Graph, grid: NDArray[np.uint8], samples: int, budget: Budget) -> None:
         self.graph, self.samples, self.budget = graph, samples, budget
+        longest = samples * max(abs(x) + abs(y) for x, y in graph.velocities)
+        budget.borrow(_BYTES_A_SQUARE * longest * len(graph.velocities))
         walks = [walk((x * samples, y * samples)) for x, y in graph.velocities]
         lengths = np.array([len(squares) for squares in walks])
         flat = np.fromiter(chain.from_iterable(chain.from_iterable(walks)), np.intp).reshape(-1, 2)
@@ -122,6 +126,7 @@ class Gains:
         for axis, (start, speed) in enumerate(((graph.x, graph.dx), (graph.y, graph.dy))):
             span, end = [point[axis] for point in area], start + speed
             near &= (np.minimum(start, end) <= max(span)) & (np.maximum(start, end) >= min(span))
+        self.budget.borrow(_BYTES_A_MOVE * int(np.count_nonzero(near)))
         return np.flatnonzero(near)
 
     def _take(self, taken: int, moves: Numbers, since: Numbers) -> tuple[Numbers, Numbers]:

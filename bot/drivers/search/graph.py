@@ -5,13 +5,14 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.drivers.limits import MAX_WORKSPACE, Budget
+from bot.drivers.limits import Budget
 from bot.drivers.search.bitboards import Moves
 
 Numbers = NDArray[np.intp]
 
-_BYTES_A_MOVE = 45  # links aside
+_BYTES_A_MOVE = 11  # links aside
 _CHUNK = 1 << 12  # rows at a time, to stay in the processor's cache
+_CELLS = 1 << 18  # of the boards that are unpacked together
 
 
 class Graph:
@@ -27,28 +28,34 @@ class Graph:
         self.count = sum(counts)
         sources = _sources(moves)
         links, cells_in_all = self.count * sources.shape[-1], len(counts) * sheet.size
-        budget.require(4 * links + 6 * cells_in_all + _BYTES_A_MOVE * self.count <= MAX_WORKSPACE)
-        budget.spend(steps=links)
+        budget.spend(steps=links, workspace=4 * links + _BYTES_A_MOVE * self.count)
+        budget.borrow(4 * cells_in_all)
 
-        bits = sheet.bits(list(moves.boards.values()))
-        self.kind = np.repeat(np.arange(len(counts), dtype=np.int32), counts)  # its velocity
-        cells = np.flatnonzero(bits).astype(np.int32)
-        start = cells - self.kind * sheet.size
-        self.y, self.x = (part.astype(np.int16) for part in np.divmod(start, sheet.stride))
+        self.kind = np.repeat(np.arange(len(counts), dtype=np.int16), counts)  # its velocity
         self.dx, self.dy = np.repeat(np.array(self.velocities, np.int16).T, counts, axis=1)
-        self.clear = sheet.bits([sheet.clear(v) for v in self.velocities])[cells]
-
+        self.x, self.y = np.empty((2, self.count), np.int16)
+        self.clear = np.empty(self.count, np.bool_)
         # By velocity and landing point. A last, empty velocity answers for missing sources.
         arrival = np.full((len(counts) + 1) * sheet.size, self.count, np.int32)
-        cells += self.dy * np.int32(sheet.stride) + self.dx
-        arrival[cells[self.clear]] = np.flatnonzero(self.clear)
+        first, together = 0, max(1, _CELLS // sheet.size)
+        for kind in range(0, len(counts), together):
+            some = self.velocities[kind : kind + together]
+            cells = np.flatnonzero(sheet.bits([moves.boards[v] for v in some])).astype(np.int32)
+            part = slice(first, first + len(cells))
+            self.y[part], self.x[part] = np.divmod(cells % sheet.size, sheet.stride)
+            clear = self.clear[part] = sheet.bits([sheet.clear(v) for v in some])[cells]
+            cells += kind * sheet.size + self.dy[part] * np.int32(sheet.stride) + self.dx[part]
+            arrival[cells[clear]] = first + np.flatnonzero(clear)
+            first = part.stop
+
         surface = sheet.bits(list(sheet.surfaces.values())).reshape(-1, sheet.size).argmax(axis=0)
-        row = surface[start] * len(counts) + self.kind
         sources = sources.reshape(-1, sources.shape[-1]) * sheet.size
         self.before = np.empty((self.count, sources.shape[1]), np.int32)
         for first in range(0, self.count, _CHUNK):
             part = slice(first, first + _CHUNK)
-            self.before[part] = arrival.take(sources.take(row[part], axis=0) + start[part, None])
+            start = self.y[part] * np.int32(sheet.stride) + self.x[part]
+            row = surface[start] * len(counts) + self.kind[part]
+            self.before[part] = arrival.take(sources.take(row, axis=0) + start[:, None])
 
 
 def _sources(moves: Moves) -> Numbers:
