@@ -89,7 +89,43 @@ def create_thread(discord, call):
     parent = _channel(discord, call, "create_public_threads")
     if (kind := call.body["type"]) != (NEWS_THREAD if parent.kind == NEWS else THREAD):
         raise Refused(400, 50035, "Invalid Form Body: this channel has no threads of that type")
-    return discord.channel(parent.server, parent, kind=kind).json()
+    _check_may_open_thread(discord, call, parent)
+    return discord.channel(parent.server, parent, kind=kind, name=call.body["name"]).json()
+
+
+@route("POST", ONE_MESSAGE + "/threads", ("threads", 50, 300))
+def create_thread_from_message(discord, call):
+    message = _message(discord, call, "create_public_threads")
+    if message.id in discord.channels:
+        raise Refused(400, 160004, "A thread has already been created for this message")
+    parent, name = message.channel, call.body["name"]
+    _check_may_open_thread(discord, call, parent)
+    kind = NEWS_THREAD if parent.kind == NEWS else THREAD
+    return discord.channel(parent.server, parent, id=message.id, kind=kind, name=name).json()
+
+
+def _check_may_open_thread(discord, call, parent):
+    if parent.parent or parent.kind == VOICE:
+        raise Refused(400, 50024, "Cannot execute action on this channel type")
+    if not 0 < len(call.body["name"]) <= 100:
+        raise Refused(400, 50035, "Invalid Form Body: name")
+    if any(word in call.body["name"] for word in discord.blocked_words):
+        raise Refused(400, 200001, "Title was blocked by automatic moderation")
+    active = sum(bool(it.parent) and not it.archived for it in discord.servers[parent.server])
+    if active >= discord.most_threads:
+        raise Refused(400, 160006, "Maximum number of active threads reached")
+
+
+@route("PATCH", "/channels/{channel_id}")
+def change_thread(discord, call):
+    """Whoever opened a thread may archive it, but locking takes Manage Threads."""
+    thread = _channel(discord, call, *["manage_threads"] * ("locked" in call.body))
+    if thread.parent is None or thread.locked:
+        raise Refused(403, 50013, "Missing Permissions")
+    if thread.archived and call.body.get("archived") is not False:
+        raise Refused(400, 50083, "Thread is archived")
+    discord.change(thread, **call.body)
+    return thread.json()
 
 
 @route("GET", "/channels/{channel_id}/thread-members/{user_id}")
@@ -131,6 +167,8 @@ def send(discord, call):
     if len(str(nonce)) > 25:
         raise Refused(400, 50035, "Invalid Form Body: nonce")
     earlier = discord.nonces.get(nonce) if call.body.get("enforce_nonce") else None
+    if earlier and earlier.id not in earlier.channel.messages:
+        raise Refused(404, 10008, "Unknown Message")
     if earlier:
         return earlier.json()
     if channel.archived:

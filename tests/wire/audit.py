@@ -64,7 +64,7 @@ class Audit:
             self._posted[f"the ping {ping}"] += 1
         if "⏱️ The time to beat" in message.content or "New record" in message.content:
             self._posted[f"the record {message.nonce}"] += 1
-        if NOT_SAVED in message.content:
+        if str(NOT_SAVED) in message.content:
             user = int(re.match(r"<@(\d+)>", message.content)[1])
             self._not_made.append((message.channel, user, time.monotonic()))
         for control in message.controls:
@@ -244,7 +244,7 @@ def _was_refused(attempt):
 
 
 def _was_not_saved(attempt):
-    return NOT_SAVED in _said(attempt)
+    return str(NOT_SAVED) in _said(attempt)
 
 
 def _was_accepted(attempt):

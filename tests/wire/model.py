@@ -26,6 +26,7 @@ class User:
     id: int
     name: str
     admin: bool = False
+    locale: str = "en-US"
 
     def json(self):
         return {
@@ -56,6 +57,7 @@ class Channel:
     server: int | None  # None for direct messages
     parent: "Channel | None" = None  # a thread's
     kind: int = TEXT
+    name: str = "racing"
     joined: bool = True  # whether the bot is a member, which matters in a private thread
     denied: int = 0  # permissions taken from the bot
     archived: bool = False
@@ -70,7 +72,7 @@ class Channel:
     def json(self):
         if self.server is None:
             return {"id": str(self.id), "type": 1, "recipients": [ME.json()]}
-        common = {"id": str(self.id), "guild_id": str(self.server), "name": "racing"}
+        common = {"id": str(self.id), "guild_id": str(self.server), "name": self.name}
         if self.parent is None:
             overwrite = {"id": str(BOT), "type": 1, "allow": "0", "deny": str(self.denied)}
             own = {"type": self.kind, "position": 0, "permission_overwrites": [overwrite]}

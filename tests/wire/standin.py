@@ -59,6 +59,7 @@ class Discord:
         self.interactions = TTLCache(10**6, TOKEN_SECONDS, self.clock.now)  # by token
         self.nonces = TTLCache(10**6, NONCE_SECONDS, self.clock.now)
         self.old_edits = {}
+        self.most_threads, self.blocked_words = 1000, []  # active in a server; AutoMod's
         self.notified = Counter()  # by user id. Only a new message notifies.
         self.watchers = []  # each is called with (message, is it new) on every post and edit
         self._uploads = {}
@@ -97,9 +98,9 @@ class Discord:
         self.servers[server] = []
         return server
 
-    def channel(self, server, parent=None, **more):
+    def channel(self, server, parent=None, id=None, **more):
         channel = Channel(
-            self.snowflake(), server, parent, **{"kind": THREAD if parent else TEXT} | more
+            id or self.snowflake(), server, parent, **{"kind": THREAD if parent else TEXT} | more
         )
         self.channels[channel.id] = channel
         self.servers[server].append(channel)
@@ -108,8 +109,8 @@ class Discord:
             self.gateway.dispatch(server, event, channel.json())
         return channel
 
-    def user(self, name, *, admin=False):
-        user = User(self.snowflake(), name, admin)
+    def user(self, name, *, admin=False, locale="en-US"):
+        user = User(self.snowflake(), name, admin, locale)
         return self.users.setdefault(user.id, user)
 
     def change(self, channel, **changes):
@@ -260,6 +261,7 @@ class Discord:
             "version": 1,
             "application_id": str(BOT),
             "context": 0,
+            "locale": user.locale,
             "channel": channel.json(),
             "member": user.member(),
             "app_permissions": str(channel.permissions.value),

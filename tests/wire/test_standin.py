@@ -60,6 +60,22 @@ async def test_a_nonce_removes_duplicates_for_a_while(discord):
         discord.clock.jump(wait)
         await discord.call("POST", path, HELLO | once)
         assert len(discord.here.messages) == messages
+    discord.delete(next(reversed(discord.here.messages.values())))
+    assert await discord.call("POST", path, HELLO | once) == 10008
+
+
+async def test_a_message_has_one_thread_and_a_thread_may_be_refused(discord):
+    first, second = (discord.post(discord.here, HELLO, {}).id for _ in range(2))
+
+    async def open_from(message, name):
+        path = f"/channels/{discord.here.id}/messages/{message}/threads"
+        return await discord.call("POST", path, {"name": name})
+
+    discord.most_threads, discord.blocked_words = 1, ["Oval"]
+    assert [await open_from(first, name) for name in ("Oval", "A", "A")] == [200001, 200, 160004]
+    assert await open_from(second, "B") == 160006
+    assert await discord.call("PATCH", f"/channels/{first}", {"archived": True}) == 200
+    assert await open_from(second, "B") == 200
 
 
 async def test_archived_threads_and_old_messages(discord):

@@ -154,7 +154,7 @@ class Triallists:
 
 
 def _was_not_saved(press):
-    return any(reply.content == NOT_SAVED for reply in press.replies)
+    return any(reply.content == str(NOT_SAVED) for reply in press.replies)
 
 
 def _alt_text(run, played):
