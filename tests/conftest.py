@@ -1,6 +1,9 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.proofreader import proofread
 from words.text import Unworded
 
 pytest_plugins = ["tests.support.fixtures"]
@@ -23,3 +26,10 @@ def no_phrase_in_an_f_string(monkeypatch):
         raise TypeError(f"an f-string has worded {text!s} too soon: use a blank, or +")
 
     monkeypatch.setattr(Unworded, "__format__", refuse, raising=False)
+
+
+@pytest.fixture(autouse=bool(os.environ.get("PROOFREAD")))
+def every_message_is_proofread(monkeypatch):
+    faults = proofread(monkeypatch)
+    yield
+    assert not faults, "\n".join(dict.fromkeys(faults))

@@ -30,12 +30,18 @@ def template() -> Catalog:
 
 
 def _phrases(source: str, where: str) -> Iterator[tuple[int, str, tuple[str, ...]]]:
-    for call in ast.walk(ast.parse(source)):
-        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and call.func.id in KINDS:
+    nodes = list(ast.walk(ast.parse(source)))
+    imports = (node for node in nodes if isinstance(node, ast.ImportFrom))
+    ours = (node for node in imports if (node.module or "").partition(".")[0] == "words")
+    kinds = {
+        it.asname or it.name: KINDS[it.name] for n in ours for it in n.names if it.name in KINDS
+    }
+    for call in nodes:
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and call.func.id in kinds:
             forms = tuple(getattr(form, "value", None) for form in call.args)
             if not all(isinstance(form, str) for form in forms):
                 raise ValueError(f"{where}:{call.lineno}: a phrase must be written out in full")
-            yield call.lineno, KINDS[call.func.id].PLACE, tuple(map(str, forms))
+            yield call.lineno, kinds[call.func.id].PLACE, tuple(map(str, forms))
 
 
 def update(language: str, phrases: Catalog) -> None:

@@ -18,7 +18,9 @@ def is_final(error: Exception) -> bool:
 
 def is_outage(error: Exception) -> bool:
     """Whether the fault is Discord's or the network's, and nothing to do with the request."""
-    return isinstance(error, (discord.DiscordServerError, *CONNECTION_ERRORS))
+    if isinstance(error, discord.HTTPException):
+        return error.status >= 500
+    return isinstance(error, CONNECTION_ERRORS)
 
 
 def channel_is_gone(error: Exception) -> bool:

@@ -104,3 +104,13 @@ async def test_a_refused_press_takes_the_button_only_from_a_ballot_on_no_record(
     await world.bot.service.db.run("DELETE FROM ballots")  # as 1.0.0 kept none
     assert (await world.press(world.cat, "Agree", *ballots(world))).followups
     assert not ballots(world) and gp.saying(world, "This vote is over.")
+
+
+@pytest.mark.parametrize(("status", "code"), [(429, 30046), (400, 50083)])
+async def test_a_ballot_that_discord_will_not_edit_is_replaced(world, end, status, code):
+    await gp.confirm(world, world.ann, end)
+    [old] = ballots(world)
+    world.env.inject_error("PATCH", f"*/messages/{old.id}", status=status, code=code, times=None)
+    await gp.confirm(world, world.bob, end)
+    assert old.id not in [post.id for post in world.posts()]
+    assert len(gp.saying(world, " ended the ")) == 1 and not ballots(world)

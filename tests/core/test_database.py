@@ -1,9 +1,12 @@
 import asyncio
 import sqlite3
+from concurrent.futures import wait
 from contextlib import closing
+from contextvars import Context
 
 import pytest
 
+from bot.core import scrub
 from bot.core.database import APPLICATION_ID, Database, StorageError
 from bot.core.tasks import Tasks
 
@@ -89,3 +92,33 @@ async def test_only_a_transaction_that_asks_goes_unsynced_even_if_it_fails(datab
             assert (await transaction.run("SELECT * FROM pragma_synchronous"))[0][0] == normal
             raise KeyError
     assert (await database.run("SELECT * FROM pragma_synchronous"))[0][0] == full
+
+
+async def test_too_old_an_sqlite_is_named_before_any_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 37, 2))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.37.2")
+    with pytest.raises(StorageError, match=r"needs SQLite 3\.38 or newer.* has 3\.37\.2$"):
+        await Database(tmp_path / "races.db").open()
+    assert not list(tmp_path.iterdir())
+
+
+async def test_nothing_is_written_while_a_scrub_checkpoints(database, monkeypatch):
+    """SQLite before 3.51.3 can damage the file if the two meet."""
+    loop, connect, written = asyncio.get_running_loop(), sqlite3.connect, []
+
+    def try_to_write(statement):
+        if "wal_checkpoint" in statement:
+            write = database.write("INSERT INTO outages VALUES (1, 2)")
+            by_another_task = Context().run(asyncio.run_coroutine_threadsafe, write, loop)
+            written.append(bool(wait([by_another_task], 0.01).done))
+
+    def traced(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_trace_callback(try_to_write)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    await scrub.rewrite_tables(database)
+    assert await scrub.empty_log(database)
+    assert [(len(written),)] == list(map(tuple, await database.run("SELECT count(*) FROM outages")))
+    assert len(written) > 10 and not any(written)
