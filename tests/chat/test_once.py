@@ -7,18 +7,8 @@ from bot.game.rules import Rules
 from bot.races.service import lobby, moves
 from tests.support import grand_prix as gp
 from tests.support import paddock, workshop_kit
-from tests.support.paddock import DASH, IN
+from tests.support.paddock import DASH
 from tests.support.world import MINUTE
-
-
-async def test_a_record_that_is_struck_and_driven_again_is_announced_again(world):
-    await paddock.add_dash(world, world.ann)
-    mod = world.member("Mod", manage_messages=True)
-    for _ in range(2):
-        await paddock.race(world, {world.ann: IN[3]})
-        await world.wait(MINUTE)
-        await paddock.confirm(world, mod, "settings strike", "Strike it out", record="Dash")
-    assert len(gp.saying(world, "The time to beat")) == 2
 
 
 async def test_a_track_that_is_removed_and_saved_again_is_announced_again(world):

@@ -1,13 +1,19 @@
 """A server's days, through summer time and any changes of hour and zone."""
 
+import shutil
+import sqlite3
+from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 from random import Random
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.core.database import Database
 from bot.core.times import DAY, HOUR
 from bot.servers.model import ServerSettings, hour_on, next_hour
+from bot.servers.service import of_server
 
 ZONES = (
     "UTC Europe/Berlin America/Santiago America/Havana Australia/Lord_Howe Asia/Kathmandu "
@@ -66,3 +72,29 @@ def test_no_change_makes_a_short_day_a_second_run_or_a_wrong_date(seed):
             settings = settings.changed(now, zone=zone, daily_hour=hour)
             assert settings.day_at(now) == seen
         today = seen
+
+
+async def test_an_upgrade_keeps_an_hour_chosen_in_utc_and_a_preset_that_was_chosen(tmp_path):
+    file = Path(shutil.copy(Path(__file__).parents[1] / "store/releases/1.1.0.db", tmp_path))
+    with closing(sqlite3.connect(file)) as old, old:
+        # On day 20,000, the first of these moved its daily from 23:00 to 06:00.
+        old.executemany(
+            "INSERT INTO servers VALUES (?, ?, 'both', NULL, NULL, ?, ?, ?)",
+            [
+                (1, "Standard", 6, 20_000, 20_001 * DAY + 23 * HOUR),
+                (2, "Standard", 0, 0, DAY),
+                (3, "Kids", 6, 20_000, 20_001 * DAY),
+            ],
+        )
+    db = Database(file)
+    await db.open()
+    try:
+        moved, *others = [await of_server(db, server) for server in (1, 2, 3)]
+    finally:
+        await db.close()
+    assert [it.preset for it in (moved, *others)] == [None, "Standard", "Kids"]
+    assert [moved.day_at(day * DAY + 12 * HOUR) for day in (20_001, 20_002, 20_003)] == [
+        (20_000, 20_001 * DAY + 23 * HOUR, date(2024, 10, 4)),
+        (20_001, 20_003 * DAY + 6 * HOUR, date(2024, 10, 6)),
+        (20_002, 20_004 * DAY + 6 * HOUR, date(2024, 10, 7)),
+    ]

@@ -45,8 +45,8 @@ async def test_no_row_is_lost_or_orphaned(service, release):
     with closing(sqlite3.connect(f"{release.as_uri()}?immutable=1", uri=True)) as old:
         for (name,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'"):
             count = f"SELECT count(*) FROM {name}"
-            if name == "deadlines":  # an upgrade asks for a scrub
-                count += " WHERE kind != 'scrub'"
+            if name == "deadlines":  # an upgrade asks for a scrub, and puts a record in its result
+                count += " WHERE kind NOT IN ('scrub', 'record')"
             renamed = count.replace("FROM gaps", "FROM outages")
             assert tuple((await service.db.run(renamed))[0]) == old.execute(count).fetchone()
     assert await service.db.run("PRAGMA foreign_key_check") == []
@@ -83,6 +83,8 @@ async def test_a_servers_racing_life_is_whole(service, release):
     db, first = service.db, await heats.load(service.db, 1)
     server, ann = first.server, first.seats[first.names.index("Ann")].user
     assert (await settings.of_server(db, server)).controls == "buttons"
+    chosen = await settings.of_server(db, server)
+    assert (chosen.preset, chosen.zone) == (None, "UTC")
     by_message = (await heats.load(service.db, 8)).seats[0].user
     assert (await settings.of_player(db, by_message)).notify == "dm"
     assert len(await db.run("SELECT * FROM bars")) == 1
@@ -90,8 +92,8 @@ async def test_a_servers_racing_life_is_whole(service, release):
     won, picking = await series.load(db, 1), await series.load(db, 2)
     assert [champion.name for champion in won.champions] == ["Ann"]
     assert (picking.phase, len(picking.results)) == (Phase.PICKING, 1)
-    assert await results.is_struck(db, 5)
-    ranked = await ratings.rankings(db, server, 0, 10)
+    assert await results.struck_among(db, [4, 5]) == {5}
+    ranked = await ratings.rankings(db, server, MADE_AT - 86400, 0, 10)
     rated = 5 if release.stem == "1.0.0" else 1  # 1.0.0 rated races of one move too
     assert [(row.name, row.races) for row in ranked] == [("Ann", rated), ("Bob", rated)]
     assert (await results.career(db, server, ann)).wins == 4
@@ -111,4 +113,4 @@ async def test_trials_are_whole_and_a_run_goes_on(service):
     run = await runs.load(service.db, 4)
     await trial_runs.move(service, run.id, Person(run.user, run.name), run.race.played, 5)
     placed = [(line.name, line.rounds) for line in await table.placings(service.db, run.trial.id)]
-    assert placed == [("Bob", 3), ("Former driver", 4)]
+    assert placed == [("Bob", 3), ("", 4)]

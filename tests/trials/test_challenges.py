@@ -110,9 +110,9 @@ async def test_bars_strikes_and_erasure_cover_trials(world):
     assert "**#3** of 3" in cats.content
 
     [choice] = await mod.autocomplete(world.channel, "settings strike", "run", "ann")
-    assert choice["name"] == "Ann: Challenge to 1 Jan, Dash"
+    assert choice["name"] == "Ann · Challenge · Dash"
     await confirm(world, mod, "settings strike", "Strike it out", run=choice["value"])
-    assert saying(world, "Mod struck out the run by Ann")
+    assert saying(world, "Mod struck out a run.\nAnn")
     assert "Ann" not in saying(world, "Driven")[-1].content
     assert "**#2** of 2" in (await enter(world, cat, post)).content
     await world.press(ann, "Share", anns)

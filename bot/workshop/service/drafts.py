@@ -42,7 +42,8 @@ async def add(
     """Start a draft from a picture or a text file, which is fetched only if it will be used."""
     await limits.check_may_add(service.db, maker)
     async with _new_job(service, maker):
-        version = await run(service, work.read, await fetch(), name)
+        async with service.locks["upload"]:  # or each file in the queue would wait in memory
+            version = await run(service, work.read, await fetch(), name)
         return await push(service, maker, None, _labelled(version))
 
 
