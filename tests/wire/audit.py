@@ -62,8 +62,6 @@ class Audit:
             self._posted[f"the replay of race {replay[1]}"] += 1
         if ping := message.control("called:") or message.control("mention-me:"):
             self._posted[f"the ping {ping}"] += 1
-        if "⏱️ The time to beat" in message.content or "New record" in message.content:
-            self._posted[f"the record {message.nonce}"] += 1
         if str(NOT_SAVED) in message.content:
             user = int(re.match(r"<@(\d+)>", message.content)[1])
             self._not_made.append((message.channel, user, time.monotonic()))
