@@ -21,6 +21,7 @@ JULY = 1_782_900_000
         ("Deutschland", "de", "Europe/Berlin"),
         ("москва", "ru", "Europe/Moscow"),
         ("東京", "ja", "Asia/Tokyo"),
+        ("uk", "en", "Europe/London"),
         ("india", "en", "Asia/Kolkata"),
         ("amsterdm", "en", "Europe/Amsterdam"),
         ("CET", "en", "Europe/Berlin"),
@@ -54,6 +55,7 @@ async def test_a_manager_chooses_a_zone_and_an_hour_there(world):
     for typed in "Little Snoring", "United States", "../../etc":
         refusal = await said(world, manager, "settings server", time_zone=typed, controls="buttons")
         assert "which time zone" in refusal
+    assert "Berlin" in await said(world, manager, "settings server", time_zone="germany")
 
     shown = await said(world, manager, "settings server", time_zone=choice["name"], daily_hour="18")
     assert "**Time zone:** Tokyo" in shown and "every day at 18:00" in shown

@@ -105,8 +105,9 @@ async def stop_daily_post(reply: Reply) -> None:
 
 
 async def _zone(reply: Reply, typed: str) -> str:
-    found = await asyncio.to_thread(zones.matching, typed, reply.language, reply.service.now())
-    if len(found) != 1:
+    now = reply.service.now()
+    found = await asyncio.to_thread(zones.matching, typed, reply.language, now)
+    if not zones.agree(found, now):
         raise Objection(
             say("I cannot tell which time zone you mean. Pick a city that shows your time.")
         )

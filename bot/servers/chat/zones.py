@@ -23,6 +23,14 @@ _WELL_KNOWN = (
     "Asia/Dubai Asia/Kolkata Asia/Jakarta Asia/Shanghai Asia/Singapore Asia/Tokyo "
     "Australia/Sydney Pacific/Auckland"
 )
+# Common names that the time zone database does not have.
+_ALSO = {
+    "Europe/London": ("UK", "England", "Scotland", "Wales", "Great Britain"),
+    "Europe/Kyiv": ("Kiev",),
+    "Asia/Kolkata": ("New Delhi", "Mumbai"),
+    "Asia/Shanghai": ("Beijing",),
+    "America/Los_Angeles": ("San Francisco", "California"),
+}
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-])([0-9]{1,2}):?([0-9]{2})?")
 _BEFORE_TIME = " · "
 
@@ -60,6 +68,12 @@ def matching(typed: str, language: Language, now: int) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def agree(zones: list[str], now: int) -> bool:
+    """Whether there are any, and their clocks are the same all year, as Germany's two are."""
+    weeks = range(now, now + 365 * DAY, 7 * DAY)
+    return len({tuple(_clock(zone, it).utcoffset() for it in weeks) for zone in zones}) == 1
+
+
 @cache
 def _countries() -> dict[str, str]:
     """Every zone, with its country's code."""
@@ -72,7 +86,7 @@ def _countries() -> dict[str, str]:
 def _names(language: Language) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     for zone in _countries():
-        own = {zone, zone.rpartition("/")[2]}
+        own = {zone, zone.rpartition("/")[2], *_ALSO.get(zone, ())}
         own |= {name(it, zone) for it in (language, ENGLISH) for name in (_city, _country, _place)}
         for name in sorted({*map(_folded, own)} - {""}):
             names.setdefault(name, []).append(zone)
