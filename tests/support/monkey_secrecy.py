@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from simcord.backend.access import can_access_message
 
-from bot.core.workers import Easel
+from bot.core.workers import Painter
 from renderers.boards import board
 from renderers.scene import Replay, Stroke
 from tests.support.paddock import query
@@ -42,8 +42,8 @@ class Secrecy:
                 monkeypatch.setattr(module, name, draw_and_note)
         monkeypatch.setattr(world.workers.slow, "run", run_and_note)
         # Another process would draw unwatched.
-        monkeypatch.setattr(Easel, "ready", False)
-        monkeypatch.setattr(Easel, "run", lambda _, work, *rest: asyncio.to_thread(work, *rest))
+        monkeypatch.setattr(Painter, "ready", False)
+        monkeypatch.setattr(Painter, "run", lambda _, work, *rest: asyncio.to_thread(work, *rest))
 
     def check(self):
         """Call this after every deed. What held both before and after one held during it."""

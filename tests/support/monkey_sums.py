@@ -12,15 +12,23 @@ from bot.races import store as heats
 from bot.trials.service import daily
 from bot.trials.store import runs, table
 from tests.support.paddock import query
+from tracks.route import squares_to_go
 
 STAGE_POINTS = 100, 85, 75, 67, 60, 54, 49, 45, 42, 40
 DAILY_POINTS = {100: 5, 110: 4, 135: 3, 175: 2}  # by per cent of par. Any other finish gets 1.
 
 
-def rank(track, last):
+def rank(race, last):
     """Lower is better. `last` is the event that ended a car's race."""
+    track = race.track
     if last.outcome == "survived":
         return 1, 0, 0
+    if last.outcome == "flagged":  # stopped early, and placed by the board's own measure
+        return (
+            1,
+            squares_to_go(track, last.before.position, last.before.progress, race.rules.laps),
+            0,
+        )
     if last.outcome != "finished":
         return 2, -last.round, 0
     (x, y), (from_x, from_y) = last.landing, last.before.position
@@ -58,7 +66,7 @@ class Sums:
     async def race_places(self, heat):
         """Each seat's place, and the seats that score."""
         last = {event.seat: event for event in await heats.events(self.db, heat)}
-        ranks = {seat: rank(heat.track, event) for seat, event in last.items()}
+        ranks = {seat: rank(heat.the_race, event) for seat, event in last.items()}
         return placed(ranks), {seat for seat, own in ranks.items() if own[0] < 2}
 
     async def check_races(self):
@@ -79,7 +87,7 @@ class Sums:
         find = "SELECT id FROM runs WHERE trial = ? AND worth = 'counted' AND rounds IS NOT NULL"
         found = {it: await runs.load(self.db, it) for it in self.ids(find, trial_id)}
         assert all(run.events[-1].outcome == "finished" for run in found.values())
-        places = placed({it: rank(run.race.track, run.events[-1]) for it, run in found.items()})
+        places = placed({it: rank(run.race, run.events[-1]) for it, run in found.items()})
         return [(run, places[it]) for it, run in found.items()]
 
     async def check_trials(self):
