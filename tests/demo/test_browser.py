@@ -132,7 +132,7 @@ async def test_it_follows_the_browser_s_language_until_that_is_switched(german):
             await visitor.start_typing("privacy")
             await visitor.send()
             found.append(await newest.locator(".component-button").first.inner_text())
-            await tab.locator("#channel-composer-input").fill("/race new")
+            await tab.locator("#channel-composer-input").fill("/privacy")
             found.append(await tab.locator(".command-entry-description").first.inner_text())
             await tab.locator("#channel-composer-input").fill("")
             server = await chat.language_in(visitor.demo.home.guild.id)
