@@ -11,6 +11,7 @@ from bot.core.refusal import Person
 from bot.core.times import DAY
 
 VOTE_LIFE = 2 * DAY
+TO_REMOVE = 2  # people who must agree, so that nobody can put their only rival out
 REVIEW = Job("ballot", "ballots")  # a ballot whose message may be out of date
 
 
@@ -45,11 +46,15 @@ class Tally:
         return min(backer.backed_at or 0 for backer in self.backers) + VOTE_LIFE
 
 
-def count_votes(voters: Sequence[Voter], now: int, *, unanimous: bool = False) -> Tally:
+def count_votes(
+    voters: Sequence[Voter], now: int, *, unanimous: bool = False, least: int = 1
+) -> Tally:
+    """A majority of those who are present, or all of them, and never fewer than `least`."""
     backers = [v for v in voters if v.backed_at is not None and v.backed_at > now - VOTE_LIFE]
     undecided = [voter for voter in voters if voter not in backers and not voter.absent]
     counted = len(backers) + len(undecided)
-    return Tally(backers, undecided, (counted if unanimous else counted // 2 + 1) - len(backers))
+    needed = max(least, counted if unanimous else counted // 2 + 1)
+    return Tally(backers, undecided, needed - len(backers))
 
 
 def decree(by: Person) -> Tally:

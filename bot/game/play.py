@@ -89,6 +89,15 @@ def retire(race: Race, seat: int, hand: Hand = Hand.DRIVER) -> Played:
     return _settle(race, [replace(_exit(race, seat, Outcome.RETIRED), hand=hand)])
 
 
+def flag(race: Race, hand: Hand = Hand.DRIVER) -> Played:
+    """Stop the race. The cars still running are placed by how far they have to go."""
+    if race.over:
+        raise RaceOver("the race is over")
+    running = (seat for seat, car in enumerate(race.cars) if car.running)
+    exits = (_exit(race, seat, Outcome.FLAGGED, Status.FLAGGED) for seat in running)
+    return _settle(race, [replace(event, hand=hand) for event in exits])
+
+
 def forced_pick(race: Race, seat: int) -> Pick | None:
     """The pick of a move with no choice in it."""
     allowed = [r for r in rulings(race, seat) if r.verdict is not Verdict.REFUSED]

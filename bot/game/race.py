@@ -15,6 +15,7 @@ class Status(StrEnum):
     RUNNING = "running"
     FINISHED = "finished"
     SURVIVED = "survived"
+    FLAGGED = "flagged"  # still running when the race was stopped
     OUT = "out"
     RETIRED = "retired"
 
@@ -43,7 +44,7 @@ class Car:
     @property
     def classified(self) -> bool:
         """Whether its place can score."""
-        return self.status in (Status.FINISHED, Status.SURVIVED)
+        return self.status in (Status.FINISHED, Status.SURVIVED, Status.FLAGGED)
 
 
 class Outcome(StrEnum):
@@ -55,6 +56,7 @@ class Outcome(StrEnum):
     RETIRED = "retired"
     CALLED_OFF = "called_off"
     SURVIVED = "survived"
+    FLAGGED = "flagged"
 
 
 class Hand(StrEnum):

@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from bot.game.play import IllegalMove, Played, play, retire, start
+from bot.game.play import IllegalMove, Played, flag, play, retire, start
 from bot.game.race import Event, Outcome, Pick, Race
 from bot.game.result import places
 from bot.game.rules import Rules
@@ -85,6 +85,7 @@ class RaceRecord(_Part):
     rules: Rules = Rules()
     cars: tuple[Starter, ...]  # in seat order
     moves: tuple[Move, ...] = ()
+    flagged: bool = False  # the race was stopped after the last of them
 
     @property
     def names(self) -> list[str]:
@@ -148,6 +149,9 @@ def referee_record(record: RaceRecord) -> Played:
         except IllegalMove as error:
             raise IllegalRecord(str(error), number) from error
         events += fresh
+    if record.flagged and not race.over:
+        race, fresh = flag(race)
+        events += fresh
     return race, events
 
 
@@ -171,6 +175,8 @@ def write_record(race: Race, names: Sequence[str], events: Sequence[Event]) -> s
             for seat, (name, car) in enumerate(zip(names, race.cars, strict=True))
         ],
     }
+    if any(event.outcome is Outcome.FLAGGED for event in events):
+        head["flagged"] = True
     fields = "".join(f'"{k}": {json.dumps(v, ensure_ascii=False)},\n ' for k, v in head.items())
     moves = ",".join(
         f"\n  {json.dumps(write_move(event.seat, event.pick))}"

@@ -35,6 +35,6 @@ def _rank(race: Race, car: Car) -> tuple[int, int, Fraction]:
         return 0, car.round, -car.overshoot
     if car.status is Status.SURVIVED:
         return 1, 0, Fraction(0)
-    if car.running:
+    if car.running or car.status is Status.FLAGGED:
         return 1, to_go(race, car), Fraction(0)
     return 2, -car.round, Fraction(0)

@@ -37,6 +37,11 @@ _read_rules = lru_cache(64)(_RULES.validate_json)
 _read_state = lru_cache(512)(_STATE.validate_json)
 _read_event = lru_cache(6000)(_EVENT.validate_json)
 
+# The columns that hold a heat's field of the same name just as it is.
+_PLAIN = (
+    *("server", "channel", "par", "turn_clock", "seed", "series", "revision", "repost"),
+    *("paused_until", "active_at", "places", "ends_at", "began_at", "given_back"),
+)
 _LOAD = """
     SELECT heats.*, servers.controls, boards.state AS board, (
         SELECT json_group_array(json_array(number, json_patch(state, json_object(
@@ -55,9 +60,8 @@ async def load(sql: Sql, heat: int) -> Heat:
     track = replace(await layouts.load(sql, row["layout"]), name=row["track_name"])
     rules = _read_rules(row["rules"])
     seats = sorted(json.loads(row["seats"]))
-    plain = "id server channel par turn_clock seed series revision repost paused_until active_at"
     return Heat(
-        **{column: row[column] for column in plain.split()},
+        **{column: row[column] for column in ("id", *_PLAIN)},
         track=track,
         rules=rules,
         asks=json.loads(row["asks"]),
@@ -77,22 +81,13 @@ async def save(transaction: Transaction, heat: Heat) -> None:
         await transaction.write("DELETE FROM seats WHERE heat = ?", heat.id)
     state = race and _RaceState(race.cars, race.round, race.played, race.over)
     columns = {
-        "server": heat.server,
-        "channel": heat.channel,
+        **{column: getattr(heat, column) for column in _PLAIN},
         "phase": heat.phase,
         "layout": heat.track.digest,
         "track_name": heat.track.name,
         "rules": _RULES.dump_json(heat.rules).decode(),
-        "par": heat.par,
-        "turn_clock": heat.turn_clock,
-        "seed": heat.seed,
-        "series": heat.series,
         "race": state and _STATE.dump_json(state).decode(),
-        "revision": heat.revision,
-        "repost": heat.repost,
         "asks": json.dumps(heat.asks),
-        "paused_until": heat.paused_until,
-        "active_at": heat.active_at,
     }
     if heat.id:
         # Apart, since SQLite rewrites the index of any column that is set, even to what it was.

@@ -93,6 +93,11 @@ REFUSALS: dict[Enum, Phrase] = {
             "two days. For anything else, ask a moderator."
         )
     ),
+    No.TAKES_TWO: say(
+        "Removing a driver takes two people, or a moderator. `/race end` stops the race with no "
+        "result."
+    ),
+    No.OTHERS_ARE_WAITING: say("Others are waiting for this heat. Only a moderator can pause it."),
     No.CANNOT_PAUSE: say("Only a race that is under way can be paused."),
     No.NOT_PAUSED: say("This race is not paused. `/race board` shows whose move it is."),
     No.NO_SUCH_DRIVER: say("That driver has no car running here. Pick one from the list."),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from bot.ballots.model import TO_REMOVE
 from bot.core.deadlines import Job
 from bot.core.timer import Timer
 from bot.core.times import DAY, HOUR, MINUTE
@@ -36,6 +37,7 @@ class Phase(StrEnum):
     FINISHED = "finished"
     ENDED = "ended"  # stopped early, with no result
     FORGOTTEN = "forgotten"  # left alone for too long, with no result
+    HANDED_OVER = "handed_over"  # a lobby whose series has seated its drivers in heats of its own
 
 
 class Call(StrEnum):
@@ -43,14 +45,15 @@ class Call(StrEnum):
 
     TURN = "turn"
     REMINDER = "reminder"
-    AFRESH = "afresh"
+    AFRESH = "afresh"  # their clock has started again
+    AGAIN = "again"  # someone deleted the first ping
 
 
 class Exit(StrEnum):
     """Why a car was retired, where that was not its driver's doing."""
 
     REMOVED = "removed"
-    STOPPED = "stopped"  # the race was ended after someone had finished
+    STOPPED = "stopped"  # in a race that release 1.1 ended after a finish
 
 
 class News(StrEnum):
@@ -120,6 +123,7 @@ class Seat:
     votes: dict[str, Vote] = field(default_factory=dict)  # by motion
     livery: int | None = None  # the car's number, where that is not the seat's
     exit: Exit | None = None
+    way_home: list[Pick] = field(default_factory=list)  # driven for fun, once the race was over
     # The player's own setting, read with the seat and never saved through it.
     away_until: int = 0
 
@@ -183,6 +187,10 @@ class Heat:
     repost: int = 0  # the revision that asked for a fresh board
     asks: list[int] = field(default_factory=list)  # when fresh boards were lately asked for
     paused_until: int | None = None
+    places: int | None = None  # in the lobby of a series, which may hold more than one race does
+    ends_at: int | None = None  # when the cars still running are flagged
+    began_at: int = 0  # of a heat with such an end
+    given_back: int = 0  # the seconds of outage by which its end has been put off
     board: Board = field(default_factory=Board)
     controls: Controls = Controls.BOTH  # the server's
     unsaved: list[Event] = field(default_factory=list)
@@ -238,6 +246,11 @@ class Heat:
         return [seat for seat, car in cars if seat.user and car.running]
 
     @property
+    def could_remove_one(self) -> bool:
+        """Whether, with one driver absent, enough people are left to vote them out."""
+        return len(self.drivers) > TO_REMOVE
+
+    @property
     def liveries(self) -> list[Livery]:
         return [Livery.numbered(seat.livery or n) for n, seat in enumerate(self.seats, 1)]
 
@@ -246,8 +259,17 @@ class Heat:
         return bool(self.race and any(car.status is Status.FINISHED for car in self.race.cars))
 
     @property
-    def room(self) -> int:
+    def grid(self) -> int:
+        """How many cars one race on its track can have."""
         return min(MAX_CARS, len(self.track.starts))
+
+    @property
+    def room(self) -> int:
+        return self.places or self.grid
+
+    @property
+    def will_split(self) -> bool:
+        return len(self.seats) > self.grid
 
     @property
     def awaited(self) -> list[int]:

@@ -46,3 +46,5 @@ class No(Enum):
     CANNOT_PAUSE = auto()
     NOT_PAUSED = auto()
     NO_SUCH_DRIVER = auto()
+    TAKES_TWO = auto()
+    OTHERS_ARE_WAITING = auto()

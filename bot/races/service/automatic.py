@@ -5,10 +5,9 @@ import asyncio
 from bot.core.solutions import Solutions
 from bot.drivers.autopilot import autopilot
 from bot.drivers.computer import Level, choose
-from bot.game.play import Played, forced_pick, play, retire
+from bot.game.play import Played, flag, forced_pick, play, retire
 from bot.game.race import Hand, Pick, Race
 from bot.game.referee import Reason, judge
-from bot.game.result import running_order
 from bot.races.model.heat import Heat, Phase, Seat
 from bot.races.service.turns import MAX_TIMEOUTS, ready
 
@@ -31,12 +30,21 @@ def _queue(heat: Heat) -> list[int]:
     race, seats = heat.the_race, heat.seats
     # The first place rotates, since in open order it takes the best point.
     queue = sorted(ready(heat), key=lambda n: (n - race.round + 1) % len(race.cars))
-    last_chance = (n for n in queue if seats[n].timeouts == MAX_TIMEOUTS - 1)
-    if retiring := [n for n in last_chance if _timed_out(race, seats[n])]:
-        # The last car running wins, so of those that are retired together the leader goes last.
-        queue = [n for n in queue if n not in retiring]
-        queue += [n for n in reversed(running_order(race)) if n in retiring]
-    return queue
+    return sorted(queue, key=lambda n: _is_retiring(race, seats[n]))
+
+
+def _is_retiring(race: Race, seat: Seat) -> bool:
+    return seat.timeouts == MAX_TIMEOUTS - 1 and _timed_out(race, seat)
+
+
+def _retire(heat: Heat, number: int) -> Played:
+    """If the clock takes every car that is left at once, none of them has outlasted the rest."""
+    race = heat.the_race
+    left = [seat for seat, car in zip(heat.seats, race.cars, strict=True) if car.running]
+    together = len(left) > 1 and all(_is_retiring(race, seat) for seat in left)
+    for seat in left if together else [heat.seats[number]]:
+        seat.timeouts = MAX_TIMEOUTS
+    return flag(race, Hand.AUTOPILOT) if together else retire(race, number, Hand.AUTOPILOT)
 
 
 def _timed_out(race: Race, seat: Seat) -> bool:
@@ -61,9 +69,9 @@ async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Play
         return None
     seat.plan_dropped = None
     if not away:
+        if _is_retiring(race, seat):
+            return _retire(heat, number)
         seat.timeouts += 1
-        if seat.timeouts >= MAX_TIMEOUTS:
-            return retire(race, number, Hand.AUTOPILOT)
     solution = await solutions.get(race.track, race.rules)
     return play(race, number, autopilot(race, number, solution), Hand.AUTOPILOT)
 

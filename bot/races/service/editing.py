@@ -9,9 +9,8 @@ from bot.core.database import Sql, Transaction
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Seam, Service
 from bot.core.timer import Timer
-from bot.game.play import retire
+from bot.game.play import flag
 from bot.game.race import Event
-from bot.game.result import running_order
 from bot.races import store
 from bot.races.model.heat import (
     BOARD,
@@ -20,7 +19,6 @@ from bot.races.model.heat import (
     POLL,
     QUIET_FOR,
     SWEEP,
-    Exit,
     Heat,
     News,
     Phase,
@@ -33,7 +31,9 @@ from bot.races.service.automatic import play_on
 SHOW_GRACE = 60
 TRAIL_ROUNDS = 6
 
-# Each runs in the transaction in which a race starts, or a heat stops being live.
+# Each runs in the transaction in which a race starts, a series takes over a lobby, or any other
+# heat stops being live.
+HANDED_OVER = Seam[Callable[[Service, Transaction, Heat], Awaitable[None]]]()
 RACE_STARTED = Seam[Callable[[Service, Transaction, Heat], Awaitable[None]]]()
 HEAT_ENDED = Seam[Callable[[Service, Transaction, Heat], Awaitable[None]]]()
 
@@ -62,11 +62,13 @@ async def edit_heat(
         heat, now = await store.load(service.db, heat_id), service.now()
         was_live, in_lobby = heat.live, heat.race is None
         looked, voting = _look(heat), _electorate(heat, service.timer)
+        if was_live:
+            turns.give_time_back(heat, service.outages)
         yield heat
         if was_live and not heat.live and heat.has_finisher:
             flag_the_rest(heat)
         if by and was_live and (number := heat.seat_of(by.id)) is not None:
-            heat.seats[number].seen_at = now
+            turns.seen(heat, heat.seats[number], now)
             if in_lobby:
                 heat.active_at = now
             elif heat.is_brisk:  # someone who is slow, but there, is not retired
@@ -79,7 +81,7 @@ async def edit_heat(
             turns.call_ahead(heat, now)
         hooks = service.plugged(RACE_STARTED) if in_lobby and heat.race else []
         if was_live and not heat.live:
-            hooks += service.plugged(HEAT_ENDED)
+            hooks += service.plugged(HANDED_OVER if heat.phase is Phase.HANDED_OVER else HEAT_ENDED)
             heat.active_at, heat.paused_until = now, None
             for seat in heat.seats:
                 seat.plan, seat.votes = [], {}
@@ -94,6 +96,13 @@ async def edit_heat(
                 await hook(service, transaction, heat)
             if voting and _electorate(heat, service.timer) != voting:
                 await ballots.review(service.timer, transaction, POLL, heat.id)
+
+
+async def add_heat(service: Service, transaction: Transaction, heat: Heat) -> None:
+    """Store a heat that is already lined up. Its clock opens the first turns, and shows it."""
+    heat.began_at = service.now()
+    await save_heat(service, transaction, heat, changed=False)
+    await service.timer.put(transaction, CLOCKS, heat.id, service.now())
 
 
 async def save_heat(
@@ -141,11 +150,9 @@ async def serve_clocks(service: Service, heat_id: int) -> None:
 
 
 def flag_the_rest(heat: Heat) -> None:
-    """A finish stands however a race is ended. The others stop where they are, the last first."""
-    for number in reversed(running_order(heat.the_race)):
-        if heat.the_race.cars[number].running:
-            heat.seats[number].exit = Exit.STOPPED
-            heat.record(retire(heat.the_race, number))
+    """A finish stands however a race is ended. The others are placed where they stand."""
+    if not heat.the_race.over:
+        heat.record(flag(heat.the_race))
 
 
 def _electorate(heat: Heat, timer: Timer) -> object:
@@ -177,5 +184,5 @@ def _look(heat: Heat) -> object:
         for seat in heat.seats
     ]
     played = heat.race and heat.race.played
-    setup = heat.track, heat.rules, heat.turn_clock
+    setup = heat.track, heat.rules, heat.turn_clock, heat.room, heat.ends_at
     return heat.phase, played, heat.paused_until, heat.repost, setup, seats

@@ -12,9 +12,9 @@ DAYS_PER_OPEN_ROUND = 0.32  # with four drivers
 QUEUED_IN_TURNS, QUEUED_IN_OPEN_ORDER = 0.27, 0.39
 
 
-def time_by_post(heat: Heat, *, queueing: bool = False) -> int:
+def time_by_post(heat: Heat, drivers: int | None = None, *, queueing: bool = False) -> int:
     """In seconds. A lone host is taken to be waiting for one more driver."""
-    drivers, clock = max(2, len(heat.humans)), heat.turn_clock or DAY
+    drivers, clock = drivers or max(2, min(len(heat.humans), heat.grid)), heat.turn_clock or DAY
     order = order_of(heat.rules)
     if order.one_at_a_time:
         waits = drivers - 1 if order.rotates else drivers  # one visit ends a round and opens one

@@ -26,11 +26,22 @@ from tracks.track import Track
 
 MAX_LOBBIES = 3
 LATELY = 50  # races
-COMPUTER_NAMES = ("Axle", "Bolt", "Cog", "Dash", "Ember", "Flint", "Gasket", "Hub")
+COMPUTER_NAMES = (
+    *("Axle", "Bolt", "Cog", "Dash", "Ember", "Flint", "Gasket", "Hub"),
+    *("Indigo", "Jet", "Kit", "Lug", "Magnet", "Nitro", "Octane", "Piston"),
+    *("Quartz", "Rivet", "Spark", "Turbo", "Umber", "Valve", "Widget", "Xenon"),
+    *("Yoke", "Zip", "Amp", "Blaze", "Comet", "Dynamo", "Echo", "Fuse"),
+    *("Gizmo", "Halo", "Ion", "Jolt", "Kite", "Laser", "Meteor", "Neon"),
+    *("Orbit", "Pixel", "Quasar", "Rocket", "Sprocket", "Torque", "Ultra", "Volt"),
+    *("Whizz", "Apex", "Yonder", "Zoom", "Arrow", "Bumper", "Chrome", "Diesel"),
+    *("Elm", "Flash", "Gear", "Hopper", "Iron", "Jumper", "Klaxon", "Lever"),
+)
 
 
 # Each raises `ChannelTaken` for a channel that it is keeping between races.
 CHANNEL_CLAIMS = Seam[Callable[[Sql, int], Awaitable[None]]]()
+# Asked at Start: whether a series will seat this lobby's drivers itself. It may refuse instead.
+TAKES_START = Seam[Callable[[Service, Heat], Awaitable[bool]]]()
 
 
 class ChannelTaken(Refusal):
@@ -205,7 +216,7 @@ async def set_rule(service: Service, heat_id: int, by: Person, option: str, valu
 
 async def set_track(service: Service, heat_id: int, by: Person, track: Track) -> None:
     async with in_lobby(service, heat_id, by, as_host=True) as heat:
-        if len(track.starts) < len(heat.seats):
+        if len(track.starts) < len(heat.seats) and not heat.places:
             raise Refusal(No.TRACK_TOO_SMALL, room=len(track.starts))
         await _set_up(
             service, heat, track, heat.rules if track.line else replace(heat.rules, laps=1)
@@ -228,15 +239,18 @@ async def start(service: Service, heat_id: int, by: Person) -> None:
         elif host.user != by.id and not by.moderator and host.is_watching(service.now()):
             raise Refusal(No.HOST_IS_HERE, host=host.user, ready=host.seen_at + WATCHING + 1)
         random.Random(heat.seed).shuffle(heat.seats)
-        await line_up(service, heat)
+        if any([await takes(service, heat) for takes in service.plugged(TAKES_START)]):
+            heat.phase = Phase.HANDED_OVER
+        else:
+            await line_up(service, heat)
 
 
 async def line_up(service: Service, heat: Heat) -> None:
     """Start the race in the present seat order. Unchosen points go by lot, the front row first."""
     lot, track = random.Random(heat.seed), heat.track
     usable = await usable_starts(service, heat.track, heat.rules)
-    if len(usable) < len(heat.seats):
-        raise Refusal(No.TOO_FEW_STARTS, usable=len(usable))
+    if (room := min(len(usable), heat.grid)) < len(heat.seats):
+        raise Refusal(No.TOO_FEW_STARTS, usable=room)
     chosen = {n: seat.start for n, seat in enumerate(heat.seats) if seat.start in usable}
     free = [point for point in usable if point not in chosen.values()]
     lot.shuffle(free)

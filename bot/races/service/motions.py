@@ -1,16 +1,16 @@
 """Leaving, and what takes a vote or a moderator: pause, resume, kick, end.
 
-A vote deals with absence, never with being beaten. Conduct is for a moderator.
+A vote deals with absence, never with being beaten. Conduct is for a moderator. Whatever would
+fix an absent driver's place takes two people, so that their only rival cannot choose the moment.
 """
 
 from contextlib import suppress
 from typing import NamedTuple
 
-from bot.ballots.model import Tally, Voter, count_votes, decree
+from bot.ballots.model import TO_REMOVE, Tally, Voter, count_votes, decree
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
 from bot.core.timer import Timer
-from bot.core.times import DAY
 from bot.game.play import retire
 from bot.races.model.heat import Exit, Heat, Motion, Phase, Seat, Vote
 from bot.races.model.reasons import No
@@ -81,10 +81,12 @@ def check_motion(heat: Heat, by: Person, motion: Motion, subject: int, timer: Ti
         raise Refusal(No.RACE_OVER)
     if heat.phase is Phase.LOBBY:
         lobby.check_is_host(heat, by)
-    elif not by.moderator and all(seat.user != by.id for seat in heat.runners):
+    elif not by.moderator and not _may_vote(heat, by, motion):
         raise Refusal(No.NOT_A_VOTER)
     if motion is Motion.PAUSE and (heat.phase is Phase.LOBBY or heat.paused_until):
         raise Refusal(No.CANNOT_PAUSE)
+    if motion is Motion.PAUSE and heat.ends_at and not by.moderator:
+        raise Refusal(No.OTHERS_ARE_WAITING)
     if motion is Motion.RESUME and not heat.paused_until:
         raise Refusal(No.NOT_PAUSED)
     if motion is not Motion.KICK:
@@ -93,15 +95,27 @@ def check_motion(heat: Heat, by: Person, motion: Motion, subject: int, timer: Ti
         if driver_key(seat) == subject and (not heat.race or heat.race.cars[number].running):
             if heat.race and not by.moderator and not heat.is_holding_up(seat, timer):
                 raise Refusal(No.NOT_HOLDING_UP)
+            if heat.race and not by.moderator and not heat.could_remove_one:
+                raise Refusal(No.TAKES_TWO)
             return number
     raise Refusal(No.NO_SUCH_DRIVER)
+
+
+def _may_vote(heat: Heat, by: Person, motion: Motion) -> bool:
+    """Those whose race is run may only be the second voice for removing or for ending."""
+    if any(seat.user == by.id for seat in heat.runners):
+        return True
+    put = {key.partition(" ")[0] for seat in heat.runners for key in seat.votes}
+    may_second = motion in (Motion.KICK, Motion.END) and motion in put
+    return may_second and any(seat.user == by.id for seat in heat.drivers)
 
 
 def needs_others(heat: Heat, by: Person, timer: Timer) -> bool:
     """Whether anyone else must agree before this person can end a race."""
     if heat.race is None or by.moderator:
         return False
-    return any(voter.user != by.id for voter in _count(heat, Motion.END, timer).tally.undecided)
+    undecided = _count(heat, Motion.END, timer).tally.undecided
+    return _least(heat, Motion.END) > 1 or any(voter.user != by.id for voter in undecided)
 
 
 async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subject: int) -> Poll:
@@ -110,7 +124,7 @@ async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subje
         target, now = check_motion(heat, by, motion, subject, service.timer), service.now()
         key = motion if target is None else f"{motion} {target}"  # by seat: no user id is kept
         if heat.phase is Phase.RUNNING and not by.moderator:
-            own = next(seat for seat in heat.runners if seat.user == by.id)
+            own = next(seat for seat in heat.drivers if seat.user == by.id)
             own.votes[key] = Vote(now, subject if motion is Motion.PAUSE else 0)
             poll = _count(heat, key, service.timer)
         else:
@@ -125,7 +139,7 @@ async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subje
             elif motion is Motion.END:
                 heat.phase = Phase.ENDED
             elif motion is Motion.PAUSE:
-                heat.paused_until, heat.active_at = now + poll.subject * DAY, now
+                turns.pause(heat, now, poll.subject)
             else:
                 turns.resume(heat, now)
     return poll
@@ -142,19 +156,28 @@ def open_poll(heat: Heat, key: str, timer: Timer) -> Poll | None:
     return None
 
 
+def _least(heat: Heat, motion: str) -> int:
+    places_a_rival = motion == Motion.END and heat.has_finisher and len(heat.runners) > 1
+    return TO_REMOVE if motion == Motion.KICK or places_a_rival else 1
+
+
 def _count(heat: Heat, key: str, timer: Timer) -> Poll:
     (motion, _, number), now = key.partition(" "), timer.now()
-    cast, voters = {seat.user: seat.votes[key] for seat in heat.runners if key in seat.votes}, []
+    cast, voters = {seat.user: seat.votes[key] for seat in heat.drivers if key in seat.votes}, []
     if number:  # a driver who comes back answers the votes cast against them until then
         back_at = heat.seats[int(number)].seen_at
         cast = {user: vote for user, vote in cast.items() if vote.at > back_at}
-    for seat in heat.runners:
+    for seat in heat.drivers:
         assert seat.user
         # The car of someone who is away is still racing, so only they can give that up.
         absent = heat.is_holding_up(seat, timer) or (seat.away_until > now and motion != Motion.END)
+        if seat not in heat.runners:
+            absent = True
+            if not any(runner.user in cast for runner in heat.runners):
+                continue
         backed_at = cast[seat.user].at if seat.user in cast else None
         voters.append(Voter(seat.user, seat.name, backed_at, absent).excused(timer.outages))
-    tally = count_votes(voters, now, unanimous=motion == Motion.END)
+    tally = count_votes(voters, now, unanimous=motion == Motion.END, least=_least(heat, motion))
     if number:
         target = heat.seats[int(number)]
         return Poll(key, Motion(motion), driver_key(target), tally, target.name)

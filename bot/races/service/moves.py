@@ -71,7 +71,7 @@ async def pressed(service: Service, heat_id: int, by: Person) -> Heat:
     if (number := heat.seat_of(by.id)) is None:
         return heat
     seat = heat.seats[number]
-    if seat.called_ahead or (heat.is_brisk and seat.timeouts):
+    if seat.called_ahead or not seat.seen_at or (heat.is_brisk and seat.timeouts):
         return await still_here(service, heat_id, by)
     return heat
 

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from bot.core.outages import Outages
 from bot.core.times import DAY, HOUR, MINUTE
+from bot.game.play import flag
 from bot.game.race import Hand
 from bot.game.referee import judge, to_move
 from bot.game.rules import LIVE_CLOCK, Preset
@@ -11,6 +13,7 @@ from bot.races.model.heat import WATCHING, Call, Heat, Phase, Seat, Turn
 TURN_CLOCKS = (LIVE_CLOCK, MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
 DEFAULT_CLOCK = DAY
 MAX_TIMEOUTS = 3
+TIME_TO_ARRIVE = 2 * MINUTE  # added to a short clock for the first move of a heat with no lobby
 SHORT_BREAK = 10 * MINUTE
 HOST_ABSENCE = DAY
 LOBBY_LIFE = 2 * DAY
@@ -58,8 +61,34 @@ def open_turns(heat: Heat, now: int) -> None:
             seat.turn = _new_turn(heat, number, now)
 
 
+def seen(heat: Heat, seat: Seat, now: int) -> None:
+    """Note a driver's press. One who has just found their heat needs no more time to arrive."""
+    if seat.turn and seat.turn.deadline and heat.turn_clock and _is_on_the_way(heat, seat):
+        seat.turn.deadline = min(seat.turn.deadline, now + heat.turn_clock)
+        seat.turn.remind_at = seat.turn.remind_at and seat.turn.deadline - _notice(heat)
+    seat.seen_at = now
+
+
+def _is_on_the_way(heat: Heat, seat: Seat) -> bool:
+    """Whether a driver who was seated by a series may still be looking for the heat."""
+    is_short = heat.turn_clock is not None and heat.turn_clock < HOUR
+    return is_short and not seat.seen_at and heat.the_race.round == 1
+
+
+def give_time_back(heat: Heat, outages: Outages) -> None:
+    """Put off a heat's end by whatever outages have taken from it."""
+    if heat.ends_at and (lost := outages.lost(heat.began_at, outages.last_ended)) > heat.given_back:
+        heat.ends_at, heat.given_back = heat.ends_at + lost - heat.given_back, lost
+
+
+def pause(heat: Heat, now: int, days: int) -> None:
+    heat.paused_until, heat.active_at = now + days * DAY, now
+    heat.ends_at = heat.ends_at and heat.ends_at + days * DAY
+
+
 def resume(heat: Heat, now: int) -> None:
     """End a pause. A short clock would retire whoever has gone meanwhile, so it gives way."""
+    heat.ends_at = heat.ends_at and heat.ends_at - max(0, (heat.paused_until or 0) - now)
     heat.paused_until, heat.active_at = None, now
     if heat.has_short_clock:
         usual_wait = (heat.turn_clock or 0) * len(heat.runners)
@@ -84,7 +113,7 @@ def call_ahead(heat: Heat, now: int) -> None:
             continue
         # Remembered, since the race may stall only after the driver who is here has moved again.
         seat.needs_plan = seat.needs_plan or number in on_plan
-        if seat.needs_plan and worth_it and not seat.called_ahead:
+        if seat.needs_plan and (worth_it or _is_on_the_way(heat, seat)) and not seat.called_ahead:
             seat.called_ahead = heat.revision + 1
 
 
@@ -97,6 +126,9 @@ def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
     """Act on every time that has come. A turn marked expired is the autopilot's to make."""
     if heat.paused_until and heat.paused_until <= now:
         resume(heat, now)
+    if heat.ends_at and heat.ends_at <= now:
+        heat.record(flag(heat.the_race))
+        return
     if (expiry := _expiry(heat)) <= now:
         if expiry <= online_since:
             heat.active_at = now
@@ -135,18 +167,20 @@ def next_time(heat: Heat, now: int) -> int:
         # The race stalls when an awaited driver stops watching, which no press will announce.
         watchers = (seat for seat in heat.seats if seat.turn and seat.is_watching(now))
         times += (seat.seen_at + WATCHING + 1 for seat in watchers)
-    return min(filter(None, (*times, *returns, heat.paused_until, _handover(heat), _expiry(heat))))
+    ends = heat.paused_until, heat.ends_at, _handover(heat), _expiry(heat)
+    return min(filter(None, (*times, *returns, *ends)))
 
 
 def _new_turn(heat: Heat, number: int, now: int) -> Turn:
     seat = heat.seats[number]
     begins, clock = max(now, seat.away_until), heat.turn_clock
+    starts = begins + (TIME_TO_ARRIVE if _is_on_the_way(heat, seat) else 0)  # the clock does
     turn = Turn(
         heat.the_race.round,
         revision=heat.revision + 1,
         ping_at=begins + min(MINUTE, (clock or DAY) // 3),
-        remind_at=begins + (clock - _notice(heat) if clock else DAY),
-        deadline=clock and begins + clock,
+        remind_at=starts + (clock - _notice(heat) if clock else DAY),
+        deadline=clock and starts + clock,
     )
     absent = not seat.is_watching(now)
     if heat.is_brisk:  # one ping to fetch a driver, and one before their car is retired
@@ -162,7 +196,10 @@ def _run_out(heat: Heat, number: int, turn: Turn, deadline: int, now: int, onlin
     board, leeway = heat.board, _notice(heat) // 2
     shown = board.message is not None and board.revision >= turn.revision
     warned = shown and not board.owes_ping(number, turn.called)
-    if deadline <= online or not warned or board.told_at.get(number, 0) + leeway > deadline:
+    told_at = board.told_at.get(number, 0)
+    if heat.is_brisk and _is_on_the_way(heat, heat.seats[number]):
+        told_at += TIME_TO_ARRIVE  # so a ping that came late takes none of it away
+    if deadline <= online or not warned or told_at + leeway > deadline:
         heat.seats[number].turn = turn = replace(_new_turn(heat, number, now), called=turn.called)
         _call(heat, number, turn, Call.AFRESH)
     elif now < (fair := online + min(HOUR, leeway)):

@@ -1,0 +1,86 @@
+"""Whether the bot can open threads in a channel, and opening one exactly once."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.chat.context import Chat
+from bot.chat.controls import Short, short
+from bot.chat.reply import Objection
+from bot.servers.chat.posting import lacking
+from words import Text, brief, listed, say
+
+ALREADY_HAS_THREAD = 160004
+TOO_MANY_THREADS = 160006, 160007
+BLOCKED_BY_AUTOMOD = 200001
+IDLE_MINUTES = 10080  # the longest that Discord leaves a quiet thread open
+
+_PLAIN_NAME = brief("Race")
+_NOT_HERE = say("Threads can only be opened in an ordinary text channel.")
+_NEEDS = say("To open threads here I need {permissions}. Ask a moderator.")
+
+
+class NoThread(Objection):
+    """Discord would not open a thread. If that is `passing`, a later try will work."""
+
+    def __init__(self, advice: Text, *, passing: bool = False) -> None:
+        super().__init__(advice)
+        self.passing = passing
+
+
+def why_not(chat: Chat, server: int, channel: int) -> Text | None:
+    """What stops the bot from racing in a new thread of this channel, if anything does."""
+    guild = chat.client.get_guild(server)
+    found = guild.get_channel(channel) if guild else None
+    if not isinstance(found, discord.TextChannel):  # a thread, a forum post or a voice channel
+        return _NOT_HERE
+    granted = found.permissions_for(found.guild.me)
+    missing = dict.fromkeys([*lacking(granted, found), *lacking(granted, found, new_thread=True)])
+    return _needs(*missing) if missing else None
+
+
+async def open_thread(chat: Chat, server: int, channel: int, message: int, name: Short) -> int:
+    """The id of the thread on one of the bot's messages, whether or not it had one already.
+
+    Such a thread takes its message's id, which is why trying again can never make two.
+    """
+    title = short(name, await chat.language_in(server))
+    try:
+        await chat.client.http.start_thread_with_message(
+            channel, message, name=title, auto_archive_duration=IDLE_MINUTES
+        )
+    except discord.RateLimited:
+        raise _too_fast() from None
+    except discord.HTTPException as error:
+        if error.code == BLOCKED_BY_AUTOMOD and name != _PLAIN_NAME:
+            return await open_thread(chat, server, channel, message, _PLAIN_NAME)
+        if error.code != ALREADY_HAS_THREAD:
+            raise _explained(error, why_not(chat, server, channel)) from None
+    return message
+
+
+async def archive(chat: Chat, thread: int) -> None:
+    """Tidy a thread away, unless it is gone or no longer the bot's to change."""
+    with suppress(discord.NotFound, discord.Forbidden):
+        await chat.client.http.edit_channel(thread, archived=True)
+
+
+def _explained(error: discord.HTTPException, known: Text | None) -> Exception:
+    if error.code == BLOCKED_BY_AUTOMOD:
+        return NoThread(say("AutoMod blocks my thread names. Ask a moderator to check its rules."))
+    if error.code in TOO_MANY_THREADS:
+        return NoThread(say("This server has too many open threads. Ask a moderator to close some."))
+    if error.status == 429:
+        return _too_fast()
+    if isinstance(error, discord.Forbidden):
+        return NoThread(known or _needs("Create Public Threads"))
+    return error
+
+
+def _too_fast() -> NoThread:
+    advice = say("Discord lets me open no more threads just now. Try again in five minutes.")
+    return NoThread(advice, passing=True)
+
+
+def _needs(*permissions: Text) -> Text:
+    return _NEEDS.fill(permissions=listed("**" + each + "**" for each in permissions))
