@@ -79,7 +79,7 @@ async def visit(service: Service, heat: Heat, person: Person, ahead: int) -> Hea
         sight = moves.Sight(race.round, race.played)
         heat = await moves.move(service, heat.id, person, sight, button)
     # A ping ahead of their turn has one button, which opens the planner.
-    planning = heat.seats[seat].called_ahead or await moves.offer_planner(service, heat, person)
+    planning = heat.seats[seat].pinged_ahead or await moves.offer_planner(service, heat, person)
     for _ in range(ahead - len(heat.seats[seat].plan) if planning else 0):
         tip = moves.plan_tip(heat, seat)
         if (
@@ -112,7 +112,7 @@ async def one_race(
     heat, visits = await visit(service, heat, people[0], way.ahead), 1  # the host is still there
     for now, person in looks(people, way.looks, random.Random(seed)):  # noqa: B007 - for the clock
         [seat] = (seat for seat in heat.seats if seat.user == person.id)
-        if seat.turn or (way.ahead and seat.called_ahead):
+        if seat.turn or (way.ahead and seat.pinged_ahead):
             heat, visits = await visit(service, heat, person, way.ahead), visits + 1
         if not heat.live:
             break

@@ -128,7 +128,7 @@ class Stock:
             "content": "".join(f"<@{heat.seats[n].user}> **to move" for n in heat.awaited),
             "components": [{"type": 1, "components": buttons}],
             "attachments": [
-                {"id": 0, "description": words.alt_text(race, heat.names, heat.awaited)}
+                {"id": 0, "description": str(words.alt_text(race, heat.names, heat.awaited))}
             ],
         }
         message = self._discord.post(channel, body, {"files[0]": ("board.png", 1)})

@@ -7,6 +7,7 @@ from bot.core.database import Sql
 
 FIRST_RETRY = 15
 LONGEST_RETRY = 3600
+SHOW_GRACE = 60  # whoever presses shows the result, and the timer steps in if they have not by then
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from words import say
 FEATURE = ChatFeature(
     commands=[help_command],
     refusals={
-        No.ON_OIL: say("You are on oil, so you can only keep your speed. Pick another move."),
-        No.NO_ROLL: say("You can only roll while heading down a hill. Pick an arrow."),
-        No.SPEED_CAP: say("That would break the speed limit. Pick another move."),
-        No.STOPPING: say("These rules do not let a moving car stop dead. Pick another move."),
-        No.BLOCKED: say("Another car is on that point. Pick another move."),
+        No.ON_OIL: say("You cannot steer on oil."),
+        No.NO_ROLL: say("You can only roll down a hill. Pick an arrow."),
+        No.SPEED_CAP: say("You are at the speed limit."),
+        No.STOPPING: say("You may not stop in this race."),
+        No.BLOCKED: say("You cannot land on another car."),
         No.HITS_WALL: say("That move crashes into the wall."),
         No.HITS_CAR: say("That move crashes into car {car}."),
         No.STILL_RACING: say("No peeking! Finish your race on this track first."),

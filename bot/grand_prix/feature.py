@@ -6,8 +6,8 @@ from bot.grand_prix.chat.races import picking, setup, votes
 from bot.grand_prix.chat.refusals import REFUSALS
 from bot.grand_prix.model.series import POLL, STEWARD
 from bot.grand_prix.service import entries, flow, lobby, organising, titles
-from bot.races.chat.billing import BILLINGS, RACE_NAMES
 from bot.races.chat.rules_panel import SETTINGS
+from bot.races.chat.series import RACE_NAMES, SERIES_VIEW
 from bot.races.service.editing import HEAT_ENDED, RACE_STARTED
 from bot.races.service.lobby import CHANNEL_CLAIMS
 from bot.records.chat.profile import TITLES
@@ -24,7 +24,7 @@ FEATURE = ChatFeature(
         RUN_STARTED.plug(organising.run_started),
         RUN_STRUCK.plug(titles.run_struck),
         CHANNEL_CLAIMS.plug(entries.claim_channel),
-        BILLINGS.plug(setup.billing),
+        SERIES_VIEW.plug(setup.billing),
         RACE_NAMES.plug(setup.race_names),
         SETTINGS.plug(setup.panel),
         POLLS.plug((POLL, votes.read_poll)),

@@ -2,12 +2,10 @@ from bot.ballots.chat import POLLS
 from bot.chat.feature import ChatFeature
 from bot.driving.service import RUNNING_ON
 from bot.races import store
-from bot.races.chat import commands, gateway, motions, nudges, reactions, results
+from bot.races.chat import commands, gateway, motions, notices, reactions, results
 from bot.races.chat.board import inspection, keeper
-from bot.races.chat.board.running import board_post
-from bot.races.chat.lobby_post import lobby_post
 from bot.races.chat.refusals import REFUSALS
-from bot.races.model.heat import BOARD, CLOCKS, NUDGE, POLL, REPLAY, SWEEP, Phase
+from bot.races.model.heat import BOARD, CLOCKS, NOTICE, POLL, REPLAY, SWEEP
 from bot.races.service import editing, outages, players
 from bot.servers.service import CONTROLS_CHANGED
 
@@ -17,7 +15,7 @@ FEATURE = ChatFeature(
     posts={
         BOARD: keeper.catch_up,
         SWEEP: keeper.sweep,
-        NUDGE: nudges.serve,
+        NOTICE: notices.serve,
         REPLAY: results.post_replay,
     },
     listens={
@@ -37,11 +35,6 @@ FEATURE = ChatFeature(
         "member_update": gateway.access_changed,
     },
     plugs=[
-        keeper.POSTS.plug((Phase.LOBBY, lobby_post)),
-        keeper.POSTS.plug((Phase.RUNNING, board_post)),
-        keeper.POSTS.plug((Phase.FINISHED, results.result_post)),
-        keeper.POSTS.plug((Phase.ENDED, results.closed_post)),
-        keeper.POSTS.plug((Phase.FORGOTTEN, results.closed_post)),
         POLLS.plug((POLL, motions.read_poll)),
         RUNNING_ON.plug(store.is_running_on),
         CONTROLS_CHANGED.plug(outages.repost_boards),

@@ -1,6 +1,7 @@
 """Reading and writing heats."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -13,7 +14,7 @@ from bot.core.refusal import Gone
 from bot.core.service import TakingPart
 from bot.game.race import Car, Event, Race
 from bot.game.rules import Rules
-from bot.races.model.heat import BOARD, NOBODY, Board, Heat, News, Nudge, Phase, Seat
+from bot.races.model.heat import BOARD, Board, Heat, News, Notice, Phase, Seat
 from bot.races.model.reasons import No
 from bot.servers.model import Controls
 
@@ -274,44 +275,52 @@ async def clear_board(sql: Sql, heat: int, shown: int) -> None:
     await sql.write(clear, BOARD.kind, heat, shown)
 
 
-async def add_nudge(sql: Sql, heat: Heat, nudge: Nudge, since: int) -> None:
+async def add_notice(sql: Sql, heat: Heat, notice: Notice, since: int) -> None:
     """Unless they have had the same news since then. Any invitation in a server is the same."""
     await sql.write(
-        """REPLACE INTO nudges SELECT ?1, ?2, ?3, ?4, ?5, NULL WHERE NOT EXISTS (
-               SELECT 1 FROM nudges JOIN heats ON id = heat
+        """REPLACE INTO notices SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS (
+               SELECT 1 FROM notices JOIN heats ON id = heat
                WHERE user = ?2 AND news = ?3 AND at >= ?6
                AND (heat = ?1 OR (news = 'invited' AND server = ?7)))""",
-        *(heat.id, nudge.user, nudge.news, nudge.at, nudge.due, since, heat.server),
+        *(heat.id, notice.user, notice.news, notice.at, notice.due, since, heat.server),
     )
 
 
-async def nudges(sql: Sql, heat: int) -> list[Nudge]:
-    rows = await sql.run("SELECT user, news, at, due, batch FROM nudges WHERE heat = ?", heat)
-    return [Nudge(user, News(news), *rest) for user, news, *rest in rows]
+async def notices(sql: Sql, heat: int) -> list[Notice]:
+    rows = await sql.run(
+        "SELECT user, news, at, due FROM notices WHERE heat = ? ORDER BY user", heat
+    )
+    return [Notice(user, News(news), *rest) for user, news, *rest in rows]
 
 
-async def update_nudges(transaction: Transaction, heat: int, changed: list[Nudge]) -> None:
+async def settle_notices(transaction: Transaction, heat: int, told: Sequence[Notice]) -> None:
     await transaction.write_many(
-        "UPDATE nudges SET due = ?, batch = ? WHERE (heat, user, news, at) = (?, ?, ?, ?)",
-        [(it.due, it.batch, heat, it.user, it.news, it.at) for it in changed],
+        "UPDATE notices SET due = NULL WHERE (heat, user, news, at) = (?, ?, ?, ?)",
+        [(heat, it.user, it.news, it.at) for it in told],
     )
 
 
-async def forget_nudges(sql: Sql, heat: int, until: int) -> None:
-    await sql.write("DELETE FROM nudges WHERE heat = ? AND at <= ?", heat, until)
+async def was_invited(sql: Sql, server: int, user: int, since: int) -> bool:
+    find = """SELECT 1 FROM notices JOIN heats ON id = heat
+              WHERE user = ? AND news = 'invited' AND at >= ? AND server = ?"""
+    return bool(await sql.run(find, user, since, server))
+
+
+async def forget_notices(sql: Sql, heat: int, until: int) -> None:
+    await sql.write("DELETE FROM notices WHERE heat = ? AND at <= ?", heat, until)
 
 
 async def forget_invitations(sql: Sql, server: int, user: int) -> None:
     await sql.write(
-        """DELETE FROM nudges WHERE user = ? AND news = 'invited'
+        """DELETE FROM notices WHERE user = ? AND news = 'invited'
            AND (SELECT server FROM heats WHERE id = heat) = ?""",
         user,
         server,
     )
 
 
-async def nudges_to(sql: Sql, user: int) -> list[dict[str, Any]]:
-    rows = await sql.run("SELECT heat AS race, news, at AS time FROM nudges WHERE user = ?", user)
+async def notices_to(sql: Sql, user: int) -> list[dict[str, Any]]:
+    rows = await sql.run("SELECT heat AS race, news, at AS time FROM notices WHERE user = ?", user)
     return [dict(row) for row in rows]
 
 
@@ -336,6 +345,6 @@ async def erase_user(sql: Sql, user: int) -> None:
     """Results stay, as they only ever named seats."""
     if await live_of(sql, user):
         raise TakingPart
-    await sql.write("DELETE FROM nudges WHERE user = ?", user)
-    blank = "user = NULL, name = ?, state = json_object('livery', state -> 'livery')"
-    await sql.write(f"UPDATE seats SET {blank} WHERE user = ?", NOBODY, user)
+    await sql.write("DELETE FROM notices WHERE user = ?", user)
+    blank = "user = NULL, name = '', state = json_object('livery', state -> 'livery')"
+    await sql.write(f"UPDATE seats SET {blank} WHERE user = ?", user)

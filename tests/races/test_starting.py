@@ -81,7 +81,7 @@ async def test_an_invitation_is_one_ping_seats_nobody_and_cannot_pester(world):
     assert "invites you" in private.content and world.pings(world.bob) == 1
 
     await world.wait(DAY)
-    assert query(world, "SELECT * FROM nudges") == []
+    assert query(world, "SELECT * FROM notices") == []
     await world.slash(world.ann, "race new", **guests)
     await world.wait(1)
     await world.press(world.bob, "Count me in", saying(world, "invites you")[-1])

@@ -115,7 +115,9 @@ class Audit:
         for round, played, alt_text in set(self._shown[heat.id]):
             self.counts["boards checked"] += 1
             then = rewind(heat.race, events[played:])
-            if played > len(events) or alt_text != words.alt_text(then, heat.names, to_move(then)):
+            if played > len(events) or alt_text != str(
+                words.alt_text(then, heat.names, to_move(then))
+            ):
                 yield f"race {heat.id} does not hold what its board showed in round {round}"
 
     def _moves(self, heat, events, counted):
@@ -193,7 +195,7 @@ class Audit:
 
 async def _pings(sql, heat, channel):
     """Each driver who has been called is mentioned by one message, and nobody else by any."""
-    called = [seat.user for seat in heat.seats if seat.called]
+    called = [seat.user for seat in heat.seats if seat.pinged]
     due = [u for u in called if (await settings.of_player(sql, u)).notify is Notify.MENTION]
     own = [message for message in pings(channel) if message.control(f"called:{heat.id}:")]
     right = sorted(user for message in own for user in message.mentions) == sorted(due)

@@ -6,7 +6,8 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.driving.chat.pad import EMOJI, WORDS
+from bot.driving.chat import pad
+from bot.driving.chat.pad import EMOJI
 from tests.wire.model import Interaction, User
 
 _TO_MOVE = re.compile(r"<@(\d+)> \*\*to move")
@@ -42,6 +43,9 @@ def sight(board):
     """The race, round and number of events that a board shows, or None if it has no pad."""
     pad = board.control("move:")
     return pad and tuple(map(int, pad.split(":")[1:4]))
+
+
+WORDS = [str(word) for word in pad.WORDS]
 
 
 def awaited(board):

@@ -158,7 +158,7 @@ def _was_not_saved(press):
 
 
 def _alt_text(run, played):
-    return words.alt_text(rewind(run.race, run.events[played:]), [run.name], [0])
+    return str(words.alt_text(rewind(run.race, run.events[played:]), [run.name], [0]))
 
 
 def _refereed(run):

@@ -18,8 +18,8 @@ from bot.chat.reply import Objection, Reply
 from bot.chat.text import driver, name, plain
 from bot.core.refusal import Refusal
 from bot.grand_prix.chat import stakes
-from bot.races.chat.billing import name_of
 from bot.races.chat.past import finished_race, past_races
+from bot.races.chat.series import name_of
 from bot.races.model.heat import Heat
 from bot.races.service import heats
 from bot.records.service import results

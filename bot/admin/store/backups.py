@@ -56,8 +56,8 @@ def take_over(restored: Path, present: Path, live: str) -> None:
             )
             # The pings on record may have been deleted since, so each open turn gets a new one.
             new.execute(
-                f"""UPDATE seats SET state = json_set(state, '$.turn.called', revision) FROM heats
-                    WHERE id = heat AND {live} AND state ->> '$.turn.called' > 0"""
+                f"""UPDATE seats SET state = json_set(state, '$.turn.pinged', revision) FROM heats
+                    WHERE id = heat AND {live} AND state ->> '$.turn.pinged' > 0"""
             )
             # Long overdue, so served after all else, newest first: a sweep needs its board up.
             new.executemany(

@@ -6,13 +6,17 @@ from bot.chat.controls import BLUE, GREEN, GREY, RED, Button, Control
 from bot.game.race import Car, Pick, Race
 from bot.game.referee import Ruling, Verdict, picks
 from tracks.track import Track
+from words import say
 
 ARROWS = ("↖️", "⬆️", "↗️", "⬅️", "⏺️", "➡️", "↙️", "⬇️", "↘️")
 ROLLS = ("🇦", "🇧", "🇨")
 EMOJI = (*ARROWS, *ROLLS)
 WORDS = (
-    *("up-left", "up", "up-right", "left", "keep", "right", "down-left", "down", "down-right"),
-    *("roll A", "roll B", "roll C"),
+    *(say("up-left"), say("up"), say("up-right"), say("left")),
+    # Translators: the button that keeps a car's speed as it is
+    say("keep"),
+    *(say("right"), say("down-left"), say("down"), say("down-right")),
+    *(say("roll {letter}", letter=letter) for letter in "ABC"),
 )
 
 # Discord wants the variation selector on a reaction, and may leave it off in an event.

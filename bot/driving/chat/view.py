@@ -4,37 +4,41 @@ from collections.abc import Sequence
 
 from bot.chat.controls import RED, Button, Control
 from bot.chat.post import Post, Upload
-from bot.chat.text import listed
 from bot.core.service import Service
 from bot.driving.chat.pad import EMOJI
-from bot.driving.chat.words import WHY_REFUSED
 from bot.game.braking import braking
 from bot.game.race import Race
-from bot.game.referee import Verdict, base, is_doomed, rulings
+from bot.game.referee import Reason, base, is_doomed, rulings
 from renderers.scene import Scene
-from tracks.geometry import dot
-from words import Text
+from tracks.geometry import STILL, dot
+from words import Text, label, lines, say
 
-HINT_MOVES = 3
+HINT_MOVES, WRONG_WAY_MOVES = 3, 8  # for how many of a car's first moves each is said
 
-FIRST_HINT = "Arrows change your **speed**, not your place. ⏺️ keeps it. Brake early!"
+FIRST_HINT = say("Arrows change your **speed**. ⏺️ keeps it. Brake early!")
+CRASH_ANYWAY = label("Crash anyway")
+
+_WHY_NOT = {
+    Reason.OIL: say("You cannot steer on oil."),
+    Reason.SPEED_CAP: say("You are at the speed limit."),
+    Reason.STOPPING: say("You may not stop in this race."),
+    Reason.BLOCKED: say("You cannot land on another car."),
+}
 
 
 async def view_post(
     service: Service,
-    lines: Sequence[str],
+    text: Sequence[Text | None],
     scene: Scene,
-    alt_text: str,
+    alt_text: Text,
     rows: Sequence[Sequence[Control]],
 ) -> Post:
-    return Post(
-        "\n".join(lines), Upload("my-car.png", service.workers.drawing(scene), alt_text), rows
-    )
+    return Post(lines(*text), Upload("my-car.png", service.workers.drawing(scene), alt_text), rows)
 
 
 def crash_question(warning: Text, crash: str, back: str) -> Post:
-    choices = [Button("Crash anyway", crash, RED), Button("Go back", back)]
-    return Post("⚠️ " + warning + " Are you sure?", rows=[choices])
+    choices = [Button(CRASH_ANYWAY, crash, RED), Button(label("Go back"), back)]
+    return Post("⚠️ " + warning + " " + say("Are you sure?"), rows=[choices])
 
 
 def fatal_arrows(race: Race, seat: int) -> str:
@@ -46,20 +50,29 @@ def fatal_arrows(race: Race, seat: int) -> str:
     )
 
 
-def advice(race: Race, seat: int) -> list[str]:
-    """What a newcomer would miss about the pick in front of them."""
-    driven, line, ruled = race.cars[seat], race.track.line, rulings(race, seat)
-    refused = dict.fromkeys(WHY_REFUSED[r.reason] for r in ruled if r.verdict is Verdict.REFUSED)
-    backwards = line and driven.progress.behind and dot(driven.velocity, line.direction) < 0
-    fatal = fatal_arrows(race, seat)
-    notes = [
-        fatal and f"⚠️ After {fatal} there is **no way to miss the wall**.",
-        braking(race, driven).crashes
-        and "⚠️ **Too fast to stop before the wall.** Brake and steer.",
-        backwards and driven.moves < 8 and "⚠️ **Wrong way.** Follow the arrows at the line.",
-        driven.moves < HINT_MOVES and f"-# {FIRST_HINT}",
-        base(race.track, driven) != driven.velocity and "-# Uphill: you lose one speed first.",
-        any(r.pick.roll and r.safe for r in ruled) and "-# Downhill: A, B and C roll further.",
-        refused and f"-# Greyed out: {listed(list(refused))}.",
-    ]
-    return [note for note in notes if isinstance(note, str)]
+def advice(race: Race, seat: int, *, first_hint: bool = True) -> list[Text]:
+    """The one warning and the one hint that matter most to the pick in front of a driver."""
+    warning, hint = _warning(race, seat), _hint(race, seat, first_hint=first_hint)
+    return [mark + note for mark, note in (("⚠️ ", warning), ("-# ", hint)) if note]
+
+
+def _warning(race: Race, seat: int) -> Text | None:
+    car, line = race.cars[seat], race.track.line
+    if fatal := fatal_arrows(race, seat):
+        return say("After {arrows} you **cannot miss the wall**.", arrows=fatal)
+    if car.velocity != STILL and braking(race, car).crashes:
+        return say("**Too fast to stop.** Brake and steer!")
+    backwards = line and car.progress.behind and dot(car.velocity, line.direction) < 0
+    return say("**Wrong way!** Turn round.") if backwards and car.moves < WRONG_WAY_MOVES else None
+
+
+def _hint(race: Race, seat: int, *, first_hint: bool) -> Text | None:
+    car, ruled = race.cars[seat], rulings(race, seat)
+    if first_hint and car.moves < HINT_MOVES:
+        return FIRST_HINT
+    if base(race.track, car) != car.velocity:
+        return say("Going uphill slows you by one.")
+    if any(ruling.pick.roll and ruling.safe for ruling in ruled):
+        return say("Going downhill, A, B and C roll further.")
+    reasons = {ruling.reason for ruling in ruled}
+    return next((why for reason, why in _WHY_NOT.items() if reason in reasons), None)

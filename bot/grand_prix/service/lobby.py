@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from bot.catalogue.service import layouts
 from bot.core.database import Transaction
+from bot.core.deadlines import SHOW_GRACE
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
 from bot.game.rules import Rules
@@ -17,7 +18,7 @@ from bot.grand_prix.service.calendars import is_world_tour, lot, save_with_layou
 from bot.grand_prix.service.entries import check_no_series, check_track, fixture_on, load
 from bot.races.model.heat import BOARD, Heat
 from bot.races.service import heats, lobby
-from bot.races.service.editing import SHOW_GRACE, save_heat
+from bot.races.service.editing import save_heat
 from tracks.track import Track
 
 

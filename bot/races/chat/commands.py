@@ -1,29 +1,31 @@
 """The /race commands."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot.catalogue.chat import track_names
-from bot.chat.commands import choices, meant, slash, suggest
+from bot.chat.commands import choices, described, meant, slash, suggest
 from bot.chat.context import chat_of
 from bot.chat.post import MAX_CONTENT, Post, Upload
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import link, plain, when, within
+from bot.chat.text import fitted, link, plain
+from bot.core.people.names import FORMER_DRIVER
 from bot.core.refusal import Refusal
 from bot.core.service import Seam, Service
 from bot.game.record import write_record
 from bot.races import store as heats
 from bot.races.chat import motions
-from bot.races.chat.billing import driver_labels, name_of
 from bot.races.chat.board import keeper
-from bot.races.chat.nudges import WITH
-from bot.races.chat.opening import new_race
+from bot.races.chat.board.drivers import in_menus
+from bot.races.chat.board.running import time_left
+from bot.races.chat.opening import WITH, new_race
 from bot.races.chat.past import finished_race, past_races
 from bot.races.chat.results import replay_post
+from bot.races.chat.series import name_of
 from bot.races.model.heat import Heat, Motion
 from bot.races.service import outages, players
 from bot.races.service.editing import heat_in
@@ -33,19 +35,22 @@ from bot.servers.chat.rule_words import PRESET_LABELS
 from bot.servers.chat.telling import remember_language
 from bot.servers.model import Notify
 from bot.servers.service import change_player
+from words import Text, brief, dotted, say, worded
 
 # More lines for one person's `/race mine`.
-OTHER_DRIVES = Seam[Callable[[Service, int], Awaitable[list[str]]]]()
+OTHER_DRIVES = Seam[Callable[[Service, int], Awaitable[Sequence[Text]]]]()
 
-group = app_commands.Group(name="race", description="Race on squared paper")
+_WHICH_RACE = brief("Which race: this channel's latest unless you say")
+
+group = app_commands.Group(name="race", description=described(brief("Race on squared paper")))
 
 
 @slash(
     group,
-    "Open a lobby for a race in this channel",
-    track="Where to race",
-    preset="Which rules; Casual suits a first race, and Live people who are all here",
-    guests="Whom to invite: type @ and pick them",
+    brief("Start a race in this channel"),
+    track=brief("Where to race"),
+    preset=brief("Which rules. Pick Live if you are all here now"),
+    guests=brief("Whom to invite: type @ and pick them"),
 )
 @app_commands.rename(guests=WITH)
 @app_commands.autocomplete(track=track_names)
@@ -56,14 +61,14 @@ async def new(
     await new_race(reply, track, preset)  # which reads the guests from `reply`, as a button must
 
 
-@slash(group, "Bring this channel's board to the bottom")
+@slash(group, brief("Show this channel's race again"))
 async def board(reply: Reply) -> None:
     heat = await heat_in(reply.db, reply.channel)
     await outages.ask_for_board(reply.service, heat.id, reply.person)
     await keeper.show(reply, heat.id)
 
 
-@slash(group, "Leave the lobby, or retire your car")
+@slash(group, brief("Leave the lobby or the race"))
 async def leave(reply: Reply) -> None:
     await motions.ask_to_leave(reply)
 
@@ -76,14 +81,14 @@ async def _drivers(interaction: discord.Interaction, typed: str) -> list[Choice[
     return await suggest(
         interaction,
         typed,
-        zip(driver_labels(heat), (str(driver_key(s)) for s in heat.seats), strict=True),
+        zip(in_menus(heat), (str(driver_key(s)) for s in heat.seats), strict=True),
     )
 
 
 @slash(
     group,
-    "Remove a driver who is holding the race up: takes a majority, or a moderator",
-    driver="Whom to remove",
+    brief("Vote to remove a driver who is not moving"),
+    driver=brief("Whom to remove"),
 )
 @app_commands.autocomplete(driver=_drivers)
 async def kick(reply: Reply, driver: str) -> None:
@@ -93,62 +98,63 @@ async def kick(reply: Reply, driver: str) -> None:
     keys = keys or meant(
         reply.language,
         driver.strip().removeprefix("@"),
-        zip(driver_labels(heat), known, strict=True),
+        zip(in_menus(heat), known, strict=True),
     )
     if len(keys) != 1:
-        raise Objection("I cannot tell which driver you mean. Pick one from the list.")
+        raise Objection(say("I cannot tell which driver you mean. Pick one from the list."))
     await motions.propose(reply, Motion.KICK, keys[0])
 
 
-@slash(group, "End the race early: takes everyone still driving, or a moderator")
+@slash(group, brief("Vote to end the race early"))
 async def end(reply: Reply) -> None:
     await motions.propose(reply, Motion.END)
 
 
 @slash(
     group,
-    "Stop the clocks for a while: takes a majority, or a moderator",
-    days="When it resumes by itself; 3 unless you say",
+    brief("Vote to pause the race"),
+    days=brief("For how many days: 3 unless you say"),
 )
 async def pause(reply: Reply, days: Range[int, 1, MAX_PAUSE_DAYS] = 3) -> None:
     await motions.propose(reply, Motion.PAUSE, days)
 
 
-@slash(group, "Carry on with a paused race")
+@slash(group, brief("Vote to carry on with a paused race"))
 async def resume(reply: Reply) -> None:
     await motions.propose(reply, Motion.RESUME)
 
 
 @slash(
     group,
-    "Going away? The autopilot drives your cars, and they are not retired",
-    days="For how many days; 0 when you are back",
+    brief("Let the autopilot drive your cars while you are away"),
+    days=brief("For how many days, or 0 when you are back"),
 )
 async def away(reply: Reply, days: Range[int, 0, MAX_AWAY_DAYS]) -> None:
     until = await players.set_away(reply.service, reply.person.id, days)
-    await reply.say(
-        f"The autopilot drives your cars until <t:{until}:f>, slowly and carefully. "
-        "`/race away days:0` takes them back sooner."
-        if until
-        else "Welcome back. You drive your own cars again: `/race mine` lists them."
-    )
+    if until:
+        text = say("The autopilot drives your cars until {time}. `/race away days:0` ends that.")
+        await reply.say(text.fill(time=f"<t:{until}:f>"))
+    else:
+        await reply.say(say("Welcome back! `/race mine` lists your races."))
 
 
 _NOTIFY = {
-    Notify.MENTION: ("Mention me", "I will mention you when it is your move."),
+    Notify.MENTION: (brief("Mention me"), say("I will mention you when it is your move.")),
     Notify.DM: (
-        "Direct message",
-        "I will send you a direct message when it is your move, or mention you if I cannot.",
+        brief("Direct message"),
+        say("I will send you a direct message when it is your move, or mention you if I cannot."),
     ),
     Notify.SILENCE: (
-        "Do not tell me",
-        "I will not tell you when it is your move. Clocks still run: check `/race mine`.",
+        brief("Do not tell me"),
+        say(
+            "I will not tell you when it is your move. Time still runs out, so check `/race mine`."
+        ),
     ),
 }
 
 
-@slash(group, "Choose how you hear that it is your move", by="How to tell you")
-@app_commands.choices(by=choices({key: label for key, (label, _) in _NOTIFY.items()}))
+@slash(group, brief("Choose how you hear of your moves and results"), by=brief("How to tell you"))
+@app_commands.choices(by=choices({key: choice for key, (choice, _) in _NOTIFY.items()}))
 async def notify(reply: Reply, by: str) -> None:
     await change_player(reply.service, reply.person.id, notify=Notify(by))
     if by == Notify.DM:
@@ -156,33 +162,32 @@ async def notify(reply: Reply, by: str) -> None:
     await reply.say(_NOTIFY[Notify(by)][1])
 
 
-@slash(group, "List your races, those waiting on you first")
+@slash(group, brief("List your races"))
 async def mine(reply: Reply) -> None:
     found = await players.races_of(reply.service, reply.person.id)
-    lines = [_listing(heat, reply.person.id) for heat in found]
+    rows = [_listing(heat, reply.person.id) for heat in found]
     for more in reply.service.plugged(OTHER_DRIVES):
-        lines += await more(reply.service, reply.person.id)
-    text = within(lines, MAX_CONTENT - 40)
-    await reply.say(text or "You are in no race. Start one with `/race new`.")
+        rows += await more(reply.service, reply.person.id)
+    none = say("You are in no race. Start one with `/race new`.")
+    await reply.say(fitted(rows, MAX_CONTENT - 60) if rows else none)
 
 
-def _listing(heat: Heat, user: int) -> str:
-    turn = next((seat.turn for seat in heat.seats if seat.user == user), None)
-    if turn:
-        state = "🟢 **Your move**" + (
-            f", time runs out {when(turn.deadline)}" if turn.deadline else ""
-        )
+def _listing(heat: Heat, user: int) -> Text:
+    number = heat.seat_of(user)
+    if number in heat.awaited:
+        state = dotted("🟢 " + say("**Your move**"), time_left(heat, [number]))
+    elif heat.paused_until:
+        state = "⏸️ " + say("Paused")
     elif heat.race:
-        state = "⏸️ Paused" if heat.paused_until else f"⏳ Round {heat.race.round}"
+        state = "⏳ " + say("Round {round}", round=heat.race.round)
     else:
-        state = "🚦 In the lobby"
-    where = link(heat.server, heat.channel, heat.board.message)
-    return f"{state} · {plain(heat.track.name)} · {where}"
+        state = "🚦 " + say("In the lobby")
+    return dotted(
+        state, plain(heat.track.name), link(heat.server, heat.channel, heat.board.message)
+    )
 
 
-@slash(
-    group, "Watch a finished race again", race="Which race; this channel's latest unless you say"
-)
+@slash(group, brief("Watch a finished race again"), race=_WHICH_RACE)
 @app_commands.autocomplete(race=past_races)
 async def replay(reply: Reply, race: str | None = None) -> None:
     heat = await finished_race(reply, race)
@@ -192,15 +197,16 @@ async def replay(reply: Reply, race: str | None = None) -> None:
 
 @slash(
     group,
-    "Download a finished race as a record file",
-    race="Which race; this channel's latest unless you say",
+    brief("Download a finished race as a file"),
+    race=_WHICH_RACE,
 )
 @app_commands.autocomplete(race=past_races)
 async def export(reply: Reply, race: str | None = None) -> None:
     heat = await finished_race(reply, race)
     events = await heats.events(reply.db, heat)
-    record = await asyncio.to_thread(write_record, heat.the_race, heat.names, events)
-    text = (
-        f"The record of {(await name_of(reply.service, heat)).full}. `racetrack replay` reads it."
+    names = [worded(name or FORMER_DRIVER, reply.language) for name in heat.names]
+    record = await asyncio.to_thread(write_record, heat.the_race, names, events)
+    text = dotted(
+        (await name_of(reply.service, heat)).full, say("`racetrack replay` reads this file.")
     )
     await reply.say(Post(text, Upload(f"race-{heat.id}.json", record.encode())))

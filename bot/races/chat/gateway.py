@@ -44,10 +44,12 @@ async def online(chat: Chat) -> None:
 
 async def message_deleted(chat: Chat, event: discord.RawMessageDeleteEvent) -> None:
     await chat.part(Boards).deleted([event.message_id])
+    await outages.pings_deleted(chat.service, event.channel_id, [event.message_id])
 
 
 async def messages_deleted(chat: Chat, event: discord.RawBulkMessageDeleteEvent) -> None:
     await chat.part(Boards).deleted(event.message_ids)
+    await outages.pings_deleted(chat.service, event.channel_id, event.message_ids)
 
 
 async def channel_deleted(

@@ -1,42 +1,42 @@
 """Opening a lobby, here or in a new thread."""
 
+import re
 from collections.abc import Awaitable, Callable
 from typing import ParamSpec
 
-import discord
-
 from bot.catalogue.service import listings
 from bot.chat.actions import Action, action
-from bot.chat.controls import BLUE, Button
+from bot.chat.controls import BLUE, Button, Short
 from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import clip, plain
+from bot.chat.text import mentions, plain
 from bot.core.refusal import Person
 from bot.core.service import Service
-from bot.game.rules import PRESETS, Preset, Rules
+from bot.game.rules import MAX_CARS, PRESETS, Preset, Rules
 from bot.races import store as heats
-from bot.races.chat import nudges, rules_panel
+from bot.races.chat import notices, rules_panel, threads
 from bot.races.chat.board import keeper
 from bot.races.chat.permissions import check_permissions
 from bot.races.model.heat import Heat, Phase
 from bot.races.service import lobby
 from bot.races.service.lobby import ChannelTaken
 from bot.races.service.turns import clock_for
-from bot.servers import service as settings
 from tracks.track import Track
+from words import label, lines, say
 
 P = ParamSpec("P")
 
 # Opens a lobby in a server's channel, for a race or for a series.
 Opener = Callable[[Service, int, int, Person, Track, Rules, int | None], Awaitable[Heat]]
 
-THREAD_NAME_LENGTH = 100
+WITH = "with"  # the option of `/race new`
+_MENTION = re.compile(r"<@!?([0-9]{1,18}|[1-8][0-9]{18})>")  # an id that SQLite can hold
 
 
 async def new_race(reply: Reply, track: str | None, preset: str | None) -> None:
     """Open a lobby. In someone's own waiting lobby, change what they name instead."""
-    guests, heat = nudges.guests_of(reply), await _own_lobby(reply)
-    if heat is None or not (track or guests):
+    guests, heat = _guests_of(reply), await _own_lobby(reply)
+    if heat is None or not (track or preset or guests):
         await offer(reply, here, in_thread, *await with_defaults(reply, track, preset))
         return
     if track:
@@ -44,9 +44,8 @@ async def new_race(reply: Reply, track: str | None, preset: str | None) -> None:
     if preset:
         await lobby.set_preset(reply.service, heat.id, reply.person, Preset(preset))
     heat = await heats.load(reply.db, heat.id)
-    await reply.panel(f"Your lobby is on **{plain(heat.track.name)}**.")
-    await keeper.show(reply, heat.id)
-    await nudges.invite(reply, heat.id, guests)
+    await reply.panel(say("Your lobby on **{track}** is ready.", track=plain(heat.track.name)))
+    await _show_and_invite(reply, heat)
 
 
 async def _own_lobby(reply: Reply) -> Heat | None:
@@ -57,29 +56,47 @@ async def _own_lobby(reply: Reply) -> Heat | None:
     )
 
 
+def _guests_of(reply: Reply) -> list[int]:
+    """Those named in a command's `with`, or on the offer of a thread that came of it."""
+    if message := reply.interaction.message:
+        # A custom id has no room for them, so the offer mentions them and nobody else.
+        key = (reply.interaction.custom_id or "").partition(":")[0]
+        return message.raw_mentions if key in (here.key, in_thread.key) else []
+    typed = vars(reply.interaction.namespace).get(WITH, "")
+    guests = list(dict.fromkeys(map(int, _MENTION.findall(typed))))
+    if typed and not guests:
+        raise Objection(say("To invite people, type @ in `with` and pick them from the list."))
+    if len(guests) >= MAX_CARS:
+        raise Objection(say("That is too many for one race. `/gp new` holds more."))
+    return guests
+
+
 async def with_defaults(reply: Reply, track: str | None, preset: str | None) -> tuple[str, Preset]:
-    track = track or await lobby.default_track(reply.service, reply.person.id)
-    key = await listings.key_of(reply.service, reply.server, track)
-    chosen = (await settings.of_server(reply.db, reply.server)).preset
-    return key, Preset(preset or chosen or Preset.STANDARD)
+    service, user = reply.service, reply.person.id
+    key = await listings.key_of(
+        service, reply.server, track or await lobby.default_track(service, user)
+    )
+    return key, Preset(preset or await lobby.default_preset(service, reply.server, user))
 
 
 async def offer(
     reply: Reply, here: Action[P], in_thread: Action[P], *setup: P.args, **named: P.kwargs
 ) -> None:
     """Open a lobby or, where the channel is taken or full of talk, offer a thread."""
-    thread = Button("Race in a thread", in_thread(*setup, **named), BLUE, emoji="🧵")
-    can_thread, guests = _may_open_thread(reply), nudges.guest_line(nudges.guests_of(reply))
+    thread = Button(threads.RACE_IN_A_THREAD, in_thread(*setup, **named), BLUE, emoji="🧵")
+    can_thread, guests = threads.may_open(reply), _guests_of(reply)
+    inviting = "-# " + say("I will invite {who}.", who=mentions(guests)) if guests else None
     try:
         await lobby.check_free(reply.service, reply.db, reply.channel)
         if can_thread and reply.chat.chatter.is_busy(reply.channel):
-            text = "This channel is busy, and a board would soon scroll away." + guests
-            await reply.say(Post(text, rows=[[thread, Button("Race here", here(*setup, **named))]]))
+            text = lines(say("This channel is busy, so a race would soon scroll away."), inviting)
+            anyway = Button(label("Race here"), here(*setup, **named))
+            await reply.say(Post(text, rows=[[thread, anyway]]))
         else:
             await here.handler(reply, *setup, **named)
     except ChannelTaken as taken:
-        text = str(reply.explain(taken))
-        await reply.say(Post(text + guests, rows=[[thread]]) if can_thread else text)
+        why = reply.explain(taken)
+        await reply.say(Post(lines(why, inviting), rows=[[thread]]) if can_thread else why)
 
 
 @action("here")
@@ -95,60 +112,32 @@ async def in_thread(reply: Reply, key: str, preset: Preset) -> None:
 async def open_here(reply: Reply, key: str, preset: Preset, opener: Opener) -> None:
     await check_permissions(reply)
     track = await listings.find(reply.service, reply.server, key, reply.person.id)
-    heat = await opener(
-        reply.service,
-        reply.server,
-        reply.channel,
-        reply.person,
-        track,
-        PRESETS[preset],
-        clock_for(preset),
-    )
+    setup = track, PRESETS[preset], clock_for(preset)
+    heat = await opener(reply.service, reply.server, reply.channel, reply.person, *setup)
     if reply.is_private:
-        await reply.update("Your lobby is open.")
+        await reply.update(say("Your lobby is open."))
     await _show_and_invite(reply, heat)
 
 
 async def open_in_thread(
-    reply: Reply, key: str, preset: Preset, opener: Opener, title: str | None = None
+    reply: Reply, key: str, preset: Preset, opener: Opener, title: Short | None = None
 ) -> None:
-    service, channel, rules = reply.service, reply.interaction.channel, PRESETS[preset]
-    if not (isinstance(channel, discord.TextChannel) and _may_open_thread(reply)):
-        raise Objection("You may not open threads here. Try `/race new` in another channel.")
-    await check_permissions(reply, new_thread=True)
+    service, rules = reply.service, PRESETS[preset]
+    if not threads.may_open(reply):
+        raise Objection(say("You may not open threads here. Try another channel."))
     track = await listings.find(service, reply.server, key, reply.person.id)
     # Whatever would refuse the lobby must do so before an empty thread is left behind.
     await lobby.check_host(service, reply.server, reply.person)
     await service.solutions.par(track, rules)
-    thread = await _new_thread(channel, title or f"🏁 {track.name}")
+    pressed = reply.interaction.message or reply.interaction  # so a double tap opens one thread
+    thread = await threads.for_race(reply, f"thread {pressed.id}", title or f"🏁 {track.name}")
     heat = await opener(
-        service, reply.server, thread.id, reply.person, track, rules, clock_for(preset)
+        service, reply.server, thread, reply.person, track, rules, clock_for(preset)
     )
-    await reply.update(f"Your lobby is open in {thread.mention}.")
+    await reply.update(say("Your race is in {thread}.", thread=f"<#{thread}>"))
     await _show_and_invite(reply, heat)
 
 
 async def _show_and_invite(reply: Reply, heat: Heat) -> None:
     await keeper.show(reply, heat.id)
-    await nudges.invite(reply, heat.id, nudges.guests_of(reply))
-
-
-async def _new_thread(channel: discord.TextChannel, title: str) -> discord.Thread:
-    kinds = discord.ChannelType
-    try:
-        return await channel.create_thread(
-            name=clip(title, THREAD_NAME_LENGTH),
-            type=kinds.news_thread if channel.is_news() else kinds.public_thread,
-        )
-    except discord.RateLimited:
-        raise Objection(
-            "Discord lets me open no more threads here for a few minutes. Try again then, or "
-            "open one yourself and use `/race new` in it."
-        ) from None
-
-
-def _may_open_thread(reply: Reply) -> bool:
-    """The bot opens a thread only for someone who could have opened it themselves."""
-    may = reply.interaction.permissions
-    in_channel = isinstance(reply.interaction.channel, discord.TextChannel)
-    return in_channel and may.create_public_threads and may.send_messages_in_threads
+    await notices.invite(reply, heat.id, _guests_of(reply))

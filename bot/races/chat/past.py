@@ -1,6 +1,7 @@
 """Naming a finished race in a command."""
 
-from datetime import UTC, datetime
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import discord
 from discord.app_commands import Choice
@@ -8,38 +9,58 @@ from discord.app_commands import Choice
 from bot.chat.access import visible
 from bot.chat.commands import meant, suggest
 from bot.chat.context import chat_of
+from bot.chat.controls import Short
 from bot.chat.reply import Objection, Reply
+from bot.core.database import Sql
+from bot.core.service import Seam
 from bot.races import store as heats
-from bot.races.chat.billing import names_of
+from bot.races.chat.series import names_of
 from bot.races.model.heat import Heat, Phase
+from bot.servers import service as settings
+from bot.servers.model import local_date
+from words import day_of, dotted, say
+
+# A word for any of these races that is not as it ended, such as one that was struck.
+RACE_MARKS = Seam[Callable[[Sql, Sequence[int]], Awaitable[Mapping[int, Short]]]]()
+
+
+class _Past(NamedTuple):
+    heat: int
+    name: Short
+    listing: Short
 
 
 async def past_races(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-    return await suggest(
-        interaction, typed, ((label, str(number)) for label, number in await _labelled(interaction))
-    )
+    past = await _past(interaction)
+    return await suggest(interaction, typed, ((race.listing, str(race.heat)) for race in past))
 
 
-async def _labelled(interaction: discord.Interaction) -> list[tuple[str, int]]:
-    service = chat_of(interaction).service
-    past = await heats.past(service.db, interaction.guild_id or 0, limit=200)
-    names = await names_of(service, [number for number, *_ in past])
+async def _past(interaction: discord.Interaction) -> list[_Past]:
+    service, server = chat_of(interaction).service, interaction.guild_id or 0
+    past = await heats.past(service.db, server, limit=200)
+    numbers, zone = [heat for heat, *_ in past], (await settings.of_server(service.db, server)).zone
+    names, marks = await names_of(service, numbers), dict[int, Short]()
+    for ask in service.plugged(RACE_MARKS):
+        marks.update(await ask(service.db, numbers))
     seen = await visible(interaction, (channel for _, channel, *_ in past))
-    return [
-        (f"{names[heat].heading}: {track}, {datetime.fromtimestamp(ended, UTC):%d %b %Y}", heat)
-        for heat, channel, track, ended in past
-        if channel in seen
-    ]
+    found = []
+    for heat, channel, track, ended in past:
+        if channel in seen:
+            name, day = names[heat].full, day_of(local_date(zone, ended), year=True)
+            found.append(_Past(heat, name, dotted(name, marks.get(heat), track, day)))
+    return found
 
 
 async def _number(reply: Reply, typed: str | None) -> int | None:
     if typed is None:
         return await heats.latest_in(reply.db, reply.server, reply.channel)
-    digits = typed.strip().casefold().removeprefix("race").strip(" #")
+    digits = typed.strip(" #")
     if digits.isdecimal() and len(digits) < 18:
         return int(digits)
-    named = meant(reply.language, typed, await _labelled(reply.interaction))
-    return named[0] if len(named) == 1 else None
+    past = await _past(reply.interaction)
+    labels = ((text, race.heat) for race in past for text in (race.name, race.listing))
+    named = set(meant(reply.language, typed, labels))
+    return named.pop() if len(named) == 1 else None
 
 
 async def finished_race(reply: Reply, typed: str | None) -> Heat:
@@ -51,4 +72,4 @@ async def finished_race(reply: Reply, typed: str | None) -> Heat:
         drove = heat.seat_of(reply.person.id) is not None
         if drove or await visible(reply.interaction, [heat.channel]):
             return heat
-    raise Objection("I have no such finished race here. Pick one from the `race` option's list.")
+    raise Objection(say("I have no such finished race here. Pick one from the list."))

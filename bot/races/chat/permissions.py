@@ -8,12 +8,12 @@ from cachetools import TTLCache
 from bot.chat.context import Chat
 from bot.chat.errors import DELIVERY_ERRORS
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import listed
 from bot.core.times import MINUTE
 from bot.races.model.heat import Heat
 from bot.servers import service as settings
 from bot.servers.chat.posting import lacking
 from bot.servers.model import Controls
+from words import Text, listed, say
 
 COMPLAIN_EVERY = 10 * MINUTE
 
@@ -34,23 +34,19 @@ def invite_link(application: int) -> str:
     return discord.utils.oauth_url(application, permissions=INVITE)
 
 
-async def check_permissions(reply: Reply, *, new_thread: bool = False) -> None:
+async def check_permissions(reply: Reply) -> None:
     """Name whatever a race here would lack, before it starts."""
     controls = (await settings.of_server(reply.db, reply.server)).controls
-    if missing := _missing(reply, controls, new_thread=new_thread):
-        raise Objection(
-            f"I need {missing} here to run a race. "
-            "Ask someone who manages this channel to allow that, then try again."
-        )
+    if missing := _missing(reply, controls):
+        text = say("To run a race here I need {permissions}. Ask a moderator.")
+        raise Objection(text.fill(permissions=missing))
     thread = reply.interaction.channel
     if isinstance(thread, discord.Thread) and not reply.interaction.app_permissions.manage_threads:
         if thread.locked:
-            raise Objection("This thread is locked, so I cannot post in it. Try another channel.")
+            raise Objection(say("This thread is locked. Try another channel."))
         if thread.is_private() and not await _is_member(reply):
-            raise Objection(
-                "This thread is private, and I cannot post in it until I am added. Mention "
-                f"<@{reply.interaction.application_id}> here, then try again."
-            )
+            text = say("This thread is private. Mention {me} here to let me in, then try again.")
+            raise Objection(text.fill(me=f"<@{reply.interaction.application_id}>"))
 
 
 class Complaints:
@@ -67,18 +63,18 @@ class Complaints:
         if missing and to not in self._made:
             self._made[to] = True
             with suppress(*DELIVERY_ERRORS):
-                await reply.say(
-                    f"I need {missing} here, or boards and pings may not reach you. Your moves "
-                    "still count. Ask someone who manages this channel to allow that."
+                text = say(
+                    "Your moves still count, but I need {permissions} here. Ask a moderator."
                 )
+                await reply.say(text.fill(permissions=missing))
 
 
-def _missing(reply: Reply, controls: Controls, *, new_thread: bool = False) -> str:
+def _missing(reply: Reply, controls: Controls) -> Text | None:
     granted = reply.interaction.app_permissions
-    missing = lacking(granted, reply.interaction.channel, new_thread=new_thread)
+    missing = lacking(granted, reply.interaction.channel)
     if controls is not Controls.BUTTONS and not granted.add_reactions:
         missing.append("Add Reactions")
-    return listed([f"**{permission!s}**" for permission in missing])
+    return listed("**" + permission + "**" for permission in missing) if missing else None
 
 
 async def _is_member(reply: Reply) -> bool:

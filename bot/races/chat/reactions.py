@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from contextlib import suppress
 
 import discord
@@ -17,8 +16,8 @@ from bot.chat.reply import NOT_SAVED
 from bot.core.database import StorageError
 from bot.core.refusal import Person, Refusal
 from bot.driving.chat.pad import button_of
+from bot.driving.chat.view import CRASH_ANYWAY
 from bot.driving.service import WouldCrash
-from bot.game.referee import opens_next_round
 from bot.races import store as heats
 from bot.races.chat import my_car
 from bot.races.chat.board.keeper import Boards
@@ -26,12 +25,13 @@ from bot.races.model.heat import Heat, Phase
 from bot.races.service import moves
 from bot.races.service.moves import Sight
 from bot.servers.model import Controls
+from words import say
 
 log = logging.getLogger(__name__)
 
 NOTE_SECONDS = 30
-DOUBLE_TAP = 1.5  # seconds: too soon for anyone to have studied a new board
-COUNTED_ONCE = "That looked like a double tap, so it counted once. It is your move again."
+DOUBLE_TAP = 2  # seconds at most: too soon for anyone to have studied a new board
+COUNTED_ONCE = say("That double tap counted once. It is your move again.")
 
 
 async def added(chat: Chat, event: discord.RawReactionActionEvent) -> None:
@@ -45,9 +45,9 @@ class Reactions:
         self._told: TTLCache[tuple[int, ...], bool, float] = TTLCache(
             4096, NOTE_SECONDS, chat.service.now
         )
-        # By heat and person: the arrow that has just made the first of their two moves running.
-        self._first_of_two: TTLCache[tuple[int, int], int, float] = TTLCache(
-            4096, DOUBLE_TAP, time.monotonic
+        # By heat and person: the arrow after which the turn has just come straight back to them.
+        self._just_moved: TTLCache[tuple[int, int], int, float] = TTLCache(
+            4096, DOUBLE_TAP, chat.service.now
         )
 
     async def added(self, event: discord.RawReactionActionEvent) -> None:
@@ -68,18 +68,19 @@ class Reactions:
         if (seat := heat.seat_of(person.id)) is None:
             return
         # Unlike a press, a reaction does not say which board it was meant for.
-        if self._first_of_two.pop(driver, None) == pick and seat in heat.awaited:
-            await self._note(heat, Post(f"<@{person.id}> {COUNTED_ONCE}"))
+        if self._just_moved.get(driver) == pick and seat in heat.awaited:
+            if self._is_new(*driver, heat.the_race.played):
+                await self._note(heat, Post(f"<@{person.id}> " + COUNTED_ONCE))
             return
         sight = Sight(board.round, board.played, board.revision if board.message == message else 0)
         try:
-            await moves.move(self._service, heat.id, person, sight, pick)
+            after = await moves.move(self._service, heat.id, person, sight, pick)
         except WouldCrash as warning:
             await moves.pressed(self._service, heat.id, person)
             if self._is_new(heat.id, person.id, heat.the_race.played, pick):
                 confirm = my_car.crash(heat.id, sight.round, sight.played, pick, person.id)
-                question = [[Button("Crash anyway", confirm, RED)]]
-                text = f"⚠️ <@{person.id}> {self._chat.word(warning)!s} Pick another, or confirm."
+                question = [[Button(CRASH_ANYWAY, confirm, RED)]]
+                text = f"⚠️ <@{person.id}> " + self._chat.word(warning) + " " + say("Are you sure?")
                 await self._note(heat, Post(text, rows=question))
         except Refusal as refusal:
             await moves.pressed(self._service, heat.id, person)
@@ -89,10 +90,11 @@ class Reactions:
             log.warning("race %d: a move was not stored: %s", heat.id, error)
             await self._note(heat, Post(f"<@{person.id}> " + NOT_SAVED))
         else:
-            tapped = {driver: pick} if opens_next_round(heat.the_race, seat) else {}
-            self._first_of_two.update(tapped)
+            self._just_moved.pop(driver, None)
+            tapped = {driver: pick} if seat in after.awaited else {}
+            self._just_moved.update(tapped)
             await self._chat.part(Boards).show(heat.id)
-            self._first_of_two.update(tapped)  # however slow the board was, the time runs from now
+            self._just_moved.update(tapped)  # however slow the board was, the time runs from now
 
     async def _take_off(self, heat: Heat, event: discord.RawReactionActionEvent) -> None:
         """Remove the reaction, so that it can be added again; failing that, retire the board."""

@@ -9,27 +9,33 @@ import discord
 from bot.catalogue.chat import track_options
 from bot.catalogue.service import listings
 from bot.chat.actions import action
-from bot.chat.controls import Menu, Option
+from bot.chat.context import Chat
+from bot.chat.controls import Menu, Option, Short
 from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
+from bot.chat.text import plain
 from bot.core.refusal import Refusal
 from bot.core.service import Seam, Service
 from bot.game.rules import CHOICES, spell
 from bot.races import store as heats
 from bot.races.chat.board import keeper
+from bot.races.chat.keys import Key
 from bot.races.chat.lobby import as_host
+from bot.races.chat.series import view_of
 from bot.races.model.heat import Heat
 from bot.races.model.reasons import No
 from bot.races.service import lobby
+from bot.races.service.estimate import time_by_post
 from bot.races.service.turns import TURN_CLOCKS
 from bot.servers.chat.rule_words import RULE_NAMES, rule, rules_in_words, turn_clock
+from words import Text, brief, duration, lines, say
 
 TRACK, CLOCK = "track", "clock"
 
 
 class Setting(NamedTuple):
-    label: str
-    now: str
+    label: Short
+    now: Short
     values: Sequence[Option] | None  # None for the server's tracks
     change: Callable[[Reply, int, str], Awaitable[None]]  # of the lobby with this id, to a value
 
@@ -38,7 +44,7 @@ class Setting(NamedTuple):
 SETTINGS = Seam[Callable[[Service, Heat], Awaitable[dict[str, Setting]]]]()
 
 
-@action("rules")
+@action(Key.RULES)
 async def open_rules(reply: Reply, heat_id: int) -> None:
     async def open_panel() -> None:
         heat = await heats.load(reply.db, heat_id)
@@ -50,8 +56,8 @@ async def open_rules(reply: Reply, heat_id: int) -> None:
     except Refusal as refusal:
         if refusal.reason is not No.NOT_HOST:
             raise
-        told = summary(await heats.load(reply.db, heat_id))
-        await reply.say(f"{told}\nOnly the host can change these. `/help` teaches the game.")
+        told = await summary(reply.chat, await heats.load(reply.db, heat_id))
+        await reply.say(lines(told, "-# " + say("Only the host can change these.")))
 
 
 @action("option")
@@ -63,7 +69,7 @@ async def choose_option(reply: Reply, heat_id: int) -> None:
 async def choose_value(reply: Reply, heat_id: int, option: str) -> None:
     offered = await _settings(reply.service, await heats.load(reply.db, heat_id))
     if option not in offered:
-        raise Objection("That is no longer there to change. Press **Rules** again.")
+        raise Objection(say("That can no longer be changed. Press **Rules** again."))
     await offered[option].change(reply, heat_id, reply.chosen)
     if reply.interaction.response.type is not discord.InteractionResponseType.modal:
         await show_change(reply, heat_id, option)
@@ -92,22 +98,37 @@ async def _set_rule(option: str, reply: Reply, heat_id: int, value: str) -> None
 
 
 async def _settings(service: Service, heat: Heat) -> dict[str, Setting]:
-    own = {TRACK: Setting("Track", heat.track.name, None, _set_track)}
-    for option, label in RULE_NAMES.items():
+    own = {TRACK: Setting(brief("Track"), heat.track.name, None, _set_track)}
+    for option, title in RULE_NAMES.items():
         values = [Option(label=rule(option, v), value=spell(v)) for v in CHOICES[option]]
         own[option] = Setting(
-            label, rule(option, getattr(heat.rules, option)), values, partial(_set_rule, option)
+            title, rule(option, getattr(heat.rules, option)), values, partial(_set_rule, option)
         )
     clocks = [Option(label=turn_clock(s), value=str(s or 0)) for s in TURN_CLOCKS]
-    own[CLOCK] = Setting("Turn clock", turn_clock(heat.turn_clock), clocks, _set_clock)
+    own[CLOCK] = Setting(brief("Time for a move"), turn_clock(heat.turn_clock), clocks, _set_clock)
     for more in service.plugged(SETTINGS):
         added = await more(service, heat)
         own = added | own | added
     return own
 
 
-def summary(heat: Heat) -> str:
-    return f"{rules_in_words(heat.rules)} {turn_clock(heat.turn_clock)}."
+async def summary(chat: Chat, heat: Heat) -> Text:
+    """All that the lobby leaves out."""
+    series = await view_of(chat, heat)
+    planned = duration(time_by_post(heat, queueing=True) * (series.races if series else 1))
+    facts = [
+        *(series.details if series else ()),
+        say("The fewest moves possible (par): {par}", par=heat.par),
+        *rules_in_words(heat.rules),
+        turn_clock(heat.turn_clock),
+    ]
+    if heat.turn_clock:
+        facts.append(say("Miss a move and the autopilot makes it. Miss three and you are retired"))
+    if not heat.is_brisk:
+        facts.append(
+            say("If you all plan ahead in **My car**, it takes about {time}", time=planned)
+        )
+    return lines(f"**{plain(heat.track.name)}**", *("- " + fact for fact in facts))
 
 
 async def _panel(reply: Reply, heat: Heat, option: str) -> Post:
@@ -121,7 +142,13 @@ async def _panel(reply: Reply, heat: Heat, option: str) -> Post:
     ]
     values = offered[option].values or await track_options(reply.service, reply.server)
     rows = [
-        [Menu("What to change", choose_option(heat.id), options)],
-        [Menu(f"Now: {offered[option].now}", choose_value(heat.id, option), values)],
+        [Menu(brief("What to change"), choose_option(heat.id), options)],
+        [
+            Menu(
+                brief("Now: {value}", value=offered[option].now),
+                choose_value(heat.id, option),
+                values,
+            )
+        ],
     ]
-    return Post(f"{summary(heat)}\n-# Pick what to change, then its new value.", rows=rows)
+    return Post(await summary(reply.chat, heat), rows=rows)

@@ -4,17 +4,21 @@ from contextlib import suppress
 
 import discord
 
+from bot.chat import once
 from bot.chat.context import Chat
 from bot.chat.controls import Short, short
-from bot.chat.reply import Objection
+from bot.chat.errors import UNKNOWN_MESSAGE
+from bot.chat.post import Post
+from bot.chat.reply import Objection, Reply
 from bot.servers.chat.posting import lacking
-from words import Text, brief, listed, say
+from words import Text, brief, label, listed, say
 
 ALREADY_HAS_THREAD = 160004
 TOO_MANY_THREADS = 160006, 160007
 BLOCKED_BY_AUTOMOD = 200001
 IDLE_MINUTES = 10080  # the longest that Discord leaves a quiet thread open
 
+RACE_IN_A_THREAD = label("Race in a thread")
 _PLAIN_NAME = brief("Race")
 _NOT_HERE = say("Threads can only be opened in an ordinary text channel.")
 _NEEDS = say("To open threads here I need {permissions}. Ask a moderator.")
@@ -37,6 +41,33 @@ def why_not(chat: Chat, server: int, channel: int) -> Text | None:
     granted = found.permissions_for(found.guild.me)
     missing = dict.fromkeys([*lacking(granted, found), *lacking(granted, found, new_thread=True)])
     return _needs(*missing) if missing else None
+
+
+def may_open(reply: Reply) -> bool:
+    """The bot opens a thread of someone's own only if they could have opened it themselves."""
+    may = reply.interaction.permissions
+    in_channel = isinstance(reply.interaction.channel, discord.TextChannel)
+    return in_channel and may.create_public_threads and may.send_messages_in_threads
+
+
+async def for_race(reply: Reply, name: str, title: Short) -> int:
+    """The one thread with this `name` in the channel, which hangs on a line that announces it."""
+    chat, server, channel = reply.chat, reply.server, reply.channel
+    if why := why_not(chat, server, channel):
+        raise NoThread(why)
+    await reply.acknowledge()
+    post = Post("🧵 " + say("There is a race in this thread."))
+    while True:
+        if message := await once.send(chat, server, channel, post, name):
+            try:
+                return await open_thread(chat, server, channel, message, title)
+            except NoThread:
+                await chat.delete(channel, message)
+                raise
+            except discord.NotFound as error:
+                if error.code != UNKNOWN_MESSAGE:
+                    raise
+        name += f" after {message}"  # that line has been deleted
 
 
 async def open_thread(chat: Chat, server: int, channel: int, message: int, name: Short) -> int:
@@ -69,7 +100,9 @@ def _explained(error: discord.HTTPException, known: Text | None) -> Exception:
     if error.code == BLOCKED_BY_AUTOMOD:
         return NoThread(say("AutoMod blocks my thread names. Ask a moderator to check its rules."))
     if error.code in TOO_MANY_THREADS:
-        return NoThread(say("This server has too many open threads. Ask a moderator to close some."))
+        return NoThread(
+            say("This server has too many open threads. Ask a moderator to close some.")
+        )
     if error.status == 429:
         return _too_fast()
     if isinstance(error, discord.Forbidden):

@@ -18,7 +18,7 @@ from tracks.track import Track
 CLOCKS = Job("race", "heats")  # a heat's next ping, reminder, timeout or expiry
 BOARD = Job("board", "heats", keeps_backing_off=True)  # a heat whose channel is not up to date
 SWEEP = Job("sweep", "heats")  # a heat that may have left an old message in its channel
-NUDGE = Job("nudge", "heats")  # a heat with someone to tell of its lobby, or to forget
+NOTICE = Job("nudge", "heats")  # a heat with someone to tell of its lobby, or to forget
 REPLAY = Job("replay", "heats")  # a finished heat whose GIF is still to be posted
 
 WATCHING = 3 * MINUTE  # how long after a press a driver is taken to be looking
@@ -40,7 +40,7 @@ class Phase(StrEnum):
     HANDED_OVER = "handed_over"  # a lobby whose series has seated its drivers in heats of its own
 
 
-class Call(StrEnum):
+class PingKind(StrEnum):
     """Why a driver is being pinged."""
 
     TURN = "turn"
@@ -65,12 +65,13 @@ class News(StrEnum):
 
 
 @dataclass(frozen=True)
-class Nudge:
+class Notice:
+    """News of a lobby, for one person."""
+
     user: int
     news: News
     at: int
     due: int | None  # None once it has been dealt with
-    batch: int | None = None  # shared by those that one message tells
 
 
 @dataclass
@@ -82,8 +83,8 @@ class Turn:
     ping_at: int | None
     remind_at: int | None
     deadline: int | None
-    call: Call = Call.TURN
-    called: int = 0  # the revision that brought its latest ping
+    ping_kind: PingKind = PingKind.TURN
+    pinged: int = 0  # the revision that brought its latest ping
     expired: bool = False
 
 
@@ -116,7 +117,7 @@ class Seat:
     seen_at: int = 0  # when they last pressed anything here
     turn: Turn | None = None
     needs_plan: bool = False  # the race started, or their plan ran low, while they were not looking
-    called_ahead: int = 0  # the revision that pinged them to plan, before their turn has come
+    pinged_ahead: int = 0  # the revision that pinged them to plan, before their turn has come
     timeouts: int = 0  # how many turns in a row have run out of time
     plan: list[Step] = field(default_factory=list)
     plan_dropped: str | None = None  # why, until the car next moves
@@ -128,9 +129,9 @@ class Seat:
     away_until: int = 0
 
     @property
-    def called(self) -> int:
+    def pinged(self) -> int:
         """The revision that brought the ping that still stands, or 0."""
-        return self.turn.called if self.turn else self.called_ahead
+        return self.turn.pinged if self.turn else self.pinged_ahead
 
     def is_watching(self, now: int) -> bool:
         return now - self.seen_at <= WATCHING
@@ -138,10 +139,10 @@ class Seat:
 
 @dataclass(frozen=True)
 class Ping:
-    """The small message that calls one driver to one turn."""
+    """The small message that fetches one driver to one turn."""
 
     seat: int
-    called: int  # as in their `Turn`
+    pinged: int  # as in their `Turn`
     delivered: bool = False
     message: int | None = None  # None if they chose a direct message, or silence
 
@@ -164,8 +165,8 @@ class Board:
     stale: int | None = None  # the board before, until it is deleted
     sending: "Board | None" = None  # what this becomes if a send that is under way arrives
 
-    def owes_ping(self, seat: int, called: int) -> bool:
-        return called > self.revision or Ping(seat, called) in self.pings
+    def owes_ping(self, seat: int, pinged: int) -> bool:
+        return pinged > self.revision or Ping(seat, pinged) in self.pings
 
 
 @dataclass
@@ -194,7 +195,7 @@ class Heat:
     board: Board = field(default_factory=Board)
     controls: Controls = Controls.BOTH  # the server's
     unsaved: list[Event] = field(default_factory=list)
-    unsaved_nudges: list[Nudge] = field(default_factory=list)
+    unsaved_notices: list[Notice] = field(default_factory=list)
 
     @property
     def live(self) -> bool:

@@ -48,3 +48,4 @@ class No(Enum):
     NO_SUCH_DRIVER = auto()
     TAKES_TWO = auto()
     OTHERS_ARE_WAITING = auto()
+    NO_CAR_TO_TAKE_HOME = auto()

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from bot.ballots import service as ballots
 from bot.core import deadlines
 from bot.core.database import Sql, Transaction
+from bot.core.deadlines import SHOW_GRACE
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Seam, Service
 from bot.core.timer import Timer
@@ -15,7 +16,7 @@ from bot.races import store
 from bot.races.model.heat import (
     BOARD,
     CLOCKS,
-    NUDGE,
+    NOTICE,
     POLL,
     QUIET_FOR,
     SWEEP,
@@ -27,8 +28,6 @@ from bot.races.model.reasons import No
 from bot.races.service import turns
 from bot.races.service.automatic import play_on
 
-# Whoever presses shows the result. The timer steps in only if they have not after this long.
-SHOW_GRACE = 60
 TRAIL_ROUNDS = 6
 
 # Each runs in the transaction in which a race starts, a series takes over a lobby, or any other
@@ -78,7 +77,7 @@ async def edit_heat(
             heat.active_at = now
         turns.open_turns(heat, now)
         if heat.race:
-            turns.call_ahead(heat, now)
+            turns.ping_ahead(heat, now)
         hooks = service.plugged(RACE_STARTED) if in_lobby and heat.race else []
         if was_live and not heat.live:
             hooks += service.plugged(HANDED_OVER if heat.phase is Phase.HANDED_OVER else HEAT_ENDED)
@@ -89,9 +88,9 @@ async def edit_heat(
             await save_heat(
                 service, transaction, heat, changed=was_live and _look(heat) != looked, by=by
             )
-            await save_nudges(service, transaction, heat)
+            await save_notices(service, transaction, heat)
             if was_live and in_lobby and heat.phase is not Phase.LOBBY:
-                await _sweep_nudges(service, transaction, heat)
+                await _sweep_notices(service, transaction, heat)
             for hook in hooks:
                 await hook(service, transaction, heat)
             if voting and _electorate(heat, service.timer) != voting:
@@ -113,7 +112,7 @@ async def save_heat(
     changed: bool = True,
     by: Person | None = None,
 ) -> None:
-    """Write a heat with its deadlines. Call this directly only for a new one."""
+    """Write a heat with its deadlines. PingKind this directly only for a new one."""
     now = service.now()
     if changed:
         heat.revision += 1
@@ -126,20 +125,20 @@ async def save_heat(
         await deadlines.clear(transaction, CLOCKS, heat.id)
 
 
-async def save_nudges(service: Service, transaction: Transaction, heat: Heat) -> None:
-    for nudge in heat.unsaved_nudges:
-        if nudge.news is News.INVITED:
+async def save_notices(service: Service, transaction: Transaction, heat: Heat) -> None:
+    for notice in heat.unsaved_notices:
+        if notice.news is News.INVITED:
             since = service.now() - QUIET_FOR
         else:  # once for each absence
-            since = next(seat.seen_at for seat in heat.seats if seat.user == nudge.user)
-        await store.add_nudge(transaction, heat, nudge, since)
-    if heat.unsaved_nudges:
-        await service.timer.put(transaction, NUDGE, heat.id, service.now())
+            since = next(seat.seen_at for seat in heat.seats if seat.user == notice.user)
+        await store.add_notice(transaction, heat, notice, since)
+    if heat.unsaved_notices:
+        await service.timer.put(transaction, NOTICE, heat.id, service.now())
 
 
-async def _sweep_nudges(service: Service, transaction: Transaction, heat: Heat) -> None:
+async def _sweep_notices(service: Service, transaction: Transaction, heat: Heat) -> None:
     """Have a lobby's invitations taken down, now that there is nothing to join or start."""
-    if await deadlines.is_pending(transaction, NUDGE, heat.id):
+    if await deadlines.is_pending(transaction, NOTICE, heat.id):
         await service.timer.put(transaction, SWEEP, heat.id, service.now() + deadlines.FIRST_RETRY)
 
 
@@ -179,7 +178,7 @@ def _look(heat: Heat) -> object:
         (
             (seat.user, seat.name, seat.level, seat.host, seat.start),
             seat.turn and (seat.turn.revision, seat.turn.deadline),
-            seat.called,
+            seat.pinged,
         )
         for seat in heat.seats
     ]

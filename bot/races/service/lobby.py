@@ -14,7 +14,7 @@ from bot.game import play
 from bot.game.race import Car
 from bot.game.rules import PRESETS, Preset, Rules, with_option
 from bot.races import store as heats
-from bot.races.model.heat import WATCHING, Heat, News, Nudge, Phase, Seat
+from bot.races.model.heat import WATCHING, Heat, News, Notice, Phase, Seat
 from bot.races.model.reasons import No
 from bot.races.service.editing import edit_heat, save_heat
 from bot.races.service.turns import DEFAULT_CLOCK, clock_for
@@ -95,6 +95,13 @@ async def default_track(service: Service, user: int) -> str:
     return max(ago, key=ago.__getitem__)
 
 
+async def default_preset(service: Service, server: int, user: int) -> Preset:
+    """The server's choice or, where it has made none, one that forgives a newcomer's crashes."""
+    if chosen := (await settings.of_server(service.db, server)).preset:
+        return chosen
+    return Preset.STANDARD if await heats.has_raced(service.db, user) else Preset.CASUAL
+
+
 async def check_free(service: Service, sql: Sql, channel: int) -> None:
     if (heat := await heats.live_in(sql, channel)) is not None:
         raise ChannelTaken(No.CHANNEL_HAS_RACE, heat=heat)
@@ -105,7 +112,7 @@ async def check_free(service: Service, sql: Sql, channel: int) -> None:
 async def check_host(service: Service, server: int, host: Person) -> Seat:
     """The seat of someone who may open a lobby."""
     if await heats.lobbies_hosted(service.db, server, host.id) >= MAX_LOBBIES:
-        raise Refusal(No.TOO_MANY_LOBBIES, limit=MAX_LOBBIES)
+        raise Refusal(No.TOO_MANY_LOBBIES)
     return replace(await new_seat(service, server, host), host=True)
 
 
@@ -134,7 +141,7 @@ async def in_lobby(
         yield heat
         if (heat.track, heat.rules, heat.turn_clock) != agreed:
             others, now = (s.user for s in heat.seats if s.user and s.user != by.id), service.now()
-            heat.unsaved_nudges += [Nudge(user, News.CHANGED, now, due=now) for user in others]
+            heat.unsaved_notices += [Notice(user, News.CHANGED, now, due=now) for user in others]
 
 
 def check_is_host(heat: Heat, person: Person) -> None:
@@ -156,7 +163,7 @@ async def join(service: Service, heat_id: int, person: Person) -> None:
         host, now = heat.host, service.now()
         if host.user:  # one who is watching is told if they go on to press nothing
             due = max(now, host.seen_at + WATCHING + 1)
-            heat.unsaved_nudges.append(Nudge(host.user, News.JOINED, now, due))
+            heat.unsaved_notices.append(Notice(host.user, News.JOINED, now, due))
         await heats.forget_invitations(service.db, heat.server, person.id)
 
 
@@ -217,7 +224,7 @@ async def set_rule(service: Service, heat_id: int, by: Person, option: str, valu
 async def set_track(service: Service, heat_id: int, by: Person, track: Track) -> None:
     async with in_lobby(service, heat_id, by, as_host=True) as heat:
         if len(track.starts) < len(heat.seats) and not heat.places:
-            raise Refusal(No.TRACK_TOO_SMALL, room=len(track.starts))
+            raise Refusal(No.TRACK_TOO_SMALL, n=len(track.starts))
         await _set_up(
             service, heat, track, heat.rules if track.line else replace(heat.rules, laps=1)
         )
@@ -250,7 +257,7 @@ async def line_up(service: Service, heat: Heat) -> None:
     lot, track = random.Random(heat.seed), heat.track
     usable = await usable_starts(service, heat.track, heat.rules)
     if (room := min(len(usable), heat.grid)) < len(heat.seats):
-        raise Refusal(No.TOO_FEW_STARTS, usable=room)
+        raise Refusal(No.TOO_FEW_STARTS, n=room)
     chosen = {n: seat.start for n, seat in enumerate(heat.seats) if seat.start in usable}
     free = [point for point in usable if point not in chosen.values()]
     lot.shuffle(free)
@@ -282,4 +289,4 @@ def _seat_computer(heat: Heat, level: Level) -> None:
 
 def _check_room(heat: Heat) -> None:
     if len(heat.seats) >= heat.room:
-        raise Refusal(No.LOBBY_FULL, room=heat.room)
+        raise Refusal(No.LOBBY_FULL)

@@ -110,12 +110,12 @@ def _may_vote(heat: Heat, by: Person, motion: Motion) -> bool:
     return may_second and any(seat.user == by.id for seat in heat.drivers)
 
 
-def needs_others(heat: Heat, by: Person, timer: Timer) -> bool:
-    """Whether anyone else must agree before this person can end a race."""
+def needs_others(heat: Heat, by: Person, motion: Motion, timer: Timer) -> bool:
+    """Whether anyone else must agree before this person can end a race or remove a driver."""
     if heat.race is None or by.moderator:
         return False
     undecided = _count(heat, Motion.END, timer).tally.undecided
-    return _least(heat, Motion.END) > 1 or any(voter.user != by.id for voter in undecided)
+    return _least(heat, motion) > 1 or any(voter.user != by.id for voter in undecided)
 
 
 async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subject: int) -> Poll:

@@ -64,14 +64,14 @@ async def still_here(service: Service, heat_id: int, by: Person) -> Heat:
 async def pressed(service: Service, heat_id: int, by: Person) -> Heat:
     """The heat, after a press that made no move.
 
-    That still keeps a car in on a brisk clock. It also answers a call to plan, so that the ping's
+    That still keeps a car in on a brisk clock. It also answers a ping to plan, so that the ping's
     going does not tell rivals whether anything was queued.
     """
     heat = await heats.load(service.db, heat_id)
     if (number := heat.seat_of(by.id)) is None:
         return heat
     seat = heat.seats[number]
-    if seat.called_ahead or not seat.seen_at or (heat.is_brisk and seat.timeouts):
+    if seat.pinged_ahead or not seat.seen_at or (heat.is_brisk and seat.timeouts):
         return await still_here(service, heat_id, by)
     return heat
 

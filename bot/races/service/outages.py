@@ -1,18 +1,24 @@
 """What happens to heats when their boards or channels go away."""
 
+from collections.abc import Awaitable, Callable, Collection
+
 from bot.core import deadlines
 from bot.core.refusal import Person, Refusal
-from bot.core.service import Service
+from bot.core.service import Seam, Service
 from bot.core.times import DAY, HOUR, MINUTE
 from bot.races import store as heats
-from bot.races.model.heat import BOARD, SWEEP, Heat, Phase
+from bot.races.model.heat import BOARD, SWEEP, Board, Heat, Phase
 from bot.races.model.reasons import No
+from bot.races.service import turns
 from bot.races.service.editing import edit_heat
 
 # So that neither a bot which deletes messages nor a bystander can set off a flood of boards.
 MAX_ASKS, ASKS_WINDOW = 3, 10 * MINUTE
 MAX_LOSSES = 3
 KEEP_TRYING = 3 * DAY
+
+# Asked of a live heat whose channel is gone: whether its series will `move` it to another.
+KEEPS_HEAT = Seam[Callable[[Service, Heat], Awaitable[bool]]]()
 
 
 async def ask_for_board(service: Service, heat_id: int, by: Person) -> None:
@@ -46,9 +52,37 @@ async def repost_boards(service: Service, server: int) -> None:
 
 async def channel_deleted(service: Service, heat_id: int) -> None:
     async with edit_heat(service, heat_id) as heat:
-        if heat.live:
+        if heat.live and any([await keeps(service, heat) for keeps in service.plugged(KEEPS_HEAT)]):
+            # With no board up, nobody's time runs out.
+            await heats.save_board(service.db, heat_id, Board(revision=heat.revision))
+        elif heat.live:
             heat.phase = Phase.FORGOTTEN
     await deadlines.clear(service.db, BOARD, heat_id)
+
+
+async def move(service: Service, heat_id: int, channel: int) -> None:
+    """Carry on a heat in another channel, to which its drivers are fetched afresh."""
+    async with edit_heat(service, heat_id) as heat:
+        if heat.live and heat.channel != channel:
+            heat.channel, heat.repost = channel, heat.revision + 1
+            await heats.save_board(service.db, heat_id, Board(revision=heat.revision))
+            await deadlines.clear(service.db, BOARD, heat_id)  # and with it any back-off
+            for seat in heat.seats:
+                seat.turn, seat.seen_at = None, 0
+
+
+async def pings_deleted(service: Service, channel: int, messages: Collection[int]) -> None:
+    """Ping again any driver whose ping is among these, and who has yet to move."""
+
+    def lost(heat: Heat) -> list[int]:
+        gone = (ping for ping in heat.board.pings if ping.message in messages)
+        return [ping.seat for ping in gone if heat.seats[ping.seat].pinged == ping.pinged]
+
+    heat_id = await heats.live_in(service.db, channel)
+    if heat_id and lost(await heats.load(service.db, heat_id)):
+        async with edit_heat(service, heat_id) as heat:
+            for number in lost(heat):
+                turns.ping_again(heat, number)
 
 
 async def give_up_if_hopeless(service: Service, heat_id: int) -> bool:

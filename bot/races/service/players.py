@@ -6,7 +6,7 @@ from bot.core.database import Sql
 from bot.core.service import Seam, Service
 from bot.core.times import DAY
 from bot.races import store as heats
-from bot.races.model.heat import NOBODY, Exit, Heat, Seat
+from bot.races.model.heat import Exit, Heat, Seat
 from bot.races.service import motions
 from bot.races.service.editing import edit_heat
 from bot.servers.service import change_player
@@ -44,7 +44,7 @@ async def export(service: Service, user: int) -> dict[str, object]:
     for read in service.plugged(RACE_FACTS):
         facts = await read(service.db, user)
         races = [race | facts.get(race["race"], {}) for race in races]
-    return {"races": races, "told_of_lobbies": await heats.nudges_to(service.db, user)}
+    return {"races": races, "told_of_lobbies": await heats.notices_to(service.db, user)}
 
 
 async def withdraw(service: Service, user: int, server: int | None) -> None:
@@ -55,7 +55,7 @@ async def withdraw(service: Service, user: int, server: int | None) -> None:
             # Under the heat's lock, or a move in flight would write the old seat back.
             async with edit_heat(service, heat_id) as heat:
                 if (number := heat.seat_of(user)) is not None:
-                    heat.seats[number] = Seat(None, NOBODY, livery=heat.seats[number].livery)
+                    heat.seats[number] = Seat(None, "", livery=heat.seats[number].livery)
 
 
 def waits_on(heat: Heat, user: int) -> bool:

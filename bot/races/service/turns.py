@@ -8,7 +8,7 @@ from bot.game.play import flag
 from bot.game.race import Hand
 from bot.game.referee import judge, to_move
 from bot.game.rules import LIVE_CLOCK, Preset
-from bot.races.model.heat import WATCHING, Call, Heat, Phase, Seat, Turn
+from bot.races.model.heat import WATCHING, Heat, Phase, PingKind, Seat, Turn
 
 TURN_CLOCKS = (LIVE_CLOCK, MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, None)
 DEFAULT_CLOCK = DAY
@@ -72,7 +72,7 @@ def seen(heat: Heat, seat: Seat, now: int) -> None:
 def _is_on_the_way(heat: Heat, seat: Seat) -> bool:
     """Whether a driver who was seated by a series may still be looking for the heat."""
     is_short = heat.turn_clock is not None and heat.turn_clock < HOUR
-    return is_short and not seat.seen_at and heat.the_race.round == 1
+    return is_short and not seat.seen_at and not seat.timeouts
 
 
 def give_time_back(heat: Heat, outages: Outages) -> None:
@@ -97,7 +97,7 @@ def resume(heat: Heat, now: int) -> None:
             heat.turn_clock = DEFAULT_CLOCK
 
 
-def call_ahead(heat: Heat, now: int) -> None:
+def ping_ahead(heat: Heat, now: int) -> None:
     """Ping drivers to plan, before their turn comes: as a race starts, and as a plan runs out.
 
     In turns they would otherwise be fetched one after another, with a long wait for each.
@@ -109,12 +109,12 @@ def call_ahead(heat: Heat, now: int) -> None:
         is_driving = seat.user and race.cars[number].running and seat.away_until <= now
         is_seen_to = seat.turn or seat.is_watching(now) or _has_enough_planned(seat)
         if not heat.awaited or not is_driving or is_seen_to:
-            seat.needs_plan, seat.called_ahead = False, 0
+            seat.needs_plan, seat.pinged_ahead = False, 0
             continue
         # Remembered, since the race may stall only after the driver who is here has moved again.
         seat.needs_plan = seat.needs_plan or number in on_plan
-        if seat.needs_plan and (worth_it or _is_on_the_way(heat, seat)) and not seat.called_ahead:
-            seat.called_ahead = heat.revision + 1
+        if seat.needs_plan and (worth_it or _is_on_the_way(heat, seat)) and not seat.pinged_ahead:
+            seat.pinged_ahead = heat.revision + 1
 
 
 def _has_enough_planned(seat: Seat) -> bool:
@@ -153,9 +153,9 @@ def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
             turn.remind_at = None
             # A late reminder still leaves the whole of the notice.
             turn.deadline = turn.deadline and max(turn.deadline, now + _notice(heat))
-            _call(heat, number, turn, Call.REMINDER)
+            _ping(heat, number, turn, PingKind.REMINDER)
         elif turn.ping_at and turn.ping_at <= now:
-            _call(heat, number, turn, Call.TURN)
+            _ping(heat, number, turn, PingKind.TURN)
 
 
 def next_time(heat: Heat, now: int) -> int:
@@ -163,7 +163,7 @@ def next_time(heat: Heat, now: int) -> int:
     turns = [seat.turn for seat in heat.seats if seat.turn]
     times = [time for turn in turns for time in (turn.ping_at, turn.remind_at, turn.deadline)]
     returns = [seat.away_until for seat in heat.seats if seat.away_until > now]
-    if any(seat.needs_plan and not seat.called_ahead for seat in heat.seats):
+    if any(seat.needs_plan and not seat.pinged_ahead for seat in heat.seats):
         # The race stalls when an awaited driver stops watching, which no press will announce.
         watchers = (seat for seat in heat.seats if seat.turn and seat.is_watching(now))
         times += (seat.seen_at + WATCHING + 1 for seat in watchers)
@@ -187,7 +187,7 @@ def _new_turn(heat: Heat, number: int, now: int) -> Turn:
         turn.ping_at = turn.remind_at = None
         absent = (absent and not seat.timeouts) or seat.timeouts == MAX_TIMEOUTS - 1
     if begins == now and absent:
-        _call(heat, number, turn, Call.TURN)
+        _ping(heat, number, turn, PingKind.TURN)
     return turn
 
 
@@ -195,23 +195,30 @@ def _run_out(heat: Heat, number: int, turn: Turn, deadline: int, now: int, onlin
     # Nobody times out unless they were warned in time and then had a fair while to reach the bot.
     board, leeway = heat.board, _notice(heat) // 2
     shown = board.message is not None and board.revision >= turn.revision
-    warned = shown and not board.owes_ping(number, turn.called)
+    warned = shown and not board.owes_ping(number, turn.pinged)
     told_at = board.told_at.get(number, 0)
     if heat.is_brisk and _is_on_the_way(heat, heat.seats[number]):
         told_at += TIME_TO_ARRIVE  # so a ping that came late takes none of it away
     if deadline <= online or not warned or told_at + leeway > deadline:
-        heat.seats[number].turn = turn = replace(_new_turn(heat, number, now), called=turn.called)
-        _call(heat, number, turn, Call.AFRESH)
+        heat.seats[number].turn = turn = replace(_new_turn(heat, number, now), pinged=turn.pinged)
+        _ping(heat, number, turn, PingKind.AFRESH)
     elif now < (fair := online + min(HOUR, leeway)):
         turn.deadline = fair
     else:
         turn.expired = True
 
 
-def _call(heat: Heat, number: int, turn: Turn, call: Call) -> None:
-    turn.call, turn.ping_at = call, None
-    if not heat.board.owes_ping(number, turn.called):  # one ping that is still owed is enough
-        turn.called = heat.revision + 1
+def ping_again(heat: Heat, number: int) -> None:
+    """Replace a turn's first ping, which someone has deleted. Only once, since they may again."""
+    turn = heat.seats[number].turn
+    if turn and turn.ping_kind is PingKind.TURN:
+        _ping(heat, number, turn, PingKind.AGAIN)
+
+
+def _ping(heat: Heat, number: int, turn: Turn, kind: PingKind) -> None:
+    turn.ping_kind, turn.ping_at = kind, None
+    if not heat.board.owes_ping(number, turn.pinged):  # one ping that is still owed is enough
+        turn.pinged = heat.revision + 1
 
 
 def _handover(heat: Heat) -> int | None:

@@ -2,9 +2,9 @@
 
 from bot.catalogue.service import cooldown, listings
 from bot.core.database import Sql, Transaction
+from bot.core.deadlines import SHOW_GRACE
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
-from bot.races.service.editing import SHOW_GRACE
 from bot.servers.service import check_not_barred
 from bot.trials.model.reasons import No
 from bot.trials.model.trial import CHALLENGE, CHALLENGE_POST, RESULTS, Course, Run, Trial

@@ -8,9 +8,9 @@ from discord.ui import Modal, TextInput
 from bot.catalogue.service import listings
 from bot.chat import forms
 from bot.chat.actions import action
+from bot.chat.context import Chat
 from bot.chat.controls import Button, Option
 from bot.chat.reply import Reply
-from bot.chat.text import plain
 from bot.core.database import Sql
 from bot.core.service import Service
 from bot.grand_prix import store
@@ -27,8 +27,8 @@ from bot.grand_prix.model.scoring import (
 )
 from bot.grand_prix.service import lobby as series_lobby
 from bot.grand_prix.service.calendars import is_world_tour
-from bot.races.chat.billing import Billing, RaceName
 from bot.races.chat.rules_panel import TRACK, Setting, show_change
+from bot.races.chat.series import RaceName, SeriesView
 from bot.races.model.heat import Heat
 
 RACES, POINTS, CALENDAR, FIXTURE = "races", "points", "calendar", "fixture"
@@ -37,8 +37,8 @@ SET, PICKED, TOUR = "0", "1", "tour"
 _CALENDARS = {SET: "Set at the start", PICKED: "The drivers pick in turn", TOUR: "World tour"}
 
 
-async def billing(service: Service, heat: Heat) -> Billing | None:
-    if (series := await store.load(service.db, heat.series) if heat.series else None) is None:
+async def billing(chat: Chat, heat: Heat) -> SeriesView | None:
+    if (series := await store.load(chat.db, heat.series) if heat.series else None) is None:
         return None
     series.calendar[0].track_name = heat.track.name
     lines = [
@@ -52,8 +52,7 @@ async def billing(service: Service, heat: Heat) -> Billing | None:
             f"💡 With {len(heat.seats)} cars, {spell_points(longer)} gives more of them something "
             "to race for: the host can pick it under **Rules**."
         )
-    lines.append(f"### 🏁 First: {plain(heat.track.name)}")
-    return Billing(lines, Button("Standings", browsing.standings_of_race(heat.id)))
+    return SeriesView(lines, Button("Standings", browsing.standings_of_race(heat.id)), series.races)
 
 
 async def race_names(sql: Sql, heat_ids: Sequence[int]) -> dict[int, RaceName]:

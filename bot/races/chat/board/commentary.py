@@ -1,114 +1,94 @@
-"""What just happened in a race. None of it is solver advice."""
+"""What just happened in a race, in as few words as will do. None of it is solver advice."""
 
 from collections.abc import Sequence
 
-from bot.chat.text import count, listed
-from bot.driving.chat.words import crash_cause, speed, squares
 from bot.game.checkpoints import missed_checkpoint
 from bot.game.highlights import Block, LastBend, NarrowEscape, NewLeader, PhotoFinish, highlight
 from bot.game.race import Event, Hand, Outcome
-from bot.game.referee import on_oil, opens_next_round
-from bot.races.chat.billing import car_of
+from bot.game.referee import on_oil
+from bot.races.chat.board.drivers import car_of, cars_of
 from bot.races.model.heat import Heat
 from bot.races.service.editing import TRAIL_ROUNDS
-from tracks.geometry import STILL
+from words import Phrase, Text, say
 
-MAX_NEWS = 6
+MAX_NEWS = 2
+
+# Each has a blank for `who`, and its plural goes by how many they are.
+_FINISHED = say("{who} finished.", "{who} finished.")
+_OUT = say("{who} crashed out.", "{who} crashed out.")
+_CRASHED = say("{who} crashed.", "{who} crashed.")
+_REMOVED = say("{who} was removed.", "{who} were removed.")
+_RETIRED = say("{who} retired.", "{who} retired.")
+_MISSED = say("{who} missed a checkpoint.", "{who} missed a checkpoint.")
+_AUTOPILOT = say("The autopilot drove for {who}.", "The autopilot drove for {who}.")
+_SLID = say("{who} slid on oil.", "{who} slid on oil.")
+_FORCED = say("{who} had only one move.", "{who} had only one move.")
+# The weightiest first.
+_MARKS = {
+    _FINISHED: "🏁 ",
+    _OUT: "💥 ",
+    _CRASHED: "💥 ",
+    _REMOVED: "",
+    _RETIRED: "",
+    _MISSED: "⚠️ ",
+    _AUTOPILOT: "",
+    _SLID: "",
+    _FORCED: "",
+}
 
 
-def news(heat: Heat, events: Sequence[Event]) -> list[str]:
-    """What happened since those awaited last picked. Plain moves give way to the rest."""
-    fresh: list[Event] = []
+def news(heat: Heat, events: Sequence[Event]) -> list[Text]:
+    """What was out of the ordinary since those awaited last picked, or else the round's story."""
+    seats: dict[Phrase, set[int]] = {}
     unseen = set(heat.awaited)
     for event in reversed(events):
         if event.round < heat.the_race.round - TRAIL_ROUNDS:
             break
-        fresh.append(event)
+        if sentence := _sentence_for(heat, event):
+            seats.setdefault(sentence, set()).add(event.seat)
         if event.pick and event.hand is Hand.DRIVER:
             unseen.discard(event.seat)
         if not unseen:
             break
-    notable = [
-        e
-        for e in fresh
-        if e.outcome is not Outcome.MOVED
-        or e.hand is Hand.FORCED
-        or missed_checkpoint(heat.track, e.before, e.after)
+    told: list[Text] = [
+        mark + sentence.fill(who=cars_of(heat, sorted(seats[sentence])), n=len(seats[sentence]))
+        for sentence, mark in _MARKS.items()
+        if sentence in seats
     ]
-    story = headline(heat, events)
-    if cars := [car_of(heat, seat) for seat in autopiloted(fresh[::-1])]:
-        story.append(f"The autopilot drove the last move for {listed(cars)}.")
-    told = notable if notable or story else fresh[:2]
-    lines = dict.fromkeys(happened(heat, event) for event in told)
-    return [*story, *list(lines)[:MAX_NEWS][::-1]]
+    return told[:MAX_NEWS] or headline(heat, events)
 
 
-def autopiloted(events: Sequence[Event]) -> list[int]:
-    """The seats whose latest event is a move that the autopilot made."""
-    latest = {event.seat: event for event in events}
-    return [seat for seat, event in latest.items() if event.pick and event.hand is Hand.AUTOPILOT]
+def _sentence_for(heat: Heat, event: Event) -> Phrase | None:
+    if event.crash:
+        return _CRASHED if event.after.running else _OUT
+    if event.outcome is Outcome.FINISHED:
+        return _FINISHED
+    if event.outcome is Outcome.RETIRED:
+        return _REMOVED if heat.seats[event.seat].exit else _RETIRED
+    if missed_checkpoint(heat.track, event.before, event.after):
+        return _MISSED
+    if event.hand is Hand.FORCED:
+        return _SLID if on_oil(heat.track, event.before) else _FORCED
+    return _AUTOPILOT if event.hand is Hand.AUTOPILOT else None
 
 
-def checkpoint_warning(heat: Heat, seat: int, events: Sequence[Event]) -> list[str]:
-    """A line if a car's last move took it over the line too soon, or none."""
-    last = next((event for event in reversed(events) if event.seat == seat), None)
-    if last and missed_checkpoint(heat.track, last.before, last.after):
-        return [happened(heat, last)]
-    return []
-
-
-def headline(heat: Heat, events: Sequence[Event]) -> list[str]:
+def headline(heat: Heat, events: Sequence[Event]) -> list[Text]:
     """One line on what mattered in the last whole round, or none."""
     match found := highlight(heat.the_race, events):
         case PhotoFinish(_, rival, dead_heat=True):
-            line = "📸 **A dead heat!** Nothing separated {car} and {other}."
+            line = say("**A dead heat** between {car} and {other}!")
         case PhotoFinish(_, rival):
-            line = "📸 **A photo finish!** {car} just beat {other}."
+            line = say("**A photo finish!** {car} just beat {other}.")
         case NewLeader(_, rival):
-            line = "📣 **{car} took the lead** from {other}."
+            line = say("**{car} took the lead** from {other}.")
         case LastBend(_, rival, gap=0):
-            line = "📣 **The last bend**, and {car} and {other} went in level."
-        case LastBend(_, rival, gap):
-            line = f"📣 **The last bend**, and {{car}} went in {squares(gap)} ahead of {{other}}."
+            line = say("**The last bend!** {car} and {other} are level.")
+        case LastBend(_, rival):
+            line = say("**The last bend!** {car} leads {other}.")
         case Block(_, rival):
-            line = "📣 **{car} shut the door** on {other}, who had to brake."
+            line = say("**{car} blocked** {other}, who had to brake.")
         case NarrowEscape(rival):
-            line = "📣 **A narrow escape:** {car} had one safe move, and found it."
+            line = say("**A narrow escape** for {car}!")
         case _:
             return []
-    return [line.format(car=car_of(heat, found.seat), other=car_of(heat, rival))]
-
-
-def two_moves(heat: Heat, seat: int, events: Sequence[Event]) -> str | None:
-    """A word for a driver who ends one round and opens the next, before each of the two moves."""
-    race = heat.the_race
-    if opens_next_round(race, seat):
-        return "you move twice in a row"
-    last = next((event for event in reversed(events) if event.pick), None)
-    rivals = sum(car.running for car in race.cars) > 1
-    if race.order.rotates and rivals and last and last.seat == seat:
-        return "🔁 **your move again**"
-    return None
-
-
-def happened(heat: Heat, event: Event) -> str:
-    who = car_of(heat, event.seat)
-    if event.crash:
-        then = f"is back in round {event.after.round}" if event.after.running else "is out"
-        return f"💥 {who} {crash_cause(heat.the_race, event, heat.liveries)} and {then}."
-    if missed := missed_checkpoint(heat.track, event.before, event.after):
-        return f"⚠️ {who} crossed the line without checkpoint {missed}, so it does not count."
-    match event.outcome, event.hand:
-        case Outcome.FINISHED, _:
-            return f"🏁 {who} finished in {count(event.round, 'move')}."
-        case Outcome.RETIRED, Hand.AUTOPILOT:
-            return f"{who} ran out of time three times running and is retired."
-        case Outcome.RETIRED, _:
-            return f"{who} was removed." if heat.seats[event.seat].exit else f"{who} retired."
-        case _, Hand.FORCED if on_oil(heat.track, event.before):
-            return f"{who} slid on the oil, so the move was played at once."
-        case _, Hand.FORCED:
-            return f"{who} had only one move, so it was played at once."
-    if event.after.velocity == STILL:
-        return f"{who} stood still."
-    return f"{who} moved {speed(event.after.velocity)}."
+    return [line.fill(car=car_of(heat, found.seat), other=car_of(heat, rival))]

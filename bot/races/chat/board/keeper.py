@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,32 +12,32 @@ from cachetools import LRUCache
 from bot.chat import once
 from bot.chat.context import Chat
 from bot.chat.errors import DELIVERY_ERRORS, channel_is_gone
-from bot.chat.post import Post, Worded
+from bot.chat.post import Worded
 from bot.chat.reply import Reply
 from bot.core import deadlines
 from bot.core.database import StorageError
+from bot.core.deadlines import SHOW_GRACE
 from bot.core.locks import Locks
 from bot.core.refusal import Gone
-from bot.core.service import Seam, Service
 from bot.core.workers import RUSH
 from bot.races import store as heats
-from bot.races.chat.board import calls, sweeping
+from bot.races.chat.board import pings, sweeping
+from bot.races.chat.board.lobby import lobby_post
+from bot.races.chat.board.result import closed_post, result_post
+from bot.races.chat.board.running import board_post
 from bot.races.chat.board.seeding import Seeding
 from bot.races.chat.board.views import Views
 from bot.races.chat.permissions import Complaints
-from bot.races.model.heat import BOARD, REPLAY, SWEEP, Board, Heat, Phase, Ping
+from bot.races.model.heat import BOARD, REPLAY, SWEEP, Board, Heat, Phase
 from bot.races.service import outages
-from bot.races.service.editing import SHOW_GRACE
 
 log = logging.getLogger(__name__)
 
-
-# The message for a heat in each phase. They come by a seam, since their buttons call `show`.
-POSTS = Seam[tuple[Phase, Callable[[Service, Heat], Awaitable[Post]]]]()
+_POSTS = {Phase.LOBBY: lobby_post, Phase.RUNNING: board_post, Phase.FINISHED: result_post}
 
 
 async def post_for(chat: Chat, heat: Heat) -> Worded:
-    post = await dict(chat.service.plugged(POSTS))[heat.phase](chat.service, heat)
+    post = await _POSTS.get(heat.phase, closed_post)(chat, heat)
     return await post.in_(await chat.language_in(heat.server))
 
 
@@ -90,6 +90,7 @@ class Boards:
                 await self._failed(heat_id, error)
         if heat and reply:
             await self._chat.part(Complaints).make(reply, heat)
+            await self._chat.part(Views).open_if_live(reply, heat)
 
     async def deleted(self, messages: Collection[int]) -> None:
         """Bring back any live board among messages that are gone."""
@@ -118,7 +119,7 @@ class Boards:
         before = heat.board
         found = await self._look_for_unconfirmed(heat)
         if heat.is_behind or found:  # what was found may be from an earlier try than the last
-            if await calls.drop_departed(self._chat, heat):
+            if await pings.drop_departed(self._chat, heat):
                 heat = replace(await heats.load(self._db, heat.id), board=heat.board)
             with self._chat.part(Views).behind_board(heat):
                 post = await post_for(self._chat, heat)
@@ -128,7 +129,7 @@ class Boards:
             await outages.retry_sweep(self._service, heat.id)
         shown = heat.board
         try:
-            await self._ping(heat, tried=before.pings)
+            await self._ping(heat)
         finally:
             await self._take_down(heat)
             if heat.board != shown:
@@ -209,7 +210,7 @@ class Boards:
     def _showing(self, heat: Heat) -> Board:
         """The record of a board that is up to date. Its pings are noted before they go."""
         board = replace(heat.board, revision=heat.revision)
-        board.pings += calls.new(heat)
+        board.pings += pings.new(heat)
         if heat.race:
             board.round, board.played = heat.race.round, heat.race.played
         for number, seat in enumerate(heat.seats):
@@ -217,31 +218,28 @@ class Boards:
                 board.told_at = board.told_at | {number: self._service.now()}
         return board
 
-    async def _ping(self, heat: Heat, tried: Collection[Ping]) -> None:
+    async def _ping(self, heat: Heat) -> None:
         """Deliver every ping that can be, and only then raise for one that could not."""
         failure = None
-        for ping in calls.undelivered(heat):
-            if ping in tried:
-                await sweeping.owe(self._service, heat)  # the earlier try may be hidden from us
+        for ping in pings.undelivered(heat):
             try:
-                done = await calls.deliver(self._chat, heat, ping)
+                done = await pings.deliver(self._chat, heat, ping)
             except DELIVERY_ERRORS as error:
                 failure = error
             else:
-                pings = tuple(done if other == ping else other for other in heat.board.pings)
+                sent = tuple(done if other == ping else other for other in heat.board.pings)
                 told_at = heat.board.told_at | {ping.seat: self._service.now()}
-                heat.board = replace(heat.board, pings=pings, told_at=told_at)
+                heat.board = replace(heat.board, pings=sent, told_at=told_at)
         if failure:
             raise failure
 
     async def _take_down(self, heat: Heat) -> None:
         """Delete the board before and the pings that are spent. A sweep gets what this cannot."""
-        spent = [ping for ping in heat.board.pings if calls.is_spent(heat, ping)]
+        spent = [ping for ping in heat.board.pings if pings.is_spent(heat, ping)]
         missed = not all(ping.delivered for ping in spent)  # it may have arrived all the same
         for message in filter(None, (heat.board.stale, *(ping.message for ping in spent))):
             try:
-                with suppress(discord.NotFound):
-                    await self._chat.message(heat.channel, message).delete()
+                await self._chat.delete(heat.channel, message)
             except DELIVERY_ERRORS as error:
                 log.warning("race %d: an old message was not removed: %s", heat.id, error)
                 missed = True
@@ -257,10 +255,10 @@ class Boards:
         has_failed = await deadlines.tries(self._db, BOARD, heat.id) > 0
         # If a power cut undoes this, the board deadline and the note of a send redo it. But a
         # ping whose note was lost would be sent again, and its first message never deleted.
-        async with self._db.transaction(synced=bool(calls.undelivered(heat))) as transaction:
+        async with self._db.transaction(synced=bool(pings.undelivered(heat))) as transaction:
             if changed:
                 await heats.save_board(transaction, heat.id, board)
-            if any(not ping.delivered or calls.is_spent(heat, ping) for ping in board.pings):
+            if any(not ping.delivered or pings.is_spent(heat, ping) for ping in board.pings):
                 return  # the deadline keeps its back-off, so a refused ping is not tried in a loop
             timer, now = self._service.timer, self._service.now()
             await heats.clear_board(transaction, heat.id, board.revision)

@@ -9,19 +9,19 @@ from bot.chat.access import exists, is_blind
 from bot.chat.context import Chat
 from bot.core import deadlines
 from bot.core.service import Service
-from bot.races.chat.billing import billing_of
-from bot.races.chat.board import calls
+from bot.races.chat.board import pings
+from bot.races.chat.keys import Key
+from bot.races.chat.series import view_of
 from bot.races.model.heat import SWEEP, Heat, News, Phase
 
-ANSWER_NUDGE = "nudge"  # the key of the button on news of a lobby
-_OF_ANY_LIVE_HEAT = ("join", "car", calls.DRIVE)
+_OF_ANY_LIVE_HEAT = (Key.JOIN, Key.MY_CAR, Key.DRIVE)
 
 
-async def marks(service: Service, heat: Heat) -> set[str]:
+async def marks(chat: Chat, heat: Heat) -> set[str]:
     """Every lobby, board and result has one of these buttons, and no other message does."""
-    own = {f"{key}:{heat.id}" for key in ("join", "car", "analyse", "rematch")}
-    if billing := await billing_of(service, heat):
-        own.add(billing.button.custom_id or "")
+    own = {key(heat.id) for key in (Key.JOIN, Key.MY_CAR, Key.ANALYSE, Key.REMATCH)}
+    if series := await view_of(chat, heat):
+        own.add(series.button.custom_id)
     return own
 
 
@@ -32,12 +32,12 @@ async def owe(service: Service, heat: Heat) -> None:
 async def sweep(chat: Chat, heat: Heat) -> bool:
     """Delete stray boards and pings, and dead invitations. False if they cannot be told yet."""
     board = heat.board
-    unsure = board.sending or heat.is_behind or calls.undelivered(heat)
+    unsure = board.sending or heat.is_behind or pings.undelivered(heat)
     if unsure or is_blind(chat, heat.server, heat.channel):
         return False
-    own = {*await marks(chat.service, heat), f"{calls.DRIVE}:{heat.id}"}
+    own = {*await marks(chat, heat), Key.DRIVE(heat.id)}
     if heat.phase is not Phase.LOBBY:
-        own |= {f"{ANSWER_NUDGE}:{heat.id}:{news}" for news in (News.INVITED, News.JOINED)}
+        own |= {Key.NOTICE(heat.id, news) for news in (News.INVITED, News.JOINED)}
     on_record = {board.message, *(ping.message for ping in board.pings)}
     latest = await _latest(chat, heat.channel)
     if not latest and board.message:
@@ -55,7 +55,7 @@ async def sweep(chat: Chat, heat: Heat) -> bool:
 
 async def arrived(chat: Chat, heat: Heat, after: int) -> int | None:
     """The board from a send that was never confirmed, if it did arrive."""
-    own, latest = await marks(chat.service, heat), await _latest(chat, heat.channel)
+    own, latest = await marks(chat, heat), await _latest(chat, heat.channel)
     return next((message for message, its in latest if message > after and its & own), None)
 
 

@@ -13,15 +13,14 @@ from cachetools import TTLCache
 
 from bot.chat.context import Chat
 from bot.chat.errors import DELIVERY_ERRORS, is_final
-from bot.chat.post import Post, Worded
+from bot.chat.post import Worded
 from bot.chat.reply import Reply
 from bot.core.database import StorageError
 from bot.core.refusal import Refusal
-from bot.core.service import Service
 from bot.core.times import MINUTE
 from bot.races import store as heats
-from bot.races.model.heat import Heat
-from words import Language
+from bot.races.chat.board.car import car_post
+from bot.races.model.heat import Heat, Phase
 
 TOKEN_LIFE = 14 * MINUTE  # a minute short of Discord's
 MAX_VIEWS = 1024
@@ -31,10 +30,9 @@ Driver = tuple[int, int]  # a heat and a user
 
 @dataclass
 class _View:
-    draw: Callable[[Service, Heat, int], Awaitable[Post]]
-    edit: Callable[[Worded], Awaitable[object]]
-    language: Language
-    shows: object
+    reply: Reply
+    edit: Callable[[Worded], Awaitable[object]] | None  # None until it has been shown
+    shows: object = None
 
 
 class Views:
@@ -49,21 +47,33 @@ class Views:
         self._boards, self._no_boards = 0, asyncio.Event()
         self._no_boards.set()
 
-    def opened(
-        self, reply: Reply, heat: Heat, draw: Callable[[Service, Heat, int], Awaitable[Post]]
-    ) -> None:
+    def opened(self, reply: Reply, heat: Heat) -> None:
         """Follow the view that `reply` has just shown, in place of any other of its driver's."""
         driver = heat.id, reply.person.id
-        self._open[driver] = _View(
-            draw, reply.editor(), reply.language, _moment(heat, reply.person.id)
-        )
-        self._start(driver)  # the race may have moved while it was drawn
+        if heat.live:
+            self._open[driver] = _View(reply, reply.editor(), _moment(heat))
+            self._start(driver)  # the race may have moved while it was drawn
+        else:
+            self.close(*driver)
+
+    async def open_if_live(self, reply: Reply, heat: Heat) -> None:
+        """Keep a driver's token, to open My car by itself when a Live race is under way."""
+        user = reply.person.id
+        could_open = heat.phase is Phase.LOBBY or _opens(heat, user)
+        is_here = heat.seat_of(user) is not None and reply.channel == heat.channel
+        if could_open and is_here and not self.is_open(heat.id, user):
+            await reply.acknowledge()
+            driver = heat.id, user
+            if driver not in self._under_way or driver not in self._open:  # or it is just opening
+                self._open[driver] = _View(reply, None)
+            self._start(driver)
 
     def close(self, heat_id: int, user: int) -> None:
         self._open.pop((heat_id, user), None)
 
     def is_open(self, heat_id: int, user: int) -> bool:
-        return (heat_id, user) in self._open
+        view = self._open.get((heat_id, user))
+        return view is not None and view.edit is not None
 
     @contextmanager
     def behind_board(self, heat: Heat) -> Iterator[None]:
@@ -77,7 +87,7 @@ class Views:
             if not self._boards:
                 self._no_boards.set()
             for seat in heat.seats:
-                if seat.user and self.is_open(heat.id, seat.user):
+                if seat.user and (heat.id, seat.user) in self._open:
                     self._start((heat.id, seat.user))
 
     def _start(self, driver: Driver) -> None:
@@ -102,27 +112,37 @@ class Views:
             async with self._drawing:  # so that a board waits for one view at most
                 await self._no_boards.wait()
                 heat = await heats.load(self._chat.db, heat_id)
-                if view.shows == _moment(heat, user):
+                if view.shows == _moment(heat) or not (view.edit or _opens(heat, user)):
                     return
-                post = await view.draw(self._chat.service, heat, user)
-                worded = await post.in_(view.language)
+                post = await car_post(self._chat.service, heat, user)
+                worded = await post.in_(view.reply.language)
             if self._open.get(driver) is not view:
                 return
-            await view.edit(worded)
+            if view.edit:
+                await view.edit(worded)
+            else:
+                await view.reply.say(worded)
+                view.edit = view.reply.editor()
         except (StorageError, Refusal, *DELIVERY_ERRORS) as error:
             if is_final(error) and self._open.get(driver) is view:
                 self.close(*driver)  # Discord restricts a bot that keeps using a dead token
             return  # or else the next move tries again, and the view has a Refresh button
-        view.shows = _moment(heat, user)
+        view.shows = _moment(heat)
         if (newest := self._open.get(driver)) is not view:
             if newest:  # a press was answered meanwhile, and this edit may have landed on top
                 newest.shows = None
                 self._again.add(driver)
-        elif not post.rows:
+        elif not heat.live:
             self.close(*driver)
 
 
-def _moment(heat: Heat, user: int) -> object:
+def _opens(heat: Heat, user: int) -> bool:
+    is_running = heat.phase is Phase.RUNNING and any(seat.user == user for seat in heat.runners)
+    return is_running and heat.is_brisk
+
+
+def _moment(heat: Heat) -> object:
     """What a view shows that can change without a press on it."""
-    turn = next((seat.turn for seat in heat.seats if seat.user == user), None)
-    return heat.phase, heat.the_race.played, heat.paused_until, turn and (turn.round, turn.deadline)
+    turns = [seat.turn and (seat.turn.round, seat.turn.deadline) for seat in heat.seats]
+    played = heat.race and heat.race.played
+    return heat.phase, played, heat.paused_until, heat.ends_at, turns
