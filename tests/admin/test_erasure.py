@@ -11,7 +11,6 @@ import pytest
 from bot.admin.store import erasure_file
 from bot.cli import backups
 from bot.host import runner
-from bot.races.model.heat import NOBODY
 from tests.support.paddock import confirm, dash_in, query, seated, store, tables, tables_holding
 from tests.support.world import DAY, HOUR, MINUTE, answer, said
 
@@ -70,7 +69,7 @@ async def test_rows_that_moved_between_pages_leave_no_copy_and_the_rest_is_uncha
     assert files_naming(world, *people) == set()
     assert [query(world, f"SELECT * FROM {table}") for table in untouched] == before
     assert set(query(world, "SELECT name, sql FROM sqlite_schema")) == schema
-    assert query(world, "SELECT name, count(*) FROM seats GROUP BY name") == [(NOBODY, 240)]
+    assert query(world, "SELECT name, count(*) FROM seats GROUP BY name") == [("", 240)]
     assert query(world, "PRAGMA integrity_check") == [("ok",)]
     assert query(world, "SELECT * FROM deadlines") == []
 
@@ -128,7 +127,7 @@ async def test_an_erasure_reaches_what_backups_and_restores_left_beside_the_file
     await world.wait(HOUR)
     assert files_naming(world, zed) == set()
     with closing(sqlite3.connect(tmp_path / "races.db.replaced-1")) as kept:
-        assert kept.execute("SELECT name FROM seats").fetchall() == [(NOBODY,), ("Ann",)]
+        assert kept.execute("SELECT name FROM seats").fetchall() == [("",), ("Ann",)]
     assert b"Zebedee" in backup.read_bytes()  # the host's own copy is not ours to touch
 
 

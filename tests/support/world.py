@@ -174,7 +174,11 @@ class World:
     # Whole steps.
 
     async def start_race(self, *drivers, channel=None, computers=0, rules=(), **given):
-        given = {key: value for key, value in ({"track": "oval"} | given).items() if value}
+        given = {
+            key: value
+            for key, value in ({"track": "oval", "preset": "Standard"} | given).items()
+            if value
+        }
         await self.slash(drivers[0], "race new", channel, **given)
         for _ in range(computers):
             await self.press(drivers[0], "Add computer", self.board(channel))

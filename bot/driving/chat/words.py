@@ -45,8 +45,10 @@ def crash_line(race: Race, event: Event) -> Text:
     return say("Other cars left you no way out.")
 
 
-def alt_text(race: Race, names: Sequence[Text], seats: Sequence[int]) -> Text:
-    """Enough to pick a move by, for each of `seats`."""
+def alt_text(
+    race: Race, names: Sequence[Text], seats: Sequence[int], ruled: Sequence[Ruling] | None = None
+) -> Text:
+    """Enough to pick a move by, for each of `seats`. One seat's pad may be `ruled` its own way."""
     opening = say("Round {round}.", round=race.round)
     if len(seats) != 1:  # there is only room for what to avoid
         return joined(" ", (opening, *(_in_brief(race, names, seat) for seat in seats)))
@@ -59,8 +61,8 @@ def alt_text(race: Race, names: Sequence[Text], seats: Sequence[int]) -> Text:
         speed=_spoken(car.velocity),
     )
     warning = say("Even braking now hits a wall.") if braking(race, car).crashes else None
-    ruled = zip(WORDS, rulings(race, seat), strict=False)
-    options = (word + ": " + _prospect(race, seat, ruling) for word, ruling in ruled)
+    picks = zip(WORDS, ruled or rulings(race, seat), strict=False)
+    options = (word + ": " + _prospect(race, seat, ruling) for word, ruling in picks)
     return joined(" ", (opening, where, warning, joined("; ", options) + "."))
 
 

@@ -16,6 +16,7 @@ from bot.chat.text import fitted, link, plain
 from bot.core.people.names import FORMER_DRIVER
 from bot.core.refusal import Refusal
 from bot.core.service import Seam, Service
+from bot.driving.service import check_may_see_lines
 from bot.game.record import write_record
 from bot.races import store as heats
 from bot.races.chat import motions
@@ -191,6 +192,7 @@ def _listing(heat: Heat, user: int) -> Text:
 @app_commands.autocomplete(race=past_races)
 async def replay(reply: Reply, race: str | None = None) -> None:
     heat = await finished_race(reply, race)
+    await check_may_see_lines(reply.service, reply.server, reply.person.id, heat.track)
     reply.service.workers.slow.admit()
     await reply.say(await replay_post(reply.service, heat))
 
@@ -203,6 +205,7 @@ async def replay(reply: Reply, race: str | None = None) -> None:
 @app_commands.autocomplete(race=past_races)
 async def export(reply: Reply, race: str | None = None) -> None:
     heat = await finished_race(reply, race)
+    await check_may_see_lines(reply.service, reply.server, reply.person.id, heat.track)
     events = await heats.events(reply.db, heat)
     names = [worded(name or FORMER_DRIVER, reply.language) for name in heat.names]
     record = await asyncio.to_thread(write_record, heat.the_race, names, events)

@@ -14,7 +14,7 @@ from bot.core import deadlines
 from bot.core.service import Service
 from bot.drivers.computer import Level
 from bot.driving.chat.coach import analysis_post
-from bot.driving.service import check_may_advise
+from bot.driving.service import check_may_see_lines, may_see_lines
 from bot.races import store as heats
 from bot.races.chat import notices
 from bot.races.chat.board import keeper
@@ -35,7 +35,7 @@ async def analyse(reply: Reply, heat_id: int) -> None:
     heat = await heats.load(reply.db, heat_id)
     if (seat := heat.seat_of(reply.person.id)) is None:
         raise Objection(say("**Analyse** is for this race's drivers. Join the next one!"))
-    await check_may_advise(reply.service, reply.person.id, heat.track)
+    await check_may_see_lines(reply.service, reply.server, reply.person.id, heat.track)
     events, names = await heats.events(reply.db, heat), await in_pictures(reply.db, heat)
     solution = await reply.service.solutions.get(heat.track, heat.rules)
     await reply.say(
@@ -89,7 +89,9 @@ async def replay_post(service: Service, heat: Heat) -> Post:
 
 async def post_replay(chat: Chat, heat_id: int) -> None:
     heat = await heats.load(chat.db, heat_id)
-    if (series := await view_of(chat, heat)) and not series.replay:
+    series = await view_of(chat, heat)
+    is_wanted = series is None or series.replay
+    if not (is_wanted and await may_see_lines(chat.service, heat.server, None, heat.track)):
         await deadlines.clear(chat.db, REPLAY, heat_id)
         return
     post = await replay_post(chat.service, heat)

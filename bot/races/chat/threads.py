@@ -1,6 +1,7 @@
 """Whether the bot can open threads in a channel, and opening one exactly once."""
 
 from contextlib import suppress
+from typing import Final
 
 import discord
 
@@ -16,7 +17,7 @@ from words import Text, brief, label, listed, say
 ALREADY_HAS_THREAD = 160004
 TOO_MANY_THREADS = 160006, 160007
 BLOCKED_BY_AUTOMOD = 200001
-IDLE_MINUTES = 10080  # the longest that Discord leaves a quiet thread open
+IDLE_MINUTES: Final = 10080  # the longest that Discord leaves a quiet thread open
 
 RACE_IN_A_THREAD = label("Race in a thread")
 _PLAIN_NAME = brief("Race")

@@ -10,7 +10,7 @@ from bot.chat.text import count, name, when
 from bot.core.database import Sql
 from bot.core.service import Service
 from bot.driving.chat import words as driving
-from bot.driving.chat.view import FIRST_HINT, advice, view_post
+from bot.driving.chat.view import advice, view_post
 from bot.driving.service import may_see_lines
 from bot.game.rules import MAX_CARS
 from bot.trials.chat import lessons, words
@@ -71,7 +71,7 @@ async def _ghosts(sql: Sql, run: Run) -> list[_Ghost]:
 
 
 def _where(run: Run) -> str:
-    return f"**Move {run.race.round}**, {driving.speed(run.car.velocity)}"
+    return f"**Move {run.race.round}**, {driving.speed(run.car.velocity)!s}"
 
 
 def _under_way(run: Run, ghosts: Sequence[_Ghost]) -> list[str]:
@@ -104,7 +104,7 @@ def _lesson(run: Run) -> list[str]:
     title, *teaching = lessons.teaching(run)
     if run.race.over:
         return [title, *teaching]
-    warnings = [line for line in advice(run.race, 0) if FIRST_HINT not in line]
+    warnings = [str(line) for line in advice(run.race, 0, first_hint=False)]
     return [title, *words.news(run), *teaching, _where(run), *warnings]
 
 
@@ -130,7 +130,7 @@ def _alt_text(run: Run) -> str:
     if run.race.over:
         ending = "finished" if is_passed(run) else "ended"
         return f"Your line, which {ending} after {count(run.car.round, 'move')}."
-    text = driving.alt_text(run.race, [run.name], [0])
+    text = str(driving.alt_text(run.race, [run.name], [0]))
     if goal := place_to_stop(run.trial):
         return f"Stop between {min(goal)} and {max(goal)}. {text}"
     return text

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.chat.text import count, dotted, name, names_of, plain, when
-from bot.driving.chat.words import against_par, crash_cause
+from bot.driving.chat.words import against_par, crash_line
 from bot.game.checkpoints import missed_checkpoint
 from bot.game.medals import Medal, targets
 from bot.game.race import Hand
@@ -45,7 +45,7 @@ def emoji_of(medal: Medal | None) -> str:
 
 
 def moves(rounds: int, par: int) -> str:
-    return f"{count(rounds, 'move')} ({against_par(rounds, par)})"
+    return f"{count(rounds, 'move')} ({against_par(rounds, par)!s})"
 
 
 def medal_targets(par: int) -> str:
@@ -78,9 +78,7 @@ def news(run: Run) -> list[str]:
     for event in latest:
         if event.crash:
             lost = count(race.rules.penalty + 1, "move")
-            lines.append(
-                f"💥 Your car {crash_cause(race, event)}. That cost {lost} and your speed."
-            )
+            lines.append(f"💥 {crash_line(race, event)!s} That cost {lost} and your speed.")
             if event.after.position != event.before.position:
                 lines.append("There was no way on from there, so it was towed back.")
         elif missed := missed_checkpoint(race.track, event.before, event.after):

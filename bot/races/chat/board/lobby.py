@@ -26,7 +26,7 @@ _LEVELS = {
     # Translators: this and the next two are how well a computer drives
     Level.ROOKIE: brief("rookie"),
     Level.CLUB: brief("club"),
-    Level.ACE: brief("ace"),
+    Level.CHAMPION: brief("champion"),
 }
 
 

@@ -10,6 +10,7 @@ from bot.chat.controls import BLUE, Button, Control
 from bot.chat.post import Post, Upload
 from bot.chat.text import link, mentions, plain
 from bot.driving.chat import words
+from bot.driving.service import may_see_lines
 from bot.game.race import Event, Status
 from bot.game.result import places, running_order, to_go, winners
 from bot.races import store as heats
@@ -18,6 +19,7 @@ from bot.races.chat.keys import Key
 from bot.races.chat.series import RESULT_LINES, name_of, view_of
 from bot.races.model.heat import Exit, Heat, Phase
 from bot.races.service import way_home
+from bot.races.service.editing import recent_events
 from bot.servers.chat.telling import tell
 from words import Text, dotted, joined, label, lines, listed, say
 
@@ -48,6 +50,8 @@ async def result_post(chat: Chat, heat: Heat) -> Post:
     )
     rows = (f"#{placed[seat]} " + drawn[seat] + ", " + fate for seat, fate in fates.items())
     alt_text = say("The whole race.") + " " + joined("; ", rows)
+    if not await may_see_lines(service, heat.server, None, heat.track):
+        events = await recent_events(chat.db, heat)  # no more than the board was showing
     scene = await asyncio.to_thread(
         scenes.board_scene,
         race,
