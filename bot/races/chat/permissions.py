@@ -5,6 +5,7 @@ from contextlib import suppress
 import discord
 from cachetools import TTLCache
 
+from bot.chat.access import PERMISSION_NAMES
 from bot.chat.context import Chat
 from bot.chat.errors import DELIVERY_ERRORS
 from bot.chat.reply import Objection, Reply
@@ -73,7 +74,7 @@ def _missing(reply: Reply, controls: Controls) -> Text | None:
     granted = reply.interaction.app_permissions
     missing = lacking(granted, reply.interaction.channel)
     if controls is not Controls.BUTTONS and not granted.add_reactions:
-        missing.append("Add Reactions")
+        missing.append(PERMISSION_NAMES["add_reactions"])
     return listed("**" + permission + "**" for permission in missing) if missing else None
 
 

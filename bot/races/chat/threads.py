@@ -6,6 +6,7 @@ from typing import Final
 import discord
 
 from bot.chat import once
+from bot.chat.access import PERMISSION_NAMES
 from bot.chat.context import Chat
 from bot.chat.controls import Short, short
 from bot.chat.errors import UNKNOWN_MESSAGE
@@ -107,7 +108,7 @@ def _explained(error: discord.HTTPException, known: Text | None) -> Exception:
     if error.status == 429:
         return _too_fast()
     if isinstance(error, discord.Forbidden):
-        return NoThread(known or _needs("Create Public Threads"))
+        return NoThread(known or _needs(PERMISSION_NAMES["create_public_threads"]))
     return error
 
 

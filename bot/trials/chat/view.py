@@ -89,7 +89,7 @@ def _under_way(run: Run, ghosts: Sequence[_Ghost]) -> list[str]:
             )
     par, targets = trial.course.par, words.medal_targets(trial.course.par)
     if run.events:
-        return [*words.news(run), _where(run), f"-# {targets}", *advice(run.race, 0)]
+        return [*words.news(run), _where(run), f"-# {targets}", *map(str, advice(run.race, 0))]
     if run.race.track.checkpoints:
         lines.append("Cross the numbered **checkpoints** in order. The next one is yellow.")
     if run.race.track.has_oil:
@@ -97,7 +97,7 @@ def _under_way(run: Run, ghosts: Sequence[_Ghost]) -> list[str]:
     if run.race.track.has_hill:
         lines.append("A **hill** slows you going up, and lets you roll further going down.")
     lines += [f"A perfect run, or par, is {count(par, 'move')}. Medals:", targets, _where(run)]
-    return [*lines, *advice(run.race, 0)]
+    return [*lines, *map(str, advice(run.race, 0))]
 
 
 def _lesson(run: Run) -> list[str]:
