@@ -50,7 +50,10 @@ def every_event(moments):
 
 def test_the_random_races_cover_the_game():
     events = [event for seed in SEEDS for event in every_event(random_race(seed))]
-    assert {event.outcome for event in events} == set(Outcome) - {Outcome.CALLED_OFF}
+    assert {event.outcome for event in events} == set(Outcome) - {
+        Outcome.CALLED_OFF,
+        Outcome.FLAGGED,
+    }
     assert any(event.pick and event.pick.roll for event in events)
 
 

@@ -3,10 +3,12 @@ import sqlite3
 from contextlib import closing
 
 from bot.driving.chat.pad import ARROWS, EMOJI
+from bot.driving.chat.view import advice
 from bot.game.record import read_record, referee_record
 from bot.game.referee import is_stuck, on_oil, roll_step, rulings
 from bot.game.result import places
 from bot.races import store as heats
+from tests.support.paddock import confirm
 from tests.support.world import DOWN, KEEP, LEFT, RIGHT, UP, answer, control, controls
 
 RED = 4
@@ -39,7 +41,7 @@ async def test_a_whole_race_with_a_restart_in_the_middle(world):
 
     result, replay = world.posts()
     assert result.reactions == [] and "🥇" in result.content and "(par" in result.content
-    assert [c["label"] for c in controls(result)] == ["Rematch", "Analyse"]
+    assert [c["label"] for c in controls(result)] == ["Rematch", "Analyse", "Drive home"]
     assert (await replay.attachments[0].read()).startswith(b"GIF89a")
     assert world.pings(world.ann) == world.pings(world.bob) == 0
 
@@ -82,7 +84,7 @@ async def test_bystanders_and_drivers_out_of_turn_change_nothing(world):
 
 
 async def test_a_refused_pick_is_disabled_and_a_crash_asks_first(world):
-    await start_low(world)
+    await start_low(world, preset="Standard")
     await drive_up_to_the_wall(world, world.ann)
     assert control(world.board(), DOWN)["disabled"]  # it would stop dead
     assert "keep: crash" in world.board().attachments[0].description
@@ -106,7 +108,8 @@ async def test_a_casual_crash_costs_turns_and_the_board_says_so(world):
     await drive_up_to_the_wall(world, world.ann)
     crashed_in = (await world.heat()).the_race.round
     await world.press(world.ann, "Crash anyway", answer(await world.press(world.ann, KEEP)))
-    assert f"hit the wall and is back in round {crashed_in + 3}" in world.board().content
+    assert "Ann crashed." in world.board().content
+    assert f"Round {crashed_in + 3}" in world.board().content
 
 
 async def test_two_channels_race_at_once(world):
@@ -134,7 +137,7 @@ async def test_a_race_with_no_humans_left_plays_out_and_can_be_run_again(world):
     await world.press(world.ann, "Retire my car", question)
     result = world.result()
     assert "wins!" in result.content or "share the win" in result.content
-    assert "Ann: retired in round 1" in result.content
+    assert "Ann · retired in round 1" in result.content
 
     await world.press(world.bob, "Rematch", result)
     await world.press(world.ann, "Rematch", result)
@@ -164,7 +167,7 @@ async def test_a_slide_on_oil_is_played_at_once(world):
             and not is_stuck(race.alone(ruling.after), 0)
         ]
         await (world.press(world.ann, oily[0]) if oily else world.drive(world.ann, moves=1))
-    assert "slid on the oil, so the move was played at once" in world.board().content
+    assert "slid on oil" in world.board().content
 
 
 async def test_a_roll_can_be_reached_by_button_and_by_reaction(world):
@@ -186,8 +189,15 @@ async def test_a_roll_can_be_reached_by_button_and_by_reaction(world):
 
 async def test_names_stay_plain_text_and_ping_nobody(world):
     names = ("@everyone", "**x**", "[a](https://b.example)", "<@1> # \u202eevil")
-    await world.start_race(*map(world.member, names))
+    host, *others = map(world.member, names)
+    await world.slash(host, "race new")
+    for other in others:
+        await world.press(other, "Join")
     text = world.board().content
+    await world.press(host, "Start")
+    for driver in others:
+        await confirm(world, driver, "race leave", "Retire my car")
+    text += world.result().content
     assert "@everyone" not in text and "\u202e" not in text and "<@1>" not in text
     assert r"\*\*x\*\*" in text and r"\[a\](https\:\/\/b.example)" in text
     sent = [r.json.get("data", r.json) for r in world.env.http_requests if isinstance(r.json, dict)]
@@ -209,13 +219,14 @@ async def test_a_move_that_cannot_be_stored_is_reported_as_not_made(world):
 async def test_a_driver_is_warned_and_then_told_why_they_crashed(world):
     await world.start_race(world.ann)
     await world.press(world.ann, LEFT)
-    assert "Wrong way" in world.board().content and "stopping dead" in world.board().content
+    assert "Wrong way" in world.board().content
+    assert "may not stop" in str(advice((await world.heat()).the_race, 0, first_hint=False)[1])
     while await world.heat():
         board = world.board()
         arrow = next(a for a in (LEFT, KEEP, *ARROWS) if control(world.board(), a)["style"] == 1)
         await world.press(world.ann, arrow)
-    warnings = [line for line in board.content.splitlines() if "no way to miss the wall" in line]
+    warnings = [line for line in board.content.splitlines() if "cannot miss the wall" in line]
     assert [arrow in line for line in warnings] == [True]
-    assert "was too fast to miss the wall" in world.result().content
+    assert "too fast to miss the wall" in world.result().content
     coach = answer(await world.press(world.ann, "Analyse", world.result()))
     assert "made a crash certain" in coach.content

@@ -22,7 +22,7 @@ async def test_a_driver_gets_one_ping_one_reminder_and_then_the_autopilot(world)
     await world.wait(17 * HOUR)
     assert world.pings(first) == 1
     await world.wait(6 * HOUR)
-    assert world.pings(first) == 2 and "reminder" in world.board().content
+    assert world.pings(first) == 2
     assert ["still your move" in call.content for call in world.calls()] == [True]
     await world.wait(HOUR)
     assert "The autopilot drove" in world.board().content
@@ -37,7 +37,7 @@ async def test_three_timeouts_running_retire_the_car_and_a_move_resets_the_count
     await world.drive(world.ann, moves=1)
     await world.wait(2 * HOUR + 10 * MINUTE)
     assert (await world.car(world.ann)).moves == 5
-    assert "miss this one and you are retired" in world.board().content
+    assert "move now, or you are retired" in world.board().content
     await world.wait(HOUR)
     assert "retired in round 6" in world.result().content
 
@@ -46,7 +46,7 @@ async def test_nobody_times_out_because_the_bot_was_down(world):
     first, _ = await two_drivers(world)
     await world.restart(down_for=3 * DAY)
     assert (await world.car(first)).moves == 0 and world.pings(first) == 1
-    assert f"<t:{world.bot.service.now() + DAY}:R> · clock restarted" in world.board().content
+    assert f"<t:{world.bot.service.now() + DAY}:R>" in world.board().content
 
     await world.wait(20 * HOUR)
     await world.restart(down_for=4 * HOUR - 5 * MINUTE)  # back just before the deadline
@@ -72,12 +72,10 @@ async def test_a_pause_takes_a_majority_stops_the_clock_and_expires(world):
     ballot = answer(await world.slash(first, "race pause", days=5))
     assert "needs 1 more driver" in ballot.content and not ballot.ephemeral
     await world.press(first, "Agree", ballot)
-    assert (
-        "drivers, or a moderator" in answer(await world.press(world.cat, "Agree", ballot)).content
-    )
+    assert "or a moderator" in answer(await world.press(world.cat, "Agree", ballot)).content
     assert "Paused" not in world.board().content
     await world.press(second, "Agree", ballot)
-    assert "paused the race for up to 5 days" in ballot.content
+    assert "paused the race for 5 days" in ballot.content
     await first.react(world.board(), RIGHT)
     await world.wait(5 * DAY - HOUR)
     assert "Paused" in world.board().content and (await world.car(first)).moves == 0
@@ -162,9 +160,7 @@ async def test_a_three_week_race_with_restarts_a_vanished_driver_and_a_holiday(w
 
     assert 18 <= day <= 24
     result = world.result().content
-    assert "Dan: retired in round 3" in result and re.search(
-        r"Cat: \d+ squares from the flag", result
-    )
+    assert "Dan · retired in round 3" in result and re.search(r"Cat · \d+ squares to go", result)
     assert world.pings(dan) == 3 * 2
     # A day passes between looks, so a turn brings its ping and its reminder, and never more.
     for driver, made in turns.items():
@@ -186,5 +182,5 @@ async def test_a_pause_lasts_as_long_as_all_its_backers_want(world):
     await world.start_race(world.ann, world.bob)
     await world.slash(world.ann, "race pause", days=2)
     told = answer(await world.slash(world.bob, "race pause", days=9))
-    assert "up to 2 days" in told.content
+    assert "for 2 days" in told.content
     assert (await world.heat()).paused_until == world.bot.service.now() + 2 * DAY

@@ -12,21 +12,31 @@ async def test_a_lobby_needs_no_options_and_costs_one_request(world):
         assert len(world.env.http_requests) == before + 1
     labels = [c["label"] for c in controls(lobby) if "label" in c]
     assert labels[:6] == ["Join", "Leave", "Start", "Add computer", "Rules", "Start point"]
-    for words in ("Ann (host)", "par 18", "A crash puts you out", "**Casual**", "by post"):
+    for words in ("Ann (host)", "Crashes only cost time", "**Casual**", "about 4 days"):
         assert words in lobby.content
     assert (await lobby.attachments[0].read()).startswith(b"\x89PNG")
 
 
-async def test_casual_is_suggested_only_to_newcomers(world):
+async def test_a_newcomers_own_lobby_forgives_crashes_unless_someone_chose_otherwise(world):
+    async def crash_rule(host, **given):
+        await world.slash(host, "race new", **given)
+        rule = (await world.heat()).rules.crash
+        await world.press(host, "Leave")
+        return rule
+
+    assert await crash_rule(world.ann) == "respawn"
+    assert await crash_rule(world.ann, preset="Standard") == "eliminate"
     await world.start_race(world.ann)
     await world.press(world.ann, "Yes", answer(await world.slash(world.ann, "race end")))
+    assert await crash_rule(world.ann) == "eliminate"
+    await world.slash(world.member("Own", manage_guild=True), "settings server", preset="Standard")
+    assert await crash_rule(world.bob) == "eliminate"
+
+
+async def test_a_preset_alone_changes_the_hosts_own_lobby(world):
     await world.slash(world.ann, "race new")
-    assert "never raced" not in world.board().content
-    await world.press(world.bob, "Join")
-    assert "never raced" in world.board().content
-    await world.choose(world.ann, "Custom rules", "Casual")
-    assert "never raced" not in world.board().content
-    assert "Top speed 5" in world.board().content
+    await world.slash(world.ann, "race new", preset="Live")
+    assert (await world.heat()).turn_clock == 30 and "**Live**" in world.board().content
 
 
 async def test_the_host_can_change_every_option(world):
@@ -66,7 +76,7 @@ async def test_eight_cars_fill_a_lobby_and_a_person_replaces_a_computer(world):
     await world.slash(world.ann, "race new")
     for _ in range(7):
         await world.press(world.ann, "Add computer")
-    assert "full at 8" in answer(await world.press(world.ann, "Add computer")).content
+    assert "is full" in answer(await world.press(world.ann, "Add computer")).content
     await world.choose(world.ann, "Change a computer", "Axle champion")
     await world.press(world.bob, "Join")
     await world.choose(world.ann, "Change a computer", "Bolt")
@@ -150,7 +160,7 @@ async def test_a_forgotten_lobby_frees_its_channel(world):
     await world.wait(DAY)
     assert await world.heat() is None
     assert [m.content.count("nobody came back") for m in world.posts()] == [1, 0]
-    assert "has company" in world.posts()[1].content
+    assert "has joined" in world.posts()[1].content
 
 
 async def test_a_late_tap_on_leave_does_not_retire_the_car(world):
@@ -168,7 +178,7 @@ async def test_server_settings_need_manage_server_and_stay_in_their_server(world
     assert "Manage Server" in refusal.content
     await world.slash(world.member("Owner", manage_guild=True), "settings server", preset="Kids")
     await world.slash(world.ann, "race new")
-    assert "**Kids rules.**" in world.board().content
+    assert "**Kids**" in world.board().content
     other = world.env.create_guild("Other")
     channel = other.create_text_channel("racing")
     await world.slash(world.member("Dan", other), "race new", channel)

@@ -59,9 +59,9 @@ async def test_a_press_mends_a_board_that_could_not_be_edited(world):
     await world.start_race(world.ann)
     world.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50013)
     await world.ann.react(world.board(), RIGHT)
-    assert "round 1" in world.board().content
+    assert "Round 1" in world.board().content
     assert "earlier round" in answer(await world.press(world.ann, RIGHT)).content
-    assert "round 2" in world.board().content
+    assert "Round 2" in world.board().content
 
 
 async def test_a_board_comes_back_however_often_it_was_asked_for(world):
@@ -77,14 +77,14 @@ async def test_an_archived_thread_gets_a_fresh_board(world):
     old = world.board()
     world.env.inject_error("PATCH", "/channels/*/messages/*", status=400, code=50083)
     await world.ann.react(old, RIGHT)
-    assert world.board().id != old.id and "round 2" in world.board().content
+    assert world.board().id != old.id and "Round 2" in world.board().content
 
 
 async def test_a_failed_answer_is_made_good_through_the_channel(world):
     await world.start_race(world.ann)
     world.env.inject_error("POST", "/interactions/*", status=503)
     await world.press(world.ann, RIGHT)
-    assert "round 2" in world.board().content
+    assert "Round 2" in world.board().content
 
 
 async def test_a_failed_send_is_tried_again_and_pings_once(world):
@@ -103,7 +103,7 @@ async def test_permissions_lost_and_given_back_cost_nobody_their_car(world):
     assert len(channel_requests(world, before)) < 25
     await world.deny()
     assert (await world.car(world.ann)).moves == 0
-    assert "clock restarted" in world.board().content
+    assert (await world.heat()).seats[0].turn.ping_kind == "afresh"
     await world.press(world.ann, RIGHT)
     assert (await world.car(world.ann)).moves == 1
 
@@ -201,20 +201,18 @@ async def test_an_old_board_that_would_not_go_is_deleted_later(world):
     assert len(world.boards()) == 1
 
 
-async def test_someone_who_vanished_from_a_race_with_no_clock_can_be_removed(world):
+async def test_someone_who_vanished_from_a_race_with_no_clock_cannot_hold_it_open(world):
     await world.start_race(world.ann, world.bob, rules={"clock": "0"})
     absent, waiting = await world.in_seat_order(world.ann, world.bob)
 
-    async def kick():
-        question = answer(await world.slash(waiting, "race kick", driver=absent.name))
-        await world.press(waiting, "Yes", question)
-
     await world.wait(DAY)
     refused = answer(await world.slash(waiting, "race kick", driver=absent.name))
-    assert "holding the race up" in refused.content
+    assert "has missed a move" in refused.content
     await world.wait(2 * DAY)
-    await kick()
-    assert f"{waiting.name} wins" in world.result().content
+    refused = answer(await world.slash(waiting, "race kick", driver=absent.name))
+    assert "takes two people" in refused.content
+    await world.press(waiting, "Yes", answer(await world.slash(waiting, "race end")))
+    assert await world.heat() is None
 
 
 async def test_a_long_outage_leaves_no_back_off_behind(world):
@@ -243,9 +241,9 @@ async def test_a_driver_whom_an_old_releases_board_pinged_is_not_pinged_again(wo
     await world.start_race(world.ann, world.bob)
     first, second = await world.in_seat_order(world.ann, world.bob)
     await world.wait(HOUR)
-    await world.member("Mod", manage_messages=True).delete(*world.calls())
     as_it_was = "json_set(json_remove(state, '$.pings', '$.losses'), '$.messaged', 0)"
     await world.bot.service.db.run(f"UPDATE boards SET state = {as_it_was}")
+    await world.member("Mod", manage_messages=True).delete(*world.calls())
     await world.restart()
     await world.wait(HOUR)
     await world.press(first, RIGHT)
@@ -253,7 +251,7 @@ async def test_a_driver_whom_an_old_releases_board_pinged_is_not_pinged_again(wo
 
 
 def replays(world):
-    return [post for post in world.posts() if "replayed" in post.content]
+    return [post for post in world.posts() if "Replay" in post.content]
 
 
 async def test_a_replay_that_may_have_arrived_is_not_repeated_while_history_is_hidden(world):
@@ -264,7 +262,7 @@ async def test_a_replay_that_may_have_arrived_is_not_repeated_while_history_is_h
         await connection_lost()
 
     await world.start_race(world.ann)
-    meanwhile(world, "POST", "replayed", hide_history_and_lose_the_answer)
+    meanwhile(world, "POST", "Replay", hide_history_and_lose_the_answer)
     await world.drive(world.ann)
     await world.wait(30 * MINUTE)
     await world.deny()

@@ -4,6 +4,7 @@ import pytest
 
 from bot.game.highlights import highlight
 from bot.game.referee import is_doomed
+from bot.races.chat.board.commentary import headline
 from bot.races.service.editing import recent_events
 from tests.support import grand_prix as gp
 from tests.support.world import DAY, HOUR, KEEP, MINUTE, RIGHT, answer, best_arrow, control
@@ -12,12 +13,12 @@ from tests.support.world import DAY, HOUR, KEEP, MINUTE, RIGHT, answer, best_arr
 async def test_live_brings_its_clock_wherever_it_is_chosen(world):
     await world.slash(world.member("Owner", manage_guild=True), "settings server", preset="Live")
     await world.slash(world.ann, "gp new")
-    assert "**Live rules.**" in world.board().content
-    assert "30 seconds for each move" in world.board().content
+    assert "**Live**" in world.board().content
+    assert "30 seconds per move" in world.board().content
     await world.choose(world.ann, "Custom rules", "Play-by-post")
-    assert "**Play-by-post rules.**" in world.board().content
-    assert "1 day for each move" in world.board().content
-    assert "if you queue moves" in world.board().content
+    assert "**Play-by-post**" in world.board().content
+    assert "1 day per move" in world.board().content
+    assert "plan ahead" in answer(await world.press(world.ann, "Rules")).content
     await world.choose(world.ann, "Custom rules", "Live")
     await world.press(world.ann, "Start")
     assert (await gp.stored(world)).turn_clock == 30
@@ -46,23 +47,24 @@ async def test_a_whole_race_is_driven_from_views_that_keep_up_by_themselves(worl
         assert "**Your move**" in views[driver].content
         assert control(views[driver], arrow)["style"] != 2  # not the shared pad's grey
         heat, board = await world.heat(), world.board().content
-        found = highlight(heat.the_race, await recent_events(world.bot.service.db, heat))
-        assert board.count("📣") + board.count("📸") == (found is not None)
-        assert not (found and " moved " in board)
-        stories.add(type(found))
+        events = await recent_events(world.bot.service.db, heat)
+        found = highlight(heat.the_race, events)
+        told = [str(line) for line in headline(heat, events)]
+        assert len(told) == (found is not None)
+        stories.update(line for line in told if line in board)
         await world.press(driver, arrow, views[driver])
-    assert len(stories) > 1
-    assert all("Your race is run" in view.content for view in views.values())
+    assert stories
+    assert all("You won" in view.content or "You are #" in view.content for view in views.values())
 
 
 async def test_a_shared_board_warns_each_driver_of_a_fatal_pick(world):
     await world.start_race(world.ann, world.bob, preset="Live", rules={"contact": "ghost"})
     for _ in range(8):
-        if "no way to miss the wall" in (board := world.board().content):
+        if "These end in a crash" in (board := world.board().content):
             break
         for driver in world.ann, world.bob:
             await world.press(driver, RIGHT)
-    assert board.count("**to move**") == 1 and ": after " in board
+    assert board.count("**to move**") == 1 and "These end in a crash" in board
 
 
 async def test_the_planner_opens_in_a_slow_race_until_it_has_been_passed_by(world):
@@ -82,8 +84,8 @@ async def test_the_planner_opens_in_a_slow_race_until_it_has_been_passed_by(worl
     other = world.guild.create_text_channel("other")
     await world.start_race(world.ann, channel=other, track="sandwich")
     planner = await a_round_goes_by()
-    assert planner.ephemeral and "**Plan ahead**" in planner.content
-    assert f"**Sandwich** too: https://discord.com/channels/{world.guild.id}/{other.id}/" in (
+    assert planner.ephemeral and "plan your next moves" in planner.content
+    assert f"**Sandwich**: https://discord.com/channels/{world.guild.id}/{other.id}/" in (
         planner.content
     )
     await world.drive(world.bob, moves=1)
@@ -138,10 +140,10 @@ async def test_a_slow_live_driver_is_told_in_their_view_and_the_board_stays_shor
     assert "Bob" in news and "Cat" in news and "Ann" not in news
     await world.wait(31)
     assert "Miss this move and you are retired" in view.content
-    awaited, warned, *_ = world.board().content.splitlines()
-    assert awaited.count("<@") == 3 and warned.count("<@") == 2
+    awaited, *_, warned, _ = world.board().content.splitlines()
+    assert awaited.count("<@") == 3 and "Bob" in warned and "Ann" not in warned
     await world.wait(31)
-    assert view.content == "Your race is run, in place 2 of 3."
+    assert "missed three moves" in view.content and "You are #2 of 3." in view.content
 
 
 async def test_in_turns_a_driver_is_called_as_the_race_starts_and_when_a_plan_runs_out(world):
@@ -164,7 +166,7 @@ async def test_in_turns_a_driver_is_called_as_the_race_starts_and_when_a_plan_ru
     await world.press(first, RIGHT)
     assert ["Your move" in call.content for call in calls_to(third)] == [True]
     [call], pings = calls_to(second), world.pings(second)
-    assert "has run out" in call.content
+    assert "needs more moves" in call.content
     await world.drive(first, third)
     await world.wait(HOUR)
     assert f"{second.mention} **to move**" in world.board().content
@@ -186,9 +188,9 @@ async def test_a_call_to_plan_comes_with_one_move_left_once_the_race_stalls(worl
     assert await world.to_move(first) and world.pings(third) == 0
     await (world.wait(4 * MINUTE) if walks_off else world.press(first, KEEP))
     [call] = [call for call in world.calls() if third.mention in call.content]
-    assert "is running out" in call.content and world.pings(third) == 1
+    assert "needs more moves" in call.content and world.pings(third) == 1
     view = answer(await world.press(third, "Drive", call))
-    assert "Your plan, 1 move" in view.content
+    assert f"Your secret plan: {KEEP}" in view.content.splitlines()
     assert not any(third.mention in call.content for call in world.calls())
 
 
@@ -208,4 +210,4 @@ async def test_a_car_that_must_crash_is_told_so_and_offered_no_plan(world):
         await world.press(world.ann, RIGHT)
     view = answer(await world.press(world.ann, "My car"))
     assert "Every move from here hits the wall" in view.content
-    assert "Plan ahead" not in view.content
+    assert "plan your next moves" not in view.content

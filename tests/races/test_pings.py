@@ -34,7 +34,7 @@ async def test_a_ping_is_on_disk_before_it_is_sent(world):
 
 
 async def test_a_view_that_has_gone_is_not_edited_again(world):
-    await world.start_race(world.ann, world.bob, preset="Live")
+    await world.start_race(world.ann, world.bob, preset="Play-by-post")
     await world.press(world.bob, "My car")
     world.env.inject_error("PATCH", "/webhooks/*", status=404, code=10008, times=None)
     await world.drive(world.ann, world.bob, moves=4)

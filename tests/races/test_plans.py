@@ -61,7 +61,7 @@ async def test_a_plan_is_secret_survives_a_restart_and_plays_when_due(world):
     requests = len(world.env.http_requests)
     for text in (RIGHT, KEEP, UP, "Undo"):
         await world.press(world.ann, text, view)
-    assert view.ephemeral and f"2 moves: {RIGHT} {KEEP}" in view.content
+    assert view.ephemeral and f"plan: {RIGHT} {KEEP}" in view.content
     assert all("/interactions/" in r.path for r in world.env.http_requests[requests:])
 
     await world.restart()
@@ -98,8 +98,8 @@ async def test_a_blocked_plan_is_dropped_and_its_driver_told(world):
     await world.press(world.bob, UP_RIGHT)  # onto the point that Ann's plan wants
     await world.press(world.bob, DOWN_LEFT)  # and he stops there
     assert (await world.car(world.ann)).moves == 1
-    assert "plan dropped" in world.board().content and world.pings(world.ann) == pings + 1
-    assert "another car took its point" in (await my_car(world, world.ann)).content
+    assert "plan no longer works" in world.board().content and world.pings(world.ann) == pings + 1
+    assert "got in the way of your plan" in (await my_car(world, world.ann)).content
 
 
 async def test_automatic_moves_rotate_through_the_seats(world):
@@ -126,9 +126,9 @@ async def test_the_news_reaches_back_to_every_awaited_drivers_last_move(world):
 async def test_a_plan_never_ends_where_every_pick_crashes(world):
     await side_by_side(world)
     view = await my_car(world, world.ann, RIGHT, DOWN, KEEP)
-    assert f"{DOWN} {DOWN_RIGHT} there is **no way to miss the wall**" in view.content
+    assert f"{DOWN} {DOWN_RIGHT} you **cannot miss the wall**" in view.content
     await world.press(world.ann, DOWN, view)
-    assert "every way on crashes" in view.content and "plan, 2 moves" in view.content
+    assert "Pick another" in view.content and f"plan: {DOWN} {KEEP}" in view.content
 
 
 async def test_in_open_order_a_plan_waits_for_a_car_that_has_yet_to_leave_its_point(world):
@@ -155,4 +155,4 @@ async def test_two_plans_never_wait_for_each_other(world):
         await world.press(driver, KEEP)
         await my_car(world, driver, onto_the_other)
     await world.press(world.cat, KEEP)
-    assert world.board().content.count("plan dropped") == 2
+    assert all(seat.plan_dropped for seat in (await world.heat()).seats if seat.name != "Cat")

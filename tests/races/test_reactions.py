@@ -54,7 +54,7 @@ async def test_a_reaction_before_the_board_is_acknowledged_is_no_move(world):
     await world.start_race(world.ann)
     world.env.inject_error("PATCH", "/channels/*/messages/*", status=503)
     await world.ann.react(world.board(), RIGHT)  # made, but the board still shows round 1
-    await world.ann.react(world.board(), RIGHT)
+    await world.ann.react(world.board(), KEEP)
     assert (await world.car(world.ann)).moves == 1
     assert "before your board was up" in world.posts()[-1].content
 
@@ -72,7 +72,7 @@ async def test_unusable_reactions_make_one_short_lived_note_at_most(world):
 
 
 async def test_a_crashing_reaction_only_offers_the_confirmation(world):
-    await world.slash(world.ann, "race new")
+    await world.slash(world.ann, "race new", preset="Standard")
     await world.pick_start(world.ann, "A")
     await world.press(world.ann, "Start")
     for _ in range(2):
@@ -83,7 +83,7 @@ async def test_a_crashing_reaction_only_offers_the_confirmation(world):
         "another driver" in answer(await world.press(world.bob, "Crash anyway", question)).content
     )
     await world.press(world.ann, "Crash anyway", question)
-    assert "hit the wall, out in round 1" in world.result().content
+    assert "crashed out in round 1" in world.result().content
 
 
 async def test_a_server_can_choose_one_kind_of_control(world):

@@ -16,12 +16,12 @@ def inviting(*people):
 
 async def test_an_absent_host_is_told_once_and_anyone_who_has_joined_can_start(world):
     await world.slash(world.ann, "race new")
-    assert "Get round the track" in world.board().content
+    assert "Fewest moves wins" in world.board().content
     await world.wait(10 * HOUR)
     for label in "Join", "Leave", "Join":
         await world.press(world.bob, label)
         await world.wait(1)
-    [note] = saying(world, "has company: Bob")
+    [note] = saying(world, "has joined")
     assert world.pings(world.ann) == 1
     assert "Only the host" in answer(await world.press(world.cat, "Start")).content
     await world.press(world.bob, "Start the race", note)
@@ -70,13 +70,15 @@ async def test_an_invitation_is_one_ping_seats_nobody_and_cannot_pester(world):
 
     invitations = []
     for _ in range(2):
-        await world.slash(world.ann, "race new", **guests)
+        told = answer(await world.slash(world.ann, "race new", **guests)).content
+        assert all(guest.mention in told for guest in (dan, eve, fay))
+        assert (world.bob.mention in told) == bool(invitations)
         await world.wait(MINUTE)
         assert (await world.heat()).names == ["Ann"]
         invitations += [post.content for post in saying(world, "invites you")]
         await world.press(world.ann, "Leave")
     [invitation] = invitations
-    assert invitation == f"{world.bob.mention} Ann invites you to race on **Oval**."
+    assert invitation == f"{world.bob.mention} Ann invites you to a race."
     [private] = world.cat.user.dm_channel.history()
     assert "invites you" in private.content and world.pings(world.bob) == 1
 
@@ -94,11 +96,11 @@ async def test_an_invitation_answers_and_goes_when_the_race_starts(world):
     [invitation] = saying(world, "invites you")
     assert "You are in" in answer(await world.press(world.bob, "Count me in", invitation)).content
     await world.wait(1)
-    [note] = saying(world, "has company")
+    [note] = saying(world, "has joined")
     await world.press(world.bob, "Start")
     assert control(answer(await world.press(world.ann, "Start the race", note)), "Refresh")
     await world.wait(MINUTE)
-    assert saying(world, "invites you") == saying(world, "has company") == []
+    assert saying(world, "invites you") == saying(world, "has joined") == []
 
 
 async def test_an_invitation_follows_its_lobby_into_a_thread(world):
@@ -137,7 +139,7 @@ async def test_race_it_changes_the_track_of_the_hosts_own_lobby(world):
     assert control(card, "Race it")
     assert "already has" in answer(await world.press(world.bob, "Race it", card)).content
     assert "**Ring**" in answer(await world.press(world.ann, "Race it", card)).content
-    assert "First: Ring" in world.board().content
+    assert "🏁 Ring" in world.board().content
     assert (await gp.stored(world)).calendar[0].track_name == "Ring"
 
 

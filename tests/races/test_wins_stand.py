@@ -24,7 +24,7 @@ async def press_rounds(world, rounds, arrows):
 
 async def miss_a_turn(world, slow, *others):
     await world.wait(DAY + MINUTE)
-    assert "holding the race up" in await said(world, others[0], "race kick", driver=slow.name)
+    assert "has missed a move" in await said(world, others[0], "race kick", driver=slow.name)
     while due := await world.to_move(*others):
         await world.press(due[0], KEEP)
 
@@ -39,7 +39,7 @@ async def test_a_win_stands_however_the_race_is_ended(world, by):
     if by == "a moderator":
         await gp.confirm(world, world.member("Mod", manage_guild=True), "race end")
     elif by == "the back-markers":
-        assert "running drivers" in await said(world, ann, "race end")
+        assert "still racing" in await said(world, ann, "race end")
         await gp.confirm(world, bob, "race end")
         await gp.confirm(world, cat, "race end")
         assert gp.saying(world, "ended the race. Its result stands.")
@@ -47,7 +47,7 @@ async def test_a_win_stands_however_the_race_is_ended(world, by):
         await world.wait(31 * DAY)
     result = world.result().content
     assert "Ann wins!" in result and "retired" not in result
-    assert result.index("Bob: 3 squares from the flag") < result.index("Cat: 6 squares from the")
+    assert result.index("Bob · 3 squares to go") < result.index("Cat · 6 squares to go")
     assert "1 race · 1 win" in await said(world, ann, "profile")
 
 
@@ -56,7 +56,7 @@ async def test_ending_takes_everyone_and_those_who_must_agree_are_told_once(worl
     before = world.pings(world.cat)
     await gp.confirm(world, world.ann, "race end")
     await gp.confirm(world, world.bob, "race end")
-    [ballot] = gp.saying(world, "would like to end the race")
+    [ballot] = gp.saying(world, "to end the race")
     assert world.cat.mention in ballot.content and world.bob.mention not in ballot.content
     assert world.pings(world.cat) == before + 1 and await world.heat()
     await world.press(world.cat, "Agree", ballot)
@@ -65,14 +65,14 @@ async def test_ending_takes_everyone_and_those_who_must_agree_are_told_once(worl
 
 async def test_only_someone_who_is_holding_the_race_up_can_be_voted_out(world):
     slow, keen, other = await dash(world, world.ann, world.bob, world.cat)
-    assert "holding the race up" in await said(world, keen, "race kick", driver=slow.name)
+    assert "has missed a move" in await said(world, keen, "race kick", driver=slow.name)
     await miss_a_turn(world, slow, keen, other)
     await gp.confirm(world, keen, "race kick", driver=slow.name)
-    [ballot] = gp.saying(world, "would like to remove")
+    [ballot] = gp.saying(world, "wants to remove")
     await world.press(other, "Agree", ballot)
     assert f"{slow.name} was removed." in world.board().content
     await world.drive(keen, other)
-    assert f"{slow.name}: removed in round" in world.result().content
+    assert f"{slow.name} · removed in round" in world.result().content
 
 
 async def test_a_driver_who_comes_back_ends_the_vote_against_them(world):
@@ -80,22 +80,22 @@ async def test_a_driver_who_comes_back_ends_the_vote_against_them(world):
     await miss_a_turn(world, slow, keen, other)
     await gp.confirm(world, keen, "race kick", driver=slow.name)
     await press_rounds(world, 2, {slow: KEEP, keen: KEEP, other: KEEP})
-    assert gp.saying(world, "This vote is over.") and not gp.saying(world, "would like")
+    assert gp.saying(world, "This vote is over.") and not gp.saying(world, "wants to")
     while due := await world.to_move(keen, other):
         await world.press(due[0], KEEP)
     await world.wait(DAY + MINUTE)
     while due := await world.to_move(keen, other):
         await world.press(due[0], KEEP)
     await gp.confirm(world, other, "race kick", driver=slow.name)
-    assert gp.saying(world, f"{other.name} would like to remove"), "the earlier vote still counts"
+    assert gp.saying(world, f"{other.name} wants to remove"), "the earlier vote still counts"
 
 
 async def test_a_car_that_is_out_has_no_vote_and_its_crash_is_acknowledged(world):
     out, first, second = await dash(world, world.ann, world.bob, world.cat)
     question = answer(await world.press(out, LEFT))
     await world.press(out, "Crash anyway", question)
-    assert "hit the wall and is out" in question.content and not controls(question)
-    assert "running drivers" in await said(world, out, "race pause")
+    assert "You hit the wall. You are out." in question.content and not controls(question)
+    assert "still racing" in await said(world, out, "race pause")
     await world.slash(first, "race pause")
     await world.slash(second, "race pause")
     assert (await world.heat()).paused_until
@@ -104,30 +104,29 @@ async def test_a_car_that_is_out_has_no_vote_and_its_crash_is_acknowledged(world
 async def test_a_crash_confirmed_after_a_reaction_takes_its_question_away(world):
     out, *_ = await dash(world, world.ann, world.bob, world.cat)
     await out.react(world.board(), LEFT)
-    [question] = gp.saying(world, "Pick another, or confirm")
+    [question] = gp.saying(world, "Are you sure?")
     await world.press(out, "Crash anyway", question)
     [answered] = [post for post in world.posts() if post.id == question.id]
-    assert "hit the wall and is out" in answered.content and not controls(answered)
+    assert "crashed." in answered.content and not controls(answered)
 
 
 async def test_two_moves_running_are_plain_and_a_double_tap_counts_once(world):
     first, second = await dash(world, world.ann, world.bob)
     await world.press(first, RIGHT)
     board = world.board()
-    assert "you move twice in a row" in board.content
+    assert "to move twice" in board.content
     await world.taps((second, RIGHT, board), (second, RIGHT, board))
     assert (await world.car(second)).moves == 1
-    assert f"{second.mention} **to move**" in world.board().content
-    assert "your move again" in world.board().content
-    assert "your move again" in answer(await world.press(second, "My car")).content
+    assert f"{second.mention} **to move again**" in world.board().content
+    assert "Your move again" in answer(await world.press(second, "My car")).content
 
 
 async def test_a_tie_on_moves_says_who_went_further(world):
     await paddock.add_dash(world, world.ann)
     await paddock.race(world, {world.ann: IN[4], world.bob: [RIGHT, RIGHT, KEEP, RIGHT]})
     result = world.result().content
-    assert "Bob: 4 moves (par +1), 2.5 squares past the line" in result
-    assert "Ann: 4 moves (par +1), 1.5 squares past the line" in result
+    assert "Bob · 4 moves (par +1) · past the line: 2.5 squares" in result
+    assert "Ann · 4 moves (par +1) · past the line: 1.5 squares" in result
     assert "further past the line is ahead" in result
 
 
@@ -137,8 +136,8 @@ async def test_a_missed_checkpoint_is_named(world):
     await world.start_race(world.ann, track="Detour", preset="Kids")
     await world.press(world.ann, RIGHT)
     await world.press(world.ann, KEEP)
-    assert "without checkpoint 1" in world.board().content
-    assert "without checkpoint 1" in answer(await world.press(world.ann, "My car")).content
+    assert "missed a checkpoint" in world.board().content
+    assert "missed checkpoint 1" in answer(await world.press(world.ann, "My car")).content
 
 
 async def test_the_coach_is_silent_on_a_layout_where_the_asker_is_racing(world):
@@ -147,7 +146,7 @@ async def test_the_coach_is_silent_on_a_layout_where_the_asker_is_racing(world):
     await world.start_race(ann, track="Dash", channel=other)
     await gp.confirm(world, ann, "race leave", "Retire my car")
     refused = answer(await world.press(ann, "Analyse", world.result()))
-    assert "coach keeps quiet" in refused.content and not refused.attachments
+    assert "No peeking" in refused.content and not refused.attachments
     await world.drive(ann, channel=other)
     assert answer(await world.press(ann, "Analyse", world.result())).attachments
     assert "takes the flag" in world.result(other).content
@@ -159,9 +158,10 @@ async def test_two_drivers_of_one_name_can_be_told_apart(world):
     sams = world.member("Sam"), world.member("Sam")
     await dash(world, *sams)
     offered = await sams[0].autocomplete(world.channel, "race kick", "driver", "")
-    assert [choice["name"] for choice in offered] == ["Sam 🔴①", "Sam 🔵②"]
+    assert [choice["name"] for choice in offered] == ["Sam (1)", "Sam (2)"]
     mod = world.member("Mod", manage_guild=True)
-    assert "Sam 🔵②" in await said(world, mod, "race kick", driver=offered[1]["value"])
+    second = (await world.heat()).seats[1].user
+    assert f"Sam (<@{second}>)" in await said(world, mod, "race kick", driver=offered[1]["value"])
 
 
 async def test_two_drivers_of_one_name_can_be_told_apart_in_a_lobby(world):

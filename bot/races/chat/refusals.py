@@ -12,7 +12,9 @@ _OUT_OF_DATE = say("That picture was out of date. Look, then pick again.")
 REFUSALS: dict[Enum, Phrase] = {
     No.RACE_GONE: _OVER,
     No.NOT_HOST: say("Only the host can do that."),
-    No.HOST_IS_HERE: say("The host starts the race. If they do not, you can <t:{ready}:R>."),
+    No.HOST_IS_HERE: say(
+        "Only the host can start now. If they do not, you can start <t:{ready}:R>."
+    ),
     No.CHANNEL_HAS_RACE: say("This channel already has a race. `/race board` shows it."),
     No.VERDICT_CHANGED: say("Another car has just moved, which changes that move. Pick again."),
     No.STUCK_FOR_NOW: say("You have no safe move yet. Wait for the other cars to move."),

@@ -11,7 +11,8 @@ from bot.chat.post import Post, Upload
 from bot.chat.text import link, mentions, plain
 from bot.driving.chat import words
 from bot.driving.service import may_see_lines
-from bot.game.race import Event, Status
+from bot.game.race import Event, Outcome, Status
+from bot.game.referee import is_doomed
 from bot.game.result import places, running_order, to_go, winners
 from bot.races import store as heats
 from bot.races.chat.board.drivers import in_messages, in_pictures, statuses_of
@@ -29,7 +30,7 @@ _CLOSED = {  # by phase, and whether it had started
     (Phase.ENDED, True): say("The race on **{track}** ended with no result."),
     (Phase.ENDED, False): say("The lobby on **{track}** is closed."),
     (Phase.FORGOTTEN, True): say("The race on **{track}** is closed, as nobody came back to it."),
-    (Phase.FORGOTTEN, False): say("The lobby on **{track}** is closed."),
+    (Phase.FORGOTTEN, False): say("The lobby on **{track}** is closed, as nobody came back to it."),
 }
 
 
@@ -117,7 +118,10 @@ def _fate(heat: Heat, seat: int, events: Sequence[Event]) -> Text:
     if car.status is Status.SURVIVED and not heat.has_finisher:
         return say("the last car running")
     if car.status is Status.OUT:
-        return say("crashed out in round {round}", round=car.round)
+        last = next(event for event in reversed(events) if event.seat == seat)
+        was_doomed = last.outcome is Outcome.STUCK and is_doomed(race, last.before)
+        why = say("too fast to miss the wall") if was_doomed else None
+        return dotted(say("crashed out in round {round}", round=car.round), why)
     if car.classified or exit is Exit.STOPPED:
         return say("{n} square to go", "{n} squares to go", n=to_go(race, car))
     gone = say("removed in round {round}") if exit else say("retired in round {round}")
