@@ -98,7 +98,7 @@ async def test_a_refused_pick_is_disabled_and_a_crash_asks_first(world):
     await world.press(world.ann, "Crash anyway", answer(await world.press(world.ann, KEEP)))
     assert "Nobody finished" in world.result().content
     coach = answer(await world.press(world.ann, "Analyse", world.result()))
-    assert coach.ephemeral and "could still have been avoided" in coach.content
+    assert coach.ephemeral and "crashed your car" in coach.content
     assert coach.attachments
     assert "drivers" in answer(await world.press(world.cat, "Analyse", world.result())).content
 

@@ -182,7 +182,7 @@ async def test_server_settings_need_manage_server_and_stay_in_their_server(world
     other = world.env.create_guild("Other")
     channel = other.create_text_channel("racing")
     await world.slash(world.member("Dan", other), "race new", channel)
-    assert "**Standard rules.**" in world.board(channel).content
+    assert "**Casual**" in world.board(channel).content
 
 
 async def test_help_teaches_with_one_picture(world):

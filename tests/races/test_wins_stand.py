@@ -114,10 +114,10 @@ async def test_two_moves_running_are_plain_and_a_double_tap_counts_once(world):
     first, second = await dash(world, world.ann, world.bob)
     await world.press(first, RIGHT)
     board = world.board()
-    assert "to move twice" in board.content
+    assert "**to move** twice" in board.content
     await world.taps((second, RIGHT, board), (second, RIGHT, board))
     assert (await world.car(second)).moves == 1
-    assert f"{second.mention} **to move again**" in world.board().content
+    assert f"{second.mention} **to move** again" in world.board().content
     assert "Your move again" in answer(await world.press(second, "My car")).content
 
 

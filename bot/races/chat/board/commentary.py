@@ -40,14 +40,16 @@ _MARKS = {
 def news(heat: Heat, events: Sequence[Event]) -> list[Text]:
     """What was out of the ordinary since those awaited last picked, or else the round's story."""
     seats: dict[Phrase, set[int]] = {}
-    unseen = set(heat.awaited)
+    unseen, has_picked = set(heat.awaited), set[int]()
     for event in reversed(events):
         if event.round < heat.the_race.round - TRAIL_ROUNDS:
             break
-        if sentence := _sentence_for(heat, event):
+        sentence = _sentence_for(heat, event)
+        if sentence and not (sentence == _AUTOPILOT and event.seat in has_picked):
             seats.setdefault(sentence, set()).add(event.seat)
         if event.pick and event.hand is Hand.DRIVER:
             unseen.discard(event.seat)
+            has_picked.add(event.seat)
         if not unseen:
             break
     told: list[Text] = [

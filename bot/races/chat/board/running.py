@@ -96,9 +96,9 @@ def _who_moves(heat: Heat, events: Sequence[Event]) -> Text | None:
     if len(awaited) == 1:
         speed = words.speed(race.cars[awaited[0]].velocity)
         if opens_next_round(race, awaited[0]):
-            sentence = say("{who} **to move twice**")
+            sentence = say("{who} **to move** twice")
         elif has_just_moved(heat, awaited[0], events):
-            sentence = say("{who} **to move again**")
+            sentence = say("{who} **to move** again")
     who = listed(f"{heat.liveries[n].emoji} <@{heat.seats[n].user}>" for n in awaited)
     return dotted(sentence.fill(who=who), speed, time_left(heat, awaited))
 
