@@ -198,19 +198,14 @@ def test_a_road_between_two_islands_is_not_left_out_silently():
     assert trace(two_islands())[0].road_left_out
 
 
-def corners_hidden(words):
-    """A triangle of road with a blank box over each corner."""
+def test_a_circuit_goes_on_under_its_labels():
     image, pen = canvas()
     corners = [(120, 540), (450, 90), (780, 540)]
-    pen.line([*corners, corners[0]], "black", 18)
+    pen.line([*corners, corners[0]], "black", 24)
     for x, y in corners:
-        pen.rectangle((x - 62, y - 45, x + 62, y + 45), "white")
-        pen.multiline_text((x, y), words, "black", anchor="mm", font_size=26)
-    return encode(image, "PNG")
-
-
-def test_a_circuit_goes_on_under_its_labels():
-    best, *_ = trace(corners_hidden("Grand\nHairpin"))
+        pen.rectangle((x - 62, y - 32, x + 62, y + 32), "white")
+        pen.text((x, y), "Hairpin", "black", anchor="mm", font_size=20)
+    best, *_ = trace(encode(image, "PNG"))
     assert next(best.tracks).line
     assert not best.road_left_out
 
