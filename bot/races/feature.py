@@ -7,7 +7,7 @@ from bot.races.chat.board import inspection, keeper
 from bot.races.chat.refusals import REFUSALS
 from bot.races.model.heat import BOARD, CLOCKS, NOTICE, POLL, REPLAY, SWEEP
 from bot.races.service import editing, outages, players
-from bot.servers.service import CONTROLS_CHANGED
+from bot.servers.service import BOARDS_OUTDATED
 
 FEATURE = ChatFeature(
     commands=[commands.group],
@@ -37,7 +37,7 @@ FEATURE = ChatFeature(
     plugs=[
         POLLS.plug((POLL, motions.read_poll)),
         RUNNING_ON.plug(store.is_running_on),
-        CONTROLS_CHANGED.plug(outages.repost_boards),
+        BOARDS_OUTDATED.plug(outages.repost_boards),
     ],
     refusals=REFUSALS,
     rows={"heat_id": "heats"},

@@ -20,7 +20,7 @@ from bot.servers.store import unbar as unbar
 from words import Language
 
 # Hears of a server whose boards now have the wrong controls or language.
-CONTROLS_CHANGED = Seam[Callable[[Service, int], Awaitable[None]]]()
+BOARDS_OUTDATED = Seam[Callable[[Service, int], Awaitable[None]]]()
 # Runs in the transaction that changes a server's daily channel, hour or time zone.
 DAILY_CHANGED = Seam[Callable[[Service, Transaction, int], Awaitable[None]]]()
 # Runs in the transaction that notes that a server has added the bot again.
@@ -53,7 +53,7 @@ async def change_language(service: Service, server: int, language: Language) -> 
 
 
 async def _redraw(service: Service, server: int) -> None:
-    for hear in service.plugged(CONTROLS_CHANGED):
+    for hear in service.plugged(BOARDS_OUTDATED):
         await hear(service, server)
 
 

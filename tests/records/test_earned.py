@@ -19,6 +19,7 @@ async def test_nobody_gains_from_a_car_that_the_autopilot_mostly_drove(world):
     await world.slash(bob, "race away", days=1)
     await world.drive(ann)
     assert query(world, "SELECT user, points FROM ratings") == [(bob.id, 927)]
+    assert "the autopilot mostly drove" in world.result().content
 
 
 async def test_a_rating_from_before_the_rule_stays_through_a_strike(world):

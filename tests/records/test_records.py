@@ -55,7 +55,7 @@ async def test_only_equivalent_rules_are_compared_and_penalties_count(world):
     assert await records(world) == [
         "⏱️ **4 moves (par +1)** · Standard · Ghost",
         "⏱️ **3 moves (par)** · Casual · Cas",
-        "⏱️ **3 moves (par)** · A crash costs 1 move · Braker",
+        "⏱️ **3 moves (par)** · After a crash you miss 1 move · Braker",
     ]
 
 
@@ -66,7 +66,9 @@ async def test_beating_par_with_a_wall_is_kept_apart_whatever_the_penalty(world)
     par = await world.bot.service.solutions.par(alley, rules)
     result = driven(alley, rules, [*[GO] * 12, DOWN, HOLD])
     await store(world, [(seated(world.ann), result)], par)
-    assert await records(world, alley) == ["⏱️ **17 moves (par -2)** · A crash costs 2 moves · Ann"]
+    assert await records(world, alley) == [
+        "⏱️ **17 moves (par -2)** · After a crash you miss 2 moves · Ann"
+    ]
 
 
 async def test_a_dead_heat_shares_the_record(world):
@@ -96,7 +98,7 @@ async def test_a_track_raced_as_a_draft_goes_by_the_name_that_it_was_saved_under
     assert "Made Up" in await said(world, world.ann, "profile")
     await kit.submit(world.ann, await world.press(world.ann, "Name", preview), name="Real, Too")
     await world.press(world.ann, "Save", preview)
-    assert (await said(world, world.ann, "profile")).endswith("Standard · Real, Too")
+    assert (await said(world, world.ann, "profile")).endswith(" · Real, Too")
     assert not await mod.autocomplete(world.channel, "settings strike", "record", "made")
     [choice] = await mod.autocomplete(world.channel, "settings strike", "record", "real")
     await confirm(world, mod, "settings strike", "Strike it out", record=choice["name"])

@@ -6,7 +6,7 @@ from bot.admin.store import backups, erasure_file
 from bot.admin.store.backups import JOURNALS as JOURNALS
 from bot.admin.store.backups import copy as copy
 from bot.core.database import Database
-from bot.races.store import LIVE
+from bot.races.service.heats import LIVE
 
 # What follows the database's name in those of its own files.
 SUFFIXES = "", *JOURNALS, erasure_file.SUFFIX

@@ -8,7 +8,7 @@ from bot.driving.chat.words import against_par
 from bot.game.rules import PRESETS, Preset
 from bot.records.model import Best, Record, RuleClass
 from bot.records.store import times
-from bot.servers.chat.rule_words import PRESET_LABELS
+from bot.servers.chat.rule_words import PRESET_LABELS, rule
 from tracks.track import Track
 from words import Later, Text, brief, dotted, joined, listed, say
 
@@ -48,7 +48,7 @@ def rules_of(rules: RuleClass) -> Later:
     """The first preset that is in the class or, failing one, what sets it apart."""
     preset = _preset_in(rules)
     parts = [PRESET_LABELS[preset]] if preset else _differences(rules)
-    laps = brief("{n} lap", "{n} laps", n=rules.laps) if rules.laps > 1 else None
+    laps = rule("laps", rules.laps) if rules.laps > 1 else None
     return joined(", ", [*parts, laps])
 
 
@@ -64,9 +64,9 @@ def _preset_number(rules: RuleClass) -> int:
 def _differences(rules: RuleClass) -> list[Text]:
     parts: list[Text] = []
     if rules.speed_cap:
-        parts.append(brief("Top speed {speed}", speed=rules.speed_cap))
+        parts.append(rule("speed_cap", rules.speed_cap))
     if rules.stopping:
-        parts.append(brief("You may stop"))
+        parts.append(rule("stopping", rules.stopping))
     if rules.brake is not None:
-        parts.append(brief("A crash costs {n} move", "A crash costs {n} moves", n=rules.brake))
+        parts.append(rule("penalty", rules.brake))
     return parts

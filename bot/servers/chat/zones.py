@@ -58,12 +58,11 @@ def matching(typed: str, language: Language, now: int) -> list[str]:
     if not (wanted := _folded(typed)):
         return []
     names = _names(language)
-    close = get_close_matches(wanted, names, cutoff=0.8)
     found = (
         names.get(wanted)
         or [zone for zone in _countries() if wanted in _short_names(zone, now)]
         or [zone for name in names if f" {wanted}" in f" {name}" for zone in names[name]]
-        or [zone for name in close for zone in names[name]]
+        or [zone for name in get_close_matches(wanted, names, cutoff=0.8) for zone in names[name]]
     )
     return list(dict.fromkeys(found))
 
