@@ -87,8 +87,8 @@ def table(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--weeks", type=int, default=24)
-    parser.add_argument("--seed", default="published")
+    parser.add_argument("--weeks", type=int, default=20)
+    parser.add_argument("--seed", default="figures")
     given = parser.parse_args()
     days = [measure(given.seed, FIRST_MONDAY + timedelta(n)) for n in range(7 * given.weeks)]
     heading = (

@@ -63,6 +63,8 @@ def _misses(measured: Measured, kind: Kind, aim: Aim | None) -> Iterator[tuple[i
         yield 1, _outside(measured.loss, aim.losses)
     if KINDS[kind].has_choice:
         yield 2, _UNTRUE * (abs(measured.gap) > CLOSE)
+    if kind is Kind.FORK and aim and 0 not in aim.losses:
+        yield 0, 0.4 * (measured.gap <= 0)  # best if the shorter way is the slower
 
 
 def _outside(value: int, wanted: range) -> int:

@@ -20,7 +20,7 @@ ROTA = """
     circuit  fork     speedway  islands   slalom    town      shortcut
     eight    town     slalom    speedway  fork      shortcut  islands
     fork     circuit  islands   eight     shortcut  town      slalom
-    islands  eight    fork      speedway  shortcut  slalom    town
+    islands  eight    slalom    speedway  shortcut  fork      town
 """
 
 

@@ -6,10 +6,11 @@ from random import Random
 import numpy as np
 
 from tracks.generate.choices import Spec
-from tracks.generate.design import Design
+from tracks.generate.design import Design, no_track
 from tracks.generate.paper import Paper, Spots
 
 STRAIT = 3.4  # the least room between a rock and any other wall
+SMALLEST = 1  # the radius of a rock that shows on a phone
 
 
 def design(rng: Random, spec: Spec) -> Design:
@@ -38,13 +39,15 @@ def design(rng: Random, spec: Spec) -> Design:
         paper.grass(root + (tip - root) * along + bow, 2.2 + 4 * (1 - along) ** 2)
     paper.sprint(ends[0], ends[1])
     size = min(paper.room_at(island) - STRAIT, 4)
+    if size < SMALLEST:
+        raise no_track()
     paper.fill(_blob(rng, island, size * (1 + 1j)), paved=False)
     rocks = round(spec.by_twist(5, 11))
     for _ in range(100):
         spot = near(rng.uniform(-0.8, 0.8), rng.uniform(-0.75, 0.75))
         if rocks and min(abs(spot - end) for end in ends) > 5.5:
             size = min(paper.room_at(spot) - STRAIT, rng.uniform(1.3, 2.4))
-            if size > 1:
+            if size >= SMALLEST:
                 paper.fill(_blob(rng, spot, size * (1 + 1j)), paved=False)
                 rocks -= 1
     paper.smooth(0.55)
