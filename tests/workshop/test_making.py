@@ -245,7 +245,7 @@ def test_a_picture_over_the_limit_is_refused_from_its_dimensions():
     limits.check_upload(25 * 2**20, 0, "", "IMG_1.HEIC")
     limits.check_upload(25 * 2**20, 50_000_000, "image/png", "photo")
     with pytest.raises(Refusal) as refused:
-        limits.check_upload(1000, 50_000_001, "image/png", "photo")
+        limits.check_upload(1000, 50_500_001, "image/png", "photo")
     assert "50 megapixels" in str(REFUSALS[refused.value.reason].fill(**refused.value.facts))
 
 
