@@ -68,7 +68,7 @@ async def test_a_struck_result_counts_for_nothing(world, mod):
     assert "Bob" in await record(world)
     await confirm(world, mod, "settings strike", "Strike it out")
     assert (ratings(world), await record(world), await said(world, world.bob, "profile")) == before
-    assert world.posts()[-1].content == "Mod struck out a result.\nrace 2 · **Dash** · Bob and Cat"
+    assert world.posts()[-1].content == "Mod struck out a result.\nRace 2 · **Dash** · Bob and Cat"
     assert "already struck" in await said(world, mod, "settings strike")
 
 
@@ -118,7 +118,7 @@ async def test_one_person_holds_only_a_few_open_lobbies(world):
     channels = [world.guild.create_text_channel(f"pit-{n}") for n in range(MAX_LOBBIES)]
     for channel in channels:
         await world.slash(world.ann, "race new", channel)
-    assert f"already host {MAX_LOBBIES} lobbies" in await said(world, world.ann, "race new")
+    assert "too many lobbies" in await said(world, world.ann, "race new")
     assert query(world, "SELECT count(*) FROM heats") == [(MAX_LOBBIES,)]
     await world.slash(world.ann, "race leave", channels[0])
     await world.slash(world.ann, "race new")

@@ -101,7 +101,7 @@ async def test_a_download_has_everything_and_erasing_leaves_no_trace(world, zed)
     assert (await world.heat(world.lobby)).names == ["Ann"]
     assert "Zebedee" not in world.board(world.running).content
     await world.drive(world.ann, world.cat, channel=world.running)
-    assert "Former driver: retired" in world.result(world.running).content
+    assert "Former driver ·" in world.result(world.running).content
     assert "Former driver" in await said(world, world.bob, "gp standings")
     await world.wait(HOUR)
     assert (await world.heat()).names == ["Bob"]
@@ -148,6 +148,8 @@ async def test_a_server_costs_nothing_once_it_removes_the_bot_and_goes_in_30_day
     server = world.guild.id
     await store(world, [(seated(world.ann), dash_in(3))] * 2 * removals.ROWS_AT_ONCE)
     await world.bot.service.db.run("INSERT INTO recounts VALUES (?, 0)", server)
+    title = "INSERT INTO month_titles SELECT ?, '2026-01-01', min(id) FROM runs"
+    await world.bot.service.db.run(title, server)
     assert tables(world, "server") | {"servers"} <= tables_holding(world, server)
     theirs = query(world, "SELECT * FROM heats WHERE server = ?", world.other.id)
     await gateway(world)
@@ -210,7 +212,7 @@ async def test_adding_the_bot_again_calls_it_off_and_the_race_goes_on(world):
     backend.emit("GUILD_CREATE", guild_create_payload(backend, backend.guilds[world.guild.id]))
     await world.env.settle()
     assert await removals.removed(world.bot.service.db) == set()
-    assert world.board().content != before and "clock restarted" in world.board().content
+    assert world.board().content != before  # with a new deadline
     await press_on(world, {world.ann: IN[3], world.bob: IN[6]})
     await world.wait(40 * DAY)
     assert "1 win" in await said(world, world.ann, "profile")

@@ -31,11 +31,11 @@ async def test_a_race_gets_one_true_board_and_goes_on(world, backup, reposted):
         await world.slash(world.cat, "race board")
     await world.drive(*drivers, moves=4)
     later = world.board()
-    assert "round 4" in later.content
+    assert "Round 4" in later.content
 
     await restore(world, backup)
     assert (await world.heat()).race == then
-    assert world.board().id > later.id and "round 2" in world.board().content
+    assert world.board().id > later.id and "Round 2" in world.board().content
     await world.drive(*drivers, moves=1)
     assert (await world.heat()).race.played == then.played + 1
 
@@ -57,7 +57,7 @@ async def test_the_button_of_a_lost_race_reaches_no_new_one(world, backup):
     other = world.guild.create_text_channel("other")
     await world.env.settle()
     await world.slash(world.cat, "race new", other)
-    assert "no longer stored" in answer(await world.press(world.bob, "Join", lost)).content
+    assert "race is over" in answer(await world.press(world.bob, "Join", lost)).content
     assert (await world.heat(other)).names == ["Cat"]
 
 
