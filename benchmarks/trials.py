@@ -1,6 +1,6 @@
 """What time trials cost as they grow. `turn` is Linux only.
 
-uv run python -m benchmarks.trials crowd|turn
+uv run python -m benchmarks.trials year|turn
 """
 
 import asyncio
@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import closing
+from dataclasses import replace
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -24,21 +25,26 @@ from bot.core import deadlines
 from bot.core.database import Transaction
 from bot.core.refusal import Person
 from bot.core.service import Service
-from bot.core.times import DAY, HOUR
+from bot.core.times import DAY, HOUR, MINUTE
 from bot.drivers.computer import Level, choose
 from bot.drivers.daily import daily_track
 from bot.drivers.solver import solve
 from bot.game import play
 from bot.races.model.heat import BOARD
 from bot.servers import service as settings
-from bot.trials.model.trial import DAILY, RULES, Course, Run, Trial, Worth
-from bot.trials.service import daily, runs
+from bot.servers.model import ServerSettings
+from bot.trials.chat import profile
+from bot.trials.chat.bulletin import MAX_NAMED
+from bot.trials.model.trial import DAILY, GRACE, RULES, Course, Run, Trial, Worth
+from bot.trials.service import bulletins, months, runs, tables
 from bot.trials.store import runs as stored_runs
 from bot.trials.store import table, trials
+from bot.trials.store.daily import past_days
+from tests.support.year import fill
 from tests.wire.model import Message
 from tests.wire.standin import Discord
 
-REPEATS, STYLES, KEEP = 300, 40, 4
+REPEATS, STYLES, KEEP = 9, 40, 4
 BUSY_RACES, MOVES = 100, 5  # moves a second
 
 app = typer.Typer(help=__doc__)
@@ -65,9 +71,12 @@ def drives() -> list[play.Played]:
     return made
 
 
-async def add_daily(transaction: Transaction, server: int, ends: int, drivers: int) -> Trial:
-    trial = Trial(server, DAILY, course(), ends, number=ends // DAY - 1)
-    trial = await trials.add(transaction, trial)
+async def add_daily(
+    transaction: Transaction, server: int, ends: int, drivers: int, *, final: bool = True
+) -> Trial:
+    day = ServerSettings().day_at(ends - 1)
+    trial = Trial(server, DAILY, course(), ends, number=day.number, date=day.date)
+    trial = await trials.add(transaction, replace(trial, final=final))
     for user in range(1, drivers + 1):
         race, events = drives()[user % STYLES]
         run = Run(0, trial, user, f"Driver {user}", Worth.COUNTED, race, tuple(events), True)
@@ -84,14 +93,16 @@ async def cpu_of(work: Callable[[], Awaitable[object]], repeats: int = REPEATS) 
     return f"{median(spent) * 1000:.2f} ms"
 
 
-async def _crowd(drivers: int, folder: Path) -> None:
+async def _year(drivers: int, folder: Path) -> None:
     now = 1_769_860_800  # noon on 31 January
     service = Service(folder / f"{drivers}.db", FEATURES, lambda: now)
-    await service.db.open()
-    async with service.db.transaction() as transaction:
-        for days_ago in reversed(range(31)):
-            trial = await add_daily(transaction, 1, now + DAY // 2 - days_ago * DAY, drivers)
-    last = await stored_runs.load(service.db, (await table.placings(service.db, trial.id))[-1].run)
+    db, reader = service.db, drivers // 2
+    await db.open()
+    async with db.transaction() as transaction:
+        trial = await add_daily(transaction, 1, now + DAY // 2, 1, final=False)
+    await asyncio.to_thread(fill, db.path, 365, drivers)
+    placed = await table.placings(db, trial.id)
+    last, month = await stored_runs.load(db, placed[-1].run), date(2026, 1, 1)
     newcomers = [Person(drivers + 1 + number, "New") for number in range(REPEATS)]
     waiting = [(await runs.enter(service, trial.id, person), person) for person in newcomers]
 
@@ -99,32 +110,30 @@ async def _crowd(drivers: int, folder: Path) -> None:
         run, person = waiting.pop()
         await runs.move(service, run.id, person, 0, KEEP)
 
-    async def place() -> None:
-        await table.place_of(service.db, last)
-
-    async def page() -> None:
-        await table.placings(service.db, trial.id, await table.size(service.db, trial.id) - 9, 10)
-
-    async def month() -> None:
-        await daily.month_table(service, 1, await daily.this_month(service, 1), 1)
-
-    print(
-        f"{drivers} runs a day: a move {await cpu_of(move)}, the last place {await cpu_of(place)}, "
-        f"the last page {await cpu_of(page)}, the month's table {await cpu_of(month, 10)}"
-    )
+    work: dict[str, Callable[[], Awaitable[object]]] = {
+        "a move": move,
+        "the last place": lambda: table.place_of(db, last),
+        "a table's last page": lambda: table.placings(db, trial.id, len(placed) - 9, 10),
+        "a result's ghosts": lambda: tables.leaders(db, trial),
+        "a profile's trials": lambda: profile.section(service, 1, reader, reader),
+        "the oldest past days": lambda: past_days(db, 1, reader, 350, 10),
+        "the month's table": lambda: months.table_for(service, 1, month, reader),
+        "the post's cheers": lambda: bulletins.cheers_for(service, trial, placed[:MAX_NAMED]),
+        "the runs to strike": lambda: runs.lately_finished(db, 1),
+    }
+    print(f"{drivers} runs a day:")
+    for name, step in work.items():
+        print(f"  {name}: {await cpu_of(step)}")
     await service.close()
-    with closing(sqlite3.connect(service.db.path)) as sql:
-        [(layout,)] = sql.execute("SELECT length(text) FROM layouts")
-    size = service.db.path.stat().st_size / (31 * drivers + REPEATS)
-    print(f"  the file holds {size:.0f} bytes for each run, and a day's track takes {layout}")
+    print(f"  the file holds {db.path.stat().st_size / (366 * drivers):.0f} bytes for each run")
 
 
 @app.command()
-def crowd() -> None:
-    """Median CPU time, without the picture, after a month of dailies with 10 or 1,000 drivers."""
+def year() -> None:
+    """Median CPU time, without pictures, after a year of dailies with 10 or 1,000 drivers."""
     with tempfile.TemporaryDirectory() as folder:
         for drivers in (10, 1000):
-            asyncio.run(_crowd(drivers, Path(folder)))
+            asyncio.run(_year(drivers, Path(folder)))
 
 
 async def _stock_dailies(discord: Discord, database: Path, midnight: int) -> None:
@@ -180,7 +189,7 @@ async def _turn(servers: int, seconds: int) -> None:
         await report("races meanwhile", bot, moves)
         print(f"{len(late)} race deadlines served and {len(due)} not: {spread(late)} after due")
         print(
-            f"{len(posts)} daily posts, {sum(replay for _, replay in posts)} with a replay, the "
+            f"{len(posts)} daily posts, {sum(shown for _, shown in posts)} with their track, the "
             f"last {max(posts)[0]:.0f} s after the hour; requests {dict(requests(discord))}"
         )
         with closing(sqlite3.connect(bot.database)) as sql:
@@ -189,7 +198,7 @@ async def _turn(servers: int, seconds: int) -> None:
 
 
 @app.command()
-def turn(servers: int = 2500, seconds: int = daily.SPREAD + 20) -> None:
+def turn(servers: int = 2500, seconds: int = GRACE + bulletins.SPREAD + 20 * MINUTE) -> None:
     """The real bot on the stand-in for Discord, while every server's day turns at once."""
     asyncio.run(_turn(servers, seconds))
 

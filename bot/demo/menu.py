@@ -12,7 +12,7 @@ from bot.game.rules import PRESETS, Preset
 from bot.races.chat.board import keeper
 from bot.races.service import lobby
 from bot.trials.chat import daily
-from bot.trials.chat.school import school_button
+from bot.trials.chat.buttons import school as school_button
 from bot.workshop.chat import making
 from tracks import library
 from words import Language, label, lines, say

@@ -45,10 +45,12 @@ async def test_no_row_is_lost_or_orphaned(service, release):
     with closing(sqlite3.connect(f"{release.as_uri()}?immutable=1", uri=True)) as old:
         for (name,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'"):
             count = f"SELECT count(*) FROM {name}"
-            if name == "deadlines":  # an upgrade asks for a scrub, and puts a record in its result
-                count += " WHERE kind NOT IN ('scrub', 'record')"
+            if name == "deadlines":  # an upgrade adds some, and puts a record in its result
+                owed = "SELECT kind, subject FROM deadlines WHERE kind != 'record'"
+                assert {*old.execute(owed)} <= {*map(tuple, await service.db.run(owed))}
+                continue
             renamed = count.replace("FROM gaps", "FROM outages")
-            assert tuple((await service.db.run(renamed))[0]) == old.execute(count).fetchone()
+            assert tuple((await service.db.run(renamed))[0]) == old.execute(count).fetchone(), name
     assert await service.db.run("PRAGMA foreign_key_check") == []
 
 

@@ -4,12 +4,13 @@ Each check compares them with what the bot would show, and counts what it compar
 """
 
 from collections import Counter, defaultdict
+from datetime import date
 from fractions import Fraction
 from math import ceil
 
 from bot.grand_prix import store as series_store
 from bot.races import store as heats
-from bot.trials.service import daily
+from bot.trials.service import months
 from bot.trials.store import runs, table
 from tests.support.paddock import query
 from tracks.route import squares_to_go
@@ -108,10 +109,9 @@ class Sums:
                 earned = [it for cent, it in DAILY_POINTS.items() if moves * 100 < par * cent + 100]
                 ours[run.user] += max(earned, default=1)
                 self.checked["dailies"] += 1
-        this_month = await daily.this_month(service, server)
-        for month in range(this_month - 3, this_month + 1):
+        for (month,) in query(self.world, "SELECT month FROM months WHERE server = ?", server):
             # The reader has not driven today, so today is left out.
-            lines, _ = await daily.month_table(service, server, month, 0)
+            lines, _ = await months.table_for(service, server, date.fromisoformat(month), 0)
             for line in lines:
                 shown[line.user] += line.points
                 assert line.place > sum(other.points > line.points for other in lines)

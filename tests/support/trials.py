@@ -2,10 +2,17 @@
 
 from bot.core.refusal import Person
 from bot.driving.chat.pad import EMOJI
-from bot.trials.service.runs import move
+from bot.trials.service import runs as driving
+from bot.trials.service.daily import todays_trial
 from bot.trials.store import runs
 from tests.support.paddock import add_dash
-from tests.support.world import answer, best_arrow, controls
+from tests.support.world import KEEP, answer, best_arrow, controls
+
+
+async def in_bot(world, work):
+    """Await a call to a service as the bot, since simcord rings no alarm that a test has set."""
+    with world.env._bot_scope():
+        return await work
 
 
 def labels(message):
@@ -38,11 +45,14 @@ async def challenge(world, who, track="Dash", **given):
 
 async def enter(world, who, post):
     """Press Drive, and return the private message."""
-    return answer(await world.press(who, "Drive", post))
+    return await _past_the_school(world, who, answer(await world.press(who, "Drive", post)))
 
 
 async def daily(world, who, channel=None):
-    view = answer(await world.slash(who, "daily", channel))
+    return await _past_the_school(world, who, answer(await world.slash(who, "daily", channel)))
+
+
+async def _past_the_school(world, who, view):
     if "Skip" in labels(view):
         await world.press(who, "Skip", view)
     return view
@@ -64,9 +74,21 @@ async def drive(world, who, view, moves=1000):
     return view
 
 
-async def drive_unseen(world, who, view):
-    """Finish perfectly through the service, sparing a picture for each move."""
-    run = await run_on(world, view)
+async def drive_unseen(world, who, view, lost=0):
+    """Stand still for `lost` moves, then finish perfectly, sparing a picture for each move."""
+    await in_bot(world, _finish(world, Person(who.id, who.name), await run_on(world, view), lost))
+
+
+async def finish_daily(world, person, lost=0):
+    """As `drive_unseen`, for a `Person` who need not be a member."""
+    service = world.bot.service
+    trial = await in_bot(world, todays_trial(service, world.guild.id))
+    run = await in_bot(world, driving.enter(service, trial.id, person))
+    return await in_bot(world, _finish(world, person, run, lost))
+
+
+async def _finish(world, person, run, lost):
     while not run.race.over:
-        pick = EMOJI.index(best_arrow(run.race, 0))
-        run = await move(world.bot.service, run.id, Person(who.id, who.name), run.race.played, pick)
+        pick = EMOJI.index(KEEP if run.race.played < lost else best_arrow(run.race, 0))
+        run = await driving.move(world.bot.service, run.id, person, run.race.played, pick)
+    return run

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from bot.admin.service import privacy
@@ -25,19 +27,23 @@ async def test_thirty_people_drive_one_trial_beside_a_race(world):
     ratings = query(world, "SELECT * FROM ratings")
     await world.wait(MINUTE)
     [post] = saying(world, "Driven by")
-    assert "Driver29 and 15 others" in post.content and post.attachments
+    assert (
+        "Driver29 and 15 more" in post.content
+        and "Ann challenges you" in post.content
+        and post.attachments
+    )
 
     await world.wait(DAY)
     [results] = saying(world, "Results")
-    assert results.content.count("`#1` 💎 **3 moves**") == 10 and "…and 20 more" in results.content
+    assert results.content.count("#1 **3 moves** 💎") == 10 and "…and 20 more" in results.content
     assert [file.filename for file in results.attachments] == ["trial-1.gif"]
-    assert saying(world, "Closed, with 30 finishers")
+    assert saying(world, "Closed · 30 drivers")
     table = answer(await world.press(people[0], "Full table", results))
     assert "You are **#21**, with 6 moves" in table.content
     await world.press(people[0], "Next", table)
-    assert table.content.count("`#11` 🥇 **4 moves**") == 10
+    assert table.content.count("#11 **4 moves** ★★★") == 10
     await world.press(people[0], "Next", table)
-    assert "👉 `#21` 🥉 **6 moves** · Driver00" in table.content
+    assert "#21 **6 moves** ★ · Driver00 👈" in table.content
     assert query(world, "SELECT * FROM ratings") == ratings
     assert not query(world, "SELECT kind FROM deadlines WHERE kind LIKE '%trial%'")
     assert all(world.pings(who) == 0 for who in people)
@@ -63,7 +69,7 @@ async def test_a_challenge_is_posted_once_and_ends_with_its_post(world):
     assert "Ann" in saying(world, "Results")[0].content
     await challenge(world, world.ann)
     await world.wait(DAY + HOUR)
-    assert len(saying(world, "Results")) == 1 and len(saying(world, "with 0 finishers")) == 3
+    assert len(saying(world, "Results")) == 1 and len(saying(world, "Closed · 0 drivers")) == 3
     assert not query(world, "SELECT kind FROM deadlines")
 
 
@@ -101,23 +107,19 @@ async def test_bars_strikes_and_erasure_cover_trials(world):
     await press_all(world, bob, question, ["Erase", "Erase my data"])
     assert tables_holding(world, bob.id) == tables_holding(world, "Bob") == set()
     assert "Ann and Former driver" in saying(world, "Driven")[-1].content
-    again = await enter(world, bob, post)
-    assert "does not count" in again.content
-    await press_all(world, bob, again, IN[3])
-    assert "Finished!" in again.content and "Share" not in labels(again)
-    assert "first run counts" in (await enter(world, bob, other)).content
+    assert "first run counts" in (await enter(world, bob, post)).content, "he is a newcomer"
     cats = await press_all(world, cat, await enter(world, cat, post), IN[6])
     assert "**#3** of 3" in cats.content
 
     [choice] = await mod.autocomplete(world.channel, "settings strike", "run", "ann")
     assert choice["name"] == "Ann · Challenge · Dash"
     await confirm(world, mod, "settings strike", "Strike it out", run=choice["value"])
-    assert saying(world, "Mod struck out a run.\nAnn")
-    assert "Ann" not in saying(world, "Driven")[-1].content
+    assert saying(world, "Mod struck out a run")
+    assert saying(world, "Driven")[-1].content.endswith("** Former driver and Cat")
     assert "**#2** of 2" in (await enter(world, cat, post)).content
     await world.press(ann, "Share", anns)
     assert "struck this run out" in anns.content and not saying(world, "🟩")
-    assert "no result" in await said(world, ann, "profile")
+    assert "No results" in await said(world, ann, "profile")
     assert "cannot tell" in await said(world, mod, "settings strike", run="nobody")
 
     view = await enter(world, cat, other)
@@ -145,3 +147,13 @@ async def test_race_mine_leads_back_to_an_unfinished_run(world):
     assert f"/{post.id}" in await said(world, world.bob, "race mine")
     await trials.drive(world, world.bob, view)
     assert "no race" in await said(world, world.bob, "race mine")
+
+
+async def test_a_setter_is_in_their_download_and_leaves_the_post_when_erased(world):
+    await challenge(world, world.ann)
+    service = world.bot.service
+    [own] = json.loads(await privacy.copy_for(service, world.ann.id))["challenges_set"]
+    assert own["track"] == "Dash"
+    await trials.in_bot(world, privacy.erase(service, world.ann.id))
+    await world.wait(MINUTE)
+    assert "Ann" not in world.posts()[0].content and not tables_holding(world, world.ann.id)

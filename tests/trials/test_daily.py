@@ -1,10 +1,12 @@
-from bot.core.outages import SHORT_ONES_KEPT as SHORT_GAPS_KEPT
-from bot.servers.model import Day
-from bot.trials.model.daily import streak
+import asyncio
+
+from bot.core.refusal import Person
+from bot.servers import service as settings
+from bot.trials.model.trial import Course
 from tests.support import trials
-from tests.support.paddock import dash_in, query, seated, store
-from tests.support.trials import daily, labels, saying
-from tests.support.world import DAY, HOUR, MINUTE, answer, said
+from tests.support.paddock import DASH, IN, PAR, dash_in, query, seated, store
+from tests.support.trials import daily, in_bot, labels, press_all, saying
+from tests.support.world import DAY, HOUR, MINUTE, answer, control, said
 
 BULLETIN = "Today's track is open"
 
@@ -16,13 +18,13 @@ async def test_a_daily_needs_no_setting_up_and_is_made_once(world):
     assert query(world, "SELECT count(*) FROM trials") == [(1,)]
     view = await trials.drive(world, ann, offers[0][2])
     assert "Diamond" in view.content and "streak: **1 day**" in view.content
-    assert not world.posts() and not query(world, "SELECT 1 FROM deadlines")
+    assert not world.posts()
 
-    assert "`#1` **5 pts** · 1 day · Ann" in await said(world, ann, "leaderboard")
-    assert "December" not in labels(answer(await world.slash(ann, "leaderboard")))
+    assert "#1 **5 points** · 1 day · Ann" in await said(world, ann, "leaderboard")
+    assert "December 2025" not in labels(answer(await world.slash(ann, "leaderboard")))
     assert "Ann" not in await said(world, bob, "leaderboard")
     assert await said(world, ann, "profile") == (
-        "## Ann\n### Time trials\n1 trial · 💎 1\n🔥 Daily streak: **1 day**"
+        "## Ann\n### Time trials\n1 trial · 💎 ×1\n🔥 Daily streak: **1 day**"
     )
     elsewhere = world.env.create_guild("Other")
     await daily(world, elsewhere.add_member(ann.user), elsewhere.create_text_channel("racing"))
@@ -34,11 +36,11 @@ async def test_a_daily_needs_no_setting_up_and_is_made_once(world):
     await world.press(bob, "This month's dailies", board)
     assert "Ann" in board.content
     await world.press(bob, "Ratings", board)
-    assert "rated" in board.content
+    assert "Leaderboard" in board.content
     assert query(world, "SELECT count(*) FROM trials") == [(2,)]
 
 
-async def test_a_month_of_dailies(world):
+async def test_a_month_of_dailies(world, short_dailies):
     ann, bob, manager = world.ann, world.bob, world.member("Boss", manage_guild=True)
     chosen = {"daily_channel": world.channel}
     assert "Manage Server" in await said(world, ann, "settings server", **chosen)
@@ -60,11 +62,10 @@ async def test_a_month_of_dailies(world):
         return world.posts()[posted:]
 
     [post] = await day(ann, bob)  # 1 January
-    assert post.content.count("`#") == 2 and post.attachments[0].filename == "trial-1.gif"
-    assert query(world, "SELECT count(*) FROM trials") == [(1,)], "the post made a track"
+    assert post.content.count("\n#1") == 2 and post.attachments[0].filename == "track.png"
     assert "Your first run counts" in answer(await world.press(ann, "Drive", post)).content
     table = answer(await world.press(world.cat, "Yesterday", post))
-    assert "final" in table.content
+    assert "Closed" in table.content
     assert answer(await world.press(world.cat, "Replay", table)).attachments
     await day(ann)
 
@@ -75,13 +76,13 @@ async def test_a_month_of_dailies(world):
         assert "Diamond" in (await daily(world, ann)).content
         assert len(await day()) <= 1
     [post] = await day(ann)  # the 5th, which is stretched to 03:00 on the 7th
-    assert "Yesterday on" in post.content
+    assert "### Yesterday" in post.content
     assert "streak: **5 days**" in (await daily(world, ann)).content
 
     quiet = [len(await day()) for _ in range(10)]  # 6 to 15 January
     assert quiet == [1] * 7 + [0] * 3
-    assert not query(world, "SELECT 1 FROM deadlines")
-    assert "streak: **0 days** (best 5)" in await said(world, ann, "profile")
+    assert query(world, "SELECT kind FROM deadlines") == [("month-end",)]
+    assert "streak: **0 days** · Best: 5" in await said(world, ann, "profile")
     [post] = await day(bob)
     assert "Bob" in post.content
 
@@ -89,57 +90,26 @@ async def test_a_month_of_dailies(world):
     await world.restart(down_for=4 * DAY)
     await world.wait(MINUTE)
     [post] = world.posts()[posted:]
-    assert labels(post) == ["Drive"]
+    assert labels(post) == ["Drive", "Past days", "Remind me"]
 
     await world.press(
         manager, "Stop the daily post", answer(await world.slash(manager, "settings server"))
     )
-    assert not await day(bob) and not query(world, "SELECT 1 FROM deadlines")
+    assert not await day(bob)
     await world.wait(10 * DAY)  # to 1 February
     table = answer(await world.slash(ann, "leaderboard"))
     assert "February 2026" in table.content and "No points" in table.content
-    await world.press(ann, "January", table)
-    assert "👉 `#1` **25 pts** · 5 days · Ann\n`#2` **15 pts** · 3 days · Bob" in table.content
+    await world.press(ann, "January 2026", table)
+    assert "#1 **25 points** · 5 days · Ann 👈\n#2 **15 points** · 3 days · Bob" in table.content
     assert len(saying(world, BULLETIN)) == len(world.posts())
     assert world.pings(ann) == world.pings(bob) == 0
 
 
-async def test_an_outage_of_a_day_or_more_ends_no_streak(world):
-    ann, service = world.ann, world.bot.service
-
-    async def outage(seconds):
-        service.timer.stop()
-        await world.wait(seconds)
-        service.timer.start(service.now())
-
-    await trials.drive_unseen(world, ann, await daily(world, ann))
-    await world.wait(DAY + 3 * HOUR)
-    await outage(2 * DAY)  # from early on the 2nd, before Ann has driven, to the 4th
-    assert (await said(world, ann, "profile")).endswith("streak: **1 day**")
-    await trials.drive_unseen(world, ann, await daily(world, ann))
-    for _ in range(SHORT_GAPS_KEPT + 1):
-        await outage(MINUTE)
-    assert (await said(world, ann, "profile")).endswith("streak: **2 days**")
-
-    await world.wait(DAY)
-    await outage(HOUR)  # which leaves time enough to drive on the 5th
-    await world.wait(DAY)
-    assert "streak: **0 days** (best 2)" in await said(world, ann, "profile")
-
-
-def test_an_outage_excuses_only_the_days_that_it_touched():
-    first, fifth = Day(100, 101 * DAY, None), Day(104, 105 * DAY, None)
-    assert streak([first, fifth], fifth, [(102 * DAY - 1, 103 * DAY + 1)]) == (2, 2)
-    assert streak([first, fifth], fifth, [(102 * DAY, 104 * DAY)]) == (1, 1)
-    assert streak([first, fifth], fifth, [(101 * DAY, 103 * DAY)]) == (1, 1)
-    assert streak([first, fifth], fifth, [(0, 104 * DAY)]) == (1, 1), "a clock that began at 1970"
-
-
-async def test_a_daily_that_is_cut_off_leads_to_todays(world):
+async def test_a_daily_that_is_cut_off_leads_to_todays(world, short_dailies):
     view = await daily(world, world.ann)
     run = await trials.run_on(world, view)
-    assert labels(view) == []
-    await world.wait(DAY)
+    assert labels(view) == ["Past days"]
+    await world.wait(DAY + 5 * MINUTE)
     await trials.drive(world, world.ann, view, moves=1)
     assert "does not count" in view.content and labels(view) == ["Today's track"]
     await world.press(world.ann, "Today's track", view)
@@ -147,7 +117,7 @@ async def test_a_daily_that_is_cut_off_leads_to_todays(world):
     assert (await trials.run_on(world, view)).trial.number == run.trial.number + 1
 
 
-async def test_a_setting_changed_just_after_the_hour_keeps_that_days_post(world):
+async def test_a_setting_changed_just_after_the_hour_keeps_that_days_post(world, short_dailies):
     manager = world.member("Boss", manage_guild=True)
     await world.wait(HOUR)
     await world.slash(manager, "settings server", daily_channel=world.channel)
@@ -157,3 +127,71 @@ async def test_a_setting_changed_just_after_the_hour_keeps_that_days_post(world)
     await world.slash(manager, "settings server", daily_channel=other)
     await world.wait(MINUTE)
     assert len(saying(world, BULLETIN, other)) == 1
+
+
+async def test_a_run_under_way_at_midnight_has_five_minutes(world, short_dailies):
+    ann, bob = world.ann, world.bob
+    await world.wait(DAY - 2 * MINUTE)
+    anns, bobs = await daily(world, ann), await daily(world, bob)
+    await world.wait(6 * MINUTE)
+    await press_all(world, ann, anns, IN[3])
+    assert "Diamond" in anns.content and "streak: **1 day**" in anns.content
+    assert "Hurry!" in (await press_all(world, bob, bobs, IN[3][:1])).content
+    await world.wait(MINUTE + 1)
+    assert "does not count" in (await press_all(world, bob, bobs, IN[3][1:])).content
+
+
+async def test_past_days_are_open_to_someone_who_missed_them(world, short_dailies):
+    ann, bob = world.ann, world.bob
+    view = await daily(world, ann)
+    assert "no past days" in answer(await world.press(ann, "Past days", view)).content
+    await trials.drive_unseen(world, ann, view)
+    await world.wait(3 * DAY)
+    assert "3 moves 💎" in answer(await world.press(ann, "Past days", view)).content
+    past = answer(await world.press(bob, "Past days", await daily(world, bob)))
+    [day] = control(past, "Open a day")["options"]
+    await world.choose(bob, "Open a day", day["value"], past)
+    assert "1 Jan" in past.content and "Ann" in past.content
+    assert answer(await world.press(bob, "Replay", past)).attachments
+    assert "3 moves · Ann" in answer(await world.press(bob, "Practise", past)).content
+
+
+async def test_the_post_names_fifty_drivers_and_cheers(world, short_dailies):
+    await in_bot(
+        world, settings.change(world.bot.service, world.guild.id, daily_channel=world.channel.id)
+    )
+    people = [Person(9000 + n, f"{n:02}" + "_*" * 15) for n in range(49)]
+    ann, bob = Person(1, "Ann"), Person(2, "Bob")
+    await world.wait(HOUR)
+    for day in range(7):
+        await trials.finish_daily(world, bob, lost=1 if day < 5 else 3)
+        await trials.finish_daily(world, ann, lost=0 if day == 6 else 1 + (day == 0))
+        for lost, person in enumerate(people if day == 6 else ()):
+            await trials.finish_daily(world, person, lost=1 + lost % 5)
+        await world.wait(DAY)
+    *_, before, post = (it.content for it in world.posts())
+    assert "Ann now leads the month!" in before and "leads" not in post
+    assert "A first Diamond for Ann!" in post and "7 days for Ann and Bob!" in post
+    assert all(f" {person.name[:2]}\\_" in post for person in people) and len(post) <= 2000
+    assert "streak" not in before and "Diamond" not in before
+
+
+async def test_posts_that_wait_for_their_tracks_take_one_of_the_timers_slots(world, monkeypatch):
+    service, making, most = world.bot.service, [], []
+
+    async def slow_course(service, day):
+        making.append(day)
+        await asyncio.sleep(20)
+        most.append(len(making))
+        making.pop()
+        return Course(DASH, PAR, (1, 1))
+
+    monkeypatch.setattr("bot.trials.service.daily.fresh_course", slow_course)
+    monkeypatch.setattr("bot.trials.service.bulletins.SPREAD", 1)
+    await world.wait(HOUR)
+    channels = [world.env.create_guild(f"{n}").create_text_channel("daily") for n in range(5)]
+    await world.env.settle()
+    for channel in channels:
+        await in_bot(world, settings.change(service, channel.guild.id, daily_channel=channel.id))
+    await world.wait(DAY)
+    assert most == [1] * 5 and all(world.posts(channel)[0].attachments for channel in channels)

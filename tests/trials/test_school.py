@@ -21,11 +21,14 @@ async def test_a_newcomer_takes_the_school_on_the_way_to_a_first_daily(world):
     await press_all(world, ann, view, ["Restart", *[RIGHT] * 4])
     assert "too fast to stop" in view.content
     await press_all(world, ann, view, [KEEP, KEEP])
-    assert "past the end" in view.content and labels(view) == ["Undo", "Restart"]
-    await press_all(world, ann, view, [*["Undo"] * 3, LEFT, LEFT, LEFT])
+    assert "went past the yellow" in view.content and labels(view) == ["Undo", "Restart"]
+    await press_all(world, ann, view, ["Restart", *[RIGHT] * 3, KEEP, KEEP, *[LEFT] * 3])
+    assert "at rest" in view.content.lower() and "went past the yellow" in view.content
+    await press_all(world, ann, view, [*["Undo"] * 5, LEFT, LEFT, LEFT])
     assert "Lesson 1 passed" in view.content
 
-    await press_all(world, ann, view, ["Next lesson", UP, UP])
+    view = answer(await world.slash(ann, "daily"))
+    await press_all(world, ann, view, ["Driving school", UP, UP])
     assert "💥" in view.content  # with no question first
     view = answer(await world.press(ann, "Driving school", answer(await world.slash(ann, "help"))))
     await press_all(world, ann, view, ["Undo", "Undo"])
@@ -39,15 +42,19 @@ async def test_a_newcomer_takes_the_school_on_the_way_to_a_first_daily(world):
     assert query(world, "SELECT sum(par) FROM trials WHERE purpose = 'lesson'")[0][0] <= 25
 
 
-async def test_the_school_is_offered_only_to_those_who_have_never_driven(world):
-    await world.slash(world.ann, "race new")
-    lesson = answer(await world.press(world.ann, "Driving school"))
-    assert lesson.ephemeral and "Lesson 1 of 3" in lesson.content
-    await world.press(world.bob, "Join")
-    await world.press(world.ann, "Start")
-    assert "Your first run counts" in answer(await world.slash(world.bob, "daily")).content
-    assert "Your first run counts" in (await trials.daily(world, world.cat)).content
-    assert labels(answer(await world.slash(world.cat, "daily"))) == []
+async def test_the_school_comes_before_a_first_run_of_any_kind_and_leads_back_to_it(world):
+    ann, bob, post = world.ann, world.bob, await trials.challenge(world, world.cat)
+    view = answer(await world.press(ann, "Drive", post))
+    assert labels(view) == ["Driving school", "Skip"] and not query(world, "SELECT 1 FROM runs")
+    await press_all(world, ann, view, ["Driving school", *[RIGHT] * 3, *[LEFT] * 3])
+    for _ in range(2):
+        await world.press(ann, "Next lesson", view)
+        await trials.drive(world, ann, view)
+    await world.press(ann, "Drive", view)
+    assert "Challenge" in view.content and "Your first run counts" in view.content
+
+    await trials.enter(world, bob, post)
+    assert "Your first run counts" in answer(await world.slash(bob, "daily")).content
 
 
 async def test_the_first_lesson_shows_no_finish(world):

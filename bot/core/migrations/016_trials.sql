@@ -49,3 +49,60 @@ CREATE TABLE month_titles (
     PRIMARY KEY (server, month, run)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX month_titles_by_run ON month_titles (run);
+
+-- Each month in which a server had a daily. Those already past are closed at the next start.
+CREATE TABLE months (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server INTEGER NOT NULL,
+    month TEXT NOT NULL, -- its first day
+    closed INTEGER NOT NULL DEFAULT 0,
+    amendments INTEGER NOT NULL DEFAULT 0, -- how often a strike has changed its champions
+    UNIQUE (server, month)
+) STRICT;
+INSERT INTO months (server, month)
+    SELECT DISTINCT server, date(date, 'start of month') FROM trials WHERE date IS NOT NULL;
+INSERT INTO deadlines (kind, subject, due) SELECT 'month-end', id, 0 FROM months;
+
+-- The latest month whose podium someone was shown, in a server with no daily channel.
+CREATE TABLE podiums_seen (
+    server INTEGER NOT NULL,
+    user INTEGER NOT NULL,
+    month TEXT NOT NULL,
+    PRIMARY KEY (server, user)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX podiums_seen_by_user ON podiums_seen (user);
+
+-- Whether a daily post is waiting for its track to be made.
+ALTER TABLE bulletins ADD waiting INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX bulletins_waiting ON bulletins (id) WHERE waiting;
+
+CREATE TABLE reminders (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server INTEGER NOT NULL,
+    user INTEGER NOT NULL,
+    channel INTEGER NOT NULL, -- where it was asked for, and leads back to
+    ignored INTEGER NOT NULL DEFAULT 0, -- how many were sent since they last drove a daily
+    UNIQUE (server, user)
+) STRICT;
+CREATE INDEX reminders_by_user ON reminders (user);
+
+-- The run that a practice run chases, if its driver chose one. 0 is none but their own best.
+ALTER TABLE runs ADD ghost INTEGER;
+CREATE TABLE best_practices (
+    user INTEGER NOT NULL,
+    trial INTEGER NOT NULL REFERENCES trials ON DELETE CASCADE,
+    rounds INTEGER NOT NULL,
+    overshoot REAL NOT NULL,
+    drive BLOB NOT NULL,
+    PRIMARY KEY (user, trial)
+) STRICT;
+CREATE INDEX best_practices_by_trial ON best_practices (trial);
+
+CREATE TABLE pupils (
+    user INTEGER PRIMARY KEY,
+    passed INTEGER NOT NULL DEFAULT 0, -- lessons
+    bound_for INTEGER -- the trial that they were about to drive, to which the school leads back
+) STRICT;
+INSERT INTO pupils (user, passed)
+    SELECT user, number - (NOT over OR number = 1) FROM runs JOIN trials ON trials.id = trial
+    WHERE purpose = 'lesson' AND user IS NOT NULL;

@@ -1,6 +1,7 @@
 """/race trial: the challenge's one post, and its results."""
 
 import logging
+from dataclasses import replace
 
 import discord
 from discord import app_commands
@@ -12,32 +13,32 @@ from bot.chat.context import Chat
 from bot.chat.errors import DELIVERY_ERRORS, is_final
 from bot.chat.post import Post
 from bot.chat.reply import Reply
-from bot.chat.text import count, dotted, listed, names_of, when
+from bot.chat.text import driver, drivers
 from bot.core import deadlines
 from bot.core.database import Sql
 from bot.core.times import HOUR
 from bot.races.chat.commands import group
 from bot.servers.chat.posting import check_can_post
-from bot.trials.chat import words
-from bot.trials.chat.run import drive_button, practise_button
-from bot.trials.chat.table import replay_if_free, table_button, top_lines, waits_for_replay
+from bot.trials.chat import buttons, words
+from bot.trials.chat.table import replay_if_free, top_lines, waits_for_replay
 from bot.trials.model.trial import CHALLENGE_POST, RESULTS, Trial
 from bot.trials.service import challenges
 from bot.trials.store import table, trials
+from words import Text, brief, dotted, duration, label, lines, listed, say
 
 log = logging.getLogger(__name__)
 
 MAX_NAMED = 15
-MARK = "post"
-_HOURS = {1: "1 hour", 3: "3 hours", 12: "12 hours", 24: "1 day", 72: "3 days", 168: "1 week"}
+MOST_TRIES = 20  # about half a day of them
+_HOURS = {hours: duration(hours * HOUR) for hours in (1, 3, 12, 24, 72, 168)}
 
 
 @slash(
     group,
-    "Set a time trial: everyone drives it once, alone, whenever they like",
+    brief("Set a challenge: everyone drives one track once, whenever they like"),
     name="trial",
-    track="Where to drive; a fresh track unless you say",
-    open_for="How long people have; a day unless you say",
+    track=brief("Where to drive; a fresh track unless you say"),
+    open_for=brief("How long people have; a day unless you say"),
 )
 @app_commands.autocomplete(track=track_names)
 @app_commands.choices(open_for=choices(_HOURS))
@@ -48,40 +49,36 @@ async def set_challenge(reply: Reply, track: str | None = None, open_for: str = 
     )
     await reply.acknowledge()
     await show(reply.chat, trial.id)
-    await reply.say(Post("Your challenge is set. Good luck!", rows=[[drive_button(trial.id)]]))
+    await reply.say(
+        Post(say("Your challenge is set. Good luck!"), rows=[[buttons.drive(trial.id)]])
+    )
 
 
 async def show(chat: Chat, trial_id: int) -> None:
     """Send the post, or bring it up to date."""
     async with chat.service.locks["challenge", trial_id]:
+        owed = await deadlines.find(chat.db, CHALLENGE_POST, trial_id)
         trial = await trials.load(chat.db, trial_id)
-        post = await _post(chat.db, trial, chat.service.now())
+        post = await _post(chat.db, trial)
         try:
-            await (_edit if trial.message else _send)(chat, trial, post)
+            done = await (_edit if trial.message else _send)(chat, trial, post)
         except DELIVERY_ERRORS as error:
             log.warning("challenge %d was not shown: %s", trial_id, error)
-            tries = await deadlines.tries(chat.db, CHALLENGE_POST, trial_id)
-            if tries < 20 and not (trial.message and is_final(error)):
-                return
-        async with chat.db.transaction() as transaction:
-            trial = await trials.load(transaction, trial_id)
-            # If someone finished meanwhile, the deadline stays for them.
-            if (await _post(transaction, trial, chat.service.now())).text == post.text:
-                await deadlines.clear(transaction, CHALLENGE_POST, trial_id)
+            done = bool(trial.message) and is_final(error)
+        if done or await deadlines.tries(chat.db, CHALLENGE_POST, trial_id) >= MOST_TRIES:
+            await deadlines.settle(chat.db, owed)
 
 
 async def post_results(chat: Chat, trial_id: int) -> None:
     trial = await trials.load(chat.db, trial_id)
     if waits_for_replay(chat.service, trial.closes):
         return  # and be tried again
-    upload = await replay_if_free(chat.service, trial)
-    lines = ["## 🏁 Results", str(words.heading(trial)), *await top_lines(chat.db, trial)]
-    full_table = table_button(trial_id, "Full table")
-    post = Post("\n".join(lines), upload, [[full_table, practise_button(trial_id)]])
-    assert trial.channel and full_table.custom_id
-    await once.announce(
-        chat, RESULTS, trial_id, trial.server, trial.channel, post, full_table.custom_id
-    )
+    upload = await replay_if_free(chat, trial)
+    text = lines("## 🏁 " + say("Results"), words.heading(trial), *await top_lines(chat.db, trial))
+    whole = buttons.table(trial_id, label("Full table"))
+    post = Post(text, upload, [[whole, buttons.practise(trial_id)]])
+    assert trial.channel
+    await once.announce(chat, RESULTS, trial_id, trial.server, trial.channel, post, whole.custom_id)
 
 
 async def message_deleted(chat: Chat, event: discord.RawMessageDeleteEvent) -> None:
@@ -92,37 +89,45 @@ async def messages_deleted(chat: Chat, event: discord.RawBulkMessageDeleteEvent)
     await challenges.posts_deleted(chat.service, list(event.message_ids))
 
 
-async def _post(sql: Sql, trial: Trial, now: int) -> Post:
-    field = await table.size(sql, trial.id)
-    names = names_of(await table.finishers(sql, trial.id, MAX_NAMED))
-    if field > len(names):
-        names.append(count(field - len(names), "other"))
-    lines = [f"⏱️ {words.heading(trial)!s}"]
-    if not trial.is_open(now):
-        lines.append(f"Closed, with {count(field, 'finisher')}.")
-        return Post("\n".join(lines), rows=[[practise_button(trial.id)]])
-    lines += [
-        "Drive it once, alone, whenever you like. The fewest moves win.",
-        dotted(f"Par {trial.course.par}", f"closes {when(trial.closes)}"),
-        f"**Driven by** {listed(names)}" if names else "Nobody has driven yet. Be the first!",
-    ]
-    return Post("\n".join(lines), rows=[[drive_button(trial.id, MARK)]])
+async def _post(sql: Sql, trial: Trial) -> Post:
+    heading, field = "⏱️ " + words.heading(trial), await table.size(sql, trial.id)
+    if trial.final:
+        closed = dotted(say("Closed"), words.driver_count(field))
+        return Post(lines(heading, closed), rows=[[buttons.practise(trial.id)]])
+    setter = await trials.setter_name(sql, trial)
+    finishers: list[Text] = drivers(await table.finishers(sql, trial.id, MAX_NAMED))
+    if more := field - len(finishers):
+        finishers.append(say("{n} more", "{n} more", n=more))
+    text = lines(
+        heading,
+        setter and say("{name} challenges you!", name=driver(setter)),
+        say("Drive it once, whenever you like. The fewest moves win."),
+        dotted(words.par(trial), words.closes(trial.closes)),
+        say("**Driven by** {names}", names=listed(finishers))
+        if finishers
+        else say("Nobody has driven yet. Be the first!"),
+    )
+    return Post(text, rows=[[buttons.drive(trial.id, "post")]])
 
 
-async def _send(chat: Chat, trial: Trial, post: Post) -> None:
+async def _send(chat: Chat, trial: Trial, post: Post) -> bool:
     assert trial.channel
-    if not trial.is_open(chat.service.now()):
-        return
-    upload = await picture(chat.service, trial.course.track, trial.course.par)
-    post = Post(post.text, upload, post.rows)
-    message = await once.send(chat, trial.server, trial.channel, post, f"challenge {trial.id}") or 0
-    await trials.set_message(chat.db, trial.id, message)
+    if not trial.final:
+        upload = await picture(chat.service, trial.course.track, trial.course.par)
+        post, name = replace(post, upload=upload), f"challenge {trial.id}"
+        message = await once.send(chat, trial.server, trial.channel, post, name)
+        await trials.set_message(chat.db, trial.id, message or 0)
+    return True
 
 
-async def _edit(chat: Chat, trial: Trial, post: Post) -> None:
+async def _edit(chat: Chat, trial: Trial, post: Post) -> bool:
+    """False if Discord will not take the edit just now."""
     assert trial.channel and trial.message
-    fields = (await post.in_(await chat.language_in(trial.server))).to_edit(keep_upload=True)
+    if await chat.edit(trial.server, trial.channel, trial.message, post, keep_upload=True):
+        return True
     try:
-        await chat.message(trial.channel, trial.message).edit(**fields)
+        await chat.message(trial.channel, trial.message).fetch()
     except discord.NotFound:  # it was deleted while the bot was down
         await challenges.posts_deleted(chat.service, [trial.message])
+        return True
+    return False

@@ -1,122 +1,126 @@
-"""What a driver can do with a run that is over: share it, and hear from the coach."""
+"""What a run that is over says to its driver, and where it leads."""
 
 import asyncio
+import math
 from collections.abc import Sequence
 
-import discord
-
-from bot.chat import once
-from bot.chat.actions import action
-from bot.chat.controls import GREEN, Button
-from bot.chat.errors import DELIVERY_ERRORS
-from bot.chat.post import Post
-from bot.chat.reply import Objection, Reply
-from bot.chat.text import name
-from bot.core.refusal import Refusal
+from bot.chat.controls import Control
+from bot.chat.text import driver, when
 from bot.core.service import Service
-from bot.drivers.analysis import Phase, RoundCost, round_costs
-from bot.driving.chat.coach import analysis_post
-from bot.driving.service import check_may_see_lines
-from bot.servers.chat.posting import lacking
-from bot.servers.service import check_not_barred
-from bot.trials.chat import words
-from bot.trials.chat.daily import today_button
-from bot.trials.chat.run import Extra, drive_button, practise_button, show
-from bot.trials.chat.table import table_button
-from bot.trials.model.reasons import No
+from bot.drivers.analysis import lost_to_crashes
+from bot.game.medals import Medal
+from bot.trials.chat import buttons, words
+from bot.trials.model.lessons import LESSONS, is_passed
 from bot.trials.model.trial import DAILY, LESSON, Run
-from bot.trials.service import daily
-from bot.trials.service.runs import own_run
-from bot.trials.store import runs
+from bot.trials.service import daily, school
+from bot.trials.store import reminders, table
+from words import Text, joined, say
 
-SQUARES_TO_A_LINE, MAX_SQUARES = 10, 100
-
-
-async def after_run(_: Service, run: Run) -> Extra:
-    if run.trial.purpose == LESSON:
-        return Extra()
-    buttons = [Button("Analyse", analyse(run.id), emoji="🔎"), table_button(run.trial.id)]
-    if not run.is_practice:
-        buttons.append(practise_button(run.trial.id))
-    if run.counts and not run.shared:
-        buttons.insert(0, Button("Share", share(run.id), GREEN, emoji="📣"))
-    return Extra(buttons=buttons)
+_CHEERS = {
+    Medal.DIAMOND: say("Diamond!"),
+    Medal.GOLD: say("Gold!"),
+    Medal.SILVER: say("Silver!"),
+    Medal.BRONZE: say("Bronze!"),
+}
 
 
-@action("run-analyse")
-async def analyse(reply: Reply, run_id: int) -> None:
-    run = await own_run(reply.db, run_id, reply.person)
-    if not run.race.over:
-        raise Refusal(No.FINISH_FIRST)
-    await check_may_see_lines(reply.service, reply.server, reply.person.id, run.race.track)
-    solution = await reply.service.solutions.get(run.race.track, run.race.rules)
-    await reply.say(
-        await asyncio.to_thread(
-            analysis_post, run.race, [run.name], run.events, 0, solution, in_trial=True
-        )
-    )
-
-
-@action("run-share")
-async def share(reply: Reply, run_id: int) -> None:
-    async with reply.service.locks["share", run_id]:
-        run = await own_run(reply.db, run_id, reply.person)
-        await check_not_barred(reply.db, run.trial.server, reply.person.id)
-        if run.counts and not run.shared:
-            text = await _boast(reply.service, run)
-            if not _may_post(reply.interaction):
-                await reply.say(f"-# I cannot post for you here, so copy this:\n{text}")
-                return
-            await _publish(reply, run, text)
-    await show(reply, await own_run(reply.db, run_id, reply.person))
-
-
-def _may_post(interaction: discord.Interaction) -> bool:
-    """The bot speaks for someone only where they could have spoken themselves."""
-    in_thread, own = isinstance(interaction.channel, discord.Thread), interaction.permissions
-    may_speak = own.send_messages_in_threads if in_thread else own.send_messages
-    return may_speak and not lacking(interaction.app_permissions, interaction.channel)
-
-
-async def _publish(reply: Reply, run: Run, text: str) -> None:
-    mark = f"run-{run.id}"
-    drive = today_button(mark) if run.trial.purpose == DAILY else drive_button(run.trial.id, mark)
-    assert drive.custom_id
-    try:
-        await once.send(reply.chat, reply.server, reply.channel, Post(text, rows=[[drive]]), mark)
-    except DELIVERY_ERRORS as error:
-        raise Objection("Discord did not take that. Press **Share** again in a moment.") from error
-    await runs.note_shared(reply.db, run.id)
-
-
-async def _boast(service: Service, run: Run) -> str:
-    """How well the run went, with nothing of where it went."""
+async def lines_of(
+    service: Service, run: Run, place: int | None, ghosts: Sequence[Run]
+) -> list[Text | None]:
     trial = run.trial
+    said: list[Text | None] = ["## " + _verdict(run), words.heading(trial)]
+    if run.finished:
+        said.append(await _crashes(service, run))
+    if run.is_practice and run.finished:
+        said += ("👻 " + _against(run, ghost) for ghost in ghosts)
+    if place:
+        said += await _standing(service, run, place)
+    is_open, ends = trial.is_open(service.now()), when(trial.closes)
+    if trial.purpose == DAILY and not run.is_practice:
+        if (streak := await daily.streak_of(service, trial.server, run.user or 0)).days:
+            said.append(words.streak_line(streak))
+            said.append("-# " + say("A streak forgives one missed day in seven."))
+        if is_open:
+            said.append("-# " + say("The next track comes {when}.", when=ends))
+    elif place and is_open:
+        said.append("-# " + say("The results come {when}.", when=ends))
+    return [*said, words.medal_targets(trial.course.par)]
+
+
+async def rows_of(service: Service, run: Run) -> list[list[Control]]:
+    trial, user = run.trial, run.user or 0
+    if trial.purpose == LESSON:
+        return [[await _after_lesson(service, run)] if is_passed(run) else []]
+    row: list[Control] = [buttons.analyse(run.id), buttons.table(trial.id)]
+    if run.is_practice:
+        return [row]
+    if run.counts and not run.shared:
+        row.insert(0, buttons.share(run.id))
+    row.append(buttons.practise(trial.id))
+    if trial.purpose != DAILY:
+        return [row]
+    is_reminded = await reminders.is_on(service.db, trial.server, user)
+    remind = buttons.stop_reminding(trial.server) if is_reminded else buttons.remind()
+    onward = [] if trial.is_open(service.now()) else [buttons.todays_track()]
+    return [row, [*onward, buttons.past_days(), remind]]
+
+
+async def _after_lesson(service: Service, run: Run) -> Control:
+    if (following := (run.trial.number or 0) + 1) in LESSONS:
+        return buttons.next_lesson(following)
+    trial_id = await school.bound_for(service, run.trial.server, run.user or 0)
+    return buttons.drive(trial_id) if trial_id else buttons.todays_track()
+
+
+def _verdict(run: Run) -> Text:
+    if not run.finished:
+        return f"{words.FLAG} " + say("Out of moves")
+    cheer = _CHEERS[run.medal] if run.medal else say("Finished!")
+    result = words.moves_against(run.car.round, run.trial.course.par)
+    return joined(" ", (words.symbol_of(run.medal), cheer, result))
+
+
+async def _crashes(service: Service, run: Run) -> Text | None:
+    if not any(event.crash for event in run.events):
+        return None
     solution = await service.solutions.get(run.race.track, run.race.rules)
-    costs = await asyncio.to_thread(round_costs, run.race, run.events, solution)
-    result = f"{words.emoji_of(run.medal)} **{words.moves(run.car.round, trial.course.par)}**"
-    if trial.purpose == DAILY:
-        streak = await daily.streak_of(service, trial.server, run.user or 0)
-        result += f" · 🔥 {streak.days}" if streak.days > 1 else ""
-    return "\n".join(
-        (f"{result} · {name(run.name)}", *_squares(run, costs), f"-# {words.heading(trial)!s}")
-    )
+    lost = await asyncio.to_thread(lost_to_crashes, run.race, run.events, 0, solution)
+    line = say("Crashing cost you {n} move.", "Crashing cost you {n} moves.", n=lost)
+    return "💥 " + line if lost > 0 else None
 
 
-def _squares(run: Run, costs: Sequence[RoundCost]) -> list[str]:
-    """One for every move, those sat out after a crash included."""
-    squares = [*map(_square, costs)]
-    if len(squares) > MAX_SQUARES:
-        squares[MAX_SQUARES - 1 :] = ["…"]
-    starts = range(0, len(squares), SQUARES_TO_A_LINE)
-    return ["".join(squares[first : first + SQUARES_TO_A_LINE]) for first in starts]
+async def _standing(service: Service, run: Run, place: int) -> list[Text]:
+    field = await table.size(service.db, run.trial.id)
+    if run.trial.final:
+        line = say("You came **#{place}** of {drivers}.", place=place, drivers=field)
+    elif field == 1:
+        line = say("You are the first to finish.")
+    else:
+        line = say("You are **#{place}** of {drivers} so far.", place=place, drivers=field)
+    if not await table.is_placed_by_overshoot(service.db, run):
+        return [line]
+    distance = round(math.sqrt(run.car.overshoot), 2)
+    past = say("Squares past the line: **{distance}**.", distance=distance)
+    return [line, joined(" ", (past, words.LEVEL_KEY))]
 
 
-def _square(cost: RoundCost) -> str:
-    if cost.phase is Phase.SAT_OUT:
-        return "⬛"
-    if cost.phase is not Phase.CLEAR:
-        return "🟥"
-    if cost.lost <= 0:
-        return "🟩"
-    return "🟨" if cost.lost == 1 else "🟧"
+def _against(run: Run, ghost: Run) -> Text:
+    """How a finished practice run did against one that it chased."""
+    lead, name = ghost.car.round - run.car.round, driver(ghost.name)
+    if ghost.user == run.user:
+        if run.score < ghost.score:
+            return say("That is your best run here!")
+        return say("Your best here is {n} move.", "Your best here is {n} moves.", n=ghost.car.round)
+    if lead > 0:
+        return say(
+            "You beat {name} by {n} move!", "You beat {name} by {n} moves!", name=name, n=lead
+        )
+    if lead < 0:
+        return say(
+            "{name} was {n} move faster.", "{name} was {n} moves faster.", name=name, n=-lead
+        )
+    if run.score < ghost.score:
+        return say("You beat {name} by going further past the line!", name=name)
+    if run.score > ghost.score:
+        return say("{name} took as many moves, but went further past the line.", name=name)
+    return say("You tied with {name}.", name=name)

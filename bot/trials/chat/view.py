@@ -1,136 +1,192 @@
-"""A run's private message, all but its buttons."""
+"""What a run's private message says and shows."""
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot import scenes
 from bot.chat.controls import Control
 from bot.chat.post import Post
-from bot.chat.text import count, name, when
+from bot.chat.text import driver, when
 from bot.core.database import Sql
+from bot.core.people import names
 from bot.core.service import Service
+from bot.core.times import MINUTE
 from bot.driving.chat import words as driving
 from bot.driving.chat.view import advice, view_post
 from bot.driving.service import may_see_lines
-from bot.game.rules import MAX_CARS
-from bot.trials.chat import lessons, words
-from bot.trials.model.lessons import as_shown, is_passed, place_to_stop
-from bot.trials.model.trial import DAILY, LESSON, Run, Worth
-from bot.trials.service.tables import leaders
-from bot.trials.store import runs, table
-from renderers.scene import Target
+from bot.game.checkpoints import missed_checkpoint
+from bot.game.race import Hand
+from bot.game.referee import Reason, Ruling, Verdict, rulings
+from bot.game.rules import LAST_ROUND, MAX_CARS
+from bot.trials.chat import lessons, result, words
+from bot.trials.model.lessons import as_shown, place_to_stop
+from bot.trials.model.trial import GRACE, LESSON, Run, Worth
+from bot.trials.service import tables
+from bot.trials.service.moves import last_pick
+from renderers.scene import Scene, Target
+from tracks.geometry import STILL
+from words import Text, caption, dotted, joined, say
 
-_Ghost = tuple[int | None, Run]  # with its place
+ROUNDS_OF_WARNING = 50
+CLOSING_SOON = 15 * MINUTE
+
+_Placed = tuple[int | None, Run]
+
+
+def offered(run: Run) -> list[Ruling]:
+    """Alone on the track, waiting at rest can only be a slip of the thumb."""
+    return [
+        replace(ruling, verdict=Verdict.REFUSED, reason=Reason.STOPPING, after=None)
+        if ruling.after and ruling.after.velocity == run.car.velocity == STILL
+        else ruling
+        for ruling in rulings(as_shown(run), 0)
+    ]
 
 
 async def run_post(
-    service: Service, run: Run, note: str, more: Sequence[str], rows: Sequence[Sequence[Control]]
+    service: Service, run: Run, note: Text | None, rows: Sequence[Sequence[Control]]
 ) -> Post:
-    may_see = await may_see_lines(service, run.trial.server, run.user, run.race.track)
-    async with service.db.transaction() as transaction:
-        ghosts = await _ghosts(transaction, run) if may_see else []
-        place = await table.place_of(transaction, run)
-        field = await table.size(transaction, run.trial.id) if place else 0
+    ghosts = await _ghosts(service, run)
+    place = await tables.place_of(service.db, run)
+    said: list[Text | None]
     if run.trial.purpose == LESSON:
-        lines = _lesson(run)
+        said = _lesson(run)
     elif run.race.over:
-        lines = _result(run, ghosts, place, field, service.now())
+        said = await result.lines_of(service, run, place, [ghost for _, ghost in ghosts])
     else:
-        lines = _under_way(run, ghosts)
-    lines = [note, *lines, *words.caveats(run, service.now()), *more]
-    goal = place_to_stop(run.trial)
-    is_practice = run.is_practice and run.trial.purpose != LESSON
-    scene = await asyncio.to_thread(
-        scenes.run_scene,
-        drive_of(place, run),
-        ghosts=[drive_of(*ghost) for ghost in ghosts],
-        chase=run.is_practice,
-        caption="Practice" if is_practice else words.title(run.trial.title),
-        medal=run.medal,
-        target=Target(goal, "Stop here") if goal else None,
-    )
-    return await view_post(service, [line for line in lines if line], scene, _alt_text(run), rows)
+        said = [*(_news(run) if run.events else _briefing(run, ghosts)), *_next_move(run)]
+    said = [note, *said, *_caveats(run, service.now())]
+    drives = await drives_of(service.db, [(place, run), *ghosts])
+    scene = await asyncio.to_thread(_scene, run, drives)
+    return await view_post(service, [line for line in said if line], scene, _alt_text(run), rows)
 
 
-def drive_of(place: int | None, run: Run) -> scenes.Drive:
-    return scenes.Drive(run.name, as_shown(run), run.events, place=place)
+async def drives_of(sql: Sql, runs: Sequence[_Placed]) -> list[scenes.Drive]:
+    drawn = await names.for_pictures(sql, [(run.user, run.name) for _, run in runs])
+    return [
+        scenes.Drive(name, as_shown(run), run.events, place=place)
+        for name, (place, run) in zip(drawn, runs, strict=True)
+    ]
 
 
-async def _ghosts(sql: Sql, run: Run) -> list[_Ghost]:
-    """None until the counted run is over. Practice chases the leader and one's own first run."""
-    if run.is_practice:
-        chased: list[_Ghost] = [*await leaders(sql, run.trial, 1)]
-        own = await runs.first(sql, run.trial, run.user or 0)
-        if own and own.finished and all(own.id != ghost.id for _, ghost in chased):
-            chased.append((await table.place_of(sql, own), own))
-        return chased
-    if not run.race.over:
+async def _ghosts(service: Service, run: Run) -> list[_Placed]:
+    """None until the counted run is over."""
+    if run.trial.purpose == LESSON or not (run.is_practice or run.race.over):
         return []
-    others = [(place, it) for place, it in await leaders(sql, run.trial) if it.id != run.id]
-    return [*others[: MAX_CARS - 1]]
+    if not await may_see_lines(service, run.trial.server, run.user, run.race.track):
+        return []
+    async with service.db.transaction() as transaction:
+        if run.is_practice:
+            return await tables.chased_by(transaction, run)
+        best = await tables.leaders(transaction, run.trial)
+    others: list[_Placed] = [(place, it) for place, it in best if it.id != run.id]
+    return others[: MAX_CARS - 1]
 
 
-def _where(run: Run) -> str:
-    return f"**Move {run.race.round}**, {driving.speed(run.car.velocity)!s}"
+def _scene(run: Run, drives: Sequence[scenes.Drive]) -> Scene:
+    goal, is_lesson = place_to_stop(run.trial), run.trial.purpose == LESSON
+    is_practice = run.is_practice and not is_lesson
+    scene = scenes.run_scene(
+        drives[0],
+        ghosts=drives[1:],
+        chase=run.is_practice,
+        caption=caption("Practice") if is_practice else words.title(run.trial.title),
+        medal=run.medal,
+        target=Target(goal, caption("Stop here")) if goal else None,
+    )
+    return replace(scene, title=lessons.NAMES[run.trial.number or 1]) if is_lesson else scene
 
 
-def _under_way(run: Run, ghosts: Sequence[_Ghost]) -> list[str]:
-    trial, lines = run.trial, []
-    if not run.events and run.is_practice:
-        lines += [f"Practice · {words.heading(trial)!s}", "It counts for nothing, so be bold."]
+def _briefing(run: Run, ghosts: Sequence[_Placed]) -> list[Text | None]:
+    trial, track = run.trial, run.race.track
+    said: list[Text | None] = ["⏱️ " + words.heading(trial)]
+    if run.is_practice:
+        said.append(say("This is practice, so be bold. Pick a ghost to chase from the **Table**."))
         for _, ghost in ghosts:
-            lines.append(f"👻 Chase a pale car: {ghost.car.round} moves, by {name(ghost.name)}")
-    elif not run.events:
-        lines.append(f"⏱️ {words.heading(trial)!s}")
-        if run.worth is Worth.COUNTED:
-            lines.append(
-                "Finish in as few moves as you can. Your first run counts, and there is no clock. "
-                f"The trial closes {when(trial.closes)}."
+            whose = say("Your best run") if ghost.user == run.user else driver(ghost.name)
+            said.append("👻 " + dotted(words.moves(ghost.car.round), whose))
+        return said
+    if run.worth is Worth.COUNTED:
+        said.append(
+            say("Finish in as few moves as you can. Your first run counts. Take your time!")
+        )
+    par = say(
+        "The best possible, or par, is **{n} move**.",
+        "The best possible, or par, is **{n} moves**.",
+        n=trial.course.par,
+    )
+    return [
+        *said,
+        say("Cross the numbered **checkpoints** in order.") if track.checkpoints else None,
+        say("On **oil** you cannot steer or brake.") if track.has_oil else None,
+        say("A **hill** slows you going up, and lets you roll down.") if track.has_hill else None,
+        par,
+        "-# " + words.closes(trial.closes),
+    ]
+
+
+def _next_move(run: Run) -> list[Text | None]:
+    return [_where(run), words.medal_targets(run.trial.course.par), *advice(run.race, 0)]
+
+
+def _lesson(run: Run) -> list[Text | None]:
+    heading, teaching = lessons.heading(run), lessons.teaching(run)
+    if run.race.over:
+        return [heading, teaching]
+    return [heading, *_news(run), teaching, _where(run), *advice(run.race, 0, first_hint=False)]
+
+
+def _where(run: Run) -> Text:
+    move = say("Move {number}", number=run.race.round)
+    return dotted("**" + move + "**", driving.speed(run.car.velocity))
+
+
+def _news(run: Run) -> list[Text | None]:
+    """What has happened since the driver's last pick, besides the move itself."""
+    if (number := last_pick(run)) is None:
+        return []
+    latest, race, news = run.events[number:], run.race, list[Text | None]()
+    if slid := sum(event.hand is Hand.FORCED for event in latest):
+        news.append(
+            "🛢️ "
+            + say("You slid on the oil for {n} move.", "You slid on the oil for {n} moves.", n=slid)
+        )
+    for event in latest:
+        if event.crash:
+            again = say("You start again at move {number}.", number=event.after.round)
+            towed = event.after.position != event.before.position
+            tow = say("There was no way on from there, so you were towed back.") if towed else None
+            news.append(joined(" ", ("💥", driving.crash_line(race, event), tow, again)))
+        elif missed := missed_checkpoint(race.track, event.before, event.after):
+            news.append(
+                "⚠️ " + say("You missed **checkpoint {number}**. Go back for it.", number=missed)
             )
-    par, targets = trial.course.par, words.medal_targets(trial.course.par)
-    if run.events:
-        return [*words.news(run), _where(run), f"-# {targets}", *map(str, advice(run.race, 0))]
-    if run.race.track.checkpoints:
-        lines.append("Cross the numbered **checkpoints** in order. The next one is yellow.")
-    if run.race.track.has_oil:
-        lines.append("On **oil** you cannot steer or brake, so line up before it.")
-    if run.race.track.has_hill:
-        lines.append("A **hill** slows you going up, and lets you roll further going down.")
-    lines += [f"A perfect run, or par, is {count(par, 'move')}. Medals:", targets, _where(run)]
-    return [*lines, *map(str, advice(run.race, 0))]
+    return news
 
 
-def _lesson(run: Run) -> list[str]:
-    title, *teaching = lessons.teaching(run)
+def _caveats(run: Run, now: int) -> list[Text | None]:
+    """Why a run is, or may soon be, worth less than its driver would think."""
+    trial, caveats = run.trial, list[Text | None]()
+    if not run.finished and run.race.round > LAST_ROUND - ROUNDS_OF_WARNING:
+        caveats.append("⚠️ " + say("A run ends at move {number}.", number=LAST_ROUND))
+    if run.is_practice:
+        return caveats
+    last_chance = trial.closes + GRACE
+    if run.worth is Worth.STRUCK:
+        caveats.append("⚠️ " + say("A moderator struck this run out."))
+    elif trial.final and not run.in_time:
+        caveats.append("⌛ " + say("The trial has closed, so this run does not count."))
+    elif not run.race.over and trial.closes - CLOSING_SOON < now < last_chance:
+        caveats.append("⌛ " + say("Hurry! Time runs out {when}.", when=when(last_chance)))
+    return caveats
+
+
+def _alt_text(run: Run) -> Text:
     if run.race.over:
-        return [title, *teaching]
-    warnings = [str(line) for line in advice(run.race, 0, first_hint=False)]
-    return [title, *words.news(run), *teaching, _where(run), *warnings]
-
-
-def _result(
-    run: Run, ghosts: Sequence[_Ghost], place: int | None, field: int, now: int
-) -> list[str]:
-    trial = run.trial
-    lines = [words.verdict(run), str(words.heading(trial))]
-    if run.is_practice and run.finished:
-        lines += [words.against_ghost(run, ghost) for _, ghost in ghosts]
-    if place and not trial.is_open(now):
-        lines.append(f"You came **#{place}** of {field}.")
-    elif place and field == 1:
-        lines.append("You are the first to finish.")
-    elif place:
-        lines.append(f"You are **#{place}** of {field} so far.")
-    if place and trial.is_open(now) and trial.purpose != DAILY:
-        lines.append(f"The results come {when(trial.closes)}.")
-    return [*lines, f"-# Medals: {words.medal_targets(trial.course.par)}"]
-
-
-def _alt_text(run: Run) -> str:
-    if run.race.over:
-        ending = "finished" if is_passed(run) else "ended"
-        return f"Your line, which {ending} after {count(run.car.round, 'move')}."
-    text = str(driving.alt_text(run.race, [run.name], [0]))
+        return say("Your line, after {n} move.", "Your line, after {n} moves.", n=run.car.round)
+    text = driving.alt_text(run.race, [run.name], [0], offered(run))
     if goal := place_to_stop(run.trial):
-        return f"Stop between {min(goal)} and {max(goal)}. {text}"
+        corners = say("Stop between {near} and {far}.", near=str(min(goal)), far=str(max(goal)))
+        return joined(" ", (corners, text))
     return text

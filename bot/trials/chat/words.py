@@ -1,32 +1,28 @@
-"""Trials and runs in plain words."""
+"""Trials, medals and places in plain words."""
 
+import math
 from collections.abc import Sequence
 
-from bot.chat.text import count, dotted, name, names_of, plain, when
-from bot.driving.chat.words import against_par, crash_line
-from bot.game.checkpoints import missed_checkpoint
+from bot.chat.text import drivers, plain, when
+from bot.driving.chat.words import against_par
 from bot.game.medals import Medal, targets
-from bot.game.race import Hand
-from bot.game.rules import LAST_ROUND
-from bot.trials.model.daily import MonthLine
-from bot.trials.model.trial import LESSON, STAGE, Placing, Run, Title, Trial, Worth
-from bot.trials.service.moves import last_pick
-from words import Text, brief, weekday_of
+from bot.trials.model.daily import Streak
+from bot.trials.model.trial import LESSON, STAGE, Placing, Title, Trial
+from words import Text, brief, dotted, joined, say, weekday_of
 
-MEDALS = {Medal.DIAMOND: "💎", Medal.GOLD: "🥇", Medal.SILVER: "🥈", Medal.BRONZE: "🥉"}
+# Stars, as on a picture's ribbon, so that no medal looks like a place or depends on its colour.
+MEDALS = {Medal.DIAMOND: "💎", Medal.GOLD: "★★★", Medal.SILVER: "★★", Medal.BRONZE: "★"}
 FLAG = "🏁"
-ROUNDS_OF_WARNING = 50
-CLOSING_SOON = 15 * 60
+YOU = "👈"
 
-_LATE = "The trial closed before you finished, so this run does not count."
-_CAVEATS = {
-    Worth.STRUCK: "A moderator struck this run out.",
-}
+NOBODY_FINISHED = say("Nobody finished.")
+LEVEL_KEY = say("When moves are equal, further past the line wins.")
 
 
 def title(facts: Title) -> Text:
     """With no markup, so that it suits a message, a menu or a picture."""
     if facts.date:
+        # Translators: the name of one day's trial.
         return brief("Daily, {date}", date=weekday_of(facts.date))
     if facts.purpose == STAGE:
         return brief("Stage {number} of {stages}", number=facts.number or 1, stages=facts.of or 1)
@@ -37,87 +33,66 @@ def title(facts: Title) -> Text:
 
 
 def heading(trial: Trial) -> Text:
-    return title(trial.title) + f" · **{plain(trial.course.track.name)}**"
+    return heading_of(trial.title, trial.course.track.name)
 
 
-def emoji_of(medal: Medal | None) -> str:
+def heading_of(facts: Title, track: str) -> Text:
+    return dotted(title(facts), f"**{plain(track)}**")
+
+
+def symbol_of(medal: Medal | None) -> str:
     return MEDALS[medal] if medal else FLAG
 
 
-def moves(rounds: int, par: int) -> str:
-    return f"{count(rounds, 'move')} ({against_par(rounds, par)!s})"
+def moves(rounds: int) -> Text:
+    return brief("{n} move", "{n} moves", n=rounds)
 
 
-def medal_targets(par: int) -> str:
-    return dotted(
-        *(f"{MEDALS[medal]}\N{NO-BREAK SPACE}{rounds}" for medal, rounds in targets(par).items())
-    )
+def moves_against(rounds: int, par: int) -> Text:
+    return moves(rounds) + " (" + against_par(rounds, par) + ")"
 
 
-def drivers(lines: Sequence[Placing | MonthLine]) -> list[str]:
-    return names_of([(line.user, line.name) for line in lines])
+def par(trial: Trial) -> Text:
+    return say("Par {par}", par=trial.course.par)
 
 
-def placings(lines: Sequence[Placing], reader: int | None = None) -> list[str]:
-    written = []
-    for line, driver in zip(lines, drivers(lines), strict=True):
-        pointer = "👉 " if reader and line.user == reader else ""
-        # The name comes last, so that one written right to left cannot reorder the figures.
-        result = f"{emoji_of(line.medal)} **{count(line.rounds, 'move')}**"
-        written.append(f"{pointer}`#{line.place}` {result} · {driver}")
-    return written
+def closes(time: int) -> Text:
+    return say("Closes {when}", when=when(time))
 
 
-def news(run: Run) -> list[str]:
-    """What has happened since the driver's last pick, besides the move itself."""
-    if (number := last_pick(run)) is None:
-        return []
-    latest, race, lines = run.events[number:], run.race, []
-    if slid := sum(event.hand is Hand.FORCED for event in latest):
-        lines.append(f"🛢️ You cannot steer on oil, so your car slid on for {count(slid, 'move')}.")
-    for event in latest:
-        if event.crash:
-            lost = count(race.rules.penalty + 1, "move")
-            lines.append(f"💥 {crash_line(race, event)!s} That cost {lost} and your speed.")
-            if event.after.position != event.before.position:
-                lines.append("There was no way on from there, so it was towed back.")
-        elif missed := missed_checkpoint(race.track, event.before, event.after):
-            lines.append(f"⚠️ You missed **checkpoint {missed}**. Go back for it.")
-    return lines
+def driver_count(count: int) -> Text:
+    return say("{n} driver", "{n} drivers", n=count)
 
 
-def caveats(run: Run, now: int) -> list[str]:
-    """Why a run is, or may soon be, worth less than its driver would think."""
-    trial, lines = run.trial, []
-    if not run.race.over and run.race.round > LAST_ROUND - ROUNDS_OF_WARNING:
-        lines.append(f"⚠️ A run ends at move {LAST_ROUND}, finished or not.")
-    if run.is_practice:
-        return lines
-    if not run.in_time and trial.final:
-        return [*lines, f"⌛ {_LATE}"]
-    if not run.race.over and trial.closes - now < CLOSING_SOON:
-        lines.append(f"⌛ This trial closes {when(trial.closes)}.")
-    if run.worth in _CAVEATS:
-        lines.append(f"⚠️ {_CAVEATS[run.worth]}")
-    return lines
+def medal_targets(par: int) -> Text:
+    each = (f"{MEDALS[it]}\N{NO-BREAK SPACE}{rounds}" for it, rounds in targets(par).items())
+    return "-# " + say("Moves for a medal: {targets}", targets=dotted(*each))
 
 
-def verdict(run: Run) -> str:
-    """The headline of a run that is over."""
-    if not run.finished:
-        return f"## {FLAG} Out of moves\nA run ends at move {LAST_ROUND}."
-    result = moves(run.car.round, run.trial.course.par)
-    if run.medal:
-        return f"## {MEDALS[run.medal]} {run.medal.title()}! {result}"
-    return f"## {FLAG} {'Practice:' if run.is_practice else 'Finished!'} {result}"
+def past_the_line(overshoot: float) -> Text:
+    # Translators: the distance in squares by which a car passed the finish.
+    return say("{distance} past the line", distance=round(math.sqrt(overshoot), 2))
 
 
-def against_ghost(run: Run, ghost: Run) -> str:
-    """How a finished practice run did against one that it chased."""
-    rival = "your first run" if ghost.user == run.user else f"the ghost of {name(ghost.name)}"
-    lead = ghost.car.round - run.car.round
-    if lead > 0:
-        return f"👻 You beat {rival} by {count(lead, 'move')}!"
-    if lead < 0:
-        return f"👻 You were {count(-lead, 'move')} behind {rival}."
-    return f"👻 You took as many moves as {rival}."
+def streak_line(streak: Streak) -> Text:
+    line = say("Daily streak: **{n} day**", "Daily streak: **{n} days**", n=streak.days)
+    # Translators: someone's longest streak, in days.
+    best = say("Best: {days}", days=streak.best) if streak.best > streak.days else None
+    return "🔥 " + dotted(line, best)
+
+
+def placings(placed: Sequence[Placing], reader: int | None = None) -> list[Text]:
+    """A line for each. The name comes last, so one written right to left reorders no figures."""
+    rows: list[Text] = []
+    for it, driver in zip(placed, drivers([(it.user, it.name) for it in placed]), strict=True):
+        pointer = YOU if reader and it.user == reader else None
+        result = (f"#{it.place}", "**" + moves(it.rounds) + "**", symbol_of(it.medal))
+        distance = past_the_line(it.overshoot) if it.by_overshoot else None
+        rows.append(dotted(joined(" ", result), distance, joined(" ", (driver, pointer))))
+    return rows
+
+
+def keys(placed: Sequence[Placing], par: int) -> list[Text]:
+    """What the lines of a table mean."""
+    level = ["-# " + LEVEL_KEY] if any(it.by_overshoot for it in placed) else []
+    return [*level, medal_targets(par)]

@@ -1,6 +1,7 @@
-"""What a server's dailies add up to, and when they are announced."""
+"""Streaks, the daily post and reminders."""
 
 from collections.abc import Sequence
+from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,10 +12,12 @@ from bot.game.medals import Medal
 from bot.servers.model import Day
 
 TURN = Job("daily-turn", "bulletins")
+MAKE_TRACKS = Job("daily-tracks")  # one row serves every post that waits for its track
 BULLETIN = Job("daily-post", "bulletins")
+REMINDER = Job("daily-reminder", "reminders")
 
-POINTS = {Medal.DIAMOND: 5, Medal.GOLD: 4, Medal.SILVER: 3, Medal.BRONZE: 2}
-POINTS_FOR_FINISHING = 1
+WEEK = 7  # days, of which a streak may miss one
+MOST_IGNORED = 3  # reminders in a row, after which they stop
 
 
 class Bulletin(NamedTuple):
@@ -26,31 +29,48 @@ class Bulletin(NamedTuple):
     wanted: int  # the last day on which someone drove, or its channel was chosen
 
 
+class Reminder(NamedTuple):
+    id: int
+    server: int
+    user: int
+    channel: int
+    ignored: int
+
+
+class PastDay(NamedTuple):
+    """A daily that is over, as one person is offered it."""
+
+    trial: int
+    date: date
+    track: str
+    rounds: int | None  # theirs, if they have a result
+    medal: Medal | None
+
+
 class Streak(NamedTuple):
-    days: int
+    days: int  # on which they drove
     best: int
 
-
-class MonthLine(NamedTuple):
-    place: int
-    user: int
-    name: str
-    points: int
-    days: int
+    @property
+    def is_milestone(self) -> bool:
+        return self.days in (7, 14, 30) or (
+            self.days > 0 and 0 in (self.days % 50, self.days % 365)
+        )
 
 
 def streak(driven: Sequence[Day], today: Day, outages: Outages) -> Streak:
-    """A streak stands until a whole day has been missed that was not mostly lost to an outage."""
+    """It ends when two days in seven are missed, leaving out any mostly lost to an outage."""
     days = best = 0
+    forgiven: int | None = None  # the last day that this streak missed
     for day, following in pairwise([*driven, today]):
         days += 1
         best = max(best, days)
-        if not _all_excused(day, following, outages):
-            days = 0
+        for number in range(day.number + 1, following.number):
+            dawn = day.ends + (number - day.number - 1) * DAY
+            if outages.lost(dawn, dawn + DAY) > DAY // 2:
+                continue
+            if forgiven is not None and number - forgiven < WEEK:
+                days, forgiven = 0, None
+                break
+            forgiven = number
     return Streak(days, best)
-
-
-def _all_excused(driven: Day, following: Day, outages: Outages) -> bool:
-    """Whether every day between these two was mostly lost."""
-    dawns = (driven.ends + missed * DAY for missed in range(following.number - driven.number - 1))
-    return all(outages.lost(dawn, dawn + DAY) > DAY // 2 for dawn in dawns)

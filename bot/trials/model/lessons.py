@@ -13,6 +13,11 @@ from tracks.track import FINISH, ROAD, Track
 SPEED_TO_REACH = 3  # before stopping, since a stop from a crawl teaches nothing
 
 
+class Pupil(NamedTuple):
+    passed: int = 0  # lessons
+    bound_for: int | None = None  # the trial that they were about to drive
+
+
 class Lesson(NamedTuple):
     track: Track
     stop_in: frozenset[Point] = frozenset()  # the goal, where that is not the finish
@@ -59,11 +64,11 @@ _HAIRPIN = """
 
 LESSONS = {
     1: Lesson(
-        read_track(_STRAIGHT, "Speed up and stop"),
+        read_track(_STRAIGHT, "Straight"),
         frozenset((x, y) for x in range(10, 14) for y in range(1, 6)),
     ),
-    2: Lesson(read_track(_BEND, "Take a bend")),
-    3: Lesson(read_track(_HAIRPIN, "The hairpin")),
+    2: Lesson(read_track(_BEND, "Bend")),
+    3: Lesson(read_track(_HAIRPIN, "Hairpin")),
 }
 
 

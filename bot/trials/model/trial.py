@@ -17,6 +17,8 @@ RULES = Rules(crash="respawn", penalty=2)
 
 GRACE = 5 * MINUTE  # after the close, in which a run that is under way may still finish
 
+NO_GHOST = 0  # but one's own best
+
 # What a trial is for.
 DAILY, CHALLENGE, STAGE, LESSON = "daily", "challenge", "stage", "lesson"
 
@@ -92,6 +94,7 @@ class Run:
     events: tuple[Event, ...] = ()
     in_time: bool = False  # whether it finished before the table was final
     shared: bool = False
+    ghost: int | None = None  # the run that practice chases, if not the leader's, or `NO_GHOST`
 
     @property
     def car(self) -> Car:
@@ -104,6 +107,11 @@ class Run:
     @property
     def finished(self) -> bool:
         return self.car.status is Status.FINISHED
+
+    @property
+    def score(self) -> tuple[int, float]:
+        """Of a finished run. Lower is better."""
+        return self.car.round, -float(self.car.overshoot)
 
     @property
     def counts(self) -> bool:
@@ -126,6 +134,15 @@ class ListedRun(NamedTuple):
     channel: int | None
 
 
+class UnfinishedRun(NamedTuple):
+    title: Title
+    track: str
+    closes: int
+    server: int
+    channel: int | None
+    message: int | None
+
+
 class Placing(NamedTuple):
     place: int  # runs that are level share one: 1, 1, 3
     run: int
@@ -134,3 +151,4 @@ class Placing(NamedTuple):
     rounds: int
     overshoot: float  # past the finish, which ranks runs that are level on rounds
     medal: Medal | None
+    by_overshoot: bool = False  # whether that set it apart from another run

@@ -1,15 +1,16 @@
 """A challenge: a trial that someone sets in a channel, with one post that follows it."""
 
 from bot.catalogue.service import cooldown, listings
-from bot.core.database import Sql, Transaction
+from bot.core.database import Sql
 from bot.core.deadlines import SHOW_GRACE
+from bot.core.people import names
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
 from bot.servers.service import check_not_barred
 from bot.trials.model.reasons import No
-from bot.trials.model.trial import CHALLENGE, CHALLENGE_POST, RESULTS, Course, Run, Trial
+from bot.trials.model.trial import CHALLENGE, CHALLENGE_POST, Course, Trial
 from bot.trials.service.trials import close_now, course_on, fresh_course, open_trial
-from bot.trials.store import table, trials
+from bot.trials.store import trials
 
 MAX_OPEN = 3  # in a channel
 
@@ -22,27 +23,11 @@ async def set_challenge(
     course = await _course(service, server, person, track)
     async with service.db.transaction() as transaction:
         await _check_room(service, transaction, server, channel)
-        trial = Trial(server, CHALLENGE, course, service.now() + seconds, channel)
+        await names.note(transaction, server, person)
+        trial = Trial(server, CHALLENGE, course, service.now() + seconds, channel, setter=person.id)
         trial = await open_trial(service, transaction, trial)
         await service.timer.put(transaction, CHALLENGE_POST, trial.id, service.now() + SHOW_GRACE)
     return trial
-
-
-async def run_changed(service: Service, transaction: Transaction, run: Run) -> None:
-    if run.trial.purpose == CHALLENGE:
-        await service.timer.put(transaction, CHALLENGE_POST, run.trial.id, service.now())
-
-
-async def extended(service: Service, transaction: Transaction, trial: Trial) -> None:
-    if trial.purpose == CHALLENGE:
-        await service.timer.put(transaction, CHALLENGE_POST, trial.id, service.now())
-
-
-async def closed(service: Service, transaction: Transaction, trial: Trial) -> None:
-    if trial.purpose == CHALLENGE:
-        await service.timer.put(transaction, CHALLENGE_POST, trial.id, service.now())
-        if await table.size(transaction, trial.id):
-            await service.timer.put(transaction, RESULTS, trial.id, service.now())
 
 
 async def posts_deleted(service: Service, messages: list[int]) -> None:

@@ -10,10 +10,12 @@ from bot.core.service import Seam, Service
 from bot.driving.service import check_may_see_lines, check_pick, ruling_of
 from bot.game import play
 from bot.servers.service import check_not_barred
+from bot.trials.model.lessons import is_passed
 from bot.trials.model.reasons import No
-from bot.trials.model.trial import CLOSE, Run, Trial, Worth
-from bot.trials.service import moves
-from bot.trials.store import runs, trials
+from bot.trials.model.trial import CLOSE, DAILY, LESSON, Run, Trial, Worth
+from bot.trials.service import bulletins, months, moves
+from bot.trials.service.trials import owe_post
+from bot.trials.store import pupils, reminders, runs, trials
 from bot.trials.store.runs import lately_finished as lately_finished
 from bot.trials.store.runs import load as load
 from bot.trials.store.runs import strike_driver as strike_driver
@@ -21,7 +23,6 @@ from bot.trials.store.runs import strike_driver as strike_driver
 # Each runs in the transaction that stores the change, in any trial, but not for practice.
 _Hears = Callable[[Service, Transaction, Run], Awaitable[None]]
 RUN_STARTED = Seam[_Hears]()  # may raise a `Refusal`, and then there is no run
-RUN_FINISHED = Seam[_Hears]()  # before the table is final
 RUN_STRUCK = Seam[_Hears]()
 
 
@@ -36,23 +37,40 @@ async def enter(service: Service, trial_id: int, person: Person) -> Run:
             raise Refusal(No.CLOSED)
         await names.note(transaction, trial.server, person)
         run = await runs.add(transaction, _lined_up(trial, person, Worth.COUNTED))
+        if trial.purpose == DAILY:
+            await bulletins.keep_awake(service, transaction, trial)
+            await reminders.set_ignored(transaction, trial.server, person.id, 0)
         for hear in service.plugged(RUN_STARTED):
             await hear(service, transaction, run)
         return run
 
 
-async def practise(service: Service, trial_id: int, person: Person, *, afresh: bool = False) -> Run:
-    """Carry on with someone's practice in a trial or, with none under way, start it."""
+async def practise(
+    service: Service,
+    trial_id: int,
+    person: Person,
+    *,
+    afresh: bool = False,
+    ghost: int | None = None,
+) -> Run:
+    """Carry on with someone's practice in a trial or, with none under way, start it.
+
+    It starts again for a new `ghost`, and keeps the old one otherwise.
+    """
     trial = await trials.load(service.db, trial_id)
     await check_not_barred(service.db, trial.server, person.id)
     await _check_may_practise(service, trial, person.id)
     async with service.db.transaction() as transaction:
-        run = await runs.practice(transaction, person.id)
-        under_way = run is not None and run.trial.id == trial_id and not run.race.over
-        if run and under_way and not (afresh and run.events):
-            return run
+        last = await runs.practice(transaction, person.id)
+        if last and last.trial.id == trial_id and ghost is None:
+            if not last.race.over and not (afresh and last.events):
+                return last
+            ghost = last.ghost
+        if last:
+            await _keep_if_best(transaction, last)
         await names.note(transaction, trial.server, person)
-        return await runs.add(transaction, _lined_up(trial, person, Worth.PRACTICE))
+        run = replace(_lined_up(trial, person, Worth.PRACTICE), ghost=ghost)
+        return await runs.add(transaction, run)
 
 
 async def own_run(sql: Sql, run_id: int, person: Person) -> Run:
@@ -92,6 +110,9 @@ async def strike(service: Service, server: int, run_id: int) -> Run:
         run = await runs.load(transaction, run_id)
         if run.trial.server != server:
             raise Gone(No.RUN_GONE)
+        await owe_post(service, transaction, run.trial)
+        if run.trial.purpose == DAILY:
+            await months.amend(service, transaction, run.trial)
         for hear in service.plugged(RUN_STRUCK):
             await hear(service, transaction, run)
         return run
@@ -99,6 +120,12 @@ async def strike(service: Service, server: int, run_id: int) -> Run:
 
 async def _check_may_practise(service: Service, trial: Trial, user: int) -> None:
     await check_may_see_lines(service, trial.server, user, trial.course.track)
+
+
+async def _keep_if_best(sql: Sql, run: Run) -> None:
+    """Call this before a run is undone or replaced. Until then it is held against the old best."""
+    if run.is_practice and run.finished and run.trial.purpose != LESSON:
+        await runs.keep_if_best(sql, run)
 
 
 def _lined_up(trial: Trial, person: Person, worth: Worth) -> Run:
@@ -121,8 +148,9 @@ async def _change(
             raise Refusal(No.MOVED_ON)
         if run.is_practice:
             await _check_may_practise(service, run.trial, person.id)
-        run = await change(run)
+        before, run = run, await change(run)
         async with service.db.transaction() as transaction:
+            await _keep_if_best(transaction, before)
             if run.finished and not run.is_practice:
                 # Asked in this transaction, so that no result arrives after the close has run.
                 trial = await trials.load(transaction, run.trial.id)
@@ -131,6 +159,7 @@ async def _change(
                     await service.timer.put(transaction, CLOSE, trial.id, service.now())
             await runs.save(transaction, run)
             if run.counts:
-                for hear in service.plugged(RUN_FINISHED):
-                    await hear(service, transaction, run)
+                await owe_post(service, transaction, run.trial)
+            elif run.trial.purpose == LESSON and is_passed(run):
+                await pupils.note_passed(transaction, person.id, run.trial.number or 1)
         return run

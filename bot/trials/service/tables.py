@@ -30,3 +30,21 @@ async def leaders(sql: Sql, trial: Trial, limit: int = MAX_CARS) -> list[tuple[i
     best = await placings(sql, trial.id, 0, limit)
     found = await runs.load_all(sql, trial, [placing.run for placing in best])
     return [(placing.place, found[placing.run]) for placing in best]
+
+
+async def chased_by(sql: Sql, practice: Run) -> list[tuple[int | None, Run]]:
+    """The ghosts of a practice run: the one chosen or else the leader, and its driver's best."""
+    trial, chased = practice.trial, list[Run]()
+    if practice.ghost is None:
+        chased += [run for _, run in await leaders(sql, trial, 1)]
+    else:
+        chosen = await runs.load_all(sql, trial, [practice.ghost])
+        chased += [run for run in chosen.values() if run.counts]
+    own = [
+        await runs.first(sql, trial, practice.user or 0),
+        await runs.best_practice(sql, practice),
+    ]
+    finished = [run for run in own if run and run.finished]
+    rivals = [run for run in chased if run.user != practice.user]
+    best = sorted(finished, key=lambda run: run.score)[:1]
+    return [(await place_of(sql, run), run) for run in (*rivals, *best)]

@@ -11,8 +11,17 @@ from bot.core.service import Seam, Service
 from bot.drivers.daily import daily_track
 from bot.game.rules import Rules
 from bot.trials.model.closing import time_owed
-from bot.trials.model.trial import CLOSE, GRACE, RULES, Course, Trial
-from bot.trials.store import runs, trials
+from bot.trials.model.trial import (
+    CHALLENGE,
+    CHALLENGE_POST,
+    CLOSE,
+    GRACE,
+    RESULTS,
+    RULES,
+    Course,
+    Trial,
+)
+from bot.trials.store import runs, table, trials
 from bot.trials.store.trials import load as load
 from tracks.track import Track
 
@@ -78,15 +87,29 @@ async def close(service: Service, trial_id: int) -> None:
         elif trial.is_in_grace(now) and await runs.any_under_way(transaction, trial_id):
             await service.timer.put(transaction, CLOSE, trial_id, trial.closes + GRACE)
         else:
-            await trials.make_final(transaction, trial_id, now)
-            await deadlines.clear(transaction, CLOSE, trial_id)
-            for hear in service.plugged(TRIAL_CLOSED):
-                await hear(service, transaction, replace(trial, final=True))
+            await _finish(service, transaction, trial)
 
 
 async def _give_back(service: Service, transaction: Transaction, trial: Trial, closes: int) -> None:
     for round_up in service.plugged(ROUND_CLOSE_UP):
         closes = await round_up(transaction, trial, closes)
     await extend(service, transaction, trial.id, closes)
+    await owe_post(service, transaction, trial)
     for hear in service.plugged(TRIAL_EXTENDED):
         await hear(service, transaction, replace(trial, closes=closes))
+
+
+async def _finish(service: Service, transaction: Transaction, trial: Trial) -> None:
+    await trials.make_final(transaction, trial.id, service.now())
+    await deadlines.clear(transaction, CLOSE, trial.id)
+    await owe_post(service, transaction, trial)
+    if trial.purpose == CHALLENGE and await table.size(transaction, trial.id):
+        await service.timer.put(transaction, RESULTS, trial.id, service.now())
+    for hear in service.plugged(TRIAL_CLOSED):
+        await hear(service, transaction, replace(trial, final=True))
+
+
+async def owe_post(service: Service, transaction: Transaction, trial: Trial) -> None:
+    """Call this when a trial has changed. A challenge's post is brought up to date."""
+    if trial.purpose == CHALLENGE:
+        await service.timer.put(transaction, CHALLENGE_POST, trial.id, service.now())

@@ -4,7 +4,6 @@ import json
 import zlib
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -13,10 +12,9 @@ from bot.core.refusal import Gone
 from bot.game.medals import Medal
 from bot.game.race import Car, Event, Race
 from bot.trials.model.reasons import No
-from bot.trials.model.trial import CHALLENGE, ListedRun, Run, Trial, Worth
+from bot.trials.model.trial import ListedRun, Run, Trial, UnfinishedRun, Worth
 from bot.trials.store import trials
 
-EXPORT_BATCH = 50  # runs to a query, so that moves get their turn between them
 MAX_LISTED = 2000
 FIRST = "worth != 'practice'"
 HAS_RESULT = "worth = 'counted' AND rounds IS NOT NULL"
@@ -41,19 +39,24 @@ def _pack(run: Run) -> bytes:
     return zlib.compress(_DRIVE.dump_json(drive, exclude_defaults=True))
 
 
+def _unpack_drive(packed: bytes, trial: Trial, *, over: bool) -> tuple[Race, tuple[Event, ...]]:
+    drive, (track, _, _, rules) = _DRIVE.validate_json(zlib.decompress(packed)), trial.course
+    return Race(track, rules, (drive.car,), drive.round, len(drive.events), over), drive.events
+
+
 def _unpack(row: Row, trial: Trial) -> Run:
-    drive, course = _DRIVE.validate_json(zlib.decompress(row["drive"])), trial.course
-    played, over = len(drive.events), bool(row["over"])
+    race, events = _unpack_drive(row["drive"], trial, over=bool(row["over"]))
     return Run(
         row["id"],
         trial,
         row["user"],
         row["latest_name"],
         Worth(row["worth"]),
-        Race(course.track, course.rules, (drive.car,), drive.round, played, over),
-        drive.events,
+        race,
+        events,
         row["rounds"] is not None,
         bool(row["shared"]),
+        row["ghost"],
     )
 
 
@@ -62,8 +65,9 @@ async def add(sql: Sql, run: Run) -> Run:
     if run.is_practice:
         await sql.write("DELETE FROM runs WHERE user = ? AND worth = 'practice'", run.user)
     [(run_id,)] = await sql.run(
-        "INSERT INTO runs (trial, user, name, worth, drive) VALUES (?, ?, ?, ?, ?) RETURNING id",
-        *(run.trial.id, run.user, run.name, run.worth, _pack(run)),
+        """INSERT INTO runs (trial, user, name, worth, ghost, drive) VALUES (?, ?, ?, ?, ?, ?)
+           RETURNING id""",
+        *(run.trial.id, run.user, run.name, run.worth, run.ghost, _pack(run)),
     )
     return replace(run, id=run_id)
 
@@ -94,8 +98,9 @@ async def first(sql: Sql, trial: Trial, user: int) -> Run | None:
 
 
 async def load_all(sql: Sql, trial: Trial, run_ids: list[int]) -> dict[int, Run]:
-    find = f"{_SELECT} WHERE runs.id IN (SELECT value FROM json_each(?))"
-    return {row["id"]: _unpack(row, trial) for row in await sql.run(find, json.dumps(run_ids))}
+    find = f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?)) AND +trial = ?"
+    rows = await sql.run(find, json.dumps(run_ids), trial.id)
+    return {row["id"]: _unpack(row, trial) for row in rows}
 
 
 async def any_under_way(sql: Sql, trial_id: int) -> bool:
@@ -106,6 +111,25 @@ async def any_under_way(sql: Sql, trial_id: int) -> bool:
 async def practice(sql: Sql, user: int) -> Run | None:
     rows = await sql.run("SELECT id FROM runs WHERE user = ? AND worth = 'practice'", user)
     return await load(sql, rows[0]["id"]) if rows else None
+
+
+async def keep_if_best(sql: Sql, practice: Run) -> None:
+    """Keep a finished practice run, if it is its driver's best in its trial."""
+    await sql.write(
+        """INSERT INTO best_practices SELECT user, trial, ?2, ?3, drive FROM runs WHERE id = ?1
+           ON CONFLICT DO UPDATE SET (rounds, overshoot, drive) = (?2, ?3, excluded.drive)
+           WHERE (?2, -?3) < (rounds, -overshoot)""",
+        *(practice.id, practice.car.round, float(practice.car.overshoot)),
+    )
+
+
+async def best_practice(sql: Sql, run: Run) -> Run | None:
+    """The best that the driver of `run` has finished in its trial before it."""
+    find = "SELECT drive FROM best_practices WHERE user = ? AND trial = ?"
+    for (drive,) in await sql.run(find, run.user, run.trial.id):
+        race, events = _unpack_drive(drive, run.trial, over=True)
+        return Run(0, run.trial, run.user, run.name, Worth.PRACTICE, race, events)
+    return None
 
 
 async def note_shared(sql: Sql, run_id: int) -> None:
@@ -125,28 +149,20 @@ async def strike_driver(sql: Sql, trial_id: int, user: int) -> None:
     await sql.write(update, trial_id, user)
 
 
-async def unfinished(sql: Sql, user: int, now: int) -> list[int]:
-    """The open trials in which someone has set out and not finished, the first to close first."""
+async def unfinished(sql: Sql, user: int) -> list[UnfinishedRun]:
+    """The counted runs that someone could still finish, the first to close first."""
     rows = await sql.run(
-        f"""SELECT trial FROM runs CROSS JOIN trials ON trials.id = trial
-            WHERE user = ? AND {FIRST} AND worth != 'struck' AND NOT over AND closes > ?
-            ORDER BY closes""",
-        *(user, now),
+        """SELECT trials.* FROM runs CROSS JOIN trials ON trials.id = trial
+           WHERE user = ? AND worth = 'counted' AND NOT over AND NOT final ORDER BY closes""",
+        user,
     )
-    return [trial_id for (trial_id,) in rows]
+    where = "track_name", "closes", "server", "channel", "message"
+    return [UnfinishedRun(trials.title_of(row), *(row[it] for it in where)) for row in rows]
 
 
-async def has_any(sql: Sql, user: int) -> bool:
-    return bool(await sql.run("SELECT 1 FROM runs WHERE user = ? LIMIT 1", user))
-
-
-async def open_challenges_of(sql: Sql, user: int, now: int) -> list[int]:
-    rows = await sql.run(
-        f"""SELECT trial FROM runs CROSS JOIN trials ON trials.id = trial
-            WHERE user = ? AND {HAS_RESULT} AND purpose = ? AND closes > ?""",
-        *(user, CHALLENGE, now),
-    )
-    return [trial_id for (trial_id,) in rows]
+async def has_set_out(sql: Sql, user: int) -> bool:
+    """On any run but practice."""
+    return bool(await sql.run(f"SELECT 1 FROM runs WHERE user = ? AND {FIRST} LIMIT 1", user))
 
 
 async def medals_of(sql: Sql, server: int, user: int, reader: int) -> Counter[Medal | None]:
@@ -175,38 +191,3 @@ async def lately_finished(sql: Sql, server: int) -> list[ListedRun]:
         )
         for r in rows
     ]
-
-
-async def anonymise(sql: Sql, user: int) -> None:
-    """A result stays under no name, so that nobody's place changes. Other runs go.
-
-    The dailies of one month in one server stay together, under the id of the first of them.
-    """
-    await sql.write(f"DELETE FROM runs WHERE user = ? AND NOT ({HAS_RESULT})", user)
-    await sql.write(
-        """UPDATE runs SET former = months.first FROM (
-               SELECT runs.id, min(runs.id) OVER (PARTITION BY server, substr(date, 1, 7)) AS first
-               FROM runs CROSS JOIN trials ON trials.id = trial WHERE user = ? AND date NOT NULL
-           ) AS months WHERE months.id = runs.id""",
-        user,
-    )
-    await sql.write("UPDATE runs SET user = NULL, name = '' WHERE user = ?", user)
-
-
-_DRIVEN = """
-    SELECT runs.id AS run, server, purpose AS trial, track_name AS track, closes, name, worth,
-        rounds, medal, shared, drive
-    FROM runs CROSS JOIN trials ON trials.id = runs.trial
-    WHERE user = ? AND runs.id > ? ORDER BY runs.id LIMIT ?
-"""
-
-
-async def driven_by(sql: Sql, user: int) -> list[dict[str, Any]]:
-    """Each run with its picks, and nothing of its track but the name."""
-    found: list[dict[str, Any]] = []
-    while rows := await sql.run(_DRIVEN, user, found[-1]["run"] if found else 0, EXPORT_BATCH):
-        for run in map(dict, rows):
-            events = json.loads(zlib.decompress(run.pop("drive")))["events"]
-            moves = [{key: e.get(key) for key in ("round", "outcome", "pick")} for e in events]
-            found.append(run | {"moves": moves})
-    return found

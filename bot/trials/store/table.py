@@ -8,6 +8,12 @@ from bot.trials.store.runs import FIRST, HAS_RESULT, NAME
 _PLACED = f"FROM runs WHERE trial = ?1 AND {HAS_RESULT}"
 
 
+def _by_overshoot(rounds: str, overshoot: str) -> str:
+    """SQL for whether another run took as many rounds, and went more or less far."""
+    level = f"SELECT 1 {_PLACED} AND rounds = {rounds} AND overshoot"
+    return f"EXISTS ({level} < {overshoot}) OR EXISTS ({level} > {overshoot})"
+
+
 async def size(sql: Sql, trial_id: int) -> int:
     [(count,)] = await sql.run(f"SELECT count(*) {_PLACED}", trial_id)
     return int(count)
@@ -16,7 +22,9 @@ async def size(sql: Sql, trial_id: int) -> int:
 async def placings(sql: Sql, trial_id: int, first: int = 0, limit: int = -1) -> list[Placing]:
     """From row `first`, counting from 0; all of them unless there is a `limit`."""
     rows = await sql.run(
-        f"""SELECT id, user, {NAME} AS name, rounds, overshoot, medal {_PLACED}
+        f"""SELECT id, user, {NAME} AS name, rounds, overshoot, medal, by_overshoot FROM (
+                SELECT *, {_by_overshoot("own.rounds", "own.overshoot")} AS by_overshoot
+                FROM runs AS own WHERE trial = ?1 AND {HAS_RESULT}) AS runs
             ORDER BY rounds, overshoot DESC, id LIMIT ?2 OFFSET ?3""",
         *(trial_id, limit, first),
     )
@@ -26,7 +34,8 @@ async def placings(sql: Sql, trial_id: int, first: int = 0, limit: int = -1) -> 
         if number and _result(row) != _result(rows[number - 1]):
             place = first + number + 1
         medal = row["medal"] and Medal(row["medal"])
-        found.append(Placing(place, row["id"], row["user"], row["name"], *_result(row), medal))
+        driver = row["id"], row["user"], row["name"]
+        found.append(Placing(place, *driver, *_result(row), medal, bool(row["by_overshoot"])))
     return found
 
 
@@ -34,6 +43,12 @@ async def place_of(sql: Sql, run: Run) -> int | None:
     if not run.counts:
         return None
     return await _place(sql, run.trial.id, run.car.round, float(run.car.overshoot))
+
+
+async def is_placed_by_overshoot(sql: Sql, run: Run) -> bool:
+    result = run.trial.id, run.car.round, float(run.car.overshoot)
+    [(decided,)] = await sql.run(f"SELECT {_by_overshoot('?2', '?3')}", *result)
+    return run.counts and bool(decided)
 
 
 async def finishers(sql: Sql, trial_id: int, limit: int) -> list[tuple[int | None, str]]:

@@ -66,6 +66,17 @@ async def numbered(sql: Sql, server: int, purpose: str, number: int) -> Trial | 
     return await load(sql, rows[0]["id"]) if rows else None
 
 
+async def is_open_in(sql: Sql, server: int, trial_id: int, now: int) -> bool:
+    find = "SELECT 1 FROM trials WHERE id = ? AND server = ? AND closes > ? AND NOT final"
+    return bool(await sql.run(find, trial_id, server, now))
+
+
+async def setter_name(sql: Sql, trial: Trial) -> str | None:
+    find = "SELECT name FROM names WHERE user = ? AND server = ?"
+    rows = await sql.run(find, trial.setter, trial.server)
+    return str(rows[0]["name"]) if rows else None
+
+
 async def make_final(sql: Sql, trial_id: int, now: int) -> bool:
     """False if it was final already."""
     update = "UPDATE trials SET final = 1, closes = min(closes, ?) WHERE id = ? AND NOT final"

@@ -15,11 +15,12 @@ from bot.grand_prix.chat.terms import SEASON
 from bot.grand_prix.model.season import StageNews
 from bot.grand_prix.model.series import Phase, Series
 from bot.servers.chat.telling import tell
-from bot.trials.chat import words
-from bot.trials.chat.run import drive, drive_button, practise_button
-from bot.trials.chat.table import replay_if_free, table_button, top_lines, waits_for_replay
+from bot.trials.chat import buttons, words
+from bot.trials.chat.run import drive
+from bot.trials.chat.table import replay_if_free, top_lines, waits_for_replay
 from bot.trials.model.trial import Trial
 from bot.trials.store import trials
+from words import label
 
 TOP = 8  # lines of a stage's table, and of the standings, in one message
 NO_RIVAL = "-# With no rival, this scores points but is not a win."
@@ -32,7 +33,7 @@ async def is_ready(chat: Chat, series: Series) -> bool:
 
 async def notice(chat: Chat, series: Series) -> Post | None:
     if series.phase is Phase.SCORED:
-        return await _results(chat.service, series)
+        return await _results(chat, series)
     if series.phase is not Phase.OPEN:
         return replace(await table.last_post(series), rows=[[notice_button(series)]])
     trial = await trials.load(chat.db, series.open_trial)
@@ -48,7 +49,7 @@ async def notice(chat: Chat, series: Series) -> Post | None:
         case StageNews.REMINDER:
             post = await _reminder(chat, series, trial)
     mark = OPENING if series.the_season.news is StageNews.OPENED else PASSING
-    return post and replace(post, rows=[[drive_button(trial.id, mark), notice_button(series)]])
+    return post and replace(post, rows=[[buttons.drive(trial.id, mark), notice_button(series)]])
 
 
 async def tidy(chat: Chat, series: Series) -> None:
@@ -66,7 +67,7 @@ async def tidy(chat: Chat, series: Series) -> None:
                 await chat.message(series.channel, message).delete()
             elif drive(trial_id, OPENING) in marks:
                 text = f"{_title(await trials.load(chat.db, trial_id))}\nThis stage has closed."
-                post = Post(text, rows=[[practise_button(trial_id)]])
+                post = Post(text, rows=[[buttons.practise(trial_id)]])
                 await chat.edit(series.server, series.channel, message, post, keep_upload=True)
 
 
@@ -97,17 +98,18 @@ async def _reminder(chat: Chat, series: Series, trial: Trial) -> Post | None:
     return Post(f"{text}\n{mentions}\n-# `/gp leave` stops these reminders.", pings=pings)
 
 
-async def _results(service: Service, series: Series) -> Post:
+async def _results(chat: Chat, series: Series) -> Post:
+    service = chat.service
     trial = await trials.load(service.db, series.calendar[series.run - 1].trial or 0)
     lines = [
         f"## 🏁 {words.heading(trial)!s}",
-        *await top_lines(service.db, trial, TOP),
+        *map(str, await top_lines(service.db, trial, TOP)),
         *([NO_RIVAL] if len(series.results[-1]) == 1 else []),
         f"### 🏆 Standings: {table.caption(series)}",
         table.top_of(series, TOP),
     ]
-    replay = await replay_if_free(service, trial)
-    controls = [table_button(trial.id, "Stage table"), notice_button(series)]
+    replay = await replay_if_free(chat, trial)
+    controls = [buttons.table(trial.id, label("Stage table")), notice_button(series)]
     return Post("\n".join(lines), replay, [controls])
 
 

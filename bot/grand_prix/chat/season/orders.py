@@ -11,19 +11,19 @@ from bot.grand_prix.model.series import Phase, Series, SeriesMotion
 from bot.grand_prix.service import organising
 from bot.grand_prix.service.entries import check_under_way
 from bot.grand_prix.service.titles import without_entrant
-from bot.trials.chat.run import drive_button
+from bot.trials.chat import buttons
 
 
 async def join(reply: Reply, series: Series) -> None:
     check_under_way(series)
     if await organising.come_back(reply.service, series.id, reply.person):
-        drive = [drive_button(series.open_trial)] if series.phase is Phase.OPEN else []
+        drive = [buttons.drive(series.open_trial)] if series.phase is Phase.OPEN else []
         await reply.say(Post("You are back in the Grand Prix.", rows=[drive]))
         return
     if series.phase is not Phase.OPEN:
         raise Objection("The next stage is about to open. Drive it, and you are in.")
     text = f"Drive stage {series.run + 1}, and you are in. Your first run counts."
-    await reply.say(Post(text, rows=[[drive_button(series.open_trial)]]))
+    await reply.say(Post(text, rows=[[buttons.drive(series.open_trial)]]))
 
 
 async def propose(reply: Reply, series: Series, motion: SeriesMotion, subject: int) -> None:

@@ -1,0 +1,113 @@
+"""The daily post: today's track, and how yesterday went."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from bot.catalogue.chat import picture
+from bot.chat import once
+from bot.chat.context import Chat
+from bot.chat.controls import Control
+from bot.chat.post import MAX_CONTENT, Post
+from bot.chat.text import NAME_LENGTH, clip, driver, fitted, plain
+from bot.core import deadlines
+from bot.core.service import Service
+from bot.servers import service as settings
+from bot.trials.chat import buttons, words
+from bot.trials.model.daily import BULLETIN
+from bot.trials.model.month import MonthLine
+from bot.trials.model.trial import DAILY, Placing, Trial
+from bot.trials.service import bulletins
+from bot.trials.store import daily, table, trials
+from words import Language, Later, Text, dotted, joined, label, lines, listed, say, worded
+
+MAX_NAMED = 60
+IN_FULL = 5  # places get a line each, and the rest are named by their medal
+MOST_CHEERED = 4  # names in one cheer
+NAME_LENGTHS = NAME_LENGTH, 16, 12, 8, 5  # the longest at which everyone fits is used
+
+
+async def post(chat: Chat, bulletin_id: int) -> None:
+    service, server = chat.service, (await daily.bulletin(chat.db, bulletin_id)).server
+    chosen = await settings.of_server(chat.db, server)
+    if not chosen.daily_channel:
+        await deadlines.clear(chat.db, BULLETIN, bulletin_id)
+        return
+    day = chosen.day_at(service.now())
+    today = await trials.numbered(chat.db, server, DAILY, day.number)
+    yesterday = await trials.numbered(chat.db, server, DAILY, day.number - 1)
+    if yesterday and not yesterday.final:
+        return  # and be tried again
+    about = [f"**{plain(today.course.track.name)}**", words.par(today)] if today else []
+    text: Text = lines(
+        "## 🏁 " + say("Today's track is open"), dotted(*about, words.closes(day.ends))
+    )
+    drive = buttons.today(f"{bulletin_id}.{day.number}")
+    row: list[Control] = [drive]
+    if yesterday and (field := await table.size(chat.db, yesterday.id)):
+        text = await _with_results(service, text, yesterday, field)
+        row.append(buttons.table(yesterday.id, label("Yesterday")))
+    upload = await picture(service, today.course.track, today.course.par) if today else None
+    news = Post(text, upload, [row, [buttons.past_days(), buttons.remind()]])
+    await once.announce(
+        chat, BULLETIN, bulletin_id, server, chosen.daily_channel, news, drive.custom_id
+    )
+
+
+async def _with_results(service: Service, opening: Text, trial: Trial, field: int) -> Text:
+    placed = await table.placings(service.db, trial.id, 0, MAX_NAMED)
+    cheers = _cheers(await bulletins.cheers_for(service, trial, placed))
+    track, top = f"**{plain(trial.course.track.name)}**", placed[:IN_FULL]
+    head = lines(
+        opening,
+        "### " + say("Yesterday"),
+        "-# " + dotted(track, words.par(trial), words.driver_count(field)),
+        *words.placings(top),
+    )
+    more = fitted([], 0, left_out=field - len(placed))
+    rests = [_by_medal(placed[IN_FULL:], length) for length in NAME_LENGTHS]
+    versions = [lines(head, *rest, more, *cheers) for rest in rests]
+    return Later(_first_that_fits, (*versions, lines(head, *rests[-1], more)))
+
+
+def _by_medal(placed: Sequence[Placing], name_length: int) -> list[Text]:
+    return [
+        f"{words.symbol_of(medal)} "
+        + joined(", ", (driver(clip(it.name, name_length)) for it in winners))
+        for medal, winners in groupby(placed, lambda it: it.medal)
+    ]
+
+
+def _cheers(cheers: bulletins.Cheers) -> list[Text]:
+    said: list[Text] = []
+    if leaders := cheers.new_leaders:
+        lead = say(
+            "{names} now leads the month!",
+            "{names} now lead the month!",
+            names=_named(leaders),
+            n=len(leaders),
+        )
+        said.append("👑 " + lead)
+    if cheers.first_diamonds:
+        said.append(
+            "🎉 " + say("A first Diamond for {names}!", names=_named(cheers.first_diamonds))
+        )
+    for days in sorted(cheers.streaks, reverse=True)[:2]:
+        streak = say(
+            "A streak of {n} day for {names}!",
+            "A streak of {n} days for {names}!",
+            names=_named(cheers.streaks[days]),
+            n=days,
+        )
+        said.append("🔥 " + streak)
+    return said
+
+
+def _named(people: Sequence[Placing | MonthLine]) -> Text:
+    return listed((driver(it.name) for it in people), most=MOST_CHEERED)
+
+
+def _first_that_fits(language: Language, *versions: Text) -> str:
+    for version in versions:
+        if len(text := worded(version, language)) <= MAX_CONTENT:
+            break
+    return text
