@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import closing
-from dataclasses import replace
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -35,7 +34,7 @@ from bot.servers import service as settings
 from bot.servers.model import ServerSettings
 from bot.trials.chat import profile
 from bot.trials.chat.bulletin import MAX_NAMED
-from bot.trials.model.trial import DAILY, GRACE, RULES, Course, Run, Trial, Worth
+from bot.trials.model.trial import CLOSE, DAILY, GRACE, RULES, Course, Run, Trial, Worth
 from bot.trials.service import bulletins, months, runs, tables
 from bot.trials.store import runs as stored_runs
 from bot.trials.store import table, trials
@@ -71,12 +70,10 @@ def drives() -> list[play.Played]:
     return made
 
 
-async def add_daily(
-    transaction: Transaction, server: int, ends: int, drivers: int, *, final: bool = True
-) -> Trial:
+async def add_daily(transaction: Transaction, server: int, ends: int, drivers: int) -> Trial:
     day = ServerSettings().day_at(ends - 1)
     trial = Trial(server, DAILY, course(), ends, number=day.number, date=day.date)
-    trial = await trials.add(transaction, replace(trial, final=final))
+    trial = await trials.add(transaction, trial)
     for user in range(1, drivers + 1):
         race, events = drives()[user % STYLES]
         run = Run(0, trial, user, f"Driver {user}", Worth.COUNTED, race, tuple(events), True)
@@ -99,7 +96,7 @@ async def _year(drivers: int, folder: Path) -> None:
     db, reader = service.db, drivers // 2
     await db.open()
     async with db.transaction() as transaction:
-        trial = await add_daily(transaction, 1, now + DAY // 2, 1, final=False)
+        trial = await add_daily(transaction, 1, now + DAY // 2, 1)
     await asyncio.to_thread(fill, db.path, 365, drivers)
     placed = await table.placings(db, trial.id)
     last, month = await stored_runs.load(db, placed[-1].run), date(2026, 1, 1)
@@ -143,7 +140,8 @@ async def _stock_dailies(discord: Discord, database: Path, midnight: int) -> Non
     for server in discord.servers:
         await settings.change(service, server, daily_channel=discord.channel(server).id)
         async with service.db.transaction() as transaction:
-            await add_daily(transaction, server, midnight, 5)
+            trial = await add_daily(transaction, server, midnight, 5)
+            await deadlines.put(transaction, CLOSE, trial.id, midnight)
     await service.close()
 
 

@@ -27,6 +27,8 @@ from bot.workshop import store as drafts
 RELEASES = Path(__file__).with_name("releases")
 MADE_AT = 1_767_225_600 + 600
 
+TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence'"
+
 
 @pytest.fixture(params=["1.0.0", "1.1.0"])
 def release(request):
@@ -43,7 +45,7 @@ async def service(tmp_path, release):
 
 async def test_no_row_is_lost_or_orphaned(service, release):
     with closing(sqlite3.connect(f"{release.as_uri()}?immutable=1", uri=True)) as old:
-        for (name,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'"):
+        for (name,) in old.execute(TABLES):
             count = f"SELECT count(*) FROM {name}"
             if name == "deadlines":  # an upgrade adds some, and puts a record in its result
                 owed = "SELECT kind, subject FROM deadlines WHERE kind != 'record'"
