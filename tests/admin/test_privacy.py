@@ -21,6 +21,9 @@ from tests.support.paddock import (
 )
 from tests.support.world import DAY, HOUR, answer, said
 
+# Tables whose rows belong to no server.
+NO_SERVERS = {"players", "languages", "sends", "outages"}
+
 
 @pytest.fixture
 async def zed(world):
@@ -164,7 +167,7 @@ async def test_a_server_costs_nothing_once_it_removes_the_bot_and_goes_in_30_day
     assert query(world, "SELECT * FROM heats") == theirs
     assert query(world, "SELECT digest FROM layouts") == query(world, "SELECT layout FROM heats")
     kept = {table for table in tables(world) if query(world, f"SELECT 1 FROM {table}")}
-    assert kept == {"heats", "seats", "boards", "layouts", "bars", "players"}
+    assert kept == {"heats", "seats", "boards", "layouts", "bars", "names"} | NO_SERVERS
 
 
 async def restart_without_the_server(world, down_for):
