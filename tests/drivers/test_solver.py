@@ -123,6 +123,11 @@ def test_a_solve_keeps_within_the_memory_that_it_is_given():
         solve(track, Rules(), peak // 2)
 
 
+@pytest.mark.parametrize(("side", "cap", "par"), [(200, 5, 38), (115, None, 14)])
+def test_the_largest_open_sheets_that_a_release_saved_are_solved(side, cap, par):
+    assert solve(open_road(side, side, 0, lap=False), Rules(speed_cap=cap)).par == par
+
+
 def test_the_worst_case_is_refused_with_what_to_change():
     with pytest.raises(TooHard, match="A speed cap may help") as refusal:
         solve(open_road(200, 200, 9, lap=True), Rules(laps=5))

@@ -23,7 +23,7 @@ Counts = NDArray[np.unsignedinteger[Any]]
 
 _BYTES_A_MOVE = 13  # of flags and counts, in the sector in hand
 _BYTES_A_NODE = 40  # at the depth in hand
-_CHUNK = 1 << 15  # moves whose links are followed together
+_CHUNK = 1 << 13  # moves whose links are followed together
 
 
 def solve_at(sheet: Sheet, cap: int | None, budget: Budget) -> Solution:
@@ -57,7 +57,7 @@ class Search:
     def run(self, laps: int) -> dict[tuple[int, int], Sector]:
         checkpoints = len(self.graph.sheet.track.checkpoints)
         lap_size = self.graph.count * self.flags * (checkpoints + 1)
-        self.budget.require(lap_size * (self.graph.before.shape[1] + 1) <= self.budget.steps)
+        self.budget.require(lap_size * (self.graph.links + 1) <= self.budget.steps)
         gains_of = cache(self.gains.of)
         known: dict[tuple[int, bytes, bytes], PackedCounts] = {}
         for lap in reversed(range(laps)):
@@ -116,7 +116,7 @@ class Search:
             if joining:
                 moves = np.concatenate((moves, joining.pop()))
             self.budget.borrow(_BYTES_A_NODE * len(moves))
-            self.budget.spend(steps=STEPS_A_DEPTH + len(moves) * graph.before.shape[1])
+            self.budget.spend(steps=STEPS_A_DEPTH + len(moves) * graph.links)
             chunks = (moves[at : at + _CHUNK] for at in range(0, len(moves) + 1, _CHUNK))
             found = np.concatenate([self._newly_seen(chunk, unseen) for chunk in chunks])
             table[found] = depth
@@ -126,7 +126,7 @@ class Search:
 
     def _newly_seen(self, moves: Numbers, unseen: NDArray[np.bool_]) -> Numbers:
         """The nodes just before some moves that were `unseen` until this call."""
-        nodes = self.graph.before.take(moves >> 1, axis=0)
+        nodes = self.graph.before(moves >> 1)
         nodes *= 2
         nodes += (moves & 1).astype(np.int32)[:, None]
         nodes = nodes.ravel()

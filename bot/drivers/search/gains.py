@@ -12,7 +12,8 @@ from bot.drivers.search.graph import Graph, Numbers
 from tracks.geometry import Point, walk
 
 NEVER = 1 << 30  # a moment after every other
-_BYTES_A_MOVE = 120  # while its path is followed
+_CHUNK = 1 << 17  # moves whose paths are followed together
+_BYTES_A_MOVE = 80  # that takes an area
 _BYTES_A_SQUARE = 110  # of a path, while the paths are tabled
 
 
@@ -79,8 +80,7 @@ class Gains:
 
     def of(self, taken: int) -> list[Gain]:
         """The moves that gain anything for a car with so many of this lap's checkpoints."""
-        near = self._near(self.areas[taken]) if taken < len(self.areas) else self.forwards[:0]
-        reached, moment = self._take(taken, near, np.zeros_like(near))
+        near, reached, moment = self._touching(taken)
         if not self.track.line:
             done = reached == len(self.areas)
             safe = self._before_walls(near[done], moment[done])
@@ -120,14 +120,26 @@ class Gains:
         self.forwards, self.backwards = moves[forwards], moves[within & (gain < 0)]
         self._crossed_at = (2 * gap * np.maximum(abs(drift), 1))[forwards]
 
-    def _near(self, area: frozenset[Point]) -> Numbers:
-        """The moves whose bounding box meets the area's."""
+    def _near(self, area: frozenset[Point]) -> NDArray[np.bool_]:
+        """Whether each move's bounding box meets the area's."""
         graph, near = self.graph, np.ones(self.graph.count, np.bool_)
         for axis, (start, speed) in enumerate(((graph.x, graph.dx), (graph.y, graph.dy))):
             span, end = [point[axis] for point in area], start + speed
             near &= (np.minimum(start, end) <= max(span)) & (np.maximum(start, end) >= min(span))
-        self.budget.borrow(_BYTES_A_MOVE * int(np.count_nonzero(near)))
-        return np.flatnonzero(near)
+        return near
+
+    def _touching(self, taken: int) -> NDArray[np.intp]:
+        """Three rows: the moves that take the next area, and what `_take` says of them."""
+        found, count = [np.empty((3, 0), np.intp)], 0
+        if taken < len(self.areas):
+            near = self._near(self.areas[taken])
+            for first in range(0, len(near), _CHUNK):
+                moves = first + np.flatnonzero(near[first : first + _CHUNK])
+                reached, moment = self._take(taken, moves, np.zeros_like(moves))
+                found.append(np.array([moves, reached, moment])[:, reached > taken])
+                count += found[-1].shape[1]
+                self.budget.borrow(_BYTES_A_MOVE * count)
+        return np.hstack(found)
 
     def _take(self, taken: int, moves: Numbers, since: Numbers) -> tuple[Numbers, Numbers]:
         """Touch areas in order: how many each move has then taken, and when it took the last."""

@@ -1,4 +1,4 @@
-"""The moves that matter, numbered, each with the moves that can come just before it."""
+"""The moves that matter, numbered, and the moves that can come just before each."""
 
 from itertools import chain
 
@@ -10,15 +10,14 @@ from bot.drivers.search.bitboards import Moves
 
 Numbers = NDArray[np.intp]
 
-_BYTES_A_MOVE = 11  # links aside
-_CHUNK = 1 << 12  # rows at a time, to stay in the processor's cache
+_BYTES_A_MOVE = 15
 _CELLS = 1 << 18  # of the boards that are unpacked together
 
 
 class Graph:
     """Moves are numbered velocity by velocity, in the order of their bits.
 
-    `count` itself is the number of no move at all, and pads the rows of `before`.
+    `count` itself is the number of no move at all, and pads the rows that `before` gives.
     """
 
     def __init__(self, moves: Moves, budget: Budget) -> None:
@@ -26,36 +25,41 @@ class Graph:
         self.velocities = list(moves.boards)
         counts = [board.bit_count() for board in moves.boards.values()]
         self.count = sum(counts)
-        sources = _sources(moves)
-        links, cells_in_all = self.count * sources.shape[-1], len(counts) * sheet.size
-        budget.spend(steps=links, workspace=4 * links + _BYTES_A_MOVE * self.count)
-        budget.borrow(4 * cells_in_all)
+        sources, points = _sources(moves), sheet.road.bit_count()
+        self.links = sources.shape[-1]  # the most moves that can come before one
+        arrivals = (len(counts) + 1) * points  # a last, empty velocity answers for missing sources
+        budget.spend(
+            steps=self.count * self.links, workspace=4 * arrivals + _BYTES_A_MOVE * self.count
+        )
 
         self.kind = np.repeat(np.arange(len(counts), dtype=np.int16), counts)  # its velocity
         self.dx, self.dy = np.repeat(np.array(self.velocities, np.int16).T, counts, axis=1)
         self.x, self.y = np.empty((2, self.count), np.int16)
         self.clear = np.empty(self.count, np.bool_)
-        # By velocity and landing point. A last, empty velocity answers for missing sources.
-        arrival = np.full((len(counts) + 1) * sheet.size, self.count, np.int32)
+        # Each move's starting point, counted along the road's bits, and its row of `_sources`.
+        self._start, self._row = np.empty((2, self.count), np.uint16)
+        self._sources = sources.reshape(-1, self.links) * points
+        self._arrival = np.full(arrivals, self.count, np.int32)  # by velocity and landing point
+        point = sheet.bits([sheet.road]).cumsum() - 1
+        surface = sheet.bits(list(sheet.surfaces.values())).reshape(-1, sheet.size).argmax(axis=0)
         first, together = 0, max(1, _CELLS // sheet.size)
-        for kind in range(0, len(counts), together):
-            some = self.velocities[kind : kind + together]
-            cells = np.flatnonzero(sheet.bits([moves.boards[v] for v in some])).astype(np.int32)
+        for at in range(0, len(counts), together):
+            some = self.velocities[at : at + together]
+            cells = np.flatnonzero(sheet.bits([moves.boards[v] for v in some]))
             part = slice(first, first + len(cells))
-            self.y[part], self.x[part] = np.divmod(cells % sheet.size, sheet.stride)
+            kind, start = self.kind[part].astype(np.intp), cells % sheet.size
+            self.y[part], self.x[part] = np.divmod(start, sheet.stride)
+            self._start[part], self._row[part] = point[start], surface[start] * len(counts) + kind
             clear = self.clear[part] = sheet.bits([sheet.clear(v) for v in some])[cells]
-            cells += kind * sheet.size + self.dy[part] * np.int32(sheet.stride) + self.dx[part]
-            arrival[cells[clear]] = first + np.flatnonzero(clear)
+            landing = (start + self.dy[part] * np.int32(sheet.stride) + self.dx[part])[clear]
+            self._arrival[kind[clear] * points + point[landing]] = first + np.flatnonzero(clear)
             first = part.stop
 
-        surface = sheet.bits(list(sheet.surfaces.values())).reshape(-1, sheet.size).argmax(axis=0)
-        sources = sources.reshape(-1, sources.shape[-1]) * sheet.size
-        self.before = np.empty((self.count, sources.shape[1]), np.int32)
-        for first in range(0, self.count, _CHUNK):
-            part = slice(first, first + _CHUNK)
-            start = self.y[part] * np.int32(sheet.stride) + self.x[part]
-            row = surface[start] * len(counts) + self.kind[part]
-            self.before[part] = arrival.take(sources.take(row, axis=0) + start[:, None])
+    def before(self, moves: Numbers) -> NDArray[np.int32]:
+        """A row for each move. Keeping them all would take more memory than all the rest."""
+        cells = self._sources.take(self._row.take(moves), axis=0)
+        cells += self._start.take(moves).astype(np.intp)[:, None]
+        return self._arrival.take(cells)
 
 
 def _sources(moves: Moves) -> Numbers:
