@@ -22,7 +22,7 @@ from tests.support.paddock import (
 from tests.support.world import DAY, HOUR, answer, said
 
 # Tables whose rows belong to no server.
-NO_SERVERS = {"players", "languages", "sends", "outages"}
+NO_SERVERS = {"players", "languages", "sends", "outages", "pupils"}
 
 
 @pytest.fixture
@@ -36,7 +36,14 @@ async def zed(world):
         zed, "Your language", "en", answer(await world.slash(zed, "settings language"))
     )
     await world.slash(mod, "settings server", daily_channel=world.lobby)
-    await trials.drive(world, zed, await trials.daily(world, zed))
+    result = await trials.drive(world, zed, await trials.daily(world, zed))
+    await world.press(zed, "Remind me", result)
+    practice = answer(await world.press(zed, "Practise", result))
+    await trials.drive_unseen(world, zed, practice)
+    await world.press(zed, "Practise", result)  # which keeps the one before as a best
+    db = world.bot.service.db
+    await db.write("INSERT INTO pupils (user, passed) VALUES (?, 1)", zed.id)
+    await db.write("INSERT INTO podiums_seen VALUES (?, ?, '2025-12-01')", world.guild.id, zed.id)
     await world.slash(zed, "race notify", by="silence")
     await world.slash(zed, "track generate", length="short", seed=1)
     await world.slash(zed, "gp new", track="Dash")
@@ -82,6 +89,8 @@ async def test_a_download_has_everything_and_erasing_leaves_no_trace(world, zed)
     text = (await file.read()).decode()
     copy = json.loads(text)
     assert copy["settings"]["notify"] == "silence"
+    for kept in "best_practices", "daily_reminders", "podiums_seen", "driving_school":
+        assert len(copy[kept]) == 1
     assert copy["barred_from"] == [world.other.id]
     assert [rating["races"] for rating in copy["ratings"]] == [1]
     assert [entry["points"] for entry in copy["series"]] == [3]
