@@ -51,7 +51,7 @@ async def test_no_row_is_lost_or_orphaned(service, release):
                 owed = "SELECT kind, subject FROM deadlines WHERE kind != 'record'"
                 assert {*old.execute(owed)} <= {*map(tuple, await service.db.run(owed))}
                 continue
-            renamed = count.replace("FROM gaps", "FROM outages")
+            renamed = count.replace("FROM gaps", "FROM outages").replace("nudges", "notices")
             assert tuple((await service.db.run(renamed))[0]) == old.execute(count).fetchone(), name
     assert await service.db.run("PRAGMA foreign_key_check") == []
 
