@@ -1,6 +1,6 @@
 import pytest
 
-from bot.grand_prix import store as series
+from bot.grand_prix.service.entries import export
 from bot.races.service.lobby import MAX_LOBBIES
 from tests.support.paddock import (
     IN,
@@ -78,12 +78,11 @@ async def test_a_struck_result_scores_nothing_in_its_series(world, mod):
     await world.press(world.bob, "Join")
     await world.press(world.ann, "Start")
     await press_on(world, {world.ann: IN[3], world.bob: IN[6]})
-    db = world.bot.service.db
-    assert (await series.entries_of(db, world.ann.id))[0]["points"] == 3
+    assert (await export(world.bot.service, world.ann.id))["series"][0]["points"] == 3
     await confirm(world, mod, "settings strike", "Strike it out")
-    assert (await series.entries_of(db, world.ann.id))[0]["points"] == 0
+    assert (await export(world.bot.service, world.ann.id))["series"][0]["points"] == 0
     await confirm(world, mod, "settings bar", "Bar them", player=world.bob)
-    assert (await series.entries_of(db, world.bob.id))[0]["entry"] == "withdrawn"
+    assert (await export(world.bot.service, world.bob.id))["series"][0]["entry"] == "withdrawn"
 
 
 async def test_a_struck_record_passes_on_and_leaves_the_result(world, mod):

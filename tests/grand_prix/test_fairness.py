@@ -8,19 +8,20 @@ from benchmarks.solver import open_road
 from bot.catalogue.store import layouts
 from bot.game.rules import Rules
 from bot.grand_prix import store
-from bot.grand_prix.model.series import Phase
-from bot.grand_prix.service.entries import fixture_on
+from bot.grand_prix.model.races import Phase
+from bot.grand_prix.model.series import Status
+from bot.grand_prix.service.calendars import fixture_on
 from tests.support import grand_prix as gp
 from tests.support.grand_prix import INTERVAL, WAIT, WIN, notice, saying
 from tests.support.workshop_kit import labels
-from tests.support.world import DAY, HOUR, answer, controls, said
+from tests.support.world import DAY, HOUR, answer, said
 from tracks.library import library
 
 
 async def test_someone_who_has_withdrawn_is_told_that_is_why_they_have_no_vote(world):
     await gp.start(world, world.ann, world.bob)
     await gp.confirm(world, world.bob, "gp leave", "Withdraw")
-    assert "You have withdrawn" in await said(world, world.bob, "gp kick", driver="Ann")
+    assert "no longer in" in await said(world, world.bob, "gp kick", driver="Ann")
 
 
 async def test_a_track_too_hard_to_solve_is_replaced(world):
@@ -28,11 +29,11 @@ async def test_a_track_too_hard_to_solve_is_replaced(world):
     track = replace(open_road(200, 200, 9, lap=True), name="Airfield")
     async with world.bot.service.db.transaction() as transaction:
         series = await store.load(transaction, 1)
-        series.calendar[1], series.rules = fixture_on(track), Rules(laps=5)
+        series.calendar[1], series.state.rules = fixture_on(track), Rules(laps=5)
         await layouts.save(transaction, track)
         await store.save(transaction, series)
     await gp.race(world, (world.ann, WIN))
-    assert "drawn by lot as **Airfield** cannot be raced under these rules" in notice(world).content
+    assert saying(world, "**Airfield** cannot be raced under these rules")
 
 
 async def test_those_who_have_not_raced_have_no_vote_and_block_none(world):
@@ -40,7 +41,7 @@ async def test_those_who_have_not_raced_have_no_vote_and_block_none(world):
     await world.slash(world.bob, "gp join")
     assert "who have raced" in await said(world, world.bob, "gp end")
     await gp.confirm(world, world.ann, "gp end")
-    assert (await gp.stored(world)).phase is Phase.ENDED
+    assert (await gp.stored(world)).status is Status.ENDED
 
 
 async def test_a_driver_retired_by_the_clock_blocks_no_vote(world):
@@ -60,8 +61,8 @@ async def test_a_removed_driver_takes_no_title(world):
         await gp.race(world, (world.ann, WIN), (world.bob, WAIT))
         await world.wait(INTERVAL)
     await gp.confirm(world, world.member("Mod", manage_messages=True), "gp kick", driver="ann")
-    assert "**Bob** wins the Grand Prix!\n5 points and 1 win." in notice(world).content
-    assert "Ann *(removed)*" in await said(world, world.bob, "gp standings")
+    assert "**Bob** wins the Grand Prix!\n5 points · 1 win" in notice(world).content
+    assert "Ann · removed" in await said(world, world.bob, "gp standings")
 
 
 async def test_a_title_takes_a_point(world):
@@ -72,8 +73,8 @@ async def test_a_title_takes_a_point(world):
     for _ in range(2):
         await world.wait(INTERVAL)
         await gp.confirm(world, world.ann, "race leave", "Retire my car")
-    assert "Nobody who is left in it scored" in notice(world).content
-    assert "0 titles" in await said(world, world.ann, "profile")
+    assert "Nobody who is still in it scored" in notice(world).content
+    assert "title" not in await said(world, world.ann, "profile")
 
 
 async def test_the_picker_has_one_direct_message_however_often_the_notice_fails(world):
@@ -101,7 +102,7 @@ async def test_a_pick_is_for_this_channels_series(world):
     assert labels(card) == ["Race it"]
     for channel, meant in (world.channel, world.channel), (elsewhere, first):
         card = answer(await world.slash(ann, "track show", channel, track="oval"))
-        picked = answer(await world.press(ann, "Race it next in the Grand Prix", card))
+        picked = answer(await world.press(ann, "Race it next", card))
         assert f"<#{meant.id}>" in picked.content
 
 
@@ -115,19 +116,9 @@ async def test_a_vote_is_asked_again_when_the_bot_is_added_back(world):
     backend.emit("GUILD_CREATE", guild_create_payload(backend, backend.guilds[world.guild.id]))
     await world.env.settle()
     await world.wait(HOUR)
-    assert (await gp.stored(world)).phase is Phase.UNDECIDED
-    assert len(saying(world, "Run it again, or void it")) == 2
-
-
-async def test_a_notice_loses_its_controls_only_while_it_may_be_edited(world):
-    await gp.start(world, world.ann, calendar="1")
-    await gp.race(world, (world.ann, WIN))
-    await world.wait(2 * HOUR)
-    await world.slash(world.ann, "gp pick", track="Hop")
-    await world.wait(INTERVAL)
-    await gp.race(world, (world.ann, WIN))
-    [old], [recent] = saying(world, "After 1 of 3"), saying(world, "Next is race 2")
-    assert controls(old) and not controls(recent)
+    assert (await gp.stored(world)).state.phase is Phase.UNDECIDED
+    [asked] = saying(world, "Run it again, or skip it")
+    assert f"<t:{(await gp.stored(world)).state.due}:R>" in asked.content
 
 
 async def test_a_drawn_track_gives_way_to_the_hosts_choice_of_it(world):
@@ -138,3 +129,20 @@ async def test_a_drawn_track_gives_way_to_the_hosts_choice_of_it(world):
         await gp.set_option(world, world.ann, option, keys[wanted])
         calendar = [fixture.layout for fixture in (await gp.stored(world)).calendar]
         assert calendar[race - 1] == wanted and len(set(calendar)) == 3
+
+
+async def test_a_lone_rival_cannot_remove_a_driver(world):
+    await gp.start(world, world.ann, world.bob, clock="0")
+    while due := await world.to_move(world.bob):
+        await world.press(due[0], WAIT)
+    await world.wait(2 * DAY + HOUR)
+    assert "two people who agree" in await said(world, world.bob, "gp kick", driver="Ann")
+
+
+async def test_only_a_channel_that_is_gone_forgets_a_series(world):
+    await gp.start(world, world.ann, calendar="1")
+    await gp.race(world, (world.ann, WIN))
+    world.env.inject_error("POST", "/channels/*/messages", status=404, code=10015)
+    await world.slash(world.ann, "gp pick", track="Hop")
+    await world.wait(3 * INTERVAL)
+    assert (await gp.stored(world)).live and await world.heat()

@@ -3,7 +3,8 @@
 import pytest
 
 from bot.grand_prix import store
-from bot.grand_prix.model.series import Phase
+from bot.grand_prix.model.series import Status
+from bot.grand_prix.service.entries import export
 from tests.support import grand_prix as gp
 from tests.support.grand_prix import INTERVAL, WAIT, WIN, notice, rows, saying
 from tests.support.world import DAY, HOUR, answer, said
@@ -16,18 +17,18 @@ async def test_joining_late_withdrawing_and_coming_back(world):
     await world.slash(cat, "gp join")
     await gp.confirm(world, bob, "gp leave", "Withdraw")
     assert saying(world, "**Bob** has withdrawn")
-    assert rows(notice(world)) == [
-        "`1.` **3 pts** `3` Ann",
-        "`2.` **0 pts** `0` Bob *(withdrawn)*",
-        "`–` **0 pts** `–` Cat",
+    assert rows(gp.standings(world)) == [
+        "`#1` **3 points** · Ann",
+        "`#2` **0 points** · Bob · withdrawn",
+        "`–` **0 points** · Cat",
     ]
 
     await world.wait(INTERVAL)
     await gp.race(world, (ann, WAIT), (cat, WIN))
-    await world.press(bob, "Join the series", notice(world))
-    assert rows(notice(world))[1:] == [
-        "`2.` **3 pts** `– 3` Cat",
-        "`3.` **0 pts** `0 –` Bob *(withdrawn)*",
+    await world.press(bob, "Join the Grand Prix", gp.standings(world))
+    assert rows(gp.standings(world))[1:] == [
+        "`#2` **3 points** · Cat",
+        "`#3` **0 points** · Bob · withdrawn",
     ]
     await world.wait(INTERVAL)
     assert sorted(await gp.seated(world)) == ["Ann", "Bob", "Cat"]
@@ -37,7 +38,7 @@ async def test_joining_late_withdrawing_and_coming_back(world):
 async def test_a_late_entrant_takes_a_computers_place(world):
     await gp.start(world, world.ann, computers=7)
     await world.slash(world.bob, "gp join")
-    assert saying(world, "**Bob** is in the Grand Prix from the next race, in place of")
+    assert "has made room" in saying(world, "**Bob** is in the Grand Prix")[0].content
     assert all(car.running or car.classified for car in (await world.heat()).race.cars)
     assert len((await gp.stored(world)).starters) == 8
 
@@ -52,7 +53,7 @@ async def test_a_track_that_the_field_has_outgrown_is_replaced(world):
     await world.wait(INTERVAL)
     heat = await world.heat()
     assert len(heat.seats) == 3
-    assert f"**{heat.track.name}**, drawn by lot" in notice(world).content
+    assert heat.track.name != "Tight" and saying(world, "**Tight** is too small")
 
 
 async def test_a_moderator_removes_for_good_and_ends_alone(world):
@@ -70,9 +71,9 @@ async def test_a_moderator_removes_for_good_and_ends_alone(world):
     assert sorted(await gp.seated(world)) == ["Ann", "Bob"]
     await gp.confirm(world, world.member("Mod", manage_messages=True), "gp end")
     assert saying(world, "Mod ended the Grand Prix")
-    assert "Stopped after 1 of 3 races" in notice(world).content
+    assert "ended, with no champion" in notice(world).content
     assert not world.boards()
-    assert "No Grand Prix has finished" in await said(world, ann, "gp history")
+    assert "Nobody has won" in await said(world, ann, "gp history")
     await world.slash(ann, "race new")
     assert (await world.heat()).series is None
 
@@ -84,19 +85,18 @@ async def test_a_race_ended_early_is_run_again_or_void(world):
     await gp.confirm(world, mod, "race end")
     await world.press(ann, "Run it again", notice(world))
     await world.press(bob, "Agree", world.posts()[-1])
-    assert "race 1 of 3" in notice(world).content
-    await world.wait(INTERVAL)
+    assert not saying(world, "Run it again, or")
     assert await gp.seated(world) == order
 
     await gp.race(world, (ann, WIN), (bob, WAIT))
     await world.wait(INTERVAL)
     await gp.confirm(world, mod, "race end")
     await world.wait(DAY)  # nobody answers
-    assert rows(notice(world)) == ["`1.` **3 pts** `3 ×` Ann", "`2.` **1 pt** `1 ×` Bob"]
+    assert rows(gp.standings(world)) == ["`#1` **3 points** · Ann", "`#2` **1 point** · Bob"]
 
     await world.wait(INTERVAL)
     await gp.confirm(world, mod, "race end")
-    await world.press(mod, "Void it", notice(world))
+    await world.press(mod, "Skip it", notice(world))
     assert "**Ann** wins the Grand Prix" in notice(world).content
 
 
@@ -105,7 +105,7 @@ async def test_a_driver_retired_by_the_clock_sits_out_until_they_rejoin(world):
     await gp.start(world, ann, first="Oval", clock="3600")
     while await world.heat():
         await world.wait(HOUR)
-    assert "Sitting out after running out of time: **Ann**" in notice(world).content
+    assert "Ann · sitting out" in gp.standings(world).content
     await world.wait(DAY)
     assert not world.boards()
 
@@ -137,15 +137,13 @@ async def test_those_barred_departed_or_erased_are_not_seated(world):
     service = world.bot.service
     await service.db.run("INSERT INTO bars VALUES (?, ?)", world.guild.id, bob.id)
     world.guild.remove_member(cat)
-    [entry] = await store.entries_of(service.db, dan.id)
+    [entry] = (await export(service, dan.id))["series"]
     assert (entry["name"], entry["races"], entry["points"]) == ("Dan", [1], 3)
     await store.erase_user(service.db, dan.id)
     await world.wait(INTERVAL)
     assert await gp.seated(world) == ["Ann"]
     assert "barred" in await said(world, bob, "gp join")
-    assert "`1.` **3 pts** `3` Former driver *(withdrawn)*" in await said(
-        world, ann, "gp standings"
-    )
+    assert "`#1` **3 points** · Former driver · withdrawn" in await said(world, ann, "gp standings")
 
     mod = world.member("Mod", manage_messages=True)
     await gp.confirm(world, mod, "settings bar", "Bar them", player=ann)
@@ -180,7 +178,7 @@ async def test_a_notice_that_fails_is_posted_once_when_discord_is_back(world):
 
 async def test_the_standings_wait_for_the_result(world):
     await gp.start(world, world.ann, world.bob, calendar="1")
-    world.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
+    world.env.inject_error("POST", "/channels/*/messages", status=503, times=None)
     await gp.confirm(world, world.bob, "race leave", "Retire my car")
     assert await world.heat() is None
     assert not saying(world, "After 1 of 3")
@@ -193,11 +191,14 @@ async def test_a_notice_that_was_sent_but_not_recorded_is_not_sent_again(world):
     await gp.start(world, world.ann, calendar="1")
     await gp.race(world, (world.ann, WIN))
     db = world.bot.service.db
-    await db.run("UPDATE series SET state = json_set(state, '$.posted', 0, '$.message', NULL)")
+    await db.run(
+        "UPDATE series SET state = json_set(state, '$.posted', 0, '$.state.standings_after', 0)"
+    )
+    await db.run("UPDATE sends SET message = NULL")
     await db.run("UPDATE deadlines SET due = 0 WHERE kind = 'series'")
     await world.restart(down_for=HOUR)
     assert len(saying(world, "After 1 of 3")) == 1
-    assert (await gp.stored(world)).message == notice(world).id
+    assert len(saying(world, "pick the track")) == 1
 
 
 @pytest.mark.parametrize("between_races", [False, True])
@@ -208,7 +209,7 @@ async def test_a_deleted_channel_closes_its_series(world, between_races):
     world.env.backend.delete_channel(world.channel.id)
     await world.env.settle()
     await world.wait(DAY)
-    assert (await gp.stored(world)).phase is Phase.FORGOTTEN
+    assert (await gp.stored(world)).status is Status.FORGOTTEN
     assert not await world.bot.service.db.run("SELECT * FROM deadlines WHERE kind = 'series'")
 
 
@@ -216,4 +217,4 @@ async def test_a_forgotten_series_frees_its_channel(world):
     await gp.start(world, world.ann, clock="0")
     await world.wait(31 * DAY)
     assert "has closed" in notice(world).content
-    assert "Grand Prix of 3" in answer(await world.slash(world.bob, "gp new")).content
+    assert "Grand Prix · 3" in answer(await world.slash(world.bob, "gp new")).content

@@ -7,6 +7,8 @@ from bot.game import play
 from bot.game.race import Pick
 from bot.game.rules import Rules
 from bot.grand_prix.chat.refusals import REFUSALS
+from bot.grand_prix.model.fixtures import Fixture, Lineup
+from bot.grand_prix.model.heats import MAX_FIELD, grouped, moves_taken, spread, total_moves
 from bot.grand_prix.model.scoring import (
     CLASSIC,
     TOP_TEN,
@@ -21,6 +23,7 @@ from bot.grand_prix.model.scoring import (
     standings,
     suggested_points,
 )
+from tests.support.paddock import dash_in
 from tracks.text import read_track
 
 
@@ -130,3 +133,32 @@ def test_a_missed_stage_is_the_first_to_be_dropped():
 def test_a_title_is_clinched_once_nobody_can_draw_level(races_left, clinched):
     two_wins = standings([{0: 1, 1: None}] * 2, RaceScoring(CLASSIC))
     assert is_clinched(two_wins, races_left, 3) == clinched
+
+
+@pytest.mark.parametrize("field", range(1, MAX_FIELD + 1))
+def test_more_than_eight_are_split_into_even_heats_of_four_to_six(field):
+    for heats in spread(range(field)), grouped(range(field)):
+        lengths = [len(heat) for heat in heats]
+        assert sorted(driver for heat in heats for driver in heat) == list(range(field))
+        if field <= 8:
+            assert lengths == [field]
+        else:
+            assert 4 <= min(lengths) <= max(lengths) <= min(min(lengths) + 1, 6)
+
+
+def test_the_first_race_spreads_the_best_and_later_ones_bring_them_together():
+    assert spread(range(9)) == [[0, 3, 4, 7, 8], [1, 2, 5, 6]]
+    assert grouped(range(9)) == [[0, 1, 2, 3, 4], [5, 6, 7, 8]]
+
+
+def test_a_survivor_counts_the_rest_of_the_way_at_the_pace_of_par():
+    assert moves_taken(dash_in(3, 6)[0], par=3) == [3, 3 + 2]  # half of the way is left
+    assert moves_taken(raced(1, -1, 1), par=1) == [1, None, 1]
+
+
+@given(st.integers(1, 100))
+def test_it_never_pays_to_crash_out_or_stay_away(moves):
+    heat = Lineup([0, 1], places=[1, None], moves=[moves, None])
+    fixtures = [Fixture("", "", 20, [heat])]
+    finished, out, absent = (total_moves(fixtures, driver) for driver in range(3))
+    assert finished == min(moves, 40) and out == absent == 40

@@ -1,19 +1,22 @@
 """A Grand Prix of trials."""
 
 import json
+from datetime import datetime
+from itertools import pairwise
+from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.core import deadlines
 from bot.core.refusal import Person
-from bot.grand_prix.model.series import STEWARD, Phase
+from bot.grand_prix.model.season import Phase
+from bot.servers import service as settings
 from bot.trials.service import runs
 from tests.support import grand_prix as gp
 from tests.support import paddock, season
 from tests.support.grand_prix import notice, rows, saying
 from tests.support.season import closes, finish, openings, stage, wait_until
 from tests.support.trials import crowd, drive, enter, labels
-from tests.support.world import DAY, HOUR, MINUTE, answer, said
+from tests.support.world import DAY, HOUR, MINUTE, answer, control, said
 from tracks.library import WORLD_TOUR, library
 
 
@@ -26,7 +29,7 @@ async def test_ten_stages_with_late_joiners_and_a_restart(world):
     panel = await season.set_up(world, organiser)
     await world.choose(organiser, "Stages", "10", panel)
     await world.choose(organiser, "Closing time", "18", panel)
-    assert "best 8 of the 10 stages count, with 2 dropped" in panel.content
+    assert "best 8 stages count" in panel.content
     assert not world.posts()
     await world.press(organiser, "Start", panel)
     first = await closes(world)
@@ -34,8 +37,8 @@ async def test_ten_stages_with_late_joiners_and_a_restart(world):
 
     # Nothing of an open stage shows, and a race can be held beside it.
     await drive(world, ann, await enter(world, ann, openings(world)[0]))
-    assert rows(await standings(world, bob)) == ["`–` **0 pts** Ann"]
-    assert "Points for stage 1 come when it closes" in (await standings(world, bob)).content
+    assert rows(await standings(world, bob)) == ["`–` **0 points** · Ann"]
+    assert "points come when it closes" in (await standings(world, bob)).content
     assert len(world.posts()) == 1
     racer = world.member("Dan")
     await world.start_race(racer)
@@ -45,9 +48,10 @@ async def test_ten_stages_with_late_joiners_and_a_restart(world):
 
     await wait_until(world, first - MINUTE)
     await season.restart(world, down_for=5 * MINUTE)
+    await world.wait(10 * MINUTE)  # it gets those minutes back, and keeps to its timetable
     [results] = saying(world, "🏁 Stage 1 of 10")
     assert results.attachments[0].filename.endswith(".gif")
-    assert rows(results)[2:] == ["`1.` **100 pts** Ann", "`2.` **85 pts** Bob"]
+    assert rows(results) == ["`#1` **100 points** · Ann", "`#2` **85 points** · Bob"]
 
     assert len({fixture.layout for fixture in (await gp.stored(world)).calendar}) == 2
     await season.go_on_with_dash(world)
@@ -58,13 +62,13 @@ async def test_ten_stages_with_late_joiners_and_a_restart(world):
     assert len(openings(world)) == len(saying(world, "🏁 Stage")) == 10
     assert (world.pings(ann), world.pings(bob), world.pings(organiser)) == (1, 0, 0)
 
-    assert "**Cat** wins the Grand Prix!\n800 points and 8 wins" in notice(world).content
+    assert "**Cat** wins the Grand Prix!\n800 points · 8 wins" in notice(world).content
     assert rows(await standings(world, ann)) == [
-        "`1.` **800 pts** Cat",
-        f"`2.` **{100 + 7 * 85} pts** Ann",
-        f"`3.` **{100 + 2 * 85 + 5 * 75} pts** Bob",
+        "`#1` **800 points** · Cat",
+        f"`#2` **{100 + 7 * 85} points** · Ann",
+        f"`#3` **{100 + 2 * 85 + 5 * 75} points** · Bob",
     ]
-    assert "## Cat\n🏆 1 title\n" in await said(world, cat, "profile")
+    assert "## Cat\n🏆 1 Grand Prix title\n" in await said(world, cat, "profile")
     assert "10 stages · **Cat**" in await said(world, bob, "gp history")
     [file] = (await paddock.confirm(world, bob, "privacy", "Download")).attachments
     assert json.loads(await file.read())["series"][0]["stages"]["2"] == 1
@@ -77,30 +81,11 @@ async def test_an_outage_costs_no_stage_and_leaves_no_backlog(world):
     await finish(world, ann, lost=1)
     await season.restart(world, down_for=4 * DAY + 5 * HOUR)
     [_, extension] = world.posts()
-    assert f"It now closes <t:{first + 4 * DAY}:f>" in extension.content
+    assert f"It now closes <t:{first + 5 * DAY}:f>" in extension.content
+    assert f"<t:{first + 5 * DAY}:f>" in openings(world)[0].content
     await stage(world, bob)
-    assert rows(await standings(world, ann))[0] == "`1.` **100 pts** `100` Bob"
-    assert await closes(world) == first + 5 * DAY
-
-
-async def test_a_stage_that_may_yet_reopen_shows_nothing_and_loses_no_finish(world):
-    ann, bob, cat, service = world.ann, world.bob, world.cat, world.bot.service
-    await season.start(world, ann)
-    await finish(world, ann, lost=1)
-    await enter(world, cat, openings(world)[0])
-    # As after an outage, when presses arrive before the season's turn in the backlog.
-    late = await closes(world) + 2 * HOUR
-    await deadlines.put(service.db, STEWARD, (await gp.stored(world)).id, late)
-    await wait_until(world, late - MINUTE)
-    closed = await enter(world, bob, openings(world)[0])
-    assert "may yet reopen" in answer(await world.press(bob, "Practise", closed)).content
-    await finish(world, cat)
-
-    await world.wait(2 * MINUTE)
-    await stage(world)
-    table = rows(await standings(world, bob))
-    assert table == ["`1.` **100 pts** `100` Cat", "`2.` **85 pts** ` 85` Ann"]
-    assert "Chase" in answer(await world.press(bob, "Practise", closed)).content
+    assert rows(await standings(world, ann))[0] == "`#1` **100 points** · Bob"
+    assert await closes(world) == first + 6 * DAY
 
 
 async def test_a_queue_for_fresh_tracks_delays_a_stage_no_longer_than_it_lasts(world):
@@ -144,14 +129,14 @@ async def test_a_stage_that_cannot_be_posted_waits(world):
     await world.wait(2 * DAY)
     await world.deny()
     await world.wait(HOUR)
-    assert len(world.posts()) == 2 and "Stage 2 of 3" in notice(world).content
+    assert len(openings(world)) == 2 and "Stage 2 of 3" in notice(world).content
     assert await closes(world) >= world.bot.service.now() + 11 * HOUR
 
 
 async def test_a_crowd_is_reminded_once_as_each_chose_and_finds_its_lines(world):
     ann, bob, cat, gone = world.ann, world.bob, world.cat, world.member("Gone")
     await season.start(world, ann)
-    many, trial = crowd(world, 90), (await gp.stored(world)).open_trial
+    many, trial = crowd(world, 90), (await gp.stored(world)).fixture.trial
     for who in (*many, ann, bob, cat, gone):
         await runs.enter(world.bot.service, trial, Person(who.id, who.name))
     await world.slash(ann, "race notify", by="dm")
@@ -170,7 +155,7 @@ async def test_a_crowd_is_reminded_once_as_each_chose_and_finds_its_lines(world)
     sent = [str(request.json) for request in world.env.http_requests]
     assert sum("yet to finish" in text and "Mention me" in text for text in sent) == 1
 
-    await stage(world)
+    await world.wait(10 * MINUTE)  # with the grace for runs that are under way
     assert not saying(world, "yet to finish")
     assert [labels(post) for post in openings(world)] == [["Practise"], ["Drive", "Standings"]]
     assert openings(world)[0].attachments and "has closed" in openings(world)[0].content
@@ -191,7 +176,7 @@ async def test_reminders_stop_and_a_deserted_season_closes_on_its_points(world):
     await world.wait(4 * DAY)
     assert (world.pings(ann), world.pings(bob), len(openings(world))) == (3, 3, 5)
     assert "**Ann** wins" in notice(world).content
-    assert "It stopped after 5 of 12 stages" in notice(world).content
+    assert "Stopped early · After 5 of 12 stages" in notice(world).content
 
     await season.start(world, bob)
     await world.wait(4 * DAY)
@@ -216,7 +201,7 @@ async def test_only_a_moderator_touches_a_title_and_is_told_first(world):
     await finish(world, cat, lost=1)
     await finish(world, bob, lost=2)
     await stage(world)
-    assert "only a moderator" in await said(world, bob, "gp kick", driver="Ann")
+    assert "Only a moderator" in await said(world, bob, "gp kick", driver="Ann")
     assert "They lead" in await said(world, mod, "settings bar", player=ann.user)
     assert "keep their points" in await said(world, mod, "settings bar", player=cat.user)
     question = answer(await world.slash(mod, "gp kick", driver="Cat"))
@@ -229,7 +214,7 @@ async def test_only_a_moderator_touches_a_title_and_is_told_first(world):
     await world.press(mod, "Yes", question)
     assert "**Ann** wins" in notice(world).content
     question = answer(await world.slash(mod, "settings strike", run="Ann"))
-    assert "passes from **Ann** to **Bob**" in question.content
+    assert "The title goes to **Bob**" in question.content
     await world.press(mod, "Strike it out", question)
     assert "changes the title" in notice(world).content
     assert "**Bob** wins the Grand Prix!\n85 points" in notice(world).content
@@ -244,7 +229,7 @@ async def test_erasure_moves_nobody_and_leaves_no_organiser(world):
     for label in "Erase", "Erase my data":
         await world.press(ann, label, question)
     assert paddock.tables_holding(world, ann.id) == set()
-    assert rows(await standings(world, bob))[1] == "`2.` **85 pts** ` 85` Bob"
+    assert rows(await standings(world, bob))[1] == "`#2` **85 points** · Bob"
     await finish(world, ann)
     assert len((await gp.stored(world)).entrants) == 3
 
@@ -256,7 +241,7 @@ async def test_the_world_tour_is_a_calendar_for_both_formats(world):
     await world.press(ann, "Start")
     series = await gp.stored(world)
     assert [fixture.track_name for fixture in series.calendar] == tour
-    assert (series.races, (await world.heat()).track.name) == (8, tour[0])
+    assert (series.length, (await world.heat()).track.name) == (8, tour[0])
 
     world.channel = world.guild.create_text_channel("season")
     panel = await season.set_up(world, ann)
@@ -265,13 +250,14 @@ async def test_the_world_tour_is_a_calendar_for_both_formats(world):
     await world.press(ann, "Start", panel)
     await stage(world)
     assert [post.content.split("**")[1] for post in openings(world)] == tour[:2]
-    assert (await gp.stored(world)).phase is Phase.OPEN
+    assert (await gp.stored(world)).state.phase is Phase.OPEN
 
 
 async def test_a_post_that_was_never_confirmed_is_found_and_a_purge_leaves_nothing(world):
     await season.start(world, world.ann)
     await world.bot.service.db.run("UPDATE series SET state = json_set(state, '$.posted', 0)")
-    await world.wait(HOUR)
+    await world.bot.service.db.run("UPDATE sends SET message = NULL")
+    await world.wait(20 * HOUR)
     assert len(world.posts()) == 1 and (await gp.stored(world)).posted == 1
 
     await finish(world, world.ann)
@@ -280,7 +266,7 @@ async def test_a_post_that_was_never_confirmed_is_found_and_a_purge_leaves_nothi
     await world.restart()
     await world.wait(31 * DAY)
     assert paddock.tables_holding(world, world.guild.id) == set()
-    for table in "entrants", "series_races", "layouts":
+    for table in "entrants", "fixtures", "stage_runs", "layouts":
         assert not paddock.query(world, f"SELECT 1 FROM {table}")
 
 
@@ -289,7 +275,8 @@ async def test_a_short_outage_over_the_close_is_made_up(world):
     first = await closes(world)
     await wait_until(world, first - 29 * MINUTE)
     await season.restart(world, down_for=31 * MINUTE)
-    assert ((await gp.stored(world)).run, await closes(world)) == (0, first + DAY)
+    assert (await gp.stored(world)).done == 0
+    assert first + 29 * MINUTE <= await closes(world) < first + 35 * MINUTE
 
 
 @pytest.mark.parametrize("minutes_left", [90, 30, 0])
@@ -301,8 +288,8 @@ async def test_a_reminder_that_cannot_be_posted_is_no_outage(world, minutes_left
     await world.deny("send_messages")
     await wait_until(world, first - minutes_left * MINUTE)
     await world.deny()
-    await wait_until(world, first + MINUTE)
-    assert (await gp.stored(world)).run == 1
+    await wait_until(world, first + 6 * MINUTE)
+    assert (await gp.stored(world)).done == 1
 
 
 async def test_a_driver_removed_in_mid_run_takes_nothing_from_the_stage(world):
@@ -312,7 +299,7 @@ async def test_a_driver_removed_in_mid_run_takes_nothing_from_the_stage(world):
     await gp.confirm(world, mod, "gp kick", driver="Cat")
     assert "no race" in await said(world, cat, "race mine")
     await stage(world, cat, ann, bob)
-    assert rows(await standings(world, ann))[0] == "`1.` **100 pts** `100` Ann"
+    assert rows(await standings(world, ann))[0] == "`#1` **100 points** · Ann"
 
 
 async def test_an_organiser_with_no_rival_wins_no_stage_and_may_end_the_season(world):
@@ -323,16 +310,62 @@ async def test_an_organiser_with_no_rival_wins_no_stage_and_may_end_the_season(w
     assert "Really end" in await said(world, world.ann, "gp end")
 
 
-async def test_erasing_while_a_stage_may_yet_reopen_buys_no_second_run(world):
-    bob = world.bob
+async def erase(world, who):
+    await world.press(who, "Erase my data", await paddock.confirm(world, who, "privacy", "Erase"))
+
+
+async def test_a_driver_erased_in_an_open_stage_keeps_their_place_and_is_a_rival(world):
+    ann, bob, cat = world.ann, world.bob, world.cat
+    await season.start(world, ann)
+    for lost, who in enumerate((ann, bob, cat)):
+        await finish(world, who, lost)
+    await erase(world, bob)
+    await erase(world, cat)
+    await stage(world)
+    series = await gp.stored(world)
+    assert [(row.points, row.wins) for row in series.table] == [(100, 1), (85, 0), (75, 0)]
+    assert [leader.name for leader in series.leaders] == ["Ann"]
+    assert rows(notice_of_results(world))[-1] == "`#3` **75 points** · Former driver · withdrawn"
+    assert not paddock.tables_holding(world, "Former driver")
+
+
+def notice_of_results(world):
+    return saying(world, "🏁 Stage")[-1]
+
+
+async def test_a_driver_removed_after_finishing_is_out_of_the_open_stage(world):
+    ann, cat, mod = world.ann, world.cat, world.member("Mod", manage_guild=True)
+    await season.start(world, ann)
+    await finish(world, cat)
+    await gp.confirm(world, mod, "gp kick", driver="Cat")
+    assert "You were removed" in await said(world, cat, "gp join")
+    await finish(world, ann, lost=1)
+    await stage(world)
+    assert "Cat" not in notice_of_results(world).content
+    assert rows(await standings(world, ann)) == ["`#1` **100 points** · Ann"]
+
+
+async def test_a_stage_that_nobody_finishes_gets_its_standings_with_the_latest_names(world):
     await season.start(world, world.ann)
-    await stage(world, bob)
-    await finish(world, bob, lost=3)
-    late = await closes(world) + 2 * HOUR
-    await deadlines.put(world.bot.service.db, STEWARD, (await gp.stored(world)).id, late)
-    await wait_until(world, late - MINUTE)
-    await world.press(bob, "Erase my data", await paddock.confirm(world, bob, "privacy", "Erase"))
-    await world.wait(2 * MINUTE)
-    assert not (await finish(world, bob)).counts
-    noted = paddock.query(world, "SELECT first_erasure IS NOT NULL FROM trials ORDER BY id")
-    assert noted == [(False,), (True,)]  # the stage that was final keeps no link to them
+    await stage(world, world.ann, world.bob)
+    await world.bot.service.db.run("UPDATE names SET name = 'Robert' WHERE name = 'Bob'")
+    await stage(world)
+    assert "Nobody finished" in notice_of_results(world).content
+    assert rows(notice_of_results(world))[-1] == "`#2` **85 points** · Robert"
+
+
+async def test_a_season_keeps_its_hour_through_summer_time(world):
+    await settings.change(world.bot.service, world.guild.id, zone="Europe/Berlin")
+    panel = await season.set_up(world, world.ann, "weekly", races=3)
+    assert control(panel, "Closing time")["options"][18]["label"] == "Close at 18:00"
+    await world.choose(world.ann, "Closing time", "18", panel)
+    await world.choose(world.ann, "Calendar", "library", panel)
+    await world.press(world.ann, "Start", panel)
+    await settings.change(world.bot.service, world.guild.id, zone="Asia/Tokyo")
+    state = (await gp.stored(world)).state
+    times = [state.closes]
+    for _ in range(52):
+        times.append(state.close_for(times[-1]))
+    assert {time % DAY // HOUR for time in times} == {16, 17}
+    assert {datetime.fromtimestamp(time, ZoneInfo("Europe/Berlin")).hour for time in times} == {18}
+    assert {(later - time) // HOUR for time, later in pairwise(times)} == {167, 168, 169}

@@ -27,9 +27,9 @@ async def test_the_leader_cannot_be_voted_out_and_keeps_the_title_if_absent(worl
         await world.press(due[0], WAIT)
     await world.wait(2 * DAY + MINUTE)
     await gp.confirm(world, bob, "gp kick", driver="Ann")
-    await world.press(cat, "Agree", saying(world, "would like to remove Ann")[0])
+    await world.press(cat, "Agree", saying(world, "wants to remove Ann")[0])
     await won_by(world, bob, cat)
-    assert "Ann: removed in round" in world.result().content
+    assert "Ann · removed in round" in world.result().content
     assert "**Ann** wins the Grand Prix" in notice(world).content
 
 
@@ -40,12 +40,12 @@ async def test_a_moderator_is_warned_and_the_table_agrees_with_the_podium(world)
     await won_by(world, ann, bob)
     assert "They lead the Grand Prix" in await said(world, mod, "settings bar", player=ann.user)
     question = answer(await world.slash(mod, "gp kick", driver="Ann"))
-    assert "lead of Grand Prix 1 passes from **Ann** to **Bob**" in question.content
+    assert "⚠️ Grand Prix 1: The lead goes to **Bob**" in question.content
     await world.press(mod, "Yes", question)
     await world.wait(INTERVAL)
     assert "**Bob** wins the Grand Prix" in notice(world).content
     first, last = rows(answer(await world.slash(bob, "gp standings")))
-    assert first.startswith("`1.` **5 pts**") and last.startswith("`–` **6 pts**")
+    assert first.startswith("`#1` **5 points**") and last.startswith("`–` **6 points**")
 
 
 async def test_a_strike_that_changes_the_champion_says_so_before_and_after(world):
@@ -53,10 +53,10 @@ async def test_a_strike_that_changes_the_champion_says_so_before_and_after(world
     await gp.start(world, ann, bob)
     for winner, loser in (ann, bob), (bob, ann), (ann, bob):
         await won_by(world, winner, loser)
-    assert "Grand Prix 1, race 3 of 3" in world.result().content
+    assert "Grand Prix 1 · Race 3 of 3" in world.result().content
     question = answer(await world.slash(mod, "settings strike"))
-    assert "the result of Grand Prix 1, race 3 of 3" in question.content
-    assert "title of Grand Prix 1 will be shared by" in question.content
+    assert "Grand Prix 1 · Race 3 of 3" in question.content
+    assert "⚠️ Grand Prix 1: The title goes to" in question.content
     await world.press(mod, "Strike it out", question)
     assert "changes the title" in notice(world).content
     assert "share the title" in notice(world).content
@@ -67,7 +67,7 @@ async def test_a_series_with_no_rival_has_no_title(world):
     for _ in range(3):
         await won_by(world, world.ann)
     assert "A title takes a rival" in notice(world).content
-    assert "0 wins · 0 crashes · 0 titles" in await said(world, world.ann, "profile")
+    assert "title" not in await said(world, world.ann, "profile")
 
 
 async def test_the_last_person_to_leave_can_come_back_or_close_it(world):
@@ -75,7 +75,7 @@ async def test_the_last_person_to_leave_can_come_back_or_close_it(world):
     await gp.start(world, ann, computers=1)
     await gp.confirm(world, ann, "gp leave", "Withdraw")
     await world.wait(DAY)
-    assert "waiting for a driver" in notice(world).content
+    assert "needs a driver" in notice(world).content
     await world.slash(ann, "gp join")
     await world.wait(INTERVAL)
     assert "Ann" in await gp.seated(world)
@@ -97,7 +97,7 @@ async def test_a_driver_keeps_one_number_and_the_board_names_the_race(world):
         await gp.race(world, (ann, WIN), (bob, WIN), (twin, WIN))
         await world.wait(INTERVAL)
     assert sorted(map(sorted, numbers.values())) == [[1], [2], [3]]
-    assert "Ann (car 3)" in await said(world, bob, "gp standings")
+    assert f"Ann ({twin.mention})" in await said(world, bob, "gp standings")
 
 
 async def test_a_download_has_a_drivers_votes(world):
@@ -127,7 +127,7 @@ async def test_a_title_that_nobody_can_catch_outlives_an_early_end(world):
     await world.press(bob, "Yes", question)
     assert "**Ann** wins the Grand Prix" in notice(world).content
     assert not await world.heat()
-    assert "1 title" in await said(world, ann, "profile")
+    assert "1 Grand Prix title" in await said(world, ann, "profile")
 
 
 async def test_a_moderator_who_agrees_to_a_ballot_takes_no_title(world):
@@ -136,7 +136,7 @@ async def test_a_moderator_who_agrees_to_a_ballot_takes_no_title(world):
     pings = world.pings(mod)
     await gp.confirm(world, bob, "gp kick", driver="Ann")
     assert world.pings(mod) == pings + 1
-    await world.press(mod, "Agree", saying(world, "would like to remove Ann")[0])
+    await world.press(mod, "Agree", saying(world, "wants to remove Ann")[0])
     await won_by(world, bob, mod)
     assert "**Ann** wins the Grand Prix" in notice(world).content
 
@@ -166,10 +166,9 @@ async def test_a_vote_to_remove_lapses_when_the_driver_comes_back(world):
 async def test_a_champion_is_told_from_a_namesake(world):
     ann, twin = world.ann, world.member("Ann")
     await gp.start(world, ann, twin)
-    car = (await gp.stored(world)).entrant_of(ann.id).number + 1
     for _ in range(3):
         await won_by(world, ann, twin)
-    assert f"**Ann (car {car})** wins" in notice(world).content
+    assert f"**Ann ({ann.mention})** wins" in notice(world).content
 
 
 async def test_ending_a_series_keeps_a_race_that_is_won_and_the_title_that_it_clinches(world):
@@ -183,5 +182,5 @@ async def test_ending_a_series_keeps_a_race_that_is_won_and_the_title_that_it_cl
     assert "The title goes to **Ann**" in question.content
     await world.press(mod, "Yes", question)
     await world.wait(gp.INTERVAL)
-    assert "**Ann** wins the Grand Prix!\n6 points and 2 wins" in notice(world).content
-    assert "It stopped after 2 of 3" in notice(world).content
+    assert "**Ann** wins the Grand Prix!\n6 points · 2 wins" in notice(world).content
+    assert "Stopped early · After 2 of 3" in notice(world).content

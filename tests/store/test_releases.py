@@ -15,7 +15,7 @@ from bot.game.play import rewind
 from bot.game.race import Hand, Status
 from bot.game.record import read_record, referee_record, write_record
 from bot.grand_prix import store as series
-from bot.grand_prix.model.series import Phase
+from bot.grand_prix.model.races import Phase
 from bot.races import store as heats
 from bot.races.service import moves
 from bot.records.store import ratings, results, times
@@ -95,7 +95,7 @@ async def test_a_servers_racing_life_is_whole(service, release):
 
     won, picking = await series.load(db, 1), await series.load(db, 2)
     assert [champion.name for champion in won.champions] == ["Ann"]
-    assert (picking.phase, len(picking.results)) == (Phase.PICKING, 1)
+    assert (picking.state.phase, len(picking.results)) == (Phase.PICKING, 1)
     assert await results.struck_among(db, [4, 5]) == {5}
     ranked = await ratings.rankings(db, server, MADE_AT - 86400, 0, 10)
     rated = 5 if release.stem == "1.0.0" else 1  # 1.0.0 rated races of one move too
@@ -112,7 +112,7 @@ async def test_a_servers_racing_life_is_whole(service, release):
 
 @pytest.mark.parametrize("release", [RELEASES / "1.1.0.db"])
 async def test_trials_are_whole_and_a_run_goes_on(service):
-    assert (await series.load(service.db, 3)).season.closes > MADE_AT
+    assert (await series.load(service.db, 3)).state.closes > MADE_AT
     assert (await runs.load(service.db, 2)).finished
     run = await runs.load(service.db, 4)
     await trial_runs.move(service, run.id, Person(run.user, run.name), run.race.played, 5)

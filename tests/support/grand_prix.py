@@ -1,8 +1,18 @@
 """A Grand Prix of one-move races, as its drivers play it."""
 
+from collections import Counter
+from math import ceil
+
+import discord
+
 from bot.catalogue.store import collection
+from bot.game.race import Status
+from bot.game.result import to_go
 from bot.grand_prix import store
+from bot.races.service import heats
 from tests.support.world import KEEP, LEFT, MINUTE, RIGHT, answer, controls
+from tracks.progress import at_start
+from tracks.route import squares_to_go
 from tracks.text import read_track
 
 WIN, WAIT, CRASH = RIGHT, KEEP, LEFT
@@ -22,10 +32,15 @@ async def set_option(world, host, option, value, channel=None):
     return await world.choose(host, "Now:", value, panel)
 
 
-async def start(world, host, *others, computers=0, first="Hop", **options):
-    """Start three races on Hop, unless `options` for the Rules panel say otherwise."""
+async def start(world, host, *others, **setup):
+    await open_lobby(world, host, *others, **setup)
+    await world.press(host, "Start")
+
+
+async def open_lobby(world, host, *others, computers=0, first="Hop", preset="Standard", **options):
+    """Three races on Hop, unless `options` for the Rules panel say otherwise."""
     await add_track(world)
-    await world.slash(host, "gp new", track=first)
+    await world.slash(host, "gp new", track=first, preset=preset)
     for driver in others:
         await world.press(driver, "Join")
     for _ in range(computers):
@@ -33,16 +48,16 @@ async def start(world, host, *others, computers=0, first="Hop", **options):
     fixed = {} if "calendar" in options else {"fixture2": "own-1", "fixture3": "own-1"}
     for option, value in (fixed | options).items():
         await set_option(world, host, option, value)
-    await world.press(host, "Start")
 
 
-async def race(world, *plans):
+async def race(world, *plans, channel=None):
     """Run the race. Each plan is a driver and their arrows, the last of which repeats."""
     left = {driver.id: (driver, arrows) for driver, *arrows in plans}
-    while heat := await world.heat():
+    first = await world.heat(channel)
+    while (heat := await world.heat(channel)) and heat.id == first.id:
         driver, arrows = left[heat.seats[heat.awaited[0]].user]
         arrow = arrows.pop(0) if len(arrows) > 1 else arrows[0]
-        pressed = await world.press(driver, arrow)
+        pressed = await world.press(driver, arrow, world.board(channel))
         if arrow == CRASH:
             asked = answer(pressed)
             await world.press(driver, controls(asked)[0]["label"], asked)
@@ -61,6 +76,19 @@ def notice(world):
     return [post for post in world.posts() if "gp-table" in str(controls(post))][-1]
 
 
+def standings(world):
+    return [post for post in world.posts() if files(post) == ["standings.png"]][-1]
+
+
+def files(message):
+    return [file.filename for file in message.attachments]
+
+
+def messages(world):
+    """Without those that Discord writes in the bot's name."""
+    return [post for post in world.posts() if post.type is not discord.MessageType.thread_created]
+
+
 def rows(message):
     return [line for line in message.content.splitlines() if line.startswith("`")]
 
@@ -71,3 +99,55 @@ async def stored(world):
 
 async def seated(world):
     return (await world.heat()).names
+
+
+async def racing(world):
+    """The series' channel and threads that have a race on, each with its heat."""
+    places = [world.channel, *world.channel.threads]
+    return [(place, heat) for place in places if (heat := await world.heat(place))]
+
+
+async def own_sum(world, table):
+    """(place, name, points, wins, moves) for a split series, from its cars and not its own rows."""
+    db, points, wins, saved, worst = world.bot.service.db, Counter(), Counter(), Counter(), {}
+    find = "SELECT id FROM heats WHERE phase = 'finished' AND id NOT IN (SELECT heat FROM struck)"
+    raced = Counter()
+    for heat in [await heats.load(db, heat_id) for (heat_id,) in await db.run(find)]:
+        ranks = [_rank(heat.race, car) for car in heat.race.cars]
+        for name, car, rank in zip(heat.names, heat.race.cars, ranks, strict=True):
+            place = rank and 1 + sum(other < rank for other in ranks if other)
+            points[name] += dict(enumerate(table, 1)).get(place, 0)
+            wins[name] += place == 1
+            saved[name] += max(2 * heat.par - _moves(heat, car), 0) if rank else 0
+            raced[name] += 1
+            worst.setdefault(raced[name], 2 * heat.par)
+    keys = {
+        name: (-points[name], -wins[name], sum(worst.values()) - saved[name]) for name in points
+    }
+    return sorted(
+        (1 + sum(other < key for other in keys.values()), name, -key[0], -key[1], key[2])
+        for name, key in keys.items()
+    )
+
+
+async def bots_sum(world):
+    series = await stored(world)
+    return sorted(
+        (row.place, series.entrants[row.driver].name, row.points, row.wins, row.moves)
+        for row in series.table
+    )
+
+
+def _rank(race, car):
+    if car.status is Status.FINISHED:
+        return 0, car.round, -car.overshoot
+    return (1, to_go(race, car), 0) if car.status in (Status.SURVIVED, Status.FLAGGED) else None
+
+
+def _moves(heat, car):
+    if car.status is Status.FINISHED:
+        return car.round
+    start = heat.track.front_row[0]
+    whole = squares_to_go(heat.track, start, at_start(heat.track, start), heat.rules.laps)
+    rest = max(ceil(heat.par * to_go(heat.race, car) / whole), 1)
+    return max(car.moves, heat.race.round - 1) + rest

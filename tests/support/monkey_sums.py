@@ -121,17 +121,18 @@ class Sums:
     async def check_series(self):
         for series_id in self.ids("SELECT id FROM series"):
             series = await series_store.load(self.db, series_id)
-            ours = await (self.season_points if series.season else self.series_points)(series)
+            is_season = series.state.format == "season"
+            ours = await (self.season_points if is_season else self.series_points)(series)
             shown = Counter()
             for row in series.table:
                 shown[series.entrants[row.driver].user] += row.points
                 assert not row.place or row.place > sum(
                     other.points > row.points for other in series.table if other.place
                 )
-            if series.season:  # which of the erased is which decides whose stages are dropped
+            if is_season:  # which of the erased is which decides whose stages are dropped
                 del ours[None], shown[None]
             assert +shown == +ours, f"the points in Grand Prix {series_id}"
-            self.checked["seasons" if series.season else "series"] += bool(+ours)
+            self.checked["seasons" if is_season else "series"] += bool(+ours)
 
     async def series_points(self, series):
         """By user, with computers and the erased together under None."""
@@ -142,16 +143,16 @@ class Sums:
             heat = await heats.load(self.db, heat_id)
             places, scorers = await self.race_places(heat)
             for seat in scorers:
-                points[heat.seats[seat].user] += dict(enumerate(series.points, 1)).get(
+                points[heat.seats[seat].user] += dict(enumerate(series.state.points, 1)).get(
                     places[seat], 0
                 )
         return points
 
     async def season_points(self, series):
         scores = defaultdict(list)
-        for stage in series.calendar[: series.run]:
+        for stage in series.calendar[: series.done]:
             for run, place in await self.finishers(stage.trial):
                 scores[run.user].append(STAGE_POINTS[place - 1])
-        dropped = ceil((series.races - 2) / 4)  # one of 3 to 6, two of 7 to 10, three of 11 or 12
-        best = {user: sorted(own)[::-1][: series.races - dropped] for user, own in scores.items()}
+        dropped = ceil((series.length - 2) / 4)  # one of 3 to 6, two of 7 to 10, three of 11 or 12
+        best = {user: sorted(own)[::-1][: series.length - dropped] for user, own in scores.items()}
         return Counter({user: sum(own) for user, own in best.items()})

@@ -3,7 +3,8 @@
 from bot.catalogue.store import layouts
 from bot.core.refusal import Person
 from bot.driving.chat.pad import EMOJI
-from bot.grand_prix.service import entries
+from bot.grand_prix.service.calendars import fixture_on
+from bot.grand_prix.service.editing import edit
 from bot.trials.service import runs
 from tests.support import grand_prix as gp
 from tests.support.paddock import DASH
@@ -28,12 +29,12 @@ async def go_on_with_dash(world):
     """Fresh tracks and their replays would be most of a test's time."""
     service, series = world.bot.service, await gp.stored(world)
     await layouts.save(service.db, DASH)
-    async with entries.edit(service, series.id, wake=False) as series:
-        series.calendar += [entries.fixture_on(DASH)] * (series.races - len(series.calendar))
+    async with edit(service, series.id, wake=False) as series:
+        series.calendar += [fixture_on(DASH)] * (series.length - len(series.calendar))
 
 
 def openings(world):
-    return gp.saying(world, "Grand Prix: Stage")
+    return gp.saying(world, "Grand Prix · Stage")
 
 
 async def finish(world, who, lost=0):
@@ -47,7 +48,7 @@ async def finish(world, who, lost=0):
 
 
 async def closes(world):
-    return (await gp.stored(world)).season.closes
+    return (await gp.stored(world)).state.closes
 
 
 async def wait_until(world, time):

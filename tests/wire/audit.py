@@ -20,8 +20,8 @@ from bot.servers import store as settings
 from bot.servers.model import Notify
 from tests.wire.players import awaited, boards, pings, results, sight
 
-_TABLE = re.compile(r"Grand Prix: \D*(\d+)")
-_TABLE_LINE = re.compile(r"^`\d+\.` \*\*(\d+)[^*]*\*\* `.*` (?:🤖 )?(.+)$", re.MULTILINE)
+_TABLE = re.compile(r"Standings · After (\d+)|Final standings")
+_TABLE_LINE = re.compile(r"^`#\d+` \*\*(\d+)[^*]*\*\* · (?:🤖 )?([^·\n]*[^·\s])", re.MULTILINE)
 
 
 @asynccontextmanager
@@ -66,9 +66,9 @@ class Audit:
             user = int(re.match(r"<@(\d+)>", message.content)[1])
             self._not_made.append((message.channel, user, time.monotonic()))
         for control in message.controls:
-            if control.get("label") == "Standings":
+            if control.get("custom_id", "").startswith("gp-table:"):
                 series, notice = control["custom_id"].split(":")[1:]
-                self._posted[f"notice {notice} of series {series}"] += 1
+                self._posted[f"notice {notice} of series {series} {files}".strip()] += 1
                 self._standings.append((int(series), message.content))
 
     async def channels(self, sql, only=None):
@@ -178,15 +178,15 @@ class Audit:
             places = [list(scoring_places(heat.race)) for heat in run]
             self.counts["Grand Prix races scored"] += len(run)
             self.counts["Grands Prix won"] += bool(series.champions)
-            if [fixture.places for fixture in series.calendar[: series.run]] != places:
+            if [h.places for it in series.calendar[: series.done] for h in it.heats] != places:
                 wrong.append(f"series {id} has not scored each of its races once")
             for text in (text for number, text in self._standings if number == id):
                 if not (table := _TABLE.search(text)):
                     continue
-                earned, races = Counter(), int(table[1])
+                earned, races = Counter(), int(table[1] or series.length)
                 for heat, placed in zip(run[:races], places, strict=False):
                     for name, place in zip(heat.names, placed, strict=True):
-                        earned[name] += score(place, series.points)
+                        earned[name] += score(place, series.state.points)
                 self.counts["standings checked"] += 1
                 if {name: int(n) for n, name in _TABLE_LINE.findall(text)} != dict(earned):
                     wrong.append(f"series {id} showed wrong points after {races} races: {text}")

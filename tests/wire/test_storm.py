@@ -59,7 +59,8 @@ async def test_planted_faults_are_found(tmp_path):
         scene.discord.post(series.channel, standings[0].json() | {"attachments": []}, {})
         with closing(sqlite3.connect(scene.bot.database, timeout=30)) as database, database:
             database.execute("UPDATE ratings SET races = races + 1")
-            database.execute("UPDATE series_races SET places = '[1, 1]' WHERE number = 0")
+            spoil = "UPDATE lineups SET state = json_set(state, '$.places', json('[1, 1]'))"
+            database.execute(spoil)
             database.execute("UPDATE heats SET race = json_set(race, '$.round', 9) WHERE id = 2")
 
         async with opened(scene.bot.database) as now, opened(tmp_path / "earlier.db") as earlier:
@@ -69,7 +70,7 @@ async def test_planted_faults_are_found(tmp_path):
     assert "race 2 has 2 boards" in found
     assert re.search(r"race 2 has \d pings for", found)
     assert "race 2 referees afresh to another state" in found
-    assert "of series 1 was posted 2 times" in found
+    assert "of series 1 standings.png was posted 2 times" in found
     assert "ratings do not count each finished race once" in found
     assert "series 1 has not scored each of its races once" in found
     assert "race 1 lost an accepted move" in lost

@@ -12,7 +12,7 @@ from bot.catalogue.service import cooldown
 from bot.core.refusal import Person, Refusal
 from bot.drivers.solver import solve
 from bot.game.rules import Rules
-from bot.grand_prix.service import lobby as series_lobby
+from bot.grand_prix.service.races import lobby as series_lobby
 from bot.scenes import track_scene
 from bot.workshop.chat.refusals import REFUSALS
 from bot.workshop.service import drafts, limits

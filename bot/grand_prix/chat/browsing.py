@@ -2,54 +2,50 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.chat.access import visible
 from bot.chat.actions import action
 from bot.chat.controls import MAX_OPTIONS, Button, Control, Menu, Option
+from bot.chat.pages import Page
 from bot.chat.post import MAX_CONTENT, Post
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import count, when, within
+from bot.chat.text import drivers, fitted
 from bot.grand_prix import store
 from bot.grand_prix.chat import table
-from bot.grand_prix.chat.terms import terms_of
-from bot.grand_prix.model.series import Phase, Series
-from bot.grand_prix.service.entries import load
+from bot.grand_prix.chat.format import format_of
+from bot.grand_prix.model.series import AnySeries
+from bot.grand_prix.service.editing import load
 from bot.races.service import heats
+from bot.trials.service.months import champions_in
+from words import Text, brief, dotted, joined, label, lines, listed, month_of, say
 
-PAGE = 10
+TITLES_TO_A_PAGE = 5  # of series, and as many of months
+MOST_CHAMPIONS = 3
+STANDINGS = label("Standings")
+NAME = brief("Grand Prix {number}")
 
 
-async def show_standings(reply: Reply, series: Series) -> None:
+def standings_button(series: AnySeries) -> Control:
+    return Button(STANDINGS, standings(series.id, series.notice))
+
+
+async def show_standings(reply: Reply, series: AnySeries) -> None:
     await reply.say(await _page(reply, series, 0))
 
 
-def notice_button(series: Series) -> Control:
-    return Button("Standings", standings(series.id, series.notice))
-
-
-async def _page(reply: Reply, series: Series, page: int | None) -> Post:
-    """With no `page`, the reader's own."""
+async def _page(reply: Reply, series: AnySeries, wanted: int | None) -> Post:
     if not await _open_to(reply, [series]):
-        raise Objection(
-            "That Grand Prix is in a channel that you cannot see. `/gp list` has yours."
+        raise Objection(say("That Grand Prix is in a channel that you cannot see."))
+    if series.state.in_lobby:
+        raise Objection(say("That Grand Prix has not started. `/race board` shows its lobby."))
+    post, page, own = await table.page_post(reply.db, series, reply.person.id, wanted)
+    if turns := page.buttons(partial(turn_to, series.id)):
+        turns.append(
+            Button(label("My line"), own_line(series.id), disabled=own in (None, page.number))
         )
-    if series.in_lobby:
-        raise Objection("That Grand Prix has not started. `/race board` there shows its lobby.")
-    sheet = table.sheet_of(series, reply.person.id)
-    last = sheet.table.pages - 1
-    page = max(0, min((sheet.own_page or 0) if page is None else page, last))
-    post = await table.page_post(sheet, page)
-    turns = [
-        Button("Back", turn_to(series.id, page - 1), disabled=page == 0),
-        Button("Next", turn_to(series.id, page + 1), disabled=page == last),
-        Button("My line", own_line(series.id), disabled=sheet.own_page in (None, page)),
-    ]
-    lines = [str(post.text), f"-# {table.calendar(series)}"]
-    if series.phase is Phase.OPEN:
-        closes = when(series.the_season.closes)
-        lines.insert(1, f"Points for stage {series.run + 1} come when it closes, {closes}.")
-    text = "\n".join(lines)
-    return replace(post, text=text, rows=[turns] if last else [])
+    text = lines(post.text, format_of(series).footnote(), "-# " + table.calendar(series))
+    return replace(post, text=text, rows=[turns])
 
 
 @action("gp-page")
@@ -64,7 +60,7 @@ async def own_line(reply: Reply, series_id: int) -> None:
 
 @action("gp-table")
 async def standings(reply: Reply, series_id: int, _notice: int) -> None:
-    """Every notice has this button, with its own number, by which it can be found again."""
+    """The notice's number tells one message from another, should a send go unconfirmed."""
     await show_standings(reply, await load(reply.db, series_id))
 
 
@@ -80,43 +76,53 @@ async def choose_series(reply: Reply) -> None:
 
 
 async def list_running(reply: Reply) -> None:
-    running = await store.running(reply.db, reply.server)
-    running = await _open_to(reply, running)
+    running = await _open_to(reply, await store.running(reply.db, reply.server))
     if not running:
-        raise Objection(
-            "No Grand Prix is running in a channel that you can see. Start one with `/gp new`."
-        )
-    lines = [f"`{series.id}` <#{series.channel}> · {table.caption(series)}" for series in running]
-    text = f"## 🏆 Running now\n{within(lines, MAX_CONTENT - 100)}"
-    await reply.say(Post(text, rows=[_menu([s for s in running if not s.in_lobby])]))
+        raise Objection(say("No Grand Prix is running. Start one with `/gp new`."))
+    rows = [dotted(f"`{it.id}` <#{it.channel}>", table.progress(it)) for it in running]
+    text = lines("## 🏆 " + say("Running now"), fitted(rows, MAX_CONTENT - 200))
+    await reply.say(Post(text, rows=[_menu([it for it in running if not it.state.in_lobby])]))
 
 
 @action("gp-history")
-async def history(reply: Reply, skip: int) -> None:
-    found = await store.finished(reply.db, reply.server, PAGE + 1, skip)
-    if not found:
-        raise Objection("No Grand Prix has finished in this server yet. Start one with `/gp new`.")
-    text, shown = "## 🏆 Champions", 0
-    for series in found[:PAGE]:
-        won = table.names(series, series.champions) or "no champion"
-        length = count(series.run, terms_of(series).fixture)
-        line = f"\n`{series.id}` <t:{series.since}:d> · {length} · {won}"
-        if len(text + line) > MAX_CONTENT:
-            break
-        text, shown = text + line, shown + 1
-    older = [Button("Older", history(skip + shown))] if shown < len(found) else []
-    tables = await _open_to(reply, found[:shown])
-    await reply.say(Post(text, rows=[_menu(tables), older]))
+async def history(reply: Reply, first: int) -> None:
+    """From row `first` of each list: the series, and the months of the daily."""
+    months = await champions_in(reply.db, reply.server)
+    if not (most := max(len(months), await store.count_finished(reply.db, reply.server))):
+        raise Objection(say("Nobody has won a title here yet. Start a Grand Prix with `/gp new`."))
+    page = Page.of(most, first // TITLES_TO_A_PAGE, TITLES_TO_A_PAGE)
+    found = await store.finished(reply.db, reply.server, page.first, page.size)
+    won = [dotted(month_of(it.month), _bold(drivers(it.champions))) for it in page.cut(months)]
+    text = lines(
+        "## 🏆 " + dotted(say("Champions"), page.title),
+        *map(_history_line, found),
+        joined("\n", ["### " + say("Months of the daily"), *won]) if won else None,
+    )
+    turns = page.buttons(lambda number: history(number * page.size))
+    await reply.panel(Post(text, rows=[_menu(await _open_to(reply, found)), turns]))
 
 
-async def _open_to(reply: Reply, listed: Sequence[Series]) -> list[Series]:
-    seen = await visible(reply.interaction, (series.channel for series in listed))
-    return [s for s in listed if s.entrant_of(reply.person.id) or s.channel in seen]
+def _history_line(series: AnySeries) -> Text:
+    won = series.champions
+    return dotted(
+        f"`{series.id}` <t:{series.since}:d>",
+        format_of(series).LENGTH.fill(n=series.done),
+        table.names(series, won, MOST_CHAMPIONS) if won else say("no champion"),
+    )
 
 
-def _menu(listed: Sequence[Series]) -> list[Control]:
+def _bold(names: Sequence[Text]) -> Text:
+    return listed(("**" + name + "**" for name in names), most=MOST_CHAMPIONS)
+
+
+async def _open_to(reply: Reply, found: Sequence[AnySeries]) -> list[AnySeries]:
+    seen = await visible(reply.interaction, (series.channel for series in found))
+    return [it for it in found if it.entrant_of(reply.person.id) or it.channel in seen]
+
+
+def _menu(found: Sequence[AnySeries]) -> list[Control]:
     options = [
-        Option(label=f"Grand Prix {s.id}", value=str(s.id), description=table.caption(s))
-        for s in listed[:MAX_OPTIONS]
+        Option(NAME.fill(number=it.id), str(it.id), table.progress(it))
+        for it in found[:MAX_OPTIONS]
     ]
-    return [Menu("See the standings", choose_series(), options)] if options else []
+    return [Menu(brief("See the standings"), choose_series(), options)] if options else []

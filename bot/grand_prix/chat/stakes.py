@@ -1,92 +1,77 @@
 """Telling a moderator beforehand what a decision will do to a title."""
 
-from typing import NamedTuple
-
 from bot.core.database import Sql
 from bot.grand_prix import store
-from bot.grand_prix.chat.table import names
-from bot.grand_prix.model.series import Phase, Series
-from bot.grand_prix.service.titles import without_race, without_run
+from bot.grand_prix.chat.browsing import NAME
+from bot.grand_prix.chat.table import called, names
+from bot.grand_prix.model.series import AnySeries, Status
+from bot.grand_prix.service.titles import without_entrant, without_race, without_run
 from bot.trials.model.trial import Run
+from words import Text, joined, say
+
+_NO_CHAMPION = say("It will have no champion.")
 
 
-class _Sentences(NamedTuple):
-    stays: str
-    vacant: str
-    passes: str
-    shared: str
-    lost: str
-    gained: str
-
-
-_TITLE = _Sentences(
-    "The title of Grand Prix {series} stays with {was}.",
-    "Grand Prix {series} will still have no champion.",
-    "⚠️ The title of Grand Prix {series} passes from {was} to {will}.",
-    "⚠️ The title of Grand Prix {series} will be shared by {will}.",
-    "⚠️ The title of Grand Prix {series} is taken from {was}, and it will have no champion.",
-    "⚠️ Grand Prix {series} has no champion, and its title will go to {will}.",
-)
-_LEAD = _Sentences(
-    "The lead of Grand Prix {series} stays with {was}.",
-    "Nobody leads Grand Prix {series} yet.",
-    "⚠️ The lead of Grand Prix {series} passes from {was} to {will}.",
-    "⚠️ The lead of Grand Prix {series} will be shared by {will}.",
-    "⚠️ The lead of Grand Prix {series} is taken from {was}, and it will have no leader.",
-    "⚠️ The lead of Grand Prix {series} will go to {will}.",
-)
-
-
-def title_change(before: Series, after: Series) -> str:
-    was, will = names(before, before.leaders), names(after, after.leaders)
-    sentences = _TITLE if before.phase is Phase.FINISHED else _LEAD
-    if was == will:
-        sentence = sentences.stays if was else sentences.vacant
-    elif was and all(leader in after.leaders for leader in before.leaders):
-        sentence = sentences.shared
-    elif was and will:
-        sentence = sentences.passes
+def title_change(before: AnySeries, after: AnySeries) -> Text:
+    who, is_over = names(after, after.leaders), before.status is Status.FINISHED
+    if not after.leaders:
+        outcome = _NO_CHAMPION if is_over else say("Nobody will lead it.")
+    elif before.leaders == after.leaders:
+        stays = say("The title stays with {who}.") if is_over else say("The lead stays with {who}.")
+        outcome = stays.fill(who=who)
     else:
-        sentence = sentences.lost if was else sentences.gained
-    return sentence.format(series=before.id, was=was, will=will)
+        goes = say("The title goes to {who}.") if is_over else say("The lead goes to {who}.")
+        outcome = goes.fill(who=who)
+    warning = "" if before.leaders == after.leaders else "⚠️ "
+    return warning + NAME.fill(number=before.id) + ": " + outcome
 
 
-def of_ending(series: Series) -> str:
+def of_ending(series: AnySeries) -> Text:
     if series.is_settled and series.leaders:
-        return f"The title goes to {names(series, series.leaders)}, on the points so far."
-    return "It will have no champion."
+        return say("The title goes to {who}.", who=names(series, series.leaders))
+    return _NO_CHAMPION
 
 
-async def of_strike(sql: Sql, heat_id: int) -> list[str]:
+def of_removal(series: AnySeries, entrant: int) -> Text:
+    """The question to a moderator."""
+    asked = say(
+        "Really remove {name} from the Grand Prix? They take no title and cannot rejoin.",
+        name=called(series)[entrant],
+    )
+    return joined("\n", [asked, title_change(series, without_entrant(series, entrant))])
+
+
+async def of_strike(sql: Sql, heat_id: int) -> list[Text]:
     series = await store.of_heat(sql, heat_id)
     if series is None or not _has_title(series):
         return []
     return [title_change(series, without_race(series, heat_id))]
 
 
-async def of_run(sql: Sql, run: Run) -> list[str]:
+async def of_run(sql: Sql, run: Run) -> list[Text]:
     series = await store.of_trial(sql, run.trial.id)
     if series is None or not _has_title(series):
         return []
     return [title_change(series, await without_run(sql, series, run))]
 
 
-async def of_bar(sql: Sql, server: int, user: int) -> list[str]:
-    warnings = []
+async def of_bar(sql: Sql, server: int, user: int) -> list[Text]:
+    warnings: list[Text] = []
     for series in await store.entered_by(sql, user, server, live=True):
         scorers = (series.entrants[row.driver] for row in series.table if row.place and row.points)
+        channel = f"<#{series.channel}>"
         if any(leader.user == user for leader in series.leaders):
-            warnings.append(
-                f"⚠️ They lead the Grand Prix in <#{series.channel}>, and their points may still "
-                "win its title. `/gp kick` there takes it from them."
+            leading = say(
+                "They lead the Grand Prix in {channel} and may still win it. "
+                "`/gp kick` there stops that."
             )
+            warnings.append("⚠️ " + leading.fill(channel=channel))
         elif any(scorer.user == user for scorer in scorers):
             warnings.append(
-                f"They keep their points in the Grand Prix in <#{series.channel}>, but can score "
-                "no more towards its title."
+                say("They keep their points in the Grand Prix in {channel}.", channel=channel)
             )
     return warnings
 
 
-def _has_title(series: Series) -> bool:
-    return series.live or series.phase is Phase.FINISHED
+def _has_title(series: AnySeries) -> bool:
+    return series.status in (Status.LIVE, Status.FINISHED)

@@ -3,7 +3,7 @@
 import random
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 from typing import TypeVar
@@ -70,6 +70,7 @@ class Standing:
     wins: int
     scores: Sequence[int | None] = ()  # by fixture; None where they did not take part
     dropped: Collection[int] = ()  # the fixtures that are left out of their points
+    moves: int | None = None  # in all, where that breaks a tie
 
 
 def scoring_places(race: Race) -> list[int | None]:
@@ -83,22 +84,36 @@ def score(place: int | None, table: Points) -> int:
 
 
 def standings(
-    results: Sequence[Places], scoring: Scoring, unplaced: Collection[int] = ()
+    results: Sequence[Places],
+    scoring: Scoring,
+    unplaced: Collection[int] = (),
+    moves_of: Callable[[int], int | None] = lambda _: None,
 ) -> list[Standing]:
-    """Everyone who has a result, by points and then wins. Drivers still level share.
+    """Everyone who has a result, by points, then wins, then moves. Drivers still level share.
 
     The `unplaced` come last, in place 0.
     """
     tables = [scoring.table_for(result) for result in results]
-    rows = {
-        driver: _standing(driver, results, tables, scoring.counted)
-        for driver in {driver for result in results for driver in result}
-    }
-    ranks = sorted((d in unplaced, -row.points, -row.wins, d) for d, row in rows.items())
-    return [
-        replace(rows[driver], place=0 if out else 1 + bisect_left(ranks, (out, points, wins)))
-        for out, points, wins, driver in ranks
+    rows = [
+        replace(_standing(driver, results, tables, scoring.counted), moves=moves_of(driver))
+        for driver in sorted({driver for result in results for driver in result})
     ]
+
+    def rank(row: Standing) -> tuple[bool, int, int, int]:
+        return row.driver in unplaced, -row.points, -row.wins, row.moves or 0
+
+    rows.sort(key=rank)
+    return [
+        replace(row, place=0 if rank(row)[0] else 1 + bisect_left(rows, rank(row), key=rank))
+        for row in rows
+    ]
+
+
+def places_without(places: Mapping[int, int], gone: Collection[int]) -> dict[int, int]:
+    """A stage's places with some drivers taken out, so that those behind them move up."""
+    kept = {driver: place for driver, place in places.items() if driver not in gone}
+    lost = [places[driver] for driver in places.keys() - kept.keys()]
+    return {driver: place - sum(it < place for it in lost) for driver, place in kept.items()}
 
 
 def _standing(

@@ -1,94 +1,154 @@
-"""What a series of races tells its channel at each phase."""
+"""What a series of races tells its channel from one race to the next."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.catalogue.chat import track_options
+from bot.chat.context import Chat
 from bot.chat.controls import Button, Control, Menu
 from bot.chat.post import Post
-from bot.chat.text import count, name, when
-from bot.core.service import Service
-from bot.grand_prix.chat import browsing, entries, table
-from bot.grand_prix.chat.races import picking, votes
-from bot.grand_prix.model.series import Entry, Phase, Series
+from bot.chat.text import driver, link, mentions, name, when
+from bot.core.refusal import Refusal
+from bot.driving.service import may_see_lines
+from bot.grand_prix.chat import browsing, ending, entries, sending, table
+from bot.grand_prix.chat.races import picking, threads, votes
+from bot.grand_prix.chat.races.naming import race_title, title_of
+from bot.grand_prix.model.fixtures import Entry
+from bot.grand_prix.model.races import Phase, Races
+from bot.grand_prix.model.series import Series
+from bot.grand_prix.service.races.phases import edit_races, in_question, wait_of
+from bot.races.chat.results import replay_post
+from bot.races.service import heats
+from bot.servers.chat.telling import tell
+from words import Text, brief, dotted, joined, label, lines, say
 
 
-async def notice_post(service: Service, series: Series) -> Post:
+async def post_notice(chat: Chat, series: Series[Races]) -> None:
     """The standings if they are owed, and then what happens next."""
-    post = Post(_next(series)) if series.live else await table.last_post(series)
-    if series.table_notice > series.posted and series.run and series.phase is not Phase.FINISHED:
-        standings = await table.standings_post(series)
-        post = replace(standings, text=f"{standings.text}\n{post.text}")
-    text = f"{post.text}\n{_sitting_out(series)}".strip()
-    return replace(post, text=text, rows=await _controls(service, series))
+    if series.state.standings_after < series.done:
+        await _post_final_replay(chat, series)
+        await _post_standings(chat, series)
+    if not series.live:
+        for fixture in [] if series.retitled else series.latest_fixtures:
+            await threads.archive(chat, fixture)
+        post = await ending.last_post(chat.db, series)
+        await sending.send(chat, series, post, f"last {series.notice}")
+    elif (wait := wait_of(series.state)) is not None:
+        await _post_wait(chat, series, wait)
+    elif series.done:  # their drivers have had the interval to look at their results
+        await threads.archive(chat, series.calendar[series.done - 1])
 
 
-def _next(series: Series) -> str:
-    race, due = f"race {series.run + 1} of {series.races}", when(series.due or 0)
-    match series.phase:
-        case Phase.UNDECIDED:
-            return (
-                f"🚩 The Grand Prix's {race} was ended early. Run it again, or void it and move "
-                f"on? A majority of the drivers or a moderator decides. Otherwise it is void "
-                f"{due}, unless more of you have asked to run it again."
-            )
-        case Phase.PICKING:
-            return (
-                f"🗺️ <@{series.entrants[series.picker].user}>, pick the track for {race}, below or "
-                "with `/gp pick`. You can design your own first, with `/track add` or "
-                f"`/track generate`. Otherwise one is drawn by lot {due}."
-            )
-        case Phase.INTERVAL:
-            return f"🚦 {_next_track(series)} It starts by itself {due}."
-        case Phase.STALLED:
-            return (
-                f"💤 The Grand Prix is waiting for a driver. If nobody joins, it closes {due}. "
-                "`/gp end` closes it now."
-            )
-    return ""
+async def _post_final_replay(chat: Chat, series: Series[Races]) -> None:
+    """A race of one heat posts its own."""
+    last = series.calendar[series.done - 1]
+    if series.done < series.length or not last.is_split or not last.heats[0].result:
+        return
+    final = await heats.load(chat.db, last.heats[0].heat or 0)
+    is_secret = not await may_see_lines(chat.service, series.server, None, final.track)
+    if not is_secret and not await sending.sent(chat, series, "final"):
+        with suppress(Refusal):  # the worker is busy, and the podium matters more
+            await sending.send(chat, series, await replay_post(chat.service, final), "final")
 
 
-def _next_track(series: Series) -> str:
-    race = f"race {series.run + 1} of {series.races}"
-    track, unfit = name(series.calendar[series.run].track_name), series.unfit
-    if series.drawn != series.run:
-        if series.drivers_pick and series.run:
-            picker = name(series.entrants[series.picker].name)
-            return f"Next is {race}: **{track}**, picked by {picker}."
-        return f"Next is {race}: **{track}**."
-    if unfit is None:
-        return f"Next is {race}: **{track}**, drawn by lot."
-    if unfit.room:
-        return (
-            f"Next is {race}: **{track}**, drawn by lot as **{name(unfit.track_name)}** "
-            f"only has room for {count(unfit.room, 'car')}."
-        )
-    return (
-        f"Next is {race}: **{track}**, drawn by lot as **{name(unfit.track_name)}** "
-        "cannot be raced under these rules."
-    )
-
-
-def _sitting_out(series: Series) -> str:
+async def _post_standings(chat: Chat, series: Series[Races]) -> None:
+    post = await table.standings_post(chat.db, series)
     out = [entrant for entrant in series.entrants if entrant.entry is Entry.SITTING_OUT]
-    if not out or not _has_races_left(series):
-        return ""
-    who = table.names(series, out)
-    return f"-# Sitting out after running out of time: {who}. `/gp join` to rejoin."
+    back = say("Sitting out after running out of time? Join again for the next race.")
+    text = lines(post.text, back if out and series.live else None)
+    controls = [*_join_button(series), browsing.standings_button(series)]
+    await sending.send(
+        chat, series, replace(post, text=text, rows=[controls]), f"standings {series.done}"
+    )
+    async with edit_races(chat.service, series.id, wake=False) as stored:
+        stored.state.standings_after = series.done
 
 
-def _has_races_left(series: Series) -> bool:
-    return series.live and series.run < series.races
+async def _post_wait(chat: Chat, series: Series[Races], wait: int) -> None:
+    """The wait runs from when the channel hears of it."""
+    races, notice = series.state, sending.passing(series.notice)
+    if await sending.sent(chat, series, notice):
+        return
+    if races.phase is Phase.INTERVAL and (why := _why_drawn(series)):
+        await sending.send(chat, series, Post(why), f"unfit {series.done} {series.fixture.layout}")
+    due = chat.service.now() + wait
+    async with edit_races(chat.service, series.id, wake=False) as stored:
+        if stored.notice != series.notice:
+            return
+        stored.state.due = due
+    await sending.send(chat, series, await _wait_post(chat, series, when(due)), notice)
 
 
-async def _controls(service: Service, series: Series) -> list[list[Control]]:
-    ask: list[Control] = []
-    if series.phase is Phase.PICKING:
-        tracks = await track_options(service, series.server)
-        ask = [Menu("Pick the next track", picking.choose_track(series.id), tracks)]
-    elif series.phase is Phase.UNDECIDED:
-        ask = [
-            Button(label, votes.back(series.id, answer, series.heat))
-            for answer, label in votes.ANSWERS.items()
-        ]
-    join = [Button("Join the series", entries.join(series.id))] if _has_races_left(series) else []
-    return [ask, [*join, browsing.notice_button(series)]]
+async def _wait_post(chat: Chat, series: Series[Races], time: str) -> Post:
+    controls = [browsing.standings_button(series)]
+    match series.state.phase:
+        case Phase.UNDECIDED:
+            return await _question(chat, series, time)
+        case Phase.PICKING:
+            return await _request_to_pick(chat, series, time)
+        case Phase.INTERVAL:
+            text = lines("🚦 " + _next_race(series), say("It starts {time}.", time=time))
+            return Post(text, rows=[controls])
+    waiting = say("The Grand Prix needs a driver. If nobody joins, it closes {time}.", time=time)
+    return Post("💤 " + waiting, rows=[[*_join_button(series), *controls]])
+
+
+async def _question(chat: Chat, series: Series[Races], time: str) -> Post:
+    lineup = in_question(series)
+    assert lineup
+    # A heat's drivers are in its thread, and would not see the question otherwise.
+    drivers = [series.entrants[number] for number in lineup.seats if series.fixture.is_split]
+    users = [entrant.user for entrant in drivers if entrant.user and not entrant.gone]
+    wanted = say("Your vote is wanted: {link}", link=link(series.server, series.channel))
+    pings = await tell(chat, users, wanted, f"question {series.id}.{series.notice}")
+    text = lines(
+        "🚩 **" + title_of(series, series.fixture.heats.index(lineup)) + "**",
+        say(
+            "It ended with no result. Run it again, or skip it? The vote closes {time}.", time=time
+        ),
+        mentions(pings) if pings else None,
+    )
+    answers = [
+        Button(shown, votes.back(series.id, answer, series.state.asking))
+        for answer, shown in votes.ANSWERS.items()
+    ]
+    return Post(text, rows=[[*answers, browsing.standings_button(series)]], pings=pings)
+
+
+async def _request_to_pick(chat: Chat, series: Series[Races], time: str) -> Post:
+    picker, channel = series.entrants[series.state.picker].user or 0, series.channel
+    direct = say("Pick the Grand Prix's next track: {link}", link=link(series.server, channel))
+    pings = await tell(chat, [picker], direct, f"pick {series.id}.{series.notice}")
+    text = lines(
+        "🗺️ **" + race_title(series.done, series.length) + "**",
+        say("{who}, pick the track, or I will draw one {time}.", who=f"<@{picker}>", time=time),
+        "-# " + say("`/gp pick` takes any track, even one that you make with `/track add`."),
+    )
+    tracks = await track_options(chat.service, series.server)
+    menu = Menu(brief("Pick the next track"), picking.choose_track(series.id), tracks)
+    return Post(text, rows=[[menu], [browsing.standings_button(series)]], pings=pings)
+
+
+def _next_race(series: Series[Races]) -> Text:
+    races, how = series.state, None
+    if races.drawn == series.done:
+        how = say("drawn by lot")
+    elif races.drivers_pick and series.done:
+        how = say("picked by {name}", name=driver(series.entrants[races.picker].name))
+    track = f"**{name(series.fixture.track_name)}**"
+    return dotted(race_title(series.done, series.length), track, how)
+
+
+def _why_drawn(series: Series[Races]) -> Text | None:
+    if series.state.drawn != series.done or (unfit := series.state.unfit) is None:
+        return None
+    why = (
+        say("**{track}** is too small for this many cars.")
+        if unfit.room
+        else say("**{track}** cannot be raced under these rules.")
+    )
+    return joined(" ", [why.fill(track=name(unfit.track_name)), say("I have drawn another track.")])
+
+
+def _join_button(series: Series[Races]) -> list[Control]:
+    return [Button(label("Join the Grand Prix"), entries.join(series.id))] if series.live else []

@@ -1,6 +1,5 @@
-"""What a series adds to its first race's lobby and Rules panel."""
+"""Opening a series' lobby, and what the series adds to that and to its Rules panel."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from discord.ui import Modal, TextInput
@@ -11,113 +10,139 @@ from bot.chat.actions import action
 from bot.chat.context import Chat
 from bot.chat.controls import Button, Option
 from bot.chat.reply import Reply
-from bot.core.database import Sql
 from bot.core.service import Service
+from bot.game.rules import MAX_CARS, Preset
 from bot.grand_prix import store
-from bot.grand_prix.chat import browsing
-from bot.grand_prix.chat.table import calendar
-from bot.grand_prix.chat.terms import spell_points
-from bot.grand_prix.model.scoring import (
-    CLASSIC,
-    LONG,
-    LONGEST,
-    MAX_RACES,
-    MIN_RACES,
-    suggested_points,
-)
-from bot.grand_prix.service import lobby as series_lobby
+from bot.grand_prix.chat import browsing, table
+from bot.grand_prix.chat.races.naming import race_title, spell_points
+from bot.grand_prix.model.heats import MAX_FIELD, sizes
+from bot.grand_prix.model.races import Races
+from bot.grand_prix.model.scoring import CLASSIC, LONG, LONGEST, MAX_RACES, MIN_RACES
+from bot.grand_prix.model.series import Series, is_of
 from bot.grand_prix.service.calendars import is_world_tour
+from bot.grand_prix.service.races import lobby
+from bot.races.chat import opening, threads
 from bot.races.chat.rules_panel import TRACK, Setting, show_change
-from bot.races.chat.series import RaceName, SeriesView
+from bot.races.chat.series import SeriesView
 from bot.races.model.heat import Heat
+from words import Text, brief, dotted, label, say
+
+LENGTH = brief("{n} race", "{n} races")
+POINTS_TABLE = say("Points by place: {points}.")
 
 RACES, POINTS, CALENDAR, FIXTURE = "races", "points", "calendar", "fixture"
 OWN_POINTS = "own"
 SET, PICKED, TOUR = "0", "1", "tour"
-_CALENDARS = {SET: "Set at the start", PICKED: "The drivers pick in turn", TOUR: "World tour"}
+DRIVERS_PICK = brief("The drivers pick in turn")
+_CALENDARS = {SET: brief("Set at the start"), PICKED: DRIVERS_PICK, TOUR: brief("World tour")}
 
 
-async def billing(chat: Chat, heat: Heat) -> SeriesView | None:
-    if (series := await store.load(chat.db, heat.series) if heat.series else None) is None:
+async def offer(reply: Reply, track: str | None, preset: str | None, races: int) -> None:
+    key, rules = await opening.with_defaults(reply, track, preset)
+    await opening.offer(reply, here, in_thread, key, rules, races)
+
+
+@action("gp-here")
+async def here(reply: Reply, key: str, preset: Preset, races: int) -> None:
+    most = MAX_CARS if threads.why_not(reply.chat, reply.server, reply.channel) else MAX_FIELD
+    await opening.open_here(reply, key, preset, partial(lobby.open_series, races=races, most=most))
+
+
+@action("gp-thread")
+async def in_thread(reply: Reply, key: str, preset: Preset, races: int) -> None:
+    opener = partial(lobby.open_series, races=races, most=MAX_CARS)
+    await opening.open_in_thread(reply, key, preset, opener, "🏆 " + brief("Grand Prix"))
+
+
+async def _series_of(service: Service, heat: Heat) -> Series[Races] | None:
+    series = await store.load(service.db, heat.series) if heat.series else None
+    return series if is_of(series, Races) else None
+
+
+async def series_view(chat: Chat, heat: Heat) -> SeriesView | None:
+    if (series := await _series_of(chat.service, heat)) is None:
         return None
+    races, field = series.state, len(heat.seats)
     series.calendar[0].track_name = heat.track.name
-    lines = [
-        f"## 🏆 Grand Prix of {series.races} races",
-        calendar(series),
-        f"Points go {spell_points(series.points)}. Each race follows the last by itself.",
+    heading: list[Text] = [
+        "## 🏆 " + dotted(brief("Grand Prix"), LENGTH.fill(n=series.length)),
     ]
-    longer = suggested_points(len(heat.seats))
-    if series.points == CLASSIC and longer != CLASSIC:
-        lines.append(
-            f"💡 With {len(heat.seats)} cars, {spell_points(longer)} gives more of them something "
-            "to race for: the host can pick it under **Rules**."
+    details: list[Text] = [
+        table.calendar(series),
+        POINTS_TABLE.fill(points=spell_points(races.points_for(field))),
+    ]
+    if races.most == MAX_CARS:
+        heading.append(say("Only {most} can race, as I cannot open threads.", most=MAX_CARS))
+        details += filter(None, [threads.why_not(chat, heat.server, heat.channel)])
+    else:
+        details.append(
+            say("More than {most} drivers race in heats, each in a thread.", most=MAX_CARS)
         )
-    return SeriesView(lines, Button("Standings", browsing.standings_of_race(heat.id)), series.races)
-
-
-async def race_names(sql: Sql, heat_ids: Sequence[int]) -> dict[int, RaceName]:
-    return {
-        heat: RaceName(f"Grand Prix {series}, race {race} of {races}", f"Race {race} of {races}")
-        for heat, series, race, races in await store.places_on_calendar(sql, heat_ids)
-    }
+    if (heats := len(sizes(field))) > 1:
+        heading.append(
+            say("This many drivers make {n} heat.", "This many drivers make {n} heats.", n=heats)
+        )
+    return SeriesView(
+        heading,
+        Button(browsing.STANDINGS, browsing.standings_of_race(heat.id)),
+        series.length,
+        details,
+        started="🏆 " + say("The Grand Prix has started."),
+        replay=not any(
+            it.is_split and heat.id in (h.heat for h in it.heats) for it in series.calendar
+        ),
+    )
 
 
 async def panel(service: Service, heat: Heat) -> dict[str, Setting]:
-    if (series := await store.load(service.db, heat.series) if heat.series else None) is None:
+    if (series := await _series_of(service, heat)) is None:
         return {}
-    counts = [Option(label=f"{n} races", value=str(n)) for n in range(MIN_RACES, MAX_RACES + 1)]
-    calendars = [Option(label=label, value=key) for key, label in _CALENDARS.items()]
-    chosen = TOUR if is_world_tour(series) else PICKED if series.drivers_pick else SET
-    best = suggested_points(len(heat.seats))
-    tables = [
-        Option(
-            label=spell_points(points),
-            value=" ".join(map(str, points)),
-            description="Suits this field" if points == best else None,
-        )
-        for points in (CLASSIC, LONG, LONGEST)
-    ] + [Option(label="My own table…", value=OWN_POINTS)]
+    lengths = [Option(LENGTH.fill(n=n), str(n)) for n in range(MIN_RACES, MAX_RACES + 1)]
+    calendars = [Option(shown, key) for key, shown in _CALENDARS.items()]
+    chosen = TOUR if is_world_tour(series) else PICKED if series.state.drivers_pick else SET
+    tables = [Option(spell_points(it), " ".join(map(str, it))) for it in (CLASSIC, LONG, LONGEST)]
+    tables.append(Option(brief("My own points…"), OWN_POINTS))
+    points = spell_points(series.state.points_for(len(heat.seats)))
     offered = {
-        RACES: Setting("Number of races", f"{series.races} races", counts, _set_races),
-        POINTS: Setting("Points", spell_points(series.points), tables, _set_points),
-        CALENDAR: Setting("Calendar", _CALENDARS[chosen], calendars, _set_calendar),
-        TRACK: Setting("Track for race 1", heat.track.name, None, partial(_set_track, 0)),
+        RACES: Setting(brief("Number of races"), LENGTH.fill(n=series.length), lengths, _set_races),
+        POINTS: Setting(brief("Points"), points, tables, _set_points),
+        CALENDAR: Setting(brief("Calendar"), _CALENDARS[chosen], calendars, _set_calendar),
     }
-    for race, fixture in enumerate(series.calendar[1:], 1):
-        label, change = f"Track for race {race + 1}", partial(_set_track, race)
-        offered[f"{FIXTURE}{race + 1}"] = Setting(label, fixture.track_name, None, change)
+    for race, fixture in enumerate(series.calendar):
+        shown = dotted(brief("Track"), race_title(race, series.length))
+        key, track = (
+            (f"{FIXTURE}{race + 1}", fixture.track_name) if race else (TRACK, heat.track.name)
+        )
+        offered[key] = Setting(shown, track, None, partial(_set_track, race))
     return offered
 
 
 async def _set_races(reply: Reply, heat_id: int, races: str) -> None:
-    await series_lobby.set_races(reply.service, heat_id, reply.person, int(races))
+    await lobby.set_races(reply.service, heat_id, reply.person, int(races))
 
 
 async def _set_calendar(reply: Reply, heat_id: int, key: str) -> None:
     if key == TOUR:
-        await series_lobby.set_world_tour(reply.service, heat_id, reply.person)
+        await lobby.set_world_tour(reply.service, heat_id, reply.person)
     else:
-        await series_lobby.set_drivers_pick(reply.service, heat_id, reply.person, key == PICKED)
+        await lobby.set_drivers_pick(reply.service, heat_id, reply.person, key == PICKED)
 
 
 async def _set_track(race: int, reply: Reply, heat_id: int, key: str) -> None:
     track = await listings.find(reply.service, reply.server, key, reply.person.id)
-    if race:
-        await series_lobby.set_fixture(reply.service, heat_id, reply.person, race, track)
-    else:
-        await series_lobby.set_first_track(reply.service, heat_id, reply.person, track)
+    await lobby.set_track(reply.service, heat_id, reply.person, race, track)
 
 
 async def _set_points(reply: Reply, heat_id: int, points: str) -> None:
     if points != OWN_POINTS:
-        await series_lobby.set_points(reply.service, heat_id, reply.person, points)
+        await lobby.set_points(reply.service, heat_id, reply.person, points)
         return
     box: TextInput[Modal] = TextInput(custom_id=POINTS, placeholder="10 6 3 1", max_length=40)
-    field = forms.Field("Points for first, second and so on", box)
-    await forms.open_form(reply, "Your own points table", own_points(heat_id), field)
+    field = forms.Field(label("Points for #1, #2, #3…"), box)
+    await forms.open_form(reply, label("Your own points"), own_points(heat_id), field)
 
 
 @action("gp-points")
 async def own_points(reply: Reply, heat_id: int) -> None:
-    await series_lobby.set_points(reply.service, heat_id, reply.person, forms.typed(reply, POINTS))
+    await lobby.set_points(reply.service, heat_id, reply.person, forms.typed(reply, POINTS))
     await show_change(reply, heat_id, POINTS)

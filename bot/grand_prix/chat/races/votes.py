@@ -1,4 +1,6 @@
-"""Ending a series, removing a driver, running a race again: ask, count, tell the channel."""
+"""Ending a series, removing a driver, running a heat again: ask, count, tell the channel."""
+
+from dataclasses import replace
 
 from bot.ballots import chat as ballots
 from bot.ballots.chat import Count
@@ -6,44 +8,54 @@ from bot.chat.actions import action
 from bot.chat.controls import BLUE, Button
 from bot.chat.post import Post
 from bot.chat.reply import Reply
-from bot.chat.text import plain
 from bot.core.database import Sql
 from bot.core.service import Service
-from bot.grand_prix.chat.stakes import of_ending, title_change
-from bot.grand_prix.chat.table import labels
+from bot.game.rules import MAX_CARS
+from bot.grand_prix.chat.stakes import of_ending, of_removal
+from bot.grand_prix.chat.table import called
+from bot.grand_prix.model.races import Races
 from bot.grand_prix.model.series import POLL, Series, SeriesMotion
-from bot.grand_prix.service import motions as series_motions
-from bot.grand_prix.service.titles import once_ended, without_entrant
-from words import Phrase, lines
+from bot.grand_prix.service.races import motions
+from bot.grand_prix.service.races.heats import once_ended
+from words import Text, joined, label, lines, say
 
-_QUESTIONS = {
-    SeriesMotion.END: "Really end the Grand Prix? It cannot be undone. {title}",
-    SeriesMotion.REMOVE: "Really remove {target} from the Grand Prix?",
-}
 _ASKING = {
-    SeriesMotion.END: "{who} would like to end the Grand Prix. {title}",
-    SeriesMotion.REMOVE: "{who} would like to remove {target} from the Grand Prix.",
-    SeriesMotion.RERUN: "{who} would like to run the race again.",
-    SeriesMotion.VOID: "{who} would like to void the race.",
+    SeriesMotion.END: say(
+        "{who} wants to end the Grand Prix. {title}", "{who} want to end the Grand Prix. {title}"
+    ),
+    SeriesMotion.REMOVE: say(
+        "{who} wants to remove {name} from the Grand Prix.",
+        "{who} want to remove {name} from the Grand Prix.",
+    ),
+    SeriesMotion.RERUN: say("{who} wants to run it again.", "{who} want to run it again."),
+    SeriesMotion.VOID: say("{who} wants to skip it.", "{who} want to skip it."),
 }
-_DONE = {
-    SeriesMotion.END: "{who} ended the Grand Prix.",
-    SeriesMotion.REMOVE: "{who} removed {target} from the Grand Prix.",
-    SeriesMotion.RERUN: "{who} chose to run the race again.",
-    SeriesMotion.VOID: "{who} voided the race.",
+DONE = {
+    SeriesMotion.END: say("{who} ended the Grand Prix.", "{who} ended the Grand Prix."),
+    SeriesMotion.REMOVE: say(
+        "{who} removed {name} from the Grand Prix.", "{who} removed {name} from the Grand Prix."
+    ),
+    SeriesMotion.RERUN: say(
+        "{who} chose to run the race again.", "{who} chose to run the race again."
+    ),
+    SeriesMotion.VOID: say("{who} chose to skip the race.", "{who} chose to skip the race."),
 }
-ANSWERS = {SeriesMotion.RERUN: "Run it again", SeriesMotion.VOID: "Void it"}
+ANSWERS = {SeriesMotion.RERUN: label("Run it again"), SeriesMotion.VOID: label("Skip it")}
 
 
-async def propose(reply: Reply, series: Series, motion: SeriesMotion, subject: int) -> None:
-    absence = await series_motions.absence_in(reply.service, series)
-    target = series_motions.check_motion(series, reply.person, motion, subject, absence)
-    text = _QUESTIONS[motion].format(**await _facts(reply.db, series, motion, subject))
-    if target and reply.person.moderator:
-        stakes = title_change(series, without_entrant(series, subject))
-        text += f" They take no title and cannot rejoin. {stakes}"
-    elif target:
-        text += " Their points stand, and they can rejoin."
+async def propose(reply: Reply, series: Series[Races], motion: SeriesMotion, subject: int) -> None:
+    absence = await motions.absence_in(reply.service, series)
+    text: Text
+    if not motions.check_motion(series, reply.person, motion, subject, absence):
+        asked = say("Really end the Grand Prix? It cannot be undone.")
+        text = joined(" ", [asked, of_ending(await once_ended(reply.db, series.id))])
+    elif reply.person.moderator:
+        text = of_removal(series, subject)
+    else:
+        text = say(
+            "Really remove {name} from the Grand Prix? They keep their points and can rejoin.",
+            name=called(series)[subject],
+        )
     await reply.say(ballots.question(text, back(series.id, motion, subject)))
 
 
@@ -62,44 +74,41 @@ async def _cast(
     reply: Reply, series_id: int, motion: SeriesMotion, subject: int, *, on_ballot: bool
 ) -> None:
     async def vote() -> Count:
-        poll = await series_motions.vote(
+        poll = await motions.vote(
             reply.service, series_id, reply.person, motion, subject, on_ballot=on_ballot
         )
         if poll.tally.carried:
-            facts = await _facts(reply.db, poll.series, motion, subject)
-            return ballots.carried(poll.key, poll.tally, Phrase(_DONE[motion]).fill(**facts))
-        paper = await read_poll(reply.service, series_id, poll.key)
-        return paper or Count(poll.key, Post(ballots.OVER))
+            sentence = DONE[motion].fill(**await _facts(reply.db, poll))
+            return ballots.carried(poll.key, poll.tally, sentence)
+        count = await read_poll(reply.service, series_id, poll.key)
+        return count or Count(poll.key, Post(ballots.OVER))
 
     await ballots.cast(reply, POLL, series_id, vote, on_ballot=on_ballot)
 
 
-async def _facts(sql: Sql, series: Series, motion: SeriesMotion, subject: int) -> dict[str, str]:
-    if motion is SeriesMotion.REMOVE:
-        return {"target": plain(labels(series)[subject])}
-    return {"title": of_ending(await once_ended(sql, series))}
+async def _facts(sql: Sql, poll: motions.SeriesPoll) -> dict[str, Text]:
+    if poll.motion is SeriesMotion.REMOVE:
+        return {"name": called(poll.series)[poll.subject]}
+    if poll.motion is SeriesMotion.END:
+        return {"title": of_ending(await once_ended(sql, poll.series.id))}
+    return {}
 
 
 async def read_poll(service: Service, series_id: int, key: str) -> Count | None:
-    polls, papers = await series_motions.open_polls(service, series_id, key), []
+    polls, counts = await motions.open_polls(service, series_id, key), []
     for poll in polls:
-        label = ANSWERS[poll.motion] if len(polls) > 1 else "Agree"
-        press = [Button(label, agree(series_id, poll.motion, poll.subject), BLUE)]
-        papers.append(
-            ballots.still_open(
-                key,
-                poll.tally,
-                Phrase(_ASKING[poll.motion]).fill(
-                    **await _facts(service.db, poll.series, poll.motion, poll.subject)
-                ),
-                press,
-            )
-        )
-    if not papers:
+        shown = ANSWERS[poll.motion] if len(polls) > 1 else label("Agree")
+        press = [Button(shown, agree(series_id, poll.motion, poll.subject), BLUE)]
+        sentence = _ASKING[poll.motion].fill(**await _facts(service.db, poll))
+        # One driver's wish must not ping a whole club.
+        is_crowd = len(poll.tally.undecided) > MAX_CARS
+        tally = replace(poll.tally, undecided=[]) if is_crowd else poll.tally
+        counts.append(ballots.still_open(key, tally, sentence, press))
+    if not counts:
         return None
     post = Post(
-        lines(*(paper.post.text for paper in papers)),
-        rows=[paper.post.rows[0] for paper in papers],
-        pings=sorted({user for paper in papers for user in paper.post.pings}),
+        lines(*(count.post.text for count in counts)),
+        rows=[count.post.rows[0] for count in counts],
+        pings=sorted({user for count in counts for user in count.post.pings}),
     )
-    return Count(key, post, min(paper.lapses for paper in papers))
+    return Count(key, post, min(count.lapses for count in counts))

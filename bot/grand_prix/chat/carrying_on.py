@@ -1,0 +1,69 @@
+"""The one routine that carries a series on. It can be cut short anywhere and run again."""
+
+import logging
+
+from bot.chat.context import Chat
+from bot.chat.errors import DELIVERY_ERRORS, channel_is_gone
+from bot.core import deadlines
+from bot.core.times import HOUR
+from bot.grand_prix import store
+from bot.grand_prix.chat.format import format_of
+from bot.grand_prix.chat.sending import clear_passing
+from bot.grand_prix.model.series import CARRY_ON, AnySeries
+from bot.grand_prix.service.editing import edit, give_up, rest
+from bot.races.service.turns import RACE_LIFE
+
+log = logging.getLogger(__name__)
+
+SHORTEST_WAIT = 2  # seconds
+
+
+async def carry_on(chat: Chat, series_id: int) -> None:
+    service = chat.service
+    while True:
+        seen = await deadlines.find(service.db, CARRY_ON, series_id)
+        if (series := await store.load(service.db, series_id)) is None:
+            await deadlines.clear(service.db, CARRY_ON, series_id)
+            return
+        try:
+            if await _step(chat, series):
+                continue
+        except DELIVERY_ERRORS as error:
+            log.warning("series %d was not carried on: %s", series_id, error)
+            if not (channel_is_gone(error) or _is_hopeless(chat, series)):
+                return  # the deadline is left, and so is tried again
+            await give_up(service, series_id)
+            continue
+        if await rest(service, series, seen, _next_try(series, service.now())):
+            return
+
+
+async def _step(chat: Chat, series: AnySeries) -> bool:
+    """False if there is nothing to do for now."""
+    format = format_of(series)
+    if await format.advance(chat):
+        return True
+    if not series.owes_notice:
+        return False
+    if await format.is_ready_to_post(chat):
+        await format.post_notice(chat)
+        outdates = format.outdates_earlier_notices()
+        cleared = await clear_passing(chat, series) if outdates else series.cleared
+        async with edit(chat.service, series.id, wake=False) as stored:
+            stored.posted, stored.cleared = series.notice, cleared
+    elif _is_hopeless(chat, series):
+        await give_up(chat.service, series.id)
+    else:
+        return False
+    return True
+
+
+def _next_try(series: AnySeries, now: int) -> int | None:
+    if series.owes_notice:  # it is not ready, and the longer that lasts the less often we ask
+        return now + min(max(now - series.since, SHORTEST_WAIT), HOUR)
+    return format_of(series).next_step_at(now) if series.live else None
+
+
+def _is_hopeless(chat: Chat, series: AnySeries) -> bool:
+    owed_for = chat.service.now() - chat.service.outages.excuse(series.since)
+    return series.owes_notice and owed_for > RACE_LIFE

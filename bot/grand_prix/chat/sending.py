@@ -1,0 +1,37 @@
+"""Sending a series' messages, each once, and deleting those that were only for the moment."""
+
+import logging
+
+from bot.chat import once
+from bot.chat.context import Chat
+from bot.chat.errors import DELIVERY_ERRORS, is_final
+from bot.chat.post import Post
+from bot.grand_prix.model.series import AnySeries
+
+log = logging.getLogger(__name__)
+
+
+async def send(chat: Chat, series: AnySeries, post: Post, name: str) -> int | None:
+    return await once.send(chat, series.server, series.channel, post, f"gp {series.id} {name}")
+
+
+async def sent(chat: Chat, series: AnySeries, name: str) -> int | None:
+    return await once.sent(chat, series.channel, f"gp {series.id} {name}")
+
+
+def passing(notice: int) -> str:
+    """The name for a notice that a later one will make untrue."""
+    return f"passing {notice}"
+
+
+async def clear_passing(chat: Chat, series: AnySeries) -> int:
+    """Delete those before the latest notice. Returns the number of the last that is dealt with."""
+    for notice in range(series.cleared + 1, series.notice):
+        try:
+            if message := await sent(chat, series, passing(notice)):
+                await chat.delete(series.channel, message)
+        except DELIVERY_ERRORS as error:
+            log.warning("series %d: an old notice was not deleted: %s", series.id, error)
+            if not is_final(error):
+                return notice - 1
+    return series.notice - 1
