@@ -198,6 +198,31 @@ def test_a_road_between_two_islands_is_not_left_out_silently():
     assert trace(two_islands())[0].road_left_out
 
 
+LAP = [(450, 520), (130, 520), (80, 360), (180, 100), (450, 180), (720, 100), (820, 360)]
+LAP += [(770, 520), (400, 520)]
+SHORTCUT = [(143, 196), (275, 128)]
+PIT_LANE = [(300, 520), (345, 585), (555, 585), (600, 520)]
+
+
+@pytest.mark.parametrize(
+    ("width", "way", "way_width"), [(4, SHORTCUT, 4), (28, SHORTCUT, 28), (40, PIT_LANE, 18)]
+)
+def test_a_short_or_thin_second_way_is_not_left_out_silently(width, way, way_width):
+    image, pen = canvas()
+    pen.line(LAP, "black", width, "curve")
+    pen.line(way, "black", way_width, "curve")
+    assert trace(encode(image, "PNG"))[0].road_left_out
+
+
+def test_a_label_too_wide_for_two_walls_to_pass_is_ringed_and_makes_no_sprint():
+    image, pen = canvas()
+    for colour, width in ("black", 36), ("white", 28):
+        pen.line(LAP, colour, width, "curve")
+    pen.rectangle((365, 488, 535, 552), "white")
+    pen.text((450, 520), "Hairpin", "black", anchor="mm", font_size=30)
+    assert ringed(refusal(image)) == pytest.approx((450, 520), abs=20)
+
+
 def test_a_circuit_goes_on_under_its_labels():
     image, pen = canvas()
     corners = [(120, 540), (450, 90), (780, 540)]

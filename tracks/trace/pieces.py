@@ -30,6 +30,17 @@ def off_route(route: Route, arcs: list[Arc]) -> Iterator[Points]:
             yield points
 
 
+def second_ways(route: Route, arcs: list[Arc]) -> Iterator[Points]:
+    """What leaves the route and joins it again, at any width: words and pointers are dead ends."""
+    centre, on_it = route.centre[::2] @ (1, 1j), np.median(route.radii) + 2 * STEP
+    for arc in arcs:
+        if arc.length > SHORTEST_PIECE:
+            points = evenly(arc.points, 2 * STEP, closed=False)
+            off = abs((points[:, :2] @ (1, 1j))[:, None] - centre).min(axis=1) > on_it
+            if not off[0] and not off[-1] and off.sum() * 2 * STEP > SHORTEST_PIECE / 2:
+                yield points[off]
+
+
 def closed_over_labels(route: Route, arcs: list[Arc], page: Page) -> Route | None:
     """The circuit that a road with two ends belongs to, if only labels or badges break it."""
     line = np.column_stack([route.centre, route.radii])

@@ -13,7 +13,7 @@ from tracks.polyline import headings, length
 from tracks.trace import masks
 from tracks.trace.gaps import STROKE_RADIUS, bridged, caps
 from tracks.trace.page import NEAR, Page
-from tracks.trace.pieces import closed_over_labels, off_route
+from tracks.trace.pieces import closed_over_labels, off_route, second_ways
 from tracks.trace.raster import SIDE, Pixels, Points, box, outlines, sample
 from tracks.trace.route import STEP, Route, routes
 from tracks.trace.skeleton import Arc, arcs_of, networks, ribbons
@@ -65,7 +65,8 @@ class Reading:
                 for arc in network
             ]
         least = SIDE / 5 if self.is_line else max(SIDE / 8, self.width)  # a pen also writes words
-        return [it for it in off_route(self.route, arcs) if length(it, closed=False) > least]
+        long = [it for it in off_route(self.route, arcs) if length(it, closed=False) > least]
+        return [*long, *second_ways(self.route, arcs)]
 
     @cached_property
     def score(self) -> float:

@@ -96,7 +96,7 @@ def _cut_by(reading: Reading) -> list[int]:
 
 
 def _forks(route: Route) -> list[Ring]:
-    """A pit lane or a link road is just left out, but a maze has no one way round."""
+    """A pit lane or a link road is left out with a warning, but a maze has no one way round."""
     others = route.left_out
     spare = sum(arc.length for arc in others) / (STEP * len(route.centre))
     if len(others) + len(route.crossings) <= MOST_FORKS or spare < 0.2:
