@@ -7,23 +7,27 @@ any library that they share with the bot, so it also prints what the bot would h
 """
 
 import asyncio
-import io
 import random
 import re
+import signal
 from collections import Counter
 from collections.abc import Awaitable
 from contextlib import suppress
 from pathlib import Path
 
-from PIL import Image
-
+from benchmarks.full_caches import FULL
 from benchmarks.load import photo, staged, upload
+from benchmarks.solver import ring
+from benchmarks.tracer import largest
 from bot.core.times import MINUTE
 from tests.wire.model import Channel, User
 from tests.wire.players import Table, results
 from tests.wire.process import Bot
 from tests.wire.standin import Discord, until
+from tracks.text import write_track
+from tracks.trace.limits import MAX_PICTURE_BYTES
 
+FILL_ON_A_SIGNAL = Path(__file__).with_name("full_caches.py").read_text() + "\nfill_on_a_signal()"
 _MAPPING = re.compile(
     r"^\w+-\w+ \S+ (\w+) \S+ (\d+).*?^Rss: +(\d+).*?^Anonymous: +(\d+)", re.M | re.S
 )
@@ -97,18 +101,28 @@ async def evening(discord: Discord, server: int) -> None:
         await ask(discord, users[0], channel, "track generate", seed=seed, length=length)
 
 
+async def at_the_limits(discord: Discord, bot: Bot) -> None:
+    """The costliest jobs that are admitted, each beside full caches."""
+    jobs = {name: largest(name) for name in ("WebP", "HEIC in tiles, as from a phone")}
+    jobs["A PNG of 25 MB"] = largest("PNG with alpha", 0.88).ljust(MAX_PICTURE_BYTES, b"\0")
+    jobs["A ring 200x200 and 30 wide"] = write_track(ring(200, 200, 30)).encode()
+    for fills, (name, file) in enumerate(jobs.items()):
+        bot.kill(signal.SIGUSR1)
+        await until(lambda fills=fills: bot.log.count(FULL) > fills, "full caches", 120)
+        await measure(f"{name}, with full caches", bot, upload(discord, file))
+
+
 async def main() -> None:
-    jpeg, webp = photo(), io.BytesIO()
-    Image.open(io.BytesIO(jpeg)).save(webp, "WEBP", method=0)  # the costliest format to read
+    jpeg = photo()
     async with staged(1) as (discord, bot):
+        bot.environment["WIRE_PLANT"] = FILL_ON_A_SIGNAL
         await bot.start()
         await measure("Online", bot)
         await measure("Racing and generating", bot, evening(discord, next(iter(discord.servers))))
         await measure("Tracing a 12-megapixel JPEG", bot, upload(discord, jpeg))
-        await measure("Tracing it as a WebP", bot, upload(discord, webp.getvalue()))
-        await measure("Just after", bot)
         await discord.skip(20 * MINUTE)
         await measure("After twenty quiet minutes", bot)
+        await at_the_limits(discord, bot)
 
 
 if __name__ == "__main__":

@@ -81,50 +81,59 @@ def _as_a_worker(picture: bytes) -> str:
     return f"{outcome} | {_peak_bytes() / 1e6:.0f}"
 
 
+_HEIC = {"quality": 40, "enc_params": {"preset": "ultrafast"}}
+_ON_ITS_SIDE = Image.Exif()
+_ON_ITS_SIDE[ExifTags.Base.Orientation] = 6
+FILES: dict[str, tuple[str, str, dict[str, object]]] = {  # mode, format and how it is saved
+    "JPEG": ("RGB", "JPEG", {}),
+    "JPEG, progressive": ("RGB", "JPEG", {"progressive": True}),
+    "JPEG, progressive CMYK": ("CMYK", "JPEG", {"progressive": True}),
+    "PNG with alpha": ("RGBA", "PNG", {"compress_level": 3}),
+    "PNG, 16-bit grey": ("I;16", "PNG", {"compress_level": 3}),
+    "PNG, animated": ("RGBA", "PNG", {"compress_level": 1, "save_all": True, "disposal": 2}),
+    "GIF": ("P", "GIF", {"transparency": 0}),
+    "BMP": ("1", "BMP", {}),
+    "WebP": ("RGB", "WEBP", {"method": 0}),
+    "WebP, lossless": ("RGBA", "WEBP", {"method": 0, "quality": 0, "lossless": True}),
+    "HEIC in tiles, as from a phone": (
+        "RGB",
+        "HEIF",
+        _HEIC | {"tile_size": 512, "exif": _ON_ITS_SIDE},
+    ),
+    "HEIC, 4:4:4 with alpha": ("RGBA", "HEIF", _HEIC | {"chroma": 444}),
+}
+
+
+def largest(file: str, share: float = 0.98) -> bytes:
+    """A picture with a share of its kind's pixel limit. A larger file leaves less room."""
+    from tests.tracks.drawings.maker import encode, make
+    from tracks.trace.decode import most_pixels
+
+    mode, kind, options = FILES[file]
+
+    def saved(image: Image.Image) -> bytes:
+        more = [image.rotate(180)] if options.get("save_all") else []
+        return bytes(encode(image, kind, append_images=more, **options))
+
+    small = make("outlines paint plain", 3).image.convert(mode, dither=Image.Dither.NONE)
+    if mode == "I;16":
+        small = small.point(lambda value: value * 257)
+    sample = saved(small)
+    side = int((share * most_pixels(Image.open(io.BytesIO(sample)), sample) / 12) ** 0.5) // 2 * 2
+    return saved(small.resize((4 * side, 3 * side), Image.Resampling.NEAREST))
+
+
 @app.command()
 def memory(only: str = "") -> None:
     """A worker's peak memory for the largest picture of each kind that is admitted."""
-    from pillow_heif import register_heif_opener
-
-    from tests.tracks.drawings.maker import encode, make
-    from tracks.trace.memory import most_pixels
-
-    register_heif_opener()
-    image = make("outlines paint plain", 3).image
-    heic = {"quality": 40, "enc_params": {"preset": "ultrafast"}}
-    upright = Image.Exif()
-    upright[ExifTags.Base.Orientation] = 6
-    kinds: dict[str, tuple[str, str, dict[str, object]]] = {
-        "JPEG": ("RGB", "JPEG", {}),
-        "JPEG, progressive": ("RGB", "JPEG", {"progressive": True}),
-        "JPEG, progressive CMYK": ("CMYK", "JPEG", {"progressive": True}),
-        "PNG with alpha": ("RGBA", "PNG", {"compress_level": 3}),
-        "PNG, 16-bit grey": ("I;16", "PNG", {"compress_level": 3}),
-        "GIF": ("P", "GIF", {"transparency": 0}),
-        "WebP": ("RGB", "WEBP", {"method": 0}),
-        "WebP, lossless": ("RGBA", "WEBP", {"method": 0, "quality": 0, "lossless": True}),
-        "HEIC in tiles, as from a phone": (
-            "RGB",
-            "HEIF",
-            heic | {"tile_size": 512, "exif": upright},
-        ),
-        "HEIC, 4:4:4 with alpha": ("RGBA", "HEIF", heic | {"chroma": 444}),
-    }
     print("| Picture | Megapixels | Result | Peak MB |\n" + "|---" * 4 + "|")
-    for name, (mode, kind, options) in kinds.items():
-        if only not in name:
-            continue
-        small = image.convert(mode)
-        if mode == "I;16":
-            small = small.point(lambda value: value * 257)
-        sample = encode(small, kind, **options)
-        # Less a little, because the larger file leaves less room.
-        pixels = 0.98 * most_pixels(Image.open(io.BytesIO(sample)), sample)
-        side = int((pixels / 12) ** 0.5) // 2 * 2
-        large = small.resize((4 * side, 3 * side), Image.Resampling.NEAREST)
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-            figures = fresh.submit(_as_a_worker, encode(large, kind, **options)).result()
-        print(f"| {name} | {12 * side**2 / 1e6:.0f} | {figures} |", flush=True)
+    for name in FILES:
+        if only in name:
+            picture = largest(name)
+            width, height = Image.open(io.BytesIO(picture)).size
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+                figures = fresh.submit(_as_a_worker, picture).result()
+            print(f"| {name} | {width * height / 1e6:.0f} | {figures} |", flush=True)
 
 
 @app.command()

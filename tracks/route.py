@@ -11,7 +11,7 @@ from tracks.geometry import Point, Vector, dot, plus
 from tracks.progress import Progress
 from tracks.track import Line, Track
 
-CACHE_BYTES = 32 * 2**20
+CACHE_BYTES = 8 * 2**20
 
 _fields: LRUCache[tuple[str, bool], Lengths] = LRUCache(CACHE_BYTES, lambda field: field.nbytes)
 

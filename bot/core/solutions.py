@@ -13,7 +13,7 @@ from bot.drivers.solver import Solution, TooHard, solve
 from bot.game.rules import MAX_PAR, Rules
 from tracks.track import Track
 
-CACHE_BYTES, QUIET_BYTES = 96 * 2**20, 8 * 2**20
+CACHE_BYTES, QUIET_BYTES = 48 * 2**20, 8 * 2**20  # the largest solution just fits
 QUICK_SQUARES = 40_000  # squares times stretches between checkpoints: under a second's work
 
 

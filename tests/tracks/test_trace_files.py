@@ -15,9 +15,8 @@ from PIL import Image
 
 from tests.tracks.drawings.maker import as_phone_jpeg, encode
 from tracks.trace import TraceError, trace
-from tracks.trace.decode import decode
+from tracks.trace.decode import decode, most_pixels
 from tracks.trace.limits import MAX_PICTURE_BYTES, is_picture
-from tracks.trace.memory import most_pixels
 
 GREY = Image.new("L", (96, 64), 255)
 GREY.paste(100, (0, 0, 32, 16))

@@ -11,7 +11,7 @@ from bot.core.refusal import Refusal
 from tracks.text import read_track, write_track
 from tracks.track import Track
 
-CACHE_BYTES = 48 * 2**20
+CACHE_BYTES = 16 * 2**20
 
 _read: LRUCache[str, Track] = LRUCache(
     CACHE_BYTES, getsizeof=lambda track: len(track.road.pixels) + 16 * track.width * track.height

@@ -43,6 +43,7 @@ async def add(
     await limits.check_may_add(service.db, maker)
     async with _new_job(service, maker):
         async with service.locks["upload"]:  # or each file in the queue would wait in memory
+            service.solutions.shed(0)  # a large picture needs their room
             version = await run(service, work.read, await fetch(), name)
         return await push(service, maker, None, _labelled(version))
 
