@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from bot.ballots import service as ballots
+from bot.catalogue.service import layouts
 from bot.core import deadlines
 from bot.core.database import Sql, Transaction
 from bot.core.deadlines import SHOW_GRACE
@@ -100,6 +101,7 @@ async def edit_heat(
 async def add_heat(service: Service, transaction: Transaction, heat: Heat) -> None:
     """Store a heat that is already lined up. Its clock opens the first turns, and shows it."""
     heat.began_at = service.now()
+    await layouts.save(transaction, heat.track)
     await save_heat(service, transaction, heat, changed=False)
     await service.timer.put(transaction, CLOCKS, heat.id, service.now())
 

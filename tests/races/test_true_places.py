@@ -1,0 +1,101 @@
+"""Level cars share a place, and nobody fixes an absent rival's place alone."""
+
+import pytest
+
+from bot.game.record import read_record, referee_record
+from bot.game.result import places
+from tests.races.test_wins_stand import dash, press_rounds
+from tests.support.paddock import confirm, query, ratings
+from tests.support.world import DAY, KEEP, MINUTE, RIGHT, answer, control, controls, said
+
+
+def stored_places(world):
+    rows = query(world, "SELECT name, place FROM results JOIN seats ON number = seat")
+    return dict(rows)
+
+
+async def exported_places(world):
+    file = answer(await world.slash(world.ann, "race export")).attachments[0]
+    record = read_record(await file.read())
+    return dict(zip(record.names, places(referee_record(record)[0]), strict=True))
+
+
+async def ann_finishes(world, **setup):
+    """Bob and Cat make the same moves, and are still running."""
+    ann, bob, cat = world.ann, world.bob, world.cat
+    await dash(world, ann, bob, cat, **setup)
+    await press_rounds(world, 1, {ann: RIGHT, bob: RIGHT, cat: RIGHT})
+    await press_rounds(world, 3, {ann: RIGHT, bob: KEEP, cat: KEEP})
+
+
+async def test_level_cars_share_their_place_when_a_race_is_ended(world):
+    await ann_finishes(world)
+    await confirm(world, world.member("Mod", manage_guild=True), "race end", "Yes")
+    assert stored_places(world) == await exported_places(world) == {"Ann": 1, "Bob": 2, "Cat": 2}
+    assert ratings(world)[world.bob.id] == ratings(world)[world.cat.id]
+    assert world.result().content.count("🥈") == 2
+
+
+async def test_level_cars_that_the_clock_takes_together_share_their_place(world):
+    await dash(world, world.ann, world.bob, preset="Live", rules={"speed_cap": "2"})
+    await world.wait(2 * MINUTE)
+    assert stored_places(world) == await exported_places(world) == {"Ann": 1, "Bob": 1}
+
+
+async def test_a_lone_rival_cannot_remove_anyone_but_is_offered_an_end_with_no_result(world):
+    await world.start_race(world.ann, world.bob)
+    await world.drive(world.ann, world.bob, moves=8)
+    absent, _ = await world.to_move(world.ann, world.bob)
+    present = world.bob if absent is world.ann else world.ann
+    assert [c["label"] for c in controls(world.board()) if c.get("label")] == ["My car"]
+    await world.wait(DAY + MINUTE)
+    await world.drive(present)
+    assert "takes two people" in await said(world, present, "race kick", driver=absent.name)
+    await world.press(present, "Yes", answer(await world.press(present, "End the race")))
+    assert await world.heat() is None and stored_places(world) == ratings(world) == {}
+
+
+async def test_after_a_timeout_the_board_offers_the_removal(world):
+    slow, keen, other = await dash(world, world.ann, world.bob, world.cat)
+    await world.wait(DAY + MINUTE)
+    while due := await world.to_move(keen, other):
+        await world.press(due[0], KEEP)
+    await world.press(keen, "Yes", answer(await world.press(keen, f"Remove {slow.name}")))
+    assert (await world.car(slow)).running
+    await world.press(other, "Agree", world.posts()[-1])
+    assert not (await world.car(slow)).running
+
+
+@pytest.mark.parametrize("motion", ["end", "kick"])
+async def test_after_a_finish_one_rival_needs_a_second_voice_against_the_absent(world, motion):
+    await ann_finishes(world, preset="Play-by-post")
+    given = {"driver": "Cat"} if motion == "kick" else {}
+    await world.press(world.bob, KEEP)
+    await world.wait(DAY + MINUTE)
+    assert "still racing" in await said(world, world.ann, f"race {motion}", **given)
+    await confirm(world, world.bob, f"race {motion}", "Yes", **given)
+    ballot = world.posts()[-1]
+    assert await world.heat() and control(ballot, "Agree")
+    await world.press(world.ann, "Agree", ballot)
+    assert await world.heat() is None
+
+
+@pytest.mark.parametrize("computers", [0, 1])
+async def test_a_doubled_reaction_makes_one_move_and_a_deliberate_repeat_two(world, computers):
+    await world.start_race(world.ann, computers=computers, rules={"contact": "ghost"})
+    for moves in 1, 2:
+        for _ in range(3):
+            await world.ann.react(world.board(), RIGHT)
+        assert (await world.car(world.ann)).moves == moves
+        await world.wait(2)
+
+
+@pytest.mark.parametrize("press", ["My car", RIGHT])
+async def test_a_private_answer_never_takes_the_place_of_a_board_that_is_behind(world, press):
+    await world.start_race(world.ann)
+    world.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50013)
+    await world.ann.react(world.board(), RIGHT)
+    assert "Round 1" in world.board().content
+    private = answer(await world.press(world.ann, press))
+    assert private.ephemeral and "to move" not in private.content
+    assert "Round 2" in world.board().content
