@@ -25,6 +25,7 @@ async def lined_up(world, *drivers, clock, lasts=None):
     await lobby.line_up(service, heat)
     async with service.db.transaction() as transaction:
         await add_heat(service, transaction, heat)
+    await world.restart()  # simcord does not ring an alarm that a test has set
     await world.wait(1)
     return heat
 
@@ -79,6 +80,7 @@ async def test_a_heat_that_is_kept_loses_no_move_and_goes_on_in_another_channel(
     await world.bot.get_channel(world.channel.id).delete()
     await world.wait(10 * MINUTE)
     await outages.move(service, heat.id, other.id)
+    await world.restart()
     await world.wait(1)
     assert "Round 1" in world.board(other).content and len(world.calls(other)) == 2
 
