@@ -1,5 +1,7 @@
 """A vote is one message, for a race and for a series alike."""
 
+import re
+
 import pytest
 
 from bot.core.refusal import Person
@@ -12,7 +14,7 @@ from tests.support.world import DAY, MINUTE, answer, controls
 
 
 def ballots(world):
-    return [post for post in world.posts() if "would like" in post.content]
+    return [post for post in world.posts() if re.search("wants? to|would like", post.content)]
 
 
 @pytest.fixture(params=["race", "gp"])
@@ -71,7 +73,7 @@ async def test_a_vote_that_ends_while_its_ballot_is_edited_loses_its_button(worl
         for driver in world.ann, world.bob:
             await motions.leave(world.bot.service, heat.id, Person(driver.id, ""), Phase.RUNNING)
 
-    meanwhile(world, "PATCH", "would like", its_backers_leave)
+    meanwhile(world, "PATCH", "to end", its_backers_leave)
     await gp.confirm(world, world.bob, "race end")
     await world.wait(MINUTE)
     assert not ballots(world) and gp.saying(world, "This vote is over.")
@@ -86,7 +88,7 @@ async def test_a_ballot_is_posted_though_its_voter_could_not_be_answered(world, 
 
 
 async def test_an_unconfirmed_ballot_that_settles_is_still_one_message(world, end):
-    meanwhile(world, "POST", "would like", connection_lost)
+    meanwhile(world, "POST", "to end", connection_lost)
     await gp.confirm(world, world.ann, end)
     [ballot] = ballots(world)
     assert query(world, "SELECT message FROM ballots") == [(None,)]

@@ -27,7 +27,7 @@ async def test_an_ended_series_race_is_found_after_a_send_that_was_never_confirm
     await world.bot.service.db.run("INSERT INTO deadlines VALUES (NULL, 'board', 1, 0, 0)")
     await world.restart()
     await world.wait(MINUTE)
-    assert len(gp.saying(world, "The race on **Hop** was ended.")) == 1
+    assert len(gp.saying(world, "The race on **Hop** ended with no result.")) == 1
 
 
 async def test_a_race_finished_with_no_discord_is_recorded(tmp_path, workers):

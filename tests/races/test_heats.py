@@ -74,12 +74,12 @@ async def test_a_heat_that_is_kept_loses_no_move_and_goes_on_in_another_channel(
     async def keeps(*_):
         return True
 
-    service, other = world.bot.service, world.guild.create_text_channel("other")
-    service._plugs.append(outages.KEEPS_HEAT.plug(keeps))
+    other = world.guild.create_text_channel("other")
     heat = await lined_up(world, world.ann, world.bob, clock=30)
+    world.bot.service._plugs.append(outages.KEEPS_HEAT.plug(keeps))
     await world.bot.get_channel(world.channel.id).delete()
     await world.wait(10 * MINUTE)
-    await outages.move(service, heat.id, other.id)
+    await outages.move(world.bot.service, heat.id, other.id)
     await world.restart()
     await world.wait(1)
     assert "Round 1" in world.board(other).content and len(world.calls(other)) == 2

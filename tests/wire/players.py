@@ -144,6 +144,6 @@ class Table:
         if self.command != "gp new" or not self.channel.messages:
             return False
         said = (message.content for message in reversed(self.channel.messages.values()))
-        news = (text for text in said if "replayed" not in text)  # a replay can follow the podium
+        news = (text for text in said if "Replay" not in text)  # a replay can follow the podium
         last = next((text for text in news if "Grand Prix" in text or "🏁" in text), "")
         return "`/gp new` opens another" not in last

@@ -109,7 +109,7 @@ async def test_a_race_in_an_archived_thread_is_replayed_over_a_slow_line(scene):
     table, cat = await scene.race(parent=lounge.channel), scene.discord.user("Cat")
     number = sight(table.board)[0]
     refused = scene.front.once(
-        lambda call: "replayed" in str(call.body), Fault(403)
+        lambda call: "Replay" in str(call.body), Fault(403)
     )  # as when a permission has gone for a while
     await scene.finish(table)
     await scene.skip_until(lambda: refused, step=1)

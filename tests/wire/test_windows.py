@@ -220,10 +220,10 @@ async def test_a_direct_message_is_not_repeated_while_nothing_can_be_stored(scen
 
 
 async def test_a_replay_or_standings_sent_just_before_a_kill_is_not_sent_again(scene):
-    table, sayings = await scene.race("gp new"), ("Grand Prix: After", "replayed")
+    table, sayings = await scene.race("gp new"), ("Grand Prix: After", "Replay")
     kill = Fault(RESET, True, scene.bot.kill)
     caught = [scene.front.once(request("POST", MESSAGES, table, text), kill) for text in sayings]
-    scene.front.once(request("POST", MESSAGES, table, "replayed"), Fault(503))
+    scene.front.once(request("POST", MESSAGES, table, "Replay"), Fault(503))
     await scene.finish(table)
     await until(lambda: any(caught))
     await scene.restart(online=False)  # the other post may be the first thing that it does

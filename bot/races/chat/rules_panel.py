@@ -123,7 +123,7 @@ async def summary(chat: Chat, heat: Heat) -> Text:
         turn_clock(heat.turn_clock),
     ]
     if heat.turn_clock:
-        facts.append(say("Miss a move and the autopilot makes it. Miss three and you are retired"))
+        facts.append(say("The autopilot makes a move that you miss. Three in a row put you out"))
     if not heat.is_brisk:
         facts.append(
             say("If you all plan ahead in **My car**, it takes about {time}", time=planned)

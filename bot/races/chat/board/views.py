@@ -86,7 +86,7 @@ class Views:
             self._boards -= 1
             if not self._boards:
                 self._no_boards.set()
-            for seat in heat.seats:
+            for seat in heat.seats if heat.phase is not Phase.LOBBY else ():
                 if seat.user and (heat.id, seat.user) in self._open:
                     self._start((heat.id, seat.user))
 
@@ -112,7 +112,11 @@ class Views:
             async with self._drawing:  # so that a board waits for one view at most
                 await self._no_boards.wait()
                 heat = await heats.load(self._chat.db, heat_id)
-                if view.shows == _moment(heat) or not (view.edit or _opens(heat, user)):
+                if view.edit is None and not _opens(heat, user):
+                    if heat.phase is not Phase.LOBBY and self._open.get(driver) is view:
+                        self.close(*driver)
+                    return
+                if view.shows == _moment(heat):
                     return
                 post = await car_post(self._chat.service, heat, user)
                 worded = await post.in_(view.reply.language)
