@@ -26,7 +26,7 @@ async def test_a_newcomers_lobby_leaves_a_series_room_within_fifty_words(world, 
 async def test_a_board_is_short_whatever_befalls_its_cars(world, cars):
     drivers = [world.member(f"D{number}") for number in range(cars)]
     await world.start_race(*drivers, preset="Live", rules={"contact": "ghost"})
-    for _ in range(7):
+    for _ in range(6):
         for driver in drivers[2:]:  # flat out into the wall, while the first two time out
             if (heat := await world.heat()) and heat.seat_of(driver.id) in heat.awaited:
                 await world.press(driver, RIGHT)

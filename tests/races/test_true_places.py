@@ -80,6 +80,14 @@ async def test_after_a_finish_one_rival_needs_a_second_voice_against_the_absent(
     assert await world.heat() is None
 
 
+async def test_a_finisher_cannot_second_a_vote_that_has_lapsed(world):
+    await ann_finishes(world, preset="Play-by-post", rules={"clock": "0"})
+    await confirm(world, world.bob, "race end", "Yes")
+    await world.wait(3 * DAY)
+    assert "still racing" in (await confirm(world, world.ann, "race end", "Yes")).content
+    assert await world.heat()
+
+
 @pytest.mark.parametrize("computers", [0, 1])
 async def test_a_doubled_reaction_makes_one_move_and_a_deliberate_repeat_two(world, computers):
     await world.start_race(world.ann, computers=computers, rules={"contact": "ghost"})

@@ -104,8 +104,7 @@ async def back(reply: Reply, heat_id: int, motion: Motion, subject: int) -> None
         poll = await motions.vote(reply.service, heat_id, reply.person, motion, subject)
         return _count(await heats.load(reply.db, heat_id), poll, settled=poll.tally.carried)
 
-    on_ballot = reply.interaction.message is not None and not reply.is_private
-    await ballots.cast(reply, POLL, heat_id, vote, on_ballot=on_ballot)
+    await ballots.cast(reply, POLL, heat_id, vote, on_ballot=not reply.is_private)
     await keeper.show(reply, heat_id)
 
 

@@ -58,7 +58,7 @@ async def for_race(reply: Reply, name: str, title: Short) -> int:
     if why := why_not(chat, server, channel):
         raise NoThread(why)
     await reply.acknowledge()
-    post = Post("🧵 " + say("There is a race in this thread."))
+    post = Post("🧵 " + say("A thread for racing"))
     while True:
         if message := await once.send(chat, server, channel, post, name):
             try:

@@ -127,6 +127,8 @@ async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subje
             own = next(seat for seat in heat.drivers if seat.user == by.id)
             own.votes[key] = Vote(now, subject if motion is Motion.PAUSE else 0)
             poll = _count(heat, key, service.timer)
+            if not poll.tally.backers:
+                raise Refusal(No.NOT_A_VOTER)
         else:
             poll = Poll(
                 key, motion, subject, decree(by), "" if target is None else heat.names[target]
@@ -171,12 +173,12 @@ def _count(heat: Heat, key: str, timer: Timer) -> Poll:
         assert seat.user
         # The car of someone who is away is still racing, so only they can give that up.
         absent = heat.is_holding_up(seat, timer) or (seat.away_until > now and motion != Motion.END)
-        if seat not in heat.runners:
-            absent = True
-            if not any(runner.user in cast for runner in heat.runners):
-                continue
+        absent = absent or seat not in heat.runners
         backed_at = cast[seat.user].at if seat.user in cast else None
         voters.append(Voter(seat.user, seat.name, backed_at, absent).excused(timer.outages))
+    racing = [voter for voter in voters if any(it.user == voter.user for it in heat.runners)]
+    if not count_votes(racing, now).backers:  # so there is no motion for the others to second
+        voters = racing
     tally = count_votes(voters, now, unanimous=motion == Motion.END, least=_least(heat, motion))
     if number:
         target = heat.seats[int(number)]
