@@ -21,7 +21,7 @@ async def test_live_brings_its_clock_wherever_it_is_chosen(world):
     assert "plan ahead" in answer(await world.press(world.ann, "Rules")).content
     await world.choose(world.ann, "Custom rules", "Live")
     await world.press(world.ann, "Start")
-    assert (await gp.stored(world)).turn_clock == 30
+    assert (await world.heat()).turn_clock == 30
 
 
 async def test_in_a_live_race_the_slow_lose_moves_and_only_the_absent_are_retired(world):

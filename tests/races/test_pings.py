@@ -50,3 +50,17 @@ async def test_a_late_ping_restarts_only_its_own_drivers_clock(world):
     await world.deny()
     await world.wait(2 * HOUR + MINUTE)
     assert [(await world.car(driver)).moves for driver in (world.ann, world.bob)] == [1, 0]
+
+
+async def test_a_board_deleted_unheard_is_back_soon_after_a_long_run_of_errors(world):
+    await world.start_race(world.ann, rules={"clock": "0"})
+    await world.wait(HOUR)
+    board = world.board()
+    await world.bot.close()
+    world.env.backend.delete_message(world.channel.id, board.id)
+    world.env.inject_error("GET", "/channels/*/messages", status=503, times=40)
+    await world.env.restart_bot(world.new_bot())
+    await world.wait(30 * MINUTE)
+    assert world.boards() == []
+    await world.wait(12 * MINUTE)
+    assert world.board().id != board.id

@@ -25,7 +25,6 @@ WATCHING = 3 * MINUTE  # how long after a press a driver is taken to be looking
 QUIET_FOR = DAY  # how long after an invitation that was not taken up a server sends no other
 
 POLL = "race"  # what its ballots are filed under
-NOBODY = "Former driver"  # the name left on the cars of someone who erased their data
 
 # A driver is absent after so long unseen: if a turn has run out on them, or if none ever will.
 ABSENT_AFTER_TIMEOUT, ABSENT_WITH_NO_CLOCK = 10 * MINUTE, 2 * DAY
@@ -109,7 +108,7 @@ class Vote:
 @dataclass
 class Seat:
     user: int | None  # None for a computer, and for someone who erased their data
-    name: str
+    name: str  # empty for someone who erased their data
     level: str | None = None  # a computer's
     host: bool = False
     newcomer: bool = False

@@ -8,9 +8,10 @@ import discord
 from bot.chat.access import exists, is_blind
 from bot.chat.chatter import BURYING
 from bot.chat.context import Chat
-from bot.chat.errors import DELIVERY_ERRORS, channel_is_gone
+from bot.chat.errors import DELIVERY_ERRORS, channel_is_gone, is_outage
 from bot.core import deadlines
 from bot.core.database import StorageError
+from bot.core.times import MINUTE
 from bot.driving.chat.pad import button_of
 from bot.races import store as heats
 from bot.races.chat.board.keeper import Boards
@@ -46,18 +47,28 @@ class Inspection:
 
     async def of_server(self, server: int) -> None:
         seen: set[int] = set()
-        for doublings in range(BLIND_TRIES):
-            if doublings:
-                await asyncio.sleep(deadlines.FIRST_RETRY << doublings - 1)
-            async with self._slots:
-                with suppress(StorageError):
-                    boards = await heats.live_boards(self._chat.db, server)
-                    for heat, channel, message in boards:
-                        if heat not in seen and await self._look(server, heat, channel, message):
-                            seen.add(heat)
-                    if all(heat in seen for heat, *_ in boards):
-                        return
+        tries = 0
+        while tries < BLIND_TRIES:
+            try:
+                if await self._look_at_the_rest(server, seen):
+                    return
+            except DELIVERY_ERRORS:  # an outage, which says nothing about being let look
+                await asyncio.sleep(MINUTE)
+            else:
+                if (tries := tries + 1) < BLIND_TRIES:
+                    await asyncio.sleep(deadlines.FIRST_RETRY << tries - 1)
         self._given_up.add(server)
+
+    async def _look_at_the_rest(self, server: int, seen: set[int]) -> bool:
+        """True once every board has been `seen`."""
+        async with self._slots:
+            with suppress(StorageError):
+                boards = await heats.live_boards(self._chat.db, server)
+                for heat, channel, message in boards:
+                    if heat not in seen and await self._look(server, heat, channel, message):
+                        seen.add(heat)
+                return all(heat in seen for heat, *_ in boards)
+        return False
 
     async def _look(self, server: int, heat: int, channel: int, message: int) -> bool:
         """One request tells whether a board is deleted, soiled or buried. False to try again."""
@@ -72,6 +83,8 @@ class Inspection:
             found = {near.id: near async for near in history}
             is_there = message in found or await exists(chat, channel, message)
         except DELIVERY_ERRORS as error:
+            if is_outage(error):
+                raise
             if channel_is_gone(error):
                 await outages.channel_deleted(chat.service, heat)
                 return True
