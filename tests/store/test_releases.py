@@ -25,6 +25,7 @@ from bot.trials.store import runs, table
 from bot.workshop import store as drafts
 
 RELEASES = Path(__file__).with_name("releases")
+RENAMED = {"gaps": "outages", "nudges": "notices", "series_races": "fixtures"}
 MADE_AT = 1_767_225_600 + 600
 
 TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence'"
@@ -51,7 +52,7 @@ async def test_no_row_is_lost_or_orphaned(service, release):
                 owed = "SELECT kind, subject FROM deadlines WHERE kind != 'record'"
                 assert {*old.execute(owed)} <= {*map(tuple, await service.db.run(owed))}
                 continue
-            renamed = count.replace("FROM gaps", "FROM outages").replace("nudges", "notices")
+            renamed = f"SELECT count(*) FROM {RENAMED.get(name, name)}"
             assert tuple((await service.db.run(renamed))[0]) == old.execute(count).fetchone(), name
     assert await service.db.run("PRAGMA foreign_key_check") == []
 

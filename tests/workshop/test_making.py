@@ -161,7 +161,7 @@ async def test_the_driver_whose_pick_it_is_can_design_the_next_race(world):
     await world.press(world.ann, "Start")
     await world.drive(world.ann, world.bob)
 
-    label = "Race it next in the Grand Prix"
+    label = "Race it next"
     previews = [(who, await add(world, who)) for who in (world.ann, world.bob)]
     [(picker, preview)] = [pair for pair in previews if label in labels(pair[1])]
     await world.press(picker, "Reverse", preview)
