@@ -21,14 +21,13 @@ from bot.races import store as heats
 from bot.races.chat.board import keeper
 from bot.races.chat.keys import Key
 from bot.races.chat.lobby import as_host
-from bot.races.chat.series import view_of
+from bot.races.chat.series import time_in_all, view_of
 from bot.races.model.heat import Heat
 from bot.races.model.reasons import No
 from bot.races.service import lobby
-from bot.races.service.estimate import time_by_post
 from bot.races.service.turns import TURN_CLOCKS
 from bot.servers.chat.rule_words import RULE_NAMES, rule, rules_in_words, turn_clock
-from words import Text, brief, duration, lines, say
+from words import Text, brief, lines, say
 
 TRACK, CLOCK = "track", "clock"
 
@@ -115,7 +114,7 @@ async def _settings(service: Service, heat: Heat) -> dict[str, Setting]:
 async def summary(chat: Chat, heat: Heat) -> Text:
     """All that the lobby leaves out."""
     series = await view_of(chat, heat)
-    planned = duration(time_by_post(heat, queueing=True) * (series.races if series else 1))
+    planned = time_in_all(heat, series, queueing=True)
     facts = [
         *(series.details if series else ()),
         say("The fewest moves possible (par): {par}", par=heat.par),

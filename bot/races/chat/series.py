@@ -8,7 +8,8 @@ from bot.chat.controls import Control, Short
 from bot.core.database import Sql
 from bot.core.service import Seam, Service
 from bot.races.model.heat import Heat
-from words import Text, brief
+from bot.races.service.estimate import time_by_post
+from words import Text, brief, duration
 
 
 class SeriesView(NamedTuple):
@@ -19,6 +20,13 @@ class SeriesView(NamedTuple):
     details: Sequence[Text] = ()  # under Rules
     started: Text = ""  # what a lobby says once it is handed over
     replay: bool = True  # whether the heat posts its own
+    heat_size: int | None = None  # of its largest heat, once its lobby will be split
+
+
+def time_in_all(heat: Heat, series: SeriesView | None, *, queueing: bool = False) -> Text:
+    """Roughly how long a lobby's race, or its whole series, takes by post."""
+    races, drivers = (series.races, series.heat_size) if series else (1, None)
+    return duration(races * time_by_post(heat, drivers, queueing=queueing))
 
 
 class RaceName(NamedTuple):

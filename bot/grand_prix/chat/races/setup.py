@@ -91,6 +91,7 @@ async def series_view(chat: Chat, heat: Heat) -> SeriesView | None:
         replay=not any(
             it.is_split and heat.id in (h.heat for h in it.heats) for it in series.calendar
         ),
+        heat_size=max(sizes(field)) if heats > 1 else None,
     )
 
 

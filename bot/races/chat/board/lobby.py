@@ -12,12 +12,11 @@ from bot.driving.chat.help import FIRST_STEPS
 from bot.game.rules import MAX_CARS
 from bot.races.chat.board.drivers import in_messages
 from bot.races.chat.keys import Key
-from bot.races.chat.series import view_of
+from bot.races.chat.series import time_in_all, view_of
 from bot.races.model.heat import Heat, Seat
-from bot.races.service.estimate import time_by_post
 from bot.servers.chat.rule_words import PRESET_BLURBS, PRESET_LABELS, preset_of, rule, turn_clock
 from tracks.geometry import Point
-from words import Text, brief, caption, dotted, duration, joined, label, lines, say, then
+from words import Text, brief, caption, dotted, joined, label, lines, say, then
 
 FIELD_LENGTH = 1100  # characters for the drivers, which leaves room for the rest in any language
 
@@ -48,7 +47,7 @@ async def lobby_post(chat: Chat, heat: Heat) -> Post:
             rule("crash", rules.crash),
             rule("laps", rules.laps) if rules.laps > 1 else None,
         ),
-        "-# " + dotted(turn_clock(heat.turn_clock), _how_long(heat, series.races if series else 1)),
+        "-# " + dotted(turn_clock(heat.turn_clock), _how_long(heat, time_in_all(heat, series))),
         "**" + say("Drivers: {count}/{room}", count=len(heat.seats), room=heat.room) + "**",
         _field(heat),  # last, so near Join on a phone
     )
@@ -60,8 +59,7 @@ async def lobby_post(chat: Chat, heat: Heat) -> Post:
     return Post(text, Upload("track.png", service.workers.drawing(scene), alt_text), rows)
 
 
-def _how_long(heat: Heat, races: int) -> Text:
-    time = duration(time_by_post(heat) * races)
+def _how_long(heat: Heat, time: Text) -> Text:
     if heat.is_brisk:
         return say("Stay here: it can take {time}", time=time)
     return say("Quick if everyone stays, or about {time}", time=time)

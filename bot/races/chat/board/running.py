@@ -52,8 +52,8 @@ async def board_post(chat: Chat, heat: Heat) -> Post:
     )
     footer = dotted(
         f"**{plain(heat.track.name)}**",
-        caption,
-        None if caption else say("Round {round}", round=race.round),  # the picture has both
+        # The picture has both, and a heat that has an end is in a thread with its name.
+        caption if caption and not heat.ends_at else say("Round {round}", round=race.round),
         RACE_ENDS.fill(when=when(heat.ends_at)) if heat.ends_at else None,
     )
     text = lines(
