@@ -18,5 +18,4 @@ async def test_results_are_true_and_answers_secret_whatever_people_do(world, see
     for needed in "races", "dailies", "trial tables", "series", "seasons", "reaction":
         assert met[needed], f"there were no {needed} to check"
     assert monkey.secrecy.shown, "nobody was ever shown a line"
-    if monkey.secrecy.leaks:
-        pytest.xfail(f"answers are not yet withheld across trials: {monkey.secrecy.leaks[0]}")
+    assert monkey.secrecy.leaks == []

@@ -11,8 +11,7 @@ from bot.drivers.computer import Level
 from bot.game.rules import PRESETS, Preset
 from bot.races.chat.board import keeper
 from bot.races.service import lobby
-from bot.trials.chat import daily
-from bot.trials.chat.buttons import school as school_button
+from bot.trials.chat import buttons, daily
 from bot.workshop.chat import making
 from tracks import library
 from words import Language, label, lines, say
@@ -30,13 +29,13 @@ TEXT = lines(
 
 
 async def send_menu(chat: Chat, channel: int, language: Language) -> int:
-    buttons = [
-        school_button(),
+    ways_in = [
+        buttons.school(),
         Button(label("Race a computer"), race(), BLUE, emoji="🤖"),
         Button(label("Today's track"), daily.start(), BLUE, emoji="🏎️"),
         Button(label("Design a track"), design(), BLUE, emoji="🛠️"),
     ]
-    menu = await Post(TEXT, rows=[buttons[:2], buttons[2:]]).in_(language)
+    menu = await Post(TEXT, rows=[ways_in[:2], ways_in[2:]]).in_(language)
     return (await chat.channel(channel).send(**menu.to_send())).id
 
 

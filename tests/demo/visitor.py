@@ -18,15 +18,16 @@ PATIENCE = 60  # real seconds, after which the page is taken to be stuck
 
 class Visitor:
     def __init__(self):
-        self.skipped = 0
+        self.now = time.time()
 
     def clock(self):
-        return time.time() + self.skipped
+        """It stands still, so that a slow machine misses no turn."""
+        return self.now
 
     async def sit_until(self, moment):
         """Move the bot's clock and the browser's on, and let the timer ring."""
-        self.skipped += moment - self.clock()
-        await self.tab.clock.set_system_time(self.clock())
+        self.now = moment
+        await self.tab.clock.set_fixed_time(moment)
         self.service.timer.expect(moment)
 
     @property
@@ -73,7 +74,7 @@ class Visitor:
     async def press_elsewhere(self, person, key, last):
         """Someone else presses a public button on their own phone, which saves drawing a tab."""
         async with self.demo._turn:
-            [(message, custom_id)] = [
+            (message, custom_id), *_ = [
                 (message, control["custom_id"])
                 for message in self.demo.home.history(viewer=person)
                 for control in controls(message)
@@ -123,6 +124,7 @@ async def visit(width, height, locale="en-US"):
             visitor.tab = await browser.new_page(viewport=size, locale=locale)
             visitor.tab.set_default_timeout(PATIENCE * 1000)
             visitor.tab.on("pageerror", lambda error: errors.append(error))
+            await visitor.tab.clock.set_fixed_time(visitor.now)
             await visitor.tab.goto(visitor.demo.url)
             await visitor.tab.locator(".channel-message").wait_for()
             await visitor.settle()

@@ -26,6 +26,7 @@ TYPED = ["Dash", "Dash", "Dash", "oval", "Ann", "1", "@everyone **", "10 6 3"]
 FAVOURITES = {"race pause": 2, "race end": 2, "race replay": 2}
 EAGER = {"vote": 8, "gp-agree": 8, "analyse": 4, "run-analyse": 4, "trial-replay": 8}
 SLOW = {"track generate"}  # a second or so, and tested elsewhere
+SKIP_SCHOOL = "daily-now", "drive-now"
 SLIPS = 0.12  # the share of moves that are picked at random
 RECOVERY = 2 * MINUTE  # after which all that an outage held up must have come
 DEEDS = {
@@ -210,7 +211,6 @@ class Monkey:
     async def daily(self, who, channel):
         for driver in who, self.dice.choice(self.people):
             await self.type(driver, channel, "daily")
-            await self.tap(driver, channel, "daily-now")  # past the offer of lessons
             await self.drive_run(driver, channel)
 
     async def trial(self, who, _):
@@ -223,6 +223,9 @@ class Monkey:
             await self.press(who, channel)
 
     async def drive_run(self, who, channel):
+        for message in [it for it in self.messages(channel, who) if it.is_ephemeral][-1:]:
+            for skip in [c for c in controls(message) if key_of(c) in SKIP_SCHOOL][:1]:
+                await self.use(who, message, skip)
         for _ in range(self.dice.choice([2, 60, 60, 60, 60])):
             private = [it for it in self.messages(channel, who) if it.is_ephemeral][-1:]
             pad = [c for it in private for c in controls(it) if key_of(c) == "run-move"]

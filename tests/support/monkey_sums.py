@@ -99,24 +99,21 @@ class Sums:
             self.checked["trial tables"] += len(ours) > 1
 
     async def check_months(self):
-        """Months are added together, as a time zone decides which one a day is in."""
-        service, server = self.world.bot.service, self.world.guild.id
-        ours, shown = Counter(), Counter()
-        find = "SELECT id FROM trials WHERE purpose = 'daily' AND closes <= ?"
-        for trial_id in self.ids(find, service.now()):
+        """The erased keep their points, which are added together under None."""
+        ours = defaultdict(Counter)
+        for trial_id, day in query(self.world, "SELECT id, date FROM trials WHERE date NOT NULL"):
+            points = ours[date.fromisoformat(day).replace(day=1)]
             for run, _ in await self.finishers(trial_id):
                 moves, par = run.events[-1].round, run.trial.course.par
                 earned = [it for cent, it in DAILY_POINTS.items() if moves * 100 < par * cent + 100]
-                ours[run.user] += max(earned, default=1)
+                points[run.user] += max(earned, default=1)
                 self.checked["dailies"] += 1
-        for (month,) in query(self.world, "SELECT month FROM months WHERE server = ?", server):
-            # The reader has not driven today, so today is left out.
-            lines, _ = await months.table_for(service, server, date.fromisoformat(month), 0)
+        for month, points in ours.items():
+            shown, lines = Counter(), await months.whole_table(self.db, self.world.guild.id, month)
             for line in lines:
                 shown[line.user] += line.points
                 assert line.place > sum(other.points > line.points for other in lines)
-        del ours[None], shown[None]
-        assert shown == ours, "the months' points"
+            assert shown == points, f"the points in {month:%B}"
 
     async def check_series(self):
         for series_id in self.ids("SELECT id FROM series"):
