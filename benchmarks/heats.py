@@ -21,13 +21,13 @@ from bot.core.times import DAY, HOUR, MINUTE
 from bot.core.workers import Workers
 from bot.drivers.computer import Level, choose
 from bot.driving.chat.pad import EMOJI
-from bot.game.race import Status
+from bot.game.race import Hand, Status
 from bot.game.referee import judge, picks
 from bot.game.rules import Preset
 from bot.races.model.heat import Heat
 from bot.races.service import heats
 from tests.support import grand_prix as gp
-from tests.support.simulation import Simulation
+from tests.support import simulation
 from tests.support.world import World, answer, controls
 
 TICKS = {"live": 3, "post": 30 * MINUTE}
@@ -97,12 +97,14 @@ async def hold(world: World, size: int, way: str) -> None:
     assert len(series.champions) >= 1 and gp.files(gp.messages(world)[-1]) == ["podium.png"]
     raced = [await heats.load(service.db, h.heat) for it in series.calendar for h in it.heats]
     cars = [car for heat in raced for car in heat.the_race.cars]
+    events = [event for heat in raced for event in await heats.events(service.db, heat)]
+    missed = sum(event.hand is Hand.AUTOPILOT for event in events)
     took = service.now() - began
     print(
         f"{size} drivers, {way}: {len(raced)} heats, pars {[it.par for it in series.calendar]}, "
         + (f"{took / MINUTE:.0f} minutes" if way == "live" else f"{took / DAY:.1f} days")
         + f"; {sum(car.status is Status.FLAGGED for car in cars)} of {len(cars)} cars stopped by "
-        f"the time limit; {len(series.champions)} champion; the standings agree"
+        f"the time limit; {missed} of {len(events)} moves missed; the standings agree"
     )
     print(f"  starting race 2 took {len(second_start)} requests: {by_kind(second_start)}")
 
@@ -111,7 +113,7 @@ async def measure(size: int, way: str, workers: Workers) -> None:
     random.seed(size)
     with tempfile.TemporaryDirectory() as folder:
         world = World(Path(folder) / "races.db", workers)
-        env = Simulation(world.new_bot())
+        env = simulation.Simulation(world.new_bot())
         try:
             await env.start()
             await world.enter(env)
@@ -123,6 +125,7 @@ async def measure(size: int, way: str, workers: Workers) -> None:
 
 
 async def main(sizes: list[int], ways: list[str]) -> None:
+    simulation.MOMENT = 0.1  # or each press would run the clock on, while the others wait to move
     workers = Workers()
     try:
         for size in sizes:

@@ -14,7 +14,7 @@ from tests.support.world import DAY, MINUTE, answer, controls
 
 
 def ballots(world):
-    return [post for post in world.posts() if re.search("wants? to|would like", post.content)]
+    return [post for post in world.posts() if re.search("wants? to", post.content)]
 
 
 @pytest.fixture(params=["race", "gp"])
@@ -56,12 +56,12 @@ async def test_both_answers_about_an_ended_race_share_one_ballot(world):
     await gp.start(world, world.ann, world.bob, world.cat)
     await gp.confirm(world, world.member("Mod", manage_messages=True), "race end")
     notice = gp.notice(world)
-    for who, label in (world.ann, "Void it"), (world.ann, "Void it"), (world.bob, "Run it again"):
+    for who, label in (world.ann, "Skip it"), (world.ann, "Skip it"), (world.bob, "Run it again"):
         await world.press(who, label, notice)
     [ballot] = ballots(world)
-    assert "Ann would like to void" in ballot.content and "Bob would like to run" in ballot.content
-    await world.press(world.cat, "Void it", ballot)
-    assert not ballots(world) and gp.saying(world, "voided the race.")
+    assert "Ann wants to skip" in ballot.content and "Bob wants to run" in ballot.content
+    await world.press(world.cat, "Skip it", ballot)
+    assert not ballots(world) and gp.saying(world, "chose to skip the race.")
 
 
 async def test_a_vote_that_ends_while_its_ballot_is_edited_loses_its_button(world):

@@ -5,6 +5,7 @@ import pytest
 
 from bot.grand_prix.model.fixtures import Progress
 from bot.grand_prix.model.scoring import LONG
+from bot.grand_prix.service.editing import edit
 from tests.support import grand_prix as gp
 from tests.support import paddock
 from tests.support.grand_prix import CRASH, INTERVAL, WAIT, WIN, notice, rows, saying
@@ -264,3 +265,33 @@ async def test_a_lobby_without_threads_says_so_and_holds_eight(world, where):
     await world.slash(world.ann, "gp new")
     assert "Only 8 can race" in world.board().content
     assert (await world.heat()).room == 8
+
+
+async def test_computers_are_spread_and_a_field_that_shrinks_races_in_the_channel(world):
+    drivers = await started(world, 2, computers=7)
+    assert [len(heat.humans) for _, heat in await gp.racing(world)] == [1, 1]
+    await gp.confirm(world, drivers["D1"], "gp leave", "Withdraw")
+    drivers["Late"] = world.member("Late")
+    await world.slash(drivers["Late"], "gp join")  # a computer makes room, so one heat will do
+    [(place, _)] = await gp.racing(world)
+    await gp.race(world, (drivers["D0"], WIN), channel=place)
+    await world.wait(INTERVAL)
+    [(place, heat)] = await gp.racing(world)
+    assert (place, len(heat.seats), heat.ends_at) == (world.channel, 8, None)
+
+
+async def test_a_heat_of_computers_alone_runs_by_itself(world):
+    await started(world, 1, computers=8)
+    assert len(await gp.racing(world)) == 1 and "Finished" in overview(world).content
+
+
+async def test_the_finals_replay_is_withheld_while_a_trial_is_open_on_its_track(world):
+    drivers = await lobby_of(world, 9)
+    async with edit(world.bot.service, 1) as series:
+        series.length, series.calendar = 1, series.calendar[:1]
+    await world.slash(
+        world.ann, "race trial", world.guild.create_text_channel("trials"), track="Hop"
+    )
+    await world.press(drivers["D0"], "Start")
+    await run_heats(world, drivers)
+    assert [gp.files(it) for it in gp.messages(world)[2:]] == [["standings.png"], ["podium.png"]]

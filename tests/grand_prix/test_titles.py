@@ -1,7 +1,10 @@
 """Points that are won stand, and a title changes only by a moderator's open hand."""
 
 import json
+from dataclasses import replace
 
+from bot.core.database import Transaction
+from bot.grand_prix import store
 from tests.support import grand_prix as gp
 from tests.support import paddock
 from tests.support.grand_prix import INTERVAL, WAIT, WIN, notice, rows, saying
@@ -184,3 +187,33 @@ async def test_ending_a_series_keeps_a_race_that_is_won_and_the_title_that_it_cl
     await world.wait(gp.INTERVAL)
     assert "**Ann** wins the Grand Prix!\n6 points · 2 wins" in notice(world).content
     assert "Stopped early · After 2 of 3" in notice(world).content
+
+
+async def test_titles_and_the_history_take_as_many_queries_for_twelve_as_for_one(
+    world, monkeypatch
+):
+    ann, bob, db = world.ann, world.bob, world.bot.service.db
+    await gp.start(world, ann, bob)
+    for _ in range(3):
+        await won_by(world, ann, bob)
+    run, asked = Transaction.run, []
+
+    async def noted(self, statement, *values):
+        asked.append(statement)
+        return await run(self, statement, *values)
+
+    async def queries():
+        asked.clear()
+        texts = [await said(world, ann, command) for command in ("profile", "gp history")]
+        return len(asked), *texts
+
+    monkeypatch.setattr(Transaction, "run", noted)
+    before, *_ = await queries()
+    series = await gp.stored(world)
+    for lineup in (lineup for fixture in series.calendar for lineup in fixture.heats):
+        lineup.heat = None
+    for _ in range(11):
+        async with db.transaction() as transaction:
+            await store.save(transaction, replace(series, id=0))
+    after, profile, history = await queries()
+    assert after == before and "12 Grand Prix titles" in profile and "Page 1 of 3" in history

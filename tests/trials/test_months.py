@@ -39,6 +39,7 @@ async def test_the_channel_gets_the_podium_and_a_strike_amends_it(world):
     assert "month" in (await said(world, ann, "profile")).lower()
     assert "month" not in (await said(world, bob, "profile")).lower()
     assert not (await world.slash(bob, "daily")).followups, "the channel has had it"
+    assert " · **Ann**" in await said(world, bob, "gp history")
 
     await in_bot(world, runs.strike(service, world.guild.id, made[2].id))
     await in_bot(world, runs.strike(service, world.guild.id, made[0].id))

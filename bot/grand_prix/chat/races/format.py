@@ -65,11 +65,11 @@ class RacesFormat(Format[Races]):
         )
 
     def next_step_at(self, now: int) -> int | None:
-        races = self.series.state
+        series, races = self.series, self.series.state
         # An outage or a pause moves a heat's end, and the overview is then put right.
         ends = races.overview.ends and max(races.overview.ends, now + MINUTE)
-        is_waiting = heats_to_place(self.series) and races.threads_at >= now
-        threads_at = races.threads_at if is_waiting else None
+        wants_thread = heats_to_place(series) and series.fixture.is_split and not races.no_threads
+        threads_at = max(races.threads_at, now + 1) if wants_thread else None
         return min(filter(None, (races.due, ends, threads_at)), default=None)
 
     async def is_ready_to_post(self, chat: Chat) -> bool:

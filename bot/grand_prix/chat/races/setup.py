@@ -71,26 +71,24 @@ async def series_view(chat: Chat, heat: Heat) -> SeriesView | None:
         table.calendar(series),
         POINTS_TABLE.fill(points=spell_points(races.points_for(field))),
     ]
-    if races.most == MAX_CARS:
+    if races.most > MAX_CARS:
+        split = say("More than {most} drivers race in heats, each in a thread.", most=MAX_CARS)
+        details.append(split)
+    elif why := threads.why_not(chat, heat.server, heat.channel):
         heading.append(say("Only {most} can race, as I cannot open threads.", most=MAX_CARS))
-        details += filter(None, [threads.why_not(chat, heat.server, heat.channel)])
-    else:
-        details.append(
-            say("More than {most} drivers race in heats, each in a thread.", most=MAX_CARS)
-        )
+        details.append(why)
     if (heats := len(sizes(field))) > 1:
         heading.append(
             say("This many drivers make {n} heat.", "This many drivers make {n} heats.", n=heats)
         )
+    split_heats = (lineup for it in series.calendar if it.is_split for lineup in it.heats)
     return SeriesView(
         heading,
         Button(browsing.STANDINGS, browsing.standings_of_race(heat.id)),
         series.length,
         details,
         started="🏆 " + say("The Grand Prix has started."),
-        replay=not any(
-            it.is_split and heat.id in (h.heat for h in it.heats) for it in series.calendar
-        ),
+        replay=not any(heat.id == lineup.heat for lineup in split_heats),
         heat_size=max(sizes(field)) if heats > 1 else None,
     )
 

@@ -134,6 +134,8 @@ async def _lined_up(
         active_at=service.now(),
         series=series.id,
     )
+    for seat in heat.humans:
+        seat.newcomer = not await heats.has_raced(service.db, seat.user or 0)
     if series.fixture.is_split:
         heat.ends_at = service.now() + time_limit(heat)
     await lobby.line_up(service, heat)
