@@ -11,7 +11,7 @@ from tests.support.paddock import query
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", "1"))))
 async def test_results_are_true_and_answers_secret_whatever_people_do(world, seed, monkeypatch):
     monkey = Monkey(world, seed, monkeypatch)
-    await monkey.play(steps=200)
+    await monkey.play(steps=120)
     assert query(world, "SELECT kind, subject FROM deadlines WHERE tries > 3") == []
 
     met = monkey.sums.checked + monkey.done

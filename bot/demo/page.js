@@ -78,9 +78,12 @@
     document.getElementById("viewer-picker").ariaLabel = words.person;
     [channels.ariaLabel, languages.ariaLabel] = [words.channel, words.language];
     for (const note of list.querySelectorAll(".message-ephemeral-note")) write(note, words.private);
-    const input = document.getElementById("channel-composer-input");
-    if (input?.placeholder) input.placeholder = words.type;
   });
+  new MutationObserver(() => {
+    const input = document.getElementById("channel-composer-input");
+    const hint = state.snapshot?.demo.words.type;
+    if (hint && input?.placeholder && input.placeholder !== hint) input.placeholder = hint;
+  }).observe(composer, { attributeFilter: ["placeholder"], subtree: true });
   menu.addEventListener("click", () => change({ menu: true }));
   languages.addEventListener("change", () => change({ language: languages.value }));
   channels.addEventListener("change", () => change({ channel_id: channels.value }));

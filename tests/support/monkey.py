@@ -282,10 +282,11 @@ class Monkey:
 
     def check_channels(self):
         live = query(self.world, "SELECT channel FROM heats WHERE phase IN ('lobby', 'running')")
+        ballots = query(self.world, "SELECT 1 FROM ballots")
         for channel in self.channels:
             boards = {message.id for message, _ in self.offered(None, channel, "join", "car")}
             assert len(boards) <= ((channel.id,) in live), "a board too many"
             assert not any("@everyone" in message.content for message in self.messages(channel))
             votes = [c["custom_id"] for _, c in self.offered(None, channel, "vote", "gp-agree")]
             assert len(votes) == len(set(votes)), "a vote has two messages"
-            assert len(votes) <= len(query(self.world, "SELECT 1 FROM ballots")), "a dead vote"
+            assert len(votes) <= len(ballots), "a dead vote"

@@ -1,6 +1,7 @@
 """Nobody who could still make a counted run on a layout may see a line, ghost or replay of it."""
 
 import asyncio
+import json
 import sys
 from dataclasses import replace
 
@@ -65,8 +66,8 @@ class Secrecy:
                     ]
 
     def _could_run(self):
-        find = """SELECT layout FROM trials WHERE closes > ? AND NOT EXISTS (
-                      SELECT 1 FROM runs WHERE trial = trials.id AND user = ?
+        find = """SELECT value, layout FROM json_each(?), trials WHERE closes > ? AND NOT EXISTS (
+                      SELECT 1 FROM runs WHERE trial = trials.id AND user = value
                       AND worth != 'practice' AND (over OR worth != 'counted'))"""
-        now = self.world.bot.service.now()
-        return {(p.id, it) for p in self.people for (it,) in query(self.world, find, now, p.id)}
+        people = json.dumps([person.id for person in self.people])
+        return set(query(self.world, find, people, self.world.bot.service.now()))
