@@ -9,10 +9,13 @@ import pytest
 from bot.grand_prix import store
 from bot.grand_prix.model.races import Phase
 from bot.grand_prix.service.entries import withdraw
+from bot.trials.service import runs
 from tests.store.test_releases import MADE_AT, RELEASES
 from tests.support import grand_prix as gp
 from tests.support import season
 from tests.support.grand_prix import INTERVAL, WAIT, WIN, notice, rows
+from tests.support.paddock import query
+from tests.support.trials import in_bot
 from tests.support.world import DAY, answer, said
 
 
@@ -65,7 +68,7 @@ async def test_a_series_that_waits_for_a_pick_races_on_to_its_podium(world, rele
         await press_old(world, who, "gp-join:2")
     assert "full, with 8" in await said(world, late[6], "gp join")
     for who in late[1:6]:
-        await withdraw(world.bot.service, 2, who.id)
+        await in_bot(world, withdraw(world.bot.service, 2, who.id))
     for picker in bob, ann:
         await world.slash(picker, "gp pick", track="Hop")
         await world.wait(INTERVAL)
@@ -103,3 +106,19 @@ async def test_a_season_closes_its_stages_in_utc_and_keeps_the_run_of_someone_er
     named = [(series.entrants[row.driver].name, row.points) for row in series.table]
     assert named == [("Bob", 200), ("", 100), ("Ann", 85)]
     assert "**Bob** wins" in notice(world).content
+
+
+async def test_a_strike_finds_the_place_of_someone_who_erased_their_data_before_the_upgrade(world):
+    erased = "UPDATE {} SET user = NULL, name = 'Former driver' WHERE name = 'Ann'"
+    await upgrade(
+        world,
+        "1.1.0",
+        3,
+        *map(erased.format, ("runs", "entrants")),
+        "UPDATE series_races SET seats = '[1]', places = '[1]' WHERE trial = 1",
+        "UPDATE series SET stage = 'finished', state = json_set(state, '$.run', 1) WHERE id = 3",
+    )
+    assert [(row.driver, row.points) for row in (await gp.stored(world)).table] == [(1, 100)]
+    [(run,)] = query(world, "SELECT id FROM runs WHERE trial = 1 AND rounds")
+    await in_bot(world, runs.strike(world.bot.service, world.guild.id, run))
+    assert (await gp.stored(world)).table == []
