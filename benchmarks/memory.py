@@ -103,9 +103,13 @@ async def evening(discord: Discord, server: int) -> None:
 
 async def at_the_limits(discord: Discord, bot: Bot) -> None:
     """The costliest jobs that are admitted, each beside full caches."""
-    jobs = {name: largest(name) for name in ("WebP", "HEIC in tiles, as from a phone")}
-    jobs["A PNG of 25 MB"] = largest("PNG with alpha", 0.88).ljust(MAX_PICTURE_BYTES, b"\0")
-    jobs["A ring 200x200 and 30 wide"] = write_track(ring(200, 200, 30)).encode()
+    jobs = {
+        "The largest WebP": largest("WebP"),
+        "The largest WebP of 25 MB": largest("WebP", MAX_PICTURE_BYTES),
+        "The largest PNG of 25 MB": largest("PNG with alpha", MAX_PICTURE_BYTES),
+        "A phone's HEIC of 7 MB": largest("HEIC in tiles, as from a phone", 7 * 10**6),
+        "A ring 200x200 and 27 wide": write_track(ring(200, 200, 27)).encode(),
+    }
     for fills, (name, file) in enumerate(jobs.items()):
         bot.kill(signal.SIGUSR1)
         await until(lambda fills=fills: bot.log.count(FULL) > fills, "full caches", 120)

@@ -104,8 +104,8 @@ FILES: dict[str, tuple[str, str, dict[str, object]]] = {  # mode, format and how
 }
 
 
-def largest(file: str, share: float = 0.98) -> bytes:
-    """A picture with a share of its kind's pixel limit. A larger file leaves less room."""
+def largest(file: str, weight: int = 0) -> bytes:
+    """A picture at its kind's pixel limit, padded out to so many bytes."""
     from tests.tracks.drawings.maker import encode, make
     from tracks.trace.decode import most_pixels
 
@@ -113,13 +113,17 @@ def largest(file: str, share: float = 0.98) -> bytes:
 
     def saved(image: Image.Image) -> bytes:
         more = [image.rotate(180)] if options.get("save_all") else []
-        return bytes(encode(image, kind, append_images=more, **options))
+        content: bytes = encode(image, kind, append_images=more, **options)
+        spare = weight - len(content)  # as a box that a HEIC's reader skips
+        return content + (spare.to_bytes(4) + b"free").ljust(spare, b"\0") if weight else content
 
     small = make("outlines paint plain", 3).image.convert(mode, dither=Image.Dither.NONE)
     if mode == "I;16":
         small = small.point(lambda value: value * 257)
     sample = saved(small)
-    side = int((share * most_pixels(Image.open(io.BytesIO(sample)), sample) / 12) ** 0.5) // 2 * 2
+    # Less a little, because the larger file leaves less room.
+    pixels = 0.98 * most_pixels(Image.open(io.BytesIO(sample)), sample)
+    side = int((pixels / 12) ** 0.5) // 2 * 2
     return saved(small.resize((4 * side, 3 * side), Image.Resampling.NEAREST))
 
 

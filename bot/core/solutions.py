@@ -13,7 +13,7 @@ from bot.drivers.solver import Solution, TooHard, solve
 from bot.game.rules import MAX_PAR, Rules
 from tracks.track import Track
 
-CACHE_BYTES, QUIET_BYTES = 48 * 2**20, 8 * 2**20  # the largest solution just fits
+CACHE_BYTES, QUIET_BYTES = 24 * 2**20, 8 * 2**20
 QUICK_SQUARES = 40_000  # squares times stretches between checkpoints: under a second's work
 
 
@@ -23,7 +23,8 @@ class Solutions:
         self._solving = Locks()
         self._used_at = 0.0
         self._solved: LRUCache[tuple[str, Rules], Solution] = LRUCache(
-            CACHE_BYTES, getsizeof=lambda solution: solution.nbytes
+            CACHE_BYTES,
+            getsizeof=lambda solution: min(solution.nbytes, CACHE_BYTES),  # a giant is kept alone
         )
 
     async def get(self, track: Track, rules: Rules) -> Solution:

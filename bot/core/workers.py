@@ -46,6 +46,7 @@ def _start_worker(lifeline: Connection, niceness: int) -> None:
 
 
 def _tidily(work: Callable[..., T], *arguments: object) -> T:
+    memory.give_back()  # what the arguments arrived in
     try:
         return work(*arguments)
     finally:

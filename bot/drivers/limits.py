@@ -6,7 +6,7 @@ from bot.game.rules import Rules
 from tracks.track import TrackError
 from words import joined, say
 
-MAX_WORKSPACE = 220_000_000  # bytes, which keeps a worker process to about 300 MB
+MAX_WORKSPACE = 200_000_000  # bytes, which keeps a worker process under 300 MB
 SMALL_WORKSPACE = 30_000_000  # what the bot's own process can spare
 MAX_BYTES = 48_000_000  # of a solution
 MAX_STEPS = 700_000_000  # a step follows one link, or looks at one square under one path

@@ -85,12 +85,12 @@ def test_refusals(picture, words):
         ("RGB", "JPEG", {}, 50),
         ("CMYK", "JPEG", {}, 50),
         ("RGB", "JPEG", {"progressive": True}, 50),
-        ("RGB", "JPEG", {"progressive": True, "subsampling": 0}, 33),
-        ("CMYK", "JPEG", {"progressive": True}, 26),
-        ("RGBA", "PNG", {}, 45),
-        ("RGB", "WEBP", {}, 13),
+        ("RGB", "JPEG", {"progressive": True, "subsampling": 0}, 35),
+        ("CMYK", "JPEG", {"progressive": True}, 27),
+        ("RGBA", "PNG", {}, 48),
+        ("RGB", "WEBP", {}, 14),
         ("RGB", "HEIF", {"tile_size": 64}, 50),
-        ("RGB", "HEIF", {"chroma": 444}, 24),
+        ("RGB", "HEIF", {"chroma": 444}, 26),
     ],
 )
 def test_each_kind_of_file_has_the_limit_that_was_measured(mode, kind, options, megapixels):
@@ -98,9 +98,19 @@ def test_each_kind_of_file_has_the_limit_that_was_measured(mode, kind, options, 
     assert most_pixels(Image.open(io.BytesIO(picture)), picture) // 10**6 == megapixels
 
 
+def test_a_heavy_file_leaves_less_room_but_a_phones_photo_still_fits():
+    def limit(kind, weight, **options):
+        picture = encode(COLOUR, kind, **options)
+        return most_pixels(Image.open(io.BytesIO(picture)), picture.ljust(weight, b"\0"))
+
+    assert limit("PNG", MAX_PICTURE_BYTES) // 10**6 == 27
+    assert limit("JPEG", MAX_PICTURE_BYTES) >= 8192 * 6144
+    assert limit("HEIF", 7 * 10**6, tile_size=64) >= 8064 * 6048
+
+
 def test_a_small_webp_file_of_too_many_pixels_is_refused():
-    picture = encode(Image.new("RGB", (4400, 3300)), "WEBP", lossless=True, method=0, quality=0)
-    with pytest.raises(TraceError, match="13 megapixels"):
+    picture = encode(Image.new("RGB", (4600, 3450)), "WEBP", lossless=True, method=0, quality=0)
+    with pytest.raises(TraceError, match="14 megapixels"):
         trace(picture)
 
 

@@ -16,7 +16,8 @@ from words import say
 
 PIXELS_KEPT = 2_200_000  # leaves detail to spare when the sheet is cut out of the picture
 STRIPS = 16
-ROOM = 235_000_000  # bytes, for the file and its decoder
+ROOM = 250_000_000  # bytes, for the file and its decoder
+COPIES = 4  # of the file: the bot's, the worker's, one on the way and the decoder's
 
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
@@ -107,8 +108,7 @@ def _flatten(image: Image.Image) -> Pixels:
 
 def most_pixels(image: ImageFile, picture: bytes) -> int:
     """For a picture that has just been opened, and so has cost nothing yet."""
-    copies = 2 if image.format in ("WEBP", "HEIF") else 1  # their libraries keep their own
-    return min(MAX_PIXELS, int((ROOM - copies * len(picture)) / _bytes_a_pixel(image, picture)))
+    return min(MAX_PIXELS, int((ROOM - COPIES * len(picture)) / _bytes_a_pixel(image, picture)))
 
 
 def _bytes_a_pixel(image: ImageFile, picture: bytes) -> float:

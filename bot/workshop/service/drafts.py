@@ -1,5 +1,6 @@
 """Starting a draft from a file, pasted text or a seed, and keeping it for a day."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -11,7 +12,7 @@ from unicodedata import category
 from bot.catalogue.model import Recipe
 from bot.catalogue.service import collection, cooldown
 from bot.catalogue.service.work import generate_track
-from bot.core import deadlines
+from bot.core import deadlines, memory
 from bot.core.database import Sql
 from bot.core.refusal import Gone, Refusal
 from bot.core.service import Service
@@ -43,8 +44,10 @@ async def add(
     await limits.check_may_add(service.db, maker)
     async with _new_job(service, maker):
         async with service.locks["upload"]:  # or each file in the queue would wait in memory
+            content = await fetch()
             service.solutions.shed(0)  # a large picture needs their room
-            version = await run(service, work.read, await fetch(), name)
+            await asyncio.to_thread(memory.give_back)
+            version = await run(service, work.read, content, name)
         return await push(service, maker, None, _labelled(version))
 
 
