@@ -30,11 +30,11 @@ def off_route(route: Route, arcs: list[Arc]) -> Iterator[Points]:
             yield points
 
 
-def second_ways(route: Route, arcs: list[Arc]) -> Iterator[Points]:
-    """What leaves the route and joins it again, at any width: words and pointers are dead ends."""
+def second_ways(route: Route, arcs: list[Arc], thinnest: float) -> Iterator[Points]:
+    """What leaves the route and joins it again, however short: words and pointers are dead ends."""
     centre, on_it = route.centre[::2] @ (1, 1j), np.median(route.radii) + 2 * STEP
     for arc in arcs:
-        if arc.length > SHORTEST_PIECE:
+        if arc.length > SHORTEST_PIECE and 2 * arc.radius > thinnest:
             points = evenly(arc.points, 2 * STEP, closed=False)
             off = abs((points[:, :2] @ (1, 1j))[:, None] - centre).min(axis=1) > on_it
             if not off[0] and not off[-1] and off.sum() * 2 * STEP > SHORTEST_PIECE / 2:

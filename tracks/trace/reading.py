@@ -66,7 +66,8 @@ class Reading:
             ]
         least = SIDE / 5 if self.is_line else max(SIDE / 8, self.width)  # a pen also writes words
         long = [it for it in off_route(self.route, arcs) if length(it, closed=False) > least]
-        return [*long, *second_ways(self.route, arcs)]
+        # A pit lane may be thin, but a line thinner than the pen's was printed on the paper.
+        return [*long, *second_ways(self.route, arcs, 0.7 * self.width if self.is_line else 0)]
 
     @cached_property
     def score(self) -> float:
