@@ -18,13 +18,14 @@ from bot.chat.errors import DELIVERY_ERRORS, UNKNOWN_MESSAGE, is_final
 from bot.chat.post import Post, Worded
 from bot.core import deadlines, sends
 from bot.core.deadlines import Job
-from bot.core.times import DAY, HOUR
+from bot.core.times import DAY, HOUR, MINUTE
 from words import Language
 
 log = logging.getLogger(__name__)
 
 SEARCH_DEPTH = 100  # as many as one request gives
 PATIENCE, BLIND_PATIENCE = DAY, HOUR
+CLOCKS_DIFFER = 10 * MINUTE  # at most: the host's and Discord's
 
 
 async def send(
@@ -76,6 +77,8 @@ async def sent(chat: Chat, channel: int, name: str) -> int | None:
     if earlier.message:
         return earlier.message
     for message in await latest(chat, channel):
+        if message.created_at.timestamp() < earlier.at - CLOCKS_DIFFER:
+            break  # it is older than the first try, however alike
         files = (file.filename for file in message.attachments)
         alike = _mark(custom_ids(message), files, message.content) == earlier.mark
         if alike and not await sends.is_known(chat.db, message.id):

@@ -1,6 +1,11 @@
 """A message is known by its identity, so news that reads like earlier news is still told."""
 
+import discord
+import pytest
+
 from bot.app import FEATURES
+from bot.chat import once
+from bot.chat.post import Post
 from bot.core.refusal import Person
 from bot.core.service import Service
 from bot.game.rules import Rules
@@ -8,7 +13,7 @@ from bot.races.service import lobby, moves
 from tests.support import grand_prix as gp
 from tests.support import paddock, workshop_kit
 from tests.support.paddock import DASH
-from tests.support.world import MINUTE
+from tests.support.world import DAY, MINUTE
 
 
 async def test_a_track_that_is_removed_and_saved_again_is_announced_again(world):
@@ -41,3 +46,17 @@ async def test_a_race_finished_with_no_discord_is_recorded(tmp_path, workers):
         assert [tuple(row) for row in await service.db.run("SELECT rounds FROM times")] == [(3,)]
     finally:
         await service.close()
+
+
+async def test_news_that_failed_is_not_taken_for_an_old_message_that_reads_the_same(world):
+    async def send(name):
+        return await once.send(world.bot.chat, world.guild.id, world.channel.id, Post("Go!"), name)
+
+    old = await send("last season")
+    await world.wait(41 * DAY)  # by when its send is forgotten
+    world.env.inject_error("POST", "/channels/*", status=503)
+    with pytest.raises(discord.HTTPException):
+        await send("this season")
+    new = await send("this season")
+    assert new != old and await send("this season") == new
+    assert len(gp.saying(world, "Go!")) == 2
