@@ -2,7 +2,7 @@
 
 import gettext
 import io
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from babel import Locale
@@ -22,8 +22,12 @@ def languages() -> tuple[Language, ...]:
 
 def language_for(locale: str) -> Language | None:
     """Ours for a locale of Discord's or a browser's, such as "es-419", if we have one."""
-    wanted = locale.replace("-", "_")
-    related = [it for it in languages() if it.partition("_")[0] == wanted.partition("_")[0]]
+    return _nearest(locale.replace("-", "_"), languages())
+
+
+@lru_cache(maxsize=128)  # asked at every press, and thousands of times as commands are registered
+def _nearest(wanted: str, ours: tuple[Language, ...]) -> Language | None:
+    related = [it for it in ours if it.partition("_")[0] == wanted.partition("_")[0]]
     return wanted if wanted in related else next(iter(related), None)
 
 

@@ -15,12 +15,13 @@ from bot.chat.context import Chat
 from bot.chat.errors import DELIVERY_ERRORS
 from bot.chat.feature import HOLDS, ChatFeature
 from bot.chat.requests.pace import Bucket, Pace
+from bot.chat.requests.reach import Reconnecting
 from bot.core import deadlines
 from bot.core.database import StorageError
 from bot.core.deadlines import Job
 from bot.core.service import Service
 from bot.core.timer import met_outage
-from bot.core.times import MINUTE
+from bot.core.times import DAY, MINUTE
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,9 @@ class RacetrackClient(discord.AutoShardedClient):
         self, service: Service, features: Sequence[ChatFeature], shard_count: int | None
     ) -> None:
         pace = Pace()
-        vars(discord.http)["Ratelimit"] = Bucket  # discord.py has no other way to choose one
+        # discord.py has no other way to choose these.
+        vars(discord.http)["Ratelimit"] = Bucket
+        vars(discord.shard)["ExponentialBackoff"] = Reconnecting
         super().__init__(
             intents=discord.Intents(guilds=True, guild_reactions=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -83,6 +86,7 @@ class RacetrackClient(discord.AutoShardedClient):
         wait = deadlines.FIRST_RETRY
         while not self.chat.has_commands:
             await asyncio.sleep(wait)
+            met_outage.set(False)
             await self._sync()
             wait = min(2 * wait, MINUTE if met_outage.get() else deadlines.LONGEST_RETRY)
 
@@ -146,10 +150,11 @@ class RacetrackClient(discord.AutoShardedClient):
 
 async def _until_stored(note: Callable[..., Awaitable[None]], *arguments: object) -> None:
     """Discord tells of an event once, so hold on to it while the database is locked or full."""
-    for doublings in range(12):  # most of a day
+    for tries in range(DAY // MINUTE):
         try:
             await note(*arguments)
             return
         except StorageError as error:
-            log.warning("an event from Discord must wait to be stored: %s", error)
-            await asyncio.sleep(deadlines.FIRST_RETRY << doublings)
+            if not tries:
+                log.warning("an event from Discord must wait to be stored: %s", error)
+            await asyncio.sleep(MINUTE if tries else deadlines.FIRST_RETRY)

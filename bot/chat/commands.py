@@ -25,8 +25,10 @@ class Translator(app_commands.Translator):
     """Names stay English, so that people with different languages can help each other."""
 
     async def translate(self, string: locale_str, locale: discord.Locale, _: object) -> str | None:
-        text, language = string.extras.get("text"), language_for(locale.value)
-        return short(text, language) if text and language and language != ENGLISH else None
+        if (text := string.extras.get("text")) is None:
+            return None
+        language = language_for(locale.value)
+        return short(text, language) if language and language != ENGLISH else None
 
 
 def described(text: Short) -> locale_str:

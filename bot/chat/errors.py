@@ -19,7 +19,8 @@ def is_final(error: Exception) -> bool:
 def is_outage(error: Exception) -> bool:
     """Whether the fault is Discord's or the network's, and nothing to do with the request."""
     if isinstance(error, discord.HTTPException):
-        return error.status >= 500
+        # discord.py waits out a rate limit, so a bare 429 is a ban on the host's address.
+        return error.status >= 500 or (error.status == 429 and not error.code)
     return isinstance(error, CONNECTION_ERRORS)
 
 

@@ -228,7 +228,7 @@ class Reply:
         if isinstance(error, Refusal):
             return self.chat.word(error)
         if isinstance(error, TrackError):
-            return then(getattr(error, "message", str(error)), plain)
+            return then(error.message, plain)
         if isinstance(error, StorageError):
             where, *_ = getattr(error, "__notes__", [f"channel {self.channel}"])
             log.warning("%s: a request was not stored: %s", where, error)

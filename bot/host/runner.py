@@ -22,7 +22,7 @@ from bot.races.chat.permissions import invite_link
 
 log = logging.getLogger(__name__)
 
-LONGEST_RETRY = 120  # seconds
+LONGEST_RETRY = 60  # seconds
 _AUTHENTICATION_FAILED = 4004
 _UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound)
 

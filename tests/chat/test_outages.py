@@ -1,7 +1,14 @@
 """When Discord fails, nobody loses time by it, and what is owed follows as soon as it answers."""
 
-import pytest
+import asyncio
 
+import discord
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
+
+from bot.chat.requests import reach
+from bot.core.tasks import Tasks
 from bot.races.model.heat import Phase
 from tests.support.world import HOUR, MINUTE, controls
 
@@ -48,3 +55,53 @@ async def test_a_refusal_is_not_retried_every_minute(world):
     await driver.react(world.board(), arrow)
     await world.wait(3 * HOUR)
     assert len(world.env.http_requests) - before < 40
+
+
+async def test_an_event_is_stored_within_two_minutes_of_the_database_recovering(world):
+    await world.slash(world.ann, "race new")
+    await world.bot.service.db.run("PRAGMA query_only = ON")
+    await world.posts()[-1].delete()
+    await world.wait(5 * MINUTE)
+    assert not world.posts()
+    await world.bot.service.db.run("PRAGMA query_only = OFF")
+    await world.wait(90)
+    assert world.posts()
+
+
+async def test_a_lost_gateway_is_tried_every_two_minutes_but_within_the_logins_of_a_day(world):
+    world.bot._reconnect = True  # as connecting would set it
+    shard = discord.shard.Shard(None, world.bot, print)
+    waits = [shard._backoff.delay() for _ in range(1000)]
+    assert max(waits) < 2 * MINUTE and sum(waits) > 24 * HOUR
+
+
+@pytest.mark.parametrize("trouble", ["silence", "a ban", "a proxy's page"])
+async def test_an_outage_of_any_kind_is_noticed_and_so_is_its_end(trouble, monkeypatch):
+    """With discord.py's own requests, which simcord replaces."""
+    over, changes, tasks = asyncio.Event(), asyncio.Queue(), Tasks()
+    first_page = iter([b""])
+
+    async def answer(request):
+        if trouble == "silence" and not over.is_set():
+            await asyncio.Future()
+        if over.is_set():
+            return web.json_response({})
+        if trouble == "a ban":
+            return web.Response(status=429, text="error code: 1015")
+        return web.Response(status=503, body=next(first_page, "désolé".encode("latin-1")))
+
+    monkeypatch.setattr(reach, "ASK_EVERY", 0.01)
+    monkeypatch.setattr(reach, "SILENCE", 0.05)
+    watch, http = reach.Reach(tasks), discord.http.HTTPClient(asyncio.get_running_loop())
+    watch.watch(http, lambda: changes.put(watch.answering))
+    async with asyncio.timeout(30), RawTestServer(answer) as server:
+        monkeypatch.setattr(discord.http.Route, "BASE", str(server.make_url("/api")))
+        try:
+            with pytest.raises((discord.HTTPException, TimeoutError)):
+                await http.static_login("token")
+            assert await changes.get() is False
+            over.set()
+            assert await changes.get() is True
+        finally:
+            await tasks.close()
+            await http.close()

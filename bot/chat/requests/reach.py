@@ -1,17 +1,29 @@
-"""Noticing that Discord answers no requests, which can happen while the gateway stays up."""
+"""Noticing that Discord answers no requests, even with the gateway up, and that it is back."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, Literal
 
+import aiohttp
 import discord
+from discord.backoff import ExponentialBackoff
 from discord.http import Route
 
 from bot.chat.errors import DELIVERY_ERRORS, is_outage
 from bot.core.tasks import Tasks
 from bot.core.timer import met_outage
+from bot.core.times import MINUTE
 
 ASK_EVERY = 15  # seconds
+SILENCE = 60  # seconds without a byte, after which a request has failed
+LONGEST_RECONNECT = 100  # seconds. Any less could use up the 1,000 logins that a day allows.
+
+
+class Reconnecting(ExponentialBackoff[Literal[False]]):
+    """The wait between tries at the gateway, which discord.py lets grow to 17 minutes."""
+
+    def delay(self) -> float:  # type: ignore[override]
+        return min(super().delay(), LONGEST_RECONNECT)
 
 
 class Reach:
@@ -32,7 +44,7 @@ class Reach:
 
     async def _watched(self, *request: Any, **options: Any) -> Any:
         try:
-            return await self._request(*request, **options)
+            return await self._ask(*request, **options)
         except DELIVERY_ERRORS as error:
             if is_outage(error):
                 met_outage.set(True)
@@ -53,7 +65,14 @@ class Reach:
 
     async def _answers(self) -> bool:
         try:
-            await self._request(Route("GET", "/users/@me"))
+            await self._ask(Route("GET", "/users/@me"))
         except DELIVERY_ERRORS as error:
             return not is_outage(error)
+        except ValueError:  # what came back was unreadable, and so not from Discord
+            return False
         return True
+
+    async def _ask(self, *request: Any, **options: Any) -> Any:
+        """Left to itself, aiohttp waits five minutes on a connection that has gone dead."""
+        timeout = aiohttp.ClientTimeout(5 * MINUTE, sock_connect=SILENCE, sock_read=SILENCE)
+        return await self._request(*request, **options, timeout=timeout)
