@@ -5,9 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-import words
 from bot.core.people.names import FORMER_DRIVER
-from words import Language, Later, Text, say, worded
+from words import Language, Later, Text, listed, say, worded
 
 NAME_LENGTH = 24
 
@@ -44,7 +43,7 @@ def drivers(people: Sequence[tuple[int | None, str]]) -> list[Text]:
 
 
 def mentions(users: Iterable[int]) -> Text:
-    return words.listed(f"<@{user}>" for user in users)
+    return listed(f"<@{user}>" for user in users)
 
 
 def fitted(rows: Sequence[Text], length: int, *, left_out: int = 0) -> Text:
@@ -62,50 +61,6 @@ def _fit(language: Language, rows: Sequence[Text], length: int, left_out: int) -
     if more := len(rows) - len(kept) + left_out:
         kept.append(worded(say("…and {n} more.", "…and {n} more.", n=more), language))
     return "\n".join(kept)
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
-
-
-def dotted(*parts: str | None) -> str:
-    """The parts that are there, on one line."""
-    return " · ".join(part for part in parts if part)
-
-
-def told_apart(names: Sequence[str], tags: Sequence[str]) -> list[str]:
-    """Names, each followed by its tag if another is the same."""
-    alike = Counter(text.casefold() for text in names)
-    return [
-        f"{n} {tag}" if alike[n.casefold()] > 1 else n for n, tag in zip(names, tags, strict=True)
-    ]
-
-
-def names_of(people: Sequence[tuple[int | None, str]]) -> list[str]:
-    """For a message, from ids and names. Namesakes get a mention, which shows who it is."""
-    tags = [f"(<@{user}>)" if user else "" for user, _ in people]
-    return [text.rstrip() for text in told_apart([name(text) for _, text in people], tags)]
-
-
-def within(lines: Sequence[str], length: int, between: str = "\n") -> str:
-    """As many whole lines as fit, and how many did not."""
-    text = ""
-    for number, line in enumerate(lines):
-        if len(text) + len(line) > length:
-            return f"{text}…and {len(lines) - number} more."
-        text += line + between
-    return text.removesuffix(between)
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"1 {noun}" if number == 1 else f"{number} {plural or noun + 's'}"
-
-
-def duration(seconds: int) -> str:
-    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
-        if seconds >= length:
-            return count(round(seconds / length), unit)
-    return count(seconds, "second")
 
 
 def when(time: int) -> str:
