@@ -22,7 +22,7 @@ LONGEST_RECONNECT = 100  # seconds. Any less could use up the 1,000 logins that 
 class Reconnecting(ExponentialBackoff[Literal[False]]):
     """The wait between tries at the gateway, which discord.py lets grow to 17 minutes."""
 
-    def delay(self) -> float:  # type: ignore[override]
+    def delay(self) -> float:
         return min(super().delay(), LONGEST_RECONNECT)
 
 
