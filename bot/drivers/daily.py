@@ -18,7 +18,7 @@ from tracks.track import TrackError
 # Four weeks, from Monday. A kind falls only on days that it can be made gentle or hard enough for.
 ROTA = """
     circuit  fork     speedway  islands   slalom    town      shortcut
-    eight    town     slalom    speedway  fork      shortcut  islands
+    eight    town     speedway  slalom    fork      shortcut  islands
     fork     circuit  islands   eight     shortcut  town      slalom
     islands  eight    slalom    speedway  shortcut  fork      town
 """
@@ -35,7 +35,7 @@ WEEK = (
     Weekday(Aim(range(14, 23), range(2)), Length.SHORT, Twist.GENTLE, Hazards.NONE),
     Weekday(Aim(range(15, 24), range(1, 3)), Length.SHORT, Twist.TWISTY, Hazards.HILL),
     Weekday(Aim(range(16, 28), range(2, 3)), Length.MEDIUM, Twist.GENTLE, Hazards.OIL),
-    Weekday(Aim(range(16, 28), range(2, 4)), Length.MEDIUM, Twist.TWISTY, Hazards.OIL),
+    Weekday(Aim(range(16, 28), range(3, 4)), Length.MEDIUM, Twist.TWISTY, Hazards.OIL),
     Weekday(Aim(range(17, 29), range(3, 5)), Length.MEDIUM, Twist.WILD, Hazards.HILL),
     Weekday(Aim(range(17, 31), range(3, 7)), Length.LONG, Twist.TWISTY, Hazards.OIL),
     Weekday(Aim(range(18, 31), range(4, 15)), Length.LONG, Twist.WILD, Hazards.OIL),

@@ -22,14 +22,21 @@ def design(rng: Random, spec: Spec) -> Design:
             across * (x + rng.uniform(-0.05, 0.05)), down * (y + rng.uniform(-0.07, 0.07))
         )
 
-    # Two capes reach in from opposite shores, so that the way across is an S.
-    reach, lean = spec.by_length(0.1, 0.42), rng.uniform(-0.3, 0.1)
-    capes = [
-        (near(side * (0.41 + lean), side * 1.1), near(side * 0.41, -side * reach))
-        for side in (1, -1)
-    ]
-    ends = [near(side * 0.75, side * rng.uniform(0.25, 0.55)) for side in (-1, 1)]
-    island = near(0, 0)
+    if rng.random() < 0.5:  # two capes reach in from opposite shores, so that the way is an S
+        reach, lean = spec.by_length(0.1, 0.42), rng.uniform(-0.3, 0.1)
+        capes = [
+            (near(side * (0.41 + lean), side * 1.1), near(side * 0.41, -side * reach))
+            for side in (1, -1)
+        ]
+        ends = [near(side * 0.75, side * rng.uniform(0.25, 0.55)) for side in (-1, 1)]
+        island, banks = near(0, 0), [tip for _, tip in capes]
+    else:  # one long cape parts the start from the finish, and the island lies in the way back
+        tip = near(spec.by_length(0.3, 0.55), -0.3)
+        capes = [(near(-1.1, -0.2), tip)]
+        ends = [near(rng.uniform(-0.7, -0.5), -0.65), near(-0.75, 0.45)]
+        rng.shuffle(ends)
+        island = near(0, 0.38)
+        banks = [tip, complex(island.real, 1.2 * down)]
     shore = _blob(rng, 0, complex(across, down), squareness=0.62, wobble=0.025)
     paper = Paper(shore, 2)
     paper.fill(shore, paved=True)
@@ -51,7 +58,7 @@ def design(rng: Random, spec: Spec) -> Design:
                 paper.fill(_blob(rng, spot, size * (1 + 1j)), paved=False)
                 rocks -= 1
     paper.smooth(0.55)
-    return paper.design(rng, [[island, tip] for _, tip in capes])
+    return paper.design(rng, [[island, bank] for bank in banks])
 
 
 def _blob(
