@@ -5,7 +5,9 @@ the computer's rookie and club drivers would. One joins and never drives. Live, 
 seconds to find their thread and 3 to 14 for a move. By post they look five times in their sixteen
 waking hours, and queue no moves. The standings are checked against a sum made from the cars alone.
 
-    python -m benchmarks.heats [DRIVERS [live|post]]
+    python -m benchmarks.heats [DRIVERS [live|post [TRACK]]]
+
+With a TRACK, all three races are on it.
 """
 
 import asyncio
@@ -38,7 +40,8 @@ ABSENTEE = 1
 class Club:
     def __init__(self, world: World, size: int, way: str) -> None:
         self.world, self.way, self.dice = world, way, random.Random(size)
-        self.people = [world.member(f"Driver{number:02}") for number in range(size)]
+        users = (world.env.create_user(f"Driver{number:02}") for number in range(size))
+        self.people = [world.guild.add_member(user) for user in users]
         self._numbers = {person.id: number for number, person in enumerate(self.people)}
         self._wakes = [self.dice.uniform(0, 8 * HOUR) for _ in self.people]
         self._moves_at: dict[tuple[int, int, int], float] = {}
@@ -77,10 +80,12 @@ def by_kind(requests: list[Any]) -> str:
     return ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
 
 
-async def hold(world: World, size: int, way: str) -> None:
+async def hold(world: World, size: int, way: str, track: str | None) -> None:
     club, service, log = Club(world, size, way), world.bot.service, world.env.http_requests
     host, preset = club.people[0], Preset.LIVE if way == "live" else Preset.BY_POST
     await world.slash(host, "gp new", preset=preset.value)
+    for option in ("track", "fixture2", "fixture3") if track else ():
+        await gp.set_option(world, host, option, track)
     for person in club.people[1:]:
         await world.press(person, "Join")
     began = service.now()
@@ -109,7 +114,7 @@ async def hold(world: World, size: int, way: str) -> None:
     print(f"  starting race 2 took {len(second_start)} requests: {by_kind(second_start)}")
 
 
-async def measure(size: int, way: str, workers: Workers) -> None:
+async def measure(size: int, way: str, track: str | None, workers: Workers) -> None:
     random.seed(size)
     with tempfile.TemporaryDirectory() as folder:
         world = World(Path(folder) / "races.db", workers)
@@ -117,23 +122,24 @@ async def measure(size: int, way: str, workers: Workers) -> None:
         try:
             await env.start()
             await world.enter(env)
-            await hold(world, size, way)
+            await hold(world, size, way, track)
         finally:
             await env.shutdown()
             await world.bot.close()
         env.raise_errors()
 
 
-async def main(sizes: list[int], ways: list[str]) -> None:
+async def main(sizes: list[int], ways: list[str], track: str | None = None) -> None:
     simulation.MOMENT = 0.1  # or each press would run the clock on, while the others wait to move
     workers = Workers()
     try:
         for size in sizes:
             for way in ways:
-                await measure(size, way, workers)
+                await measure(size, way, track, workers)
     finally:
         workers.close()
 
 
 if __name__ == "__main__":
-    asyncio.run(main([int(it) for it in sys.argv[1:2]] or [20, 64], sys.argv[2:] or list(TICKS)))
+    sizes, ways = [int(it) for it in sys.argv[1:2]] or [20, 64], sys.argv[2:3] or list(TICKS)
+    asyncio.run(main(sizes, ways, *sys.argv[3:4]))
