@@ -2,8 +2,8 @@ from bot.admin.chat import moderation, presence, privacy
 from bot.admin.chat.refusals import REFUSALS
 from bot.admin.model import PURGE, TIDY
 from bot.admin.service import leftovers, removals
-from bot.admin.service.privacy import export
-from bot.chat.feature import HOLDS, ChatFeature
+from bot.admin.service.privacy import export, honour_erasures
+from bot.chat.feature import BEFORE_SERVING, HOLDS, ChatFeature
 
 FEATURE = ChatFeature(
     commands=[moderation.bar, moderation.unbar, moderation.strike, privacy.privacy],
@@ -15,7 +15,7 @@ FEATURE = ChatFeature(
         "guild_available": presence.joined,
         "guild_remove": presence.left,
     },
-    plugs=[HOLDS.plug(removals.is_held)],
+    plugs=[BEFORE_SERVING.plug(honour_erasures), HOLDS.plug(removals.is_held)],
     refusals=REFUSALS,
     export=export,
 )

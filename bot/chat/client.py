@@ -13,7 +13,7 @@ from bot.chat import actions
 from bot.chat.commands import Translator
 from bot.chat.context import Chat
 from bot.chat.errors import DELIVERY_ERRORS
-from bot.chat.feature import HOLDS, ChatFeature
+from bot.chat.feature import BEFORE_SERVING, HOLDS, ChatFeature
 from bot.chat.requests.pace import Bucket, Pace
 from bot.chat.requests.reach import Reconnecting
 from bot.core import deadlines
@@ -68,6 +68,8 @@ class RacetrackClient(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         await self.service.db.open()
         await self.service.timer.load_outages()
+        for prepare in self.service.plugged(BEFORE_SERVING):
+            await prepare(self.service)
         self.chat.reach.watch(self.http, self._start_or_stop_clocks)
         await self.tree.set_translator(Translator())
         self.chat.tasks.spawn(self._tell_features("starting"))

@@ -17,6 +17,8 @@ from words import Phrase, say
 
 # Asked before a job posts: whether it must wait, because Discord would refuse it.
 HOLDS = Seam[Callable[[Service, Job, int], Awaitable[bool]]]()
+# Runs at every start, once the database is open and before anything is served from it.
+BEFORE_SERVING = Seam[Callable[[Service], Awaitable[None]]]()
 
 
 @dataclass(frozen=True, kw_only=True)

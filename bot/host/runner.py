@@ -9,7 +9,6 @@ from pathlib import Path
 import aiohttp
 import discord
 
-from bot.admin.service.privacy import honour_erasures
 from bot.app import create_client
 from bot.chat.client import RacetrackClient
 from bot.core import memory
@@ -50,7 +49,7 @@ async def _stay_up(database: Path, token: str) -> None:
     while True:
         # discord.py cannot log a client in twice, so each attempt has its own.
         async with create_client(database, shard_count=None) as client:
-            await prepare(client, first_attempt=not retry)
+            await _prepare(client, first_attempt=not retry)
             try:
                 return await _serve(client, token)
             except _UNREACHABLE as error:
@@ -62,13 +61,12 @@ async def _stay_up(database: Path, token: str) -> None:
         await asyncio.sleep(retry)
 
 
-async def prepare(client: RacetrackClient, *, first_attempt: bool) -> None:
+async def _prepare(client: RacetrackClient, *, first_attempt: bool) -> None:
     """All that comes before logging in."""
     database = client.service.db
     logins = Logins(database.path)
     try:
         await database.open()
-        await honour_erasures(client.service)
         if first_attempt:
             if wait := logins.wait(time.time()):
                 log.warning("the bot keeps restarting, so it waits %.0f s to log in", wait)
@@ -86,7 +84,10 @@ async def prepare(client: RacetrackClient, *, first_attempt: bool) -> None:
 
 async def _serve(client: RacetrackClient, token: str) -> None:
     database = client.service.db.path
-    await client.login(token)
+    try:
+        await client.login(token)
+    except StorageError as error:  # such as a file of erasures that cannot be read
+        raise pulse.unusable(database, error) from None
     assert client.application_id
     log.info("logged in as %s, with races kept in %s", client.user, database)
     print(f"Invite the bot to a server: {invite_link(client.application_id)}", flush=True)

@@ -103,10 +103,11 @@ async def save(transaction: Transaction, heat: Heat) -> None:
         insert = f"INSERT INTO heats ({names}) VALUES ({marks}) RETURNING id"
         [(heat.id,)] = await transaction.run(insert, *columns.values())
     elsewhere = {"user", "name", "away_until"}
+    # A seat with no name has been erased, perhaps since this heat was read, and stays so.
     await transaction.write_many(
         """INSERT INTO seats VALUES (?1, ?2, ?3, ?4, ?5)
            ON CONFLICT DO UPDATE SET (user, name, state) = (?3, ?4, ?5)
-           WHERE (user, name, state) IS NOT (?3, ?4, ?5)""",
+           WHERE (user, name, state) IS NOT (?3, ?4, ?5) AND name != ''""",
         [
             (heat.id, n, seat.user, seat.name, _SEAT.dump_json(seat, exclude=elsewhere).decode())
             for n, seat in enumerate(heat.seats)
@@ -198,8 +199,8 @@ async def lately_played(sql: Sql, since: int, limit: int) -> list[int]:
     )
 
 
-async def running_on(sql: Sql, server: int) -> list[int]:
-    return await _ids(sql, "SELECT id FROM heats WHERE server = ? AND phase = 'running'", server)
+async def live_on(sql: Sql, server: int) -> list[int]:
+    return await _ids(sql, f"SELECT id FROM heats WHERE server = ? AND {LIVE}", server)
 
 
 async def live_of(sql: Sql, user: int) -> list[int]:

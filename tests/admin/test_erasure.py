@@ -8,9 +8,10 @@ from contextlib import closing
 
 import pytest
 
+from bot.admin.service import privacy
 from bot.admin.store import erasure_file
 from bot.cli import backups
-from bot.host import runner
+from bot.races.service.editing import edit_heat
 from tests.support.paddock import confirm, dash_in, query, seated, store, tables, tables_holding
 from tests.support.world import DAY, HOUR, MINUTE, answer, said
 
@@ -44,9 +45,7 @@ async def copy_back(world, backup):
 
 
 async def start(world):
-    """As `racetrack run` does."""
-    await runner.prepare(world.new_bot(), first_attempt=False)
-    await world.env.restart_bot(world.bot)
+    await world.env.restart_bot(world.new_bot())
 
 
 async def test_rows_that_moved_between_pages_leave_no_copy_and_the_rest_is_unchanged(world):
@@ -185,3 +184,10 @@ async def test_an_erasure_that_is_refused_is_not_made_later(world):
     await world.bot.close()
     await start(world)
     assert "1 race" in await said(world, world.ann, "profile")
+
+
+async def test_a_press_on_a_finished_race_does_not_write_back_someone_erased_meanwhile(world):
+    await store(world, [(seated(world.ann, world.bob), dash_in(3, 4))])
+    async with edit_heat(world.bot.service, 1):  # as a move of Bob's drive home does
+        await privacy.erase(world.bot.service, world.ann.id)
+    assert tables_holding(world, world.ann.id) == set()

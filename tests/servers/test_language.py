@@ -21,6 +21,7 @@ async def manager(world, translate, monkeypatch):
             brief("Brand new, so nobody has raced it"): "Ganz neu",
             label("Race it"): "Fahren",
             label("My car"): "Mein Auto",
+            label("Join"): "Mitfahren",
         },
     )
     # The choices were listed when the bot was imported, before there was any German.
@@ -61,6 +62,14 @@ async def test_a_new_language_redraws_a_live_board_and_the_race_goes_on(world, m
     assert not world.boards()  # none in English
     await world.press(*await world.to_move(world.ann, world.bob), board)
     assert (await world.heat()).the_race.played == 2
+
+
+async def test_a_new_language_redraws_a_lobby(world, manager):
+    await world.slash(world.ann, "race new")
+    await world.slash(manager, "settings server", language="de")
+    [lobby] = world.posts()
+    await world.press(world.bob, "Mitfahren", lobby)
+    assert (await world.heat()).names == ["Ann", "Bob"]
 
 
 async def test_a_manager_is_offered_their_language_once_after_an_answer(world, manager):

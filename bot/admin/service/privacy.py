@@ -43,7 +43,7 @@ async def erase(service: Service, user: int) -> None:
 
 
 async def honour_erasures(service: Service) -> None:
-    """Call this before anything is served, since the database may be an older copy."""
+    """At every start, since the database may be an older copy."""
     database = service.db.path
     await asyncio.to_thread(erasure_file.take_in, database, await erasures.load(service.db))
     await catch_up(service, await asyncio.to_thread(erasure_file.load, database))

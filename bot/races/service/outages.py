@@ -44,8 +44,8 @@ async def board_lost(service: Service, heat: Heat) -> None:
 
 
 async def repost_boards(service: Service, server: int) -> None:
-    """Replace a server's boards, whose controls are out of date."""
-    for heat_id in await heats.running_on(service.db, server):
+    """Replace a server's lobbies and boards, whose controls or language are out of date."""
+    for heat_id in await heats.live_on(service.db, server):
         async with edit_heat(service, heat_id) as heat:
             heat.repost = heat.revision + 1
 
