@@ -1,16 +1,18 @@
 from bot.chat.feature import ChatFeature
 from bot.driving.chat.help import help_command
+from bot.driving.chat.view import WHY_NOT
 from bot.driving.service import No
+from bot.game.referee import Reason
 from words import say
 
 FEATURE = ChatFeature(
     commands=[help_command],
     refusals={
-        No.ON_OIL: say("You cannot steer on oil."),
+        No.ON_OIL: WHY_NOT[Reason.OIL],
         No.NO_ROLL: say("You can only roll down a hill. Pick an arrow."),
-        No.SPEED_CAP: say("You are at the speed limit."),
-        No.STOPPING: say("You may not stop in this race."),
-        No.BLOCKED: say("You cannot land on another car."),
+        No.SPEED_CAP: WHY_NOT[Reason.SPEED_CAP],
+        No.STOPPING: WHY_NOT[Reason.STOPPING],
+        No.BLOCKED: WHY_NOT[Reason.BLOCKED],
         No.HITS_WALL: say("That move crashes into the wall."),
         No.HITS_CAR: say("That move crashes into car {car}."),
         No.STILL_RACING: say("No peeking! Finish your race on this track first."),

@@ -89,13 +89,22 @@ def retire(race: Race, seat: int, hand: Hand = Hand.DRIVER) -> Played:
     return _settle(race, [replace(_exit(race, seat, Outcome.RETIRED), hand=hand)])
 
 
-def flag(race: Race, hand: Hand = Hand.DRIVER) -> Played:
-    """Stop the race. The cars still running are placed by how far they have to go."""
+def flag(race: Race, events: Sequence[Event], hand: Hand = Hand.DRIVER) -> Played:
+    """Stop the race. `events` are the latest that led to it, with all of this round's.
+
+    The cars still running go back to where they began the round, since some may have had their
+    move in it and others not. They are placed by how far they have to go from there.
+    """
     if race.over:
         raise RaceOver("the race is over")
-    running = (seat for seat, car in enumerate(race.cars) if car.running)
-    exits = (_exit(race, seat, Outcome.FLAGGED, Status.FLAGGED) for seat in running)
-    return _settle(race, [replace(event, hand=hand) for event in exits])
+    began = rewind(race, [event for event in events if event.round == race.round]).cars
+    stopped = [replace(car, status=Status.FLAGGED, round=race.round) for car in began]
+    exits = [
+        Event(race.round, seat, Outcome.FLAGGED, car, stopped[seat], hand=hand)
+        for seat, car in enumerate(race.cars)
+        if car.running
+    ]
+    return _settle(race, exits)
 
 
 def forced_pick(race: Race, seat: int) -> Pick | None:

@@ -150,7 +150,7 @@ def referee_record(record: RaceRecord) -> Played:
             raise IllegalRecord(str(error), number) from error
         events += fresh
     if record.flagged and not race.over:
-        race, fresh = flag(race)
+        race, fresh = flag(race, events)
         events += fresh
     return race, events
 

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from bot.game.play import play, retire, rewind, start
+from bot.game.play import flag, play, retire, rewind, start
 from bot.game.race import Outcome, Status
 from bot.game.record import read_record, referee_record, write_record
 from bot.game.referee import Verdict, rulings, to_move
@@ -110,6 +110,26 @@ def test_a_record_referees_back_to_the_same_race_over_or_not():
             record = read_record(write_record(race, names, events))
             assert referee_record(record) == (race, events)
             assert record.names == names
+
+
+def test_no_move_in_an_unfinished_round_changes_a_flagged_cars_place_or_spoils_its_record():
+    taken_back = 0
+    for seed in SEEDS:
+        moments = random_race(seed)
+        for kept in range(2, min(len(moments), 8)):
+            (before, _), (race, _) = moments[kept - 2 : kept]
+            if race.over:
+                break
+            events = every_event(moments[:kept])
+            flagged, exits = flag(race, events)
+            same_field = [car.status for car in before.cars] == [car.status for car in race.cars]
+            if before.round == race.round and same_field:
+                assert flagged.cars == flag(before, every_event(moments[: kept - 1]))[0].cars
+                taken_back += 1
+        if not race.over:
+            record = read_record(write_record(flagged, "abcde"[: len(race.cars)], events + exits))
+            assert referee_record(record) == (flagged, events + exits)
+    assert taken_back > 50
 
 
 @pytest.mark.parametrize("laps", [1, 2])

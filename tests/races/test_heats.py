@@ -1,5 +1,6 @@
 """What a series needs of a race, and races in threads."""
 
+import discord
 import pytest
 
 from bot.chat import once
@@ -43,14 +44,14 @@ async def test_a_first_move_waits_until_its_driver_could_have_found_the_heat(wor
     assert (await world.car(world.bob)).moves == 1
 
 
-async def test_a_heat_ends_on_time_less_outages_with_its_cars_placed_where_they_stand(world):
+async def test_a_heat_ends_on_time_less_outages_with_its_cars_placed_by_the_last_full_round(world):
     heat = await lined_up(world, world.ann, world.bob, world.cat, clock=None, lasts=DAY)
     assert f"Race ends <t:{heat.ends_at}:R>" in world.board().content
     assert "Race ends" in answer(await world.press(world.ann, "My car")).content
     assert "Only a moderator" in await said(world, world.ann, "race pause")
-    for driver, arrow in (world.ann, KEEP), (world.bob, KEEP), (world.cat, RIGHT):
+    for driver, arrow in [(world.ann, KEEP), (world.bob, KEEP), (world.cat, RIGHT)] * 3:
         await world.press(driver, arrow)
-    await world.press(world.cat, RIGHT)
+    await world.press(world.ann, RIGHT)
     await world.restart(down_for=5 * HOUR)
     await world.wait(DAY - HOUR)
     assert f"Race ends <t:{heat.ends_at + 5 * HOUR}:R>" in world.board().content
@@ -129,7 +130,12 @@ async def test_a_thread_is_opened_once_however_often_it_is_asked_for(world):
 
 @pytest.mark.parametrize(
     ("status", "code", "advice"),
-    [(403, 50013, "Create Public Threads"), (400, 160006, "close some"), (400, 200001, "AutoMod")],
+    [
+        (403, 50013, "Create Public Threads"),
+        (400, 160006, "close some"),
+        (400, 200001, "AutoMod"),
+        (429, 0, "in five minutes"),
+    ],
 )
 async def test_a_refused_thread_gets_advice_and_can_be_tried_again(world, status, code, advice):
     await world.slash(world.cat, "race new")
@@ -140,6 +146,40 @@ async def test_a_refused_thread_gets_advice_and_can_be_tried_again(world, status
     await world.press(world.ann, "Race in a thread", offer)
     [thread] = world.channel.threads
     assert (await world.heat(thread)).names == ["Ann"]
+
+
+async def test_a_long_rate_limit_on_threads_is_known_to_pass(world, monkeypatch):
+    async def limited(*_, **__):
+        raise discord.RateLimited(300)  # as discord.py does, without sending the request
+
+    monkeypatch.setattr(world.bot.http, "start_thread_with_message", limited)
+    with pytest.raises(threads.NoThread, match="in five minutes") as refused:
+        await threads.open_thread(world.bot.chat, world.guild.id, world.channel.id, 1, "One")
+    assert refused.value.passing
+
+
+async def test_a_bot_that_deletes_every_message_sets_off_no_flood(world):
+    await world.slash(world.cat, "race new")
+    offer = answer(await world.slash(world.ann, "race new"))
+    world.env.inject_error("POST", THREADS, status=404, code=10008, times=20)
+    assert (
+        "keeps deleting" in answer(await world.press(world.ann, "Race in a thread", offer)).content
+    )
+    assert sum("🧵" in post.content for post in world.posts()) == threads.MAX_POSTS
+
+
+async def test_a_thread_is_archived_unless_that_is_refused_for_good(world):
+    where = world.bot.chat, world.guild.id, world.channel.id
+    thread = await threads.open_thread(*where, await once.send(*where, Post("1"), "heat"), "One")
+    for status, code in (403, 50013), (404, 10003):
+        world.env.inject_error("PATCH", f"/channels/{thread}", status=status, code=code)
+        await threads.archive(world.bot.chat, thread)
+    world.env.inject_error("PATCH", f"/channels/{thread}", status=503, code=0)
+    with pytest.raises(discord.HTTPException):  # so that its deadline tries again
+        await threads.archive(world.bot.chat, thread)
+    assert not world.env.backend.channels[thread].thread_metadata.archived
+    await threads.archive(world.bot.chat, thread)
+    assert world.env.backend.channels[thread].thread_metadata.archived
 
 
 async def test_why_threads_cannot_be_opened(world):

@@ -6,7 +6,18 @@ import pytest
 
 from tests.races.test_wins_stand import dash, press_rounds
 from tests.support.paddock import IN, add_dash, confirm, press_on, query
-from tests.support.world import HOUR, KEEP, LEFT, MINUTE, RIGHT, answer, control, controls, said
+from tests.support.world import (
+    DAY,
+    HOUR,
+    KEEP,
+    LEFT,
+    MINUTE,
+    RIGHT,
+    answer,
+    control,
+    controls,
+    said,
+)
 
 
 def words_in(message, *names):
@@ -127,6 +138,9 @@ async def test_no_replay_or_record_is_given_out_while_a_trial_is_open_on_the_tra
     assert world.posts()[-1].id == world.result().id
     for command in "race replay", "race export":
         assert "No peeking" in await said(world, world.bob, command)
+    assert "No replay until the trial on this track closes" in world.result().content
+    await world.wait(8 * DAY)
+    assert answer(await world.slash(world.bob, "race replay")).attachments
 
 
 async def test_at_rest_alt_text_does_not_call_staying_put_safe(world):

@@ -28,8 +28,12 @@ async def ann_finishes(world, **setup):
     await press_rounds(world, 3, {ann: RIGHT, bob: KEEP, cat: KEEP})
 
 
-async def test_level_cars_share_their_place_when_a_race_is_ended(world):
+@pytest.mark.parametrize("mid_round", [False, True])
+async def test_level_cars_share_their_place_when_a_race_is_ended(world, mid_round):
     await ann_finishes(world)
+    if mid_round:
+        first, _ = await world.to_move(world.bob, world.cat)
+        await world.press(first, KEEP)
     await confirm(world, world.member("Mod", manage_guild=True), "race end", "Yes")
     assert stored_places(world) == await exported_places(world) == {"Ann": 1, "Bob": 2, "Cat": 2}
     assert ratings(world)[world.bob.id] == ratings(world)[world.cat.id]

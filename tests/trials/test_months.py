@@ -36,7 +36,7 @@ async def test_the_channel_gets_the_podium_and_a_strike_amends_it(world):
     [post] = saying(world, "won the month")
     assert "**Ann** won" in post.content and post.attachments[0].filename == "podium.png"
     assert not saying(world, "leads the month")
-    assert "month" in (await said(world, ann, "profile")).lower()
+    assert "🏆 1 month of dailies won" in await said(world, ann, "profile")
     assert "month" not in (await said(world, bob, "profile")).lower()
     assert not (await world.slash(bob, "daily")).followups, "the channel has had it"
     assert " · **Ann**" in await said(world, bob, "gp history")

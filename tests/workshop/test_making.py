@@ -18,11 +18,13 @@ from bot.workshop.chat.refusals import REFUSALS
 from bot.workshop.service import drafts, limits
 from bot.workshop.service.work import GROWTH
 from renderers.boards.board import draw
+from tests.support.paddock import query
 from tests.support.workshop_kit import RING, add, content, labels, raced, save, submit
 from tests.support.world import DAY, answer
 from tests.tracks.test_trace import two_islands
 from tracks.editing.edit import rescale
 from tracks.text import read_track
+from tracks.trace import ROAD_LEFT_OUT
 
 
 def drawing(gap=0):
@@ -308,3 +310,10 @@ def test_the_bots_own_process_never_loads_opencv(tmp_path, pytestconfig):
     command = [sys.executable, "-c", _WITHOUT_OPENCV, tmp_path]
     done = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
     assert done.stdout == "True set()\n", done.stderr
+
+
+async def test_the_warning_that_road_was_left_out_outlasts_an_edit(world):
+    preview = await add(world, world.ann, two_islands(), "islands.png")
+    await world.press(world.ann, "Reverse", preview)
+    assert query(world, "SELECT count(*) FROM draft_versions") == [(2,)]
+    assert str(ROAD_LEFT_OUT) in preview.content

@@ -18,7 +18,7 @@ HINT_MOVES, WRONG_WAY_MOVES = 3, 8  # for how many of a car's first moves each i
 FIRST_HINT = say("Arrows change your **speed**. ⏺️ keeps it. Brake early!")
 CRASH_ANYWAY = label("Crash anyway")
 
-_WHY_NOT = {
+WHY_NOT = {
     Reason.OIL: say("You cannot steer on oil."),
     Reason.SPEED_CAP: say("You are at the speed limit."),
     Reason.STOPPING: say("You may not stop in this race."),
@@ -75,4 +75,4 @@ def _hint(race: Race, seat: int, *, first_hint: bool) -> Text | None:
     if any(ruling.pick.roll and ruling.safe for ruling in ruled):
         return say("Going downhill, A, B and C roll further.")
     reasons = {ruling.reason for ruling in ruled}
-    return next((why for reason, why in _WHY_NOT.items() if reason in reasons), None)
+    return next((why for reason, why in WHY_NOT.items() if reason in reasons), None)

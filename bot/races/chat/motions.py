@@ -23,7 +23,7 @@ _FLAG = "flag"  # ending a race in which a car has finished
 _QUESTIONS: dict[str, Phrase] = {
     Motion.KICK: say("Remove {target} from the race? It cannot be undone."),
     Motion.END: say("End the race with no result? It cannot be undone."),
-    _FLAG: say("End the race? Every car keeps the place that it has now."),
+    _FLAG: say("End the race? Cars still racing are placed by the last full round."),
 }
 _ASKING: dict[str, Phrase] = {
     Motion.PAUSE: say(

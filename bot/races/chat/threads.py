@@ -18,6 +18,7 @@ from words import Text, brief, label, listed, say
 ALREADY_HAS_THREAD = 160004
 TOO_MANY_THREADS = 160006, 160007
 BLOCKED_BY_AUTOMOD = 200001
+MAX_POSTS = 3  # for one press, so that a bot which deletes them cannot set off a flood
 IDLE_MINUTES: Final = 10080  # the longest that Discord leaves a quiet thread open
 
 RACE_IN_A_THREAD = label("Race in a thread")
@@ -59,7 +60,9 @@ async def for_race(reply: Reply, name: str, title: Short) -> int:
         raise NoThread(why)
     await reply.acknowledge()
     post = Post("🧵 " + say("A thread for racing"))
-    while True:
+    posted = 0
+    while posted < MAX_POSTS:
+        posted += not await once.sent(chat, channel, name)
         if message := await once.send(chat, server, channel, post, name):
             try:
                 return await open_thread(chat, server, channel, message, title)
@@ -70,6 +73,7 @@ async def for_race(reply: Reply, name: str, title: Short) -> int:
                 if error.code != UNKNOWN_MESSAGE:
                     raise
         name += f" after {message}"  # that line has been deleted
+    raise NoThread(say("Something keeps deleting my messages here. Ask a moderator."))
 
 
 async def open_thread(chat: Chat, server: int, channel: int, message: int, name: Short) -> int:

@@ -44,7 +44,9 @@ def _retire(heat: Heat, number: int) -> Played:
     together = len(left) > 1 and all(_is_retiring(race, seat) for seat in left)
     for seat in left if together else [heat.seats[number]]:
         seat.timeouts = MAX_TIMEOUTS
-    return flag(race, Hand.AUTOPILOT) if together else retire(race, number, Hand.AUTOPILOT)
+    if together:  # so none of them has moved in this round
+        return flag(race, [], Hand.AUTOPILOT)
+    return retire(race, number, Hand.AUTOPILOT)
 
 
 def _timed_out(race: Race, seat: Seat) -> bool:

@@ -65,8 +65,9 @@ async def edit_heat(
         if was_live:
             turns.give_time_back(heat, service.outages)
         yield heat
-        if was_live and not heat.live and heat.has_finisher:
-            flag_the_rest(heat)
+        # A finish stands however a race is ended.
+        if was_live and not heat.live and (heat.has_finisher or heat.phase is Phase.FINISHED):
+            await flag_the_rest(service.db, heat)
         if by and was_live and (number := heat.seat_of(by.id)) is not None:
             turns.seen(heat, heat.seats[number], now)
             if in_lobby:
@@ -114,7 +115,7 @@ async def save_heat(
     changed: bool = True,
     by: Person | None = None,
 ) -> None:
-    """Write a heat with its deadlines. PingKind this directly only for a new one."""
+    """Write a heat with its deadlines. Call this directly only for a new one."""
     now = service.now()
     if changed:
         heat.revision += 1
@@ -150,10 +151,10 @@ async def serve_clocks(service: Service, heat_id: int) -> None:
             turns.serve_clocks(heat, service.now(), service.timer.running_since or service.now())
 
 
-def flag_the_rest(heat: Heat) -> None:
-    """A finish stands however a race is ended. The others are placed where they stand."""
+async def flag_the_rest(sql: Sql, heat: Heat) -> None:
+    """Stop and place any cars that are still running."""
     if not heat.the_race.over:
-        heat.record(flag(heat.the_race))
+        heat.record(flag(heat.the_race, [*await recent_events(sql, heat), *heat.unsaved]))
 
 
 def _electorate(heat: Heat, timer: Timer) -> object:

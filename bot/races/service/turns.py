@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.core.outages import Outages
 from bot.core.times import DAY, HOUR, MINUTE
-from bot.game.play import flag
 from bot.game.race import Hand
 from bot.game.referee import judge, to_move
 from bot.game.rules import LIVE_CLOCK, Preset
@@ -127,7 +126,7 @@ def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
     if heat.paused_until and heat.paused_until <= now:
         resume(heat, now)
     if heat.ends_at and heat.ends_at <= now:
-        heat.record(flag(heat.the_race))
+        heat.phase = Phase.FINISHED  # `edit_heat` flags its cars
         return
     if (expiry := _expiry(heat)) <= now:
         if expiry <= online_since:

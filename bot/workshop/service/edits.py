@@ -27,6 +27,7 @@ async def edit(
     async with drafts.as_seen(service, maker, draft_id, revision) as draft:
         await started()
         proof = await drafts.run(service, work.apply, draft.proof.track, change)
+        proof = proof._replace(road_left_out=draft.proof.road_left_out)  # no edit brings it back
         version = replace(draft.version, proof=proof, edited=True, typed="")
         return await drafts.push(service, maker, draft.id, version)
 

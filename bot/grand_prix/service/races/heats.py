@@ -203,7 +203,7 @@ async def once_ended(sql: Sql, series_id: int) -> Series[Races]:
     series = await load_races(sql, series_id)
     for lineup in heats_that_are(series, Progress.RUNNING):
         if (heat := await heats.load(sql, lineup.heat or 0)).has_finisher:
-            flag_the_rest(heat)
+            await flag_the_rest(sql, heat)
             _take_result(series, lineup, heat)
     if series.state.is_racing:
         _count_last_race(series)

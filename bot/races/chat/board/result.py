@@ -26,6 +26,7 @@ from words import Text, dotted, joined, label, lines, listed, say
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
+_NO_REPLAY = say("No replay until the trial on this track closes. Then use `/race replay`.")
 _CLOSED = {  # by phase, and whether it had started
     (Phase.ENDED, True): say("The race on **{track}** ended with no result."),
     (Phase.ENDED, False): say("The lobby on **{track}** is closed."),
@@ -40,18 +41,20 @@ async def result_post(chat: Chat, heat: Heat) -> Post:
     placed, named, drawn = places(race), in_messages(heat), await in_pictures(chat.db, heat)
     fates = {seat: _fate(heat, seat, events) for seat in running_order(race)}
     absent = await _tell_absent(chat, heat)
+    is_secret = not await may_see_lines(service, heat.server, None, heat.track)
     about = dotted(f"**{plain(heat.track.name)}**", say("Par {par}", par=heat.par), called.full)
     text = lines(
         "## 🏁 " + headline(heat),
         *(dotted(f"{_mark(heat, seat)} " + named[seat], fate) for seat, fate in fates.items()),
         _tie_break(heat),
         *[line for ask in service.plugged(RESULT_LINES) for line in await ask(service, heat)],
+        "-# " + _NO_REPLAY if is_secret else None,
         "-# " + about,
         "-# " + mentions(absent) if absent else None,
     )
     rows = (f"#{placed[seat]} " + drawn[seat] + ", " + fate for seat, fate in fates.items())
     alt_text = say("The whole race.") + " " + joined("; ", rows)
-    if not await may_see_lines(service, heat.server, None, heat.track):
+    if is_secret:
         events = await recent_events(chat.db, heat)  # no more than the board was showing
     scene = await asyncio.to_thread(
         scenes.board_scene,
@@ -131,7 +134,7 @@ def _fate(heat: Heat, seat: int, events: Sequence[Event]) -> Text:
 def _tie_break(heat: Heat) -> Text | None:
     cars = heat.the_race.cars
     if any(car.status is Status.FLAGGED for car in cars):
-        return "-# " + say("The race was stopped, so the cars nearest the finish are ahead.")
+        return "-# " + say("The race was stopped, so cars are placed by the last full round.")
     finished = [car.round for car in cars if car.status is Status.FINISHED]
     if len(set(finished)) < len(finished):
         return "-# " + say("With the same moves, the car further past the line is ahead.")
