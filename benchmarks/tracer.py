@@ -53,7 +53,7 @@ def cost() -> None:
     register_heif_opener()
     image = make("outlines pencil squared", 3).image
     photo, torn = enlarged(image), image.copy()
-    torn.paste(image.getpixel((800, 300)), (700, 350, 900, 850))
+    torn.paste(image.getpixel((800, 300)), (100, 50, 1500, 1150))
     pictures = {
         "JPEG": as_phone_jpeg(photo, 92),
         "JPEG, single line": as_phone_jpeg(enlarged(make("line pencil squared", 1).image), 92),
