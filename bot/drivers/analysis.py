@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from bot.drivers.options import options
+from bot.drivers.options import Option, options
 from bot.drivers.solver import Solution, best_line
 from bot.game.play import rewind
 from bot.game.race import Car, Event, Hand, Outcome, Pick, Race, Status
@@ -30,7 +30,7 @@ class Loss:
 
 
 class Stake(StrEnum):
-    """What a last move gave away in its race."""
+    """What a last move gave away in its race or trial."""
 
     PLACE = "place"
     OUTRIGHT = "outright"  # it shares a place that it could have had to itself
@@ -67,16 +67,28 @@ class Analysis:
     best_moves: int | None
     losses: tuple[Loss, ...]
     short_finish: ShortFinish | None
+    outrun: bool  # a rival on as many moves went further than any last move of its own could
 
 
-def analyse(race: Race, events: Sequence[Event], seat: int, solution: Solution) -> Analysis:
-    """`events` are all those that led to `race`."""
-    finishes = (it for it in _story(race, events, seat) if it[1].outcome is Outcome.FINISHED)
-    short = next((_short_finish(then, move, race, solution) for then, move in finishes), None)
+def analyse(
+    race: Race, events: Sequence[Event], seat: int, solution: Solution, level: Sequence[float] = ()
+) -> Analysis:
+    """`events` are all those that led to `race`.
+
+    In a trial, `level` has the overshoots of the other runs that took as many moves.
+    """
+    short, outrun = None, False
+    for then, move in _story(race, events, seat):
+        if move.outcome is Outcome.FINISHED:
+            rivals = [*level, *_level_with(race, move)]
+            best = max(options(then, seat, solution), key=lambda option: option.after.overshoot)
+            short = _short_finish(move, best, rivals)
+            outrun = any(rival > float(best.after.overshoot) for rival in rivals)
     car = rewind(race, events).cars[seat]
     line = [ruling.landing for ruling in best_line(race, car, solution)]
-    best = (car.position, *line) if line else ()
-    return Analysis(best, solution.moves_to_go(car), losses(race, events, seat, solution), short)
+    points = (car.position, *line) if line else ()
+    account = losses(race, events, seat, solution)
+    return Analysis(points, solution.moves_to_go(car), account, short, outrun)
 
 
 def losses(race: Race, events: Sequence[Event], seat: int, solution: Solution) -> tuple[Loss, ...]:
@@ -135,16 +147,18 @@ def _story(race: Race, events: Sequence[Event], seat: int) -> Iterator[tuple[Rac
         race = race.with_car(event.seat, event.after)
 
 
-def _short_finish(then: Race, move: Event, end: Race, solution: Solution) -> ShortFinish | None:
-    best = max(options(then, move.seat, solution), key=lambda option: option.after.overshoot)
-    made, offered = move.after.overshoot, best.after.overshoot
-    within_reach = [
-        rival.overshoot
-        for seat, rival in enumerate(end.cars)
-        if seat != move.seat
-        and (rival.status, rival.round) == (Status.FINISHED, move.round)
-        and made <= rival.overshoot <= offered
+def _level_with(race: Race, finish: Event) -> list[float]:
+    """The overshoots of the other cars that finished in the same round."""
+    return [
+        float(rival.overshoot)
+        for seat, rival in enumerate(race.cars)
+        if seat != finish.seat and (rival.status, rival.round) == (Status.FINISHED, finish.round)
     ]
+
+
+def _short_finish(move: Event, best: Option, rivals: Sequence[float]) -> ShortFinish | None:
+    made, offered = float(move.after.overshoot), float(best.after.overshoot)
+    within_reach = [rival for rival in rivals if made <= rival <= offered]
     if made == offered:
         return None
     if not within_reach:

@@ -8,19 +8,29 @@ from bot.servers.service import DAILY_CHANGED
 from bot.trials.chat import bulletin, buttons, challenge, daily, month, profile, reminders
 from bot.trials.chat import share as share  # only for its actions
 from bot.trials.chat.refusals import REFUSALS
-from bot.trials.model.daily import BULLETIN, MAKE_TRACKS, REMINDER, TURN
+from bot.trials.model.daily import BULLETIN, NEXT_TRACK, REMINDER, TURN
 from bot.trials.model.month import MONTH_END, PODIUM
 from bot.trials.model.trial import CHALLENGE_POST, CLOSE, RESULTS
 from bot.trials.service import bulletins, months, people, trials
 from bot.trials.store.months import won_by
 from bot.trials.store.trials import still_to_drive
 
+_TABLES = (
+    "trials",
+    "next_tracks",
+    "bulletins",
+    "months",
+    "month_titles",
+    "podiums_seen",
+    "reminders",
+)
+
 FEATURE = ChatFeature(
     commands=[daily.command, challenge.set_challenge],
     jobs={
         CLOSE: trials.close,
         TURN: bulletins.turn,
-        MAKE_TRACKS: bulletins.make_tracks,
+        NEXT_TRACK: bulletins.make_next_track,
         MONTH_END: months.close,
     },
     posts={
@@ -45,9 +55,7 @@ FEATURE = ChatFeature(
     ],
     refusals=REFUSALS,
     rows={"trial_id": "trials"},
-    tables=dict.fromkeys(
-        ("trials", "bulletins", "months", "month_titles", "podiums_seen", "reminders"), "server"
-    ),
+    tables=dict.fromkeys(_TABLES, "server"),
     export=people.export,
     erase=people.erase,
 )

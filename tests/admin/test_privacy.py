@@ -162,6 +162,7 @@ async def test_a_server_costs_nothing_once_it_removes_the_bot_and_goes_in_30_day
     await world.bot.service.db.run("INSERT INTO recounts VALUES (?, 0)", server)
     title = "INSERT INTO month_titles SELECT ?, '2026-01-01', min(id) FROM runs"
     await world.bot.service.db.run(title, server)
+    await world.bot.service.db.run("INSERT INTO next_tracks VALUES (?, '', '', 0, 0, 0)", server)
     assert tables(world, "server") | {"servers"} <= tables_holding(world, server)
     theirs = query(world, "SELECT * FROM heats WHERE server = ?", world.other.id)
     await gateway(world)

@@ -112,7 +112,7 @@ async def test_bars_strikes_and_erasure_cover_trials(world):
     assert "**#3** of 3" in cats.content
 
     [choice] = await mod.autocomplete(world.channel, "settings strike", "run", "ann")
-    assert choice["name"] == "Ann · Challenge · Dash"
+    assert choice["name"] == "Ann · Challenge · 2 Jan 00:00 · Dash"
     await confirm(world, mod, "settings strike", "Strike it out", run=choice["value"])
     assert saying(world, "Mod struck out a run")
     assert saying(world, "Driven")[-1].content.endswith("** Former driver and Cat")
@@ -128,6 +128,16 @@ async def test_bars_strikes_and_erasure_cover_trials(world):
         assert "barred you" in answer(await world.press(cat, text, message)).content
     for command in "daily", "race trial":
         assert "barred you" in await said(world, cat, command)
+
+
+async def test_a_moderator_can_tell_two_challenges_on_one_track_apart(world):
+    ann, mod = world.ann, world.member("Mod", manage_messages=True, manage_guild=True)
+    await world.slash(mod, "settings server", time_zone="Asia/Tokyo")
+    for _ in range(2):
+        await trials.drive_unseen(world, ann, await enter(world, ann, await challenge(world, ann)))
+        await world.wait(10 * MINUTE)
+    choices = await mod.autocomplete(world.channel, "settings strike", "run", "ann")
+    assert [it["name"].split(" · ")[2] for it in choices] == ["2 Jan 09:10", "2 Jan 09:00"]
 
 
 async def test_namesakes_are_told_apart_and_a_seed_counts_however_it_is_typed(world):

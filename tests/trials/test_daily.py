@@ -1,4 +1,7 @@
 import asyncio
+from dataclasses import replace
+
+import pytest
 
 from bot.core.refusal import Person
 from bot.servers import service as settings
@@ -121,7 +124,7 @@ async def test_a_setting_changed_just_after_the_hour_keeps_that_days_post(world,
     manager = world.member("Boss", manage_guild=True)
     await world.wait(HOUR)
     await world.slash(manager, "settings server", daily_channel=world.channel)
-    [(due,)] = query(world, "SELECT due FROM deadlines")
+    [(due,)] = query(world, "SELECT due FROM deadlines WHERE kind = 'daily-turn'")
     await world.wait(due - world.bot.service.now() - 1)
     other = world.guild.create_text_channel("daily")
     await world.slash(manager, "settings server", daily_channel=other)
@@ -139,6 +142,17 @@ async def test_a_run_under_way_at_midnight_has_five_minutes(world, short_dailies
     assert "Hurry!" in (await press_all(world, bob, bobs, IN[3][:1])).content
     await world.wait(MINUTE + 1)
     assert "does not count" in (await press_all(world, bob, bobs, IN[3][1:])).content
+
+
+async def test_an_outage_over_midnight_leaves_a_run_its_five_minutes(world, short_dailies):
+    ann, bob = world.ann, world.bob
+    await world.wait(DAY - 2 * MINUTE)
+    anns, bobs = await daily(world, ann), await daily(world, bob)
+    await world.restart(down_for=10 * MINUTE)
+    await world.wait(4 * MINUTE)
+    assert "Diamond" in (await press_all(world, ann, anns, IN[3])).content
+    await world.wait(MINUTE + 1)
+    assert "does not count" in (await press_all(world, bob, bobs, IN[3])).content
 
 
 async def test_past_days_are_open_to_someone_who_missed_them(world, short_dailies):
@@ -176,22 +190,58 @@ async def test_the_post_names_fifty_drivers_and_cheers(world, short_dailies):
     assert "streak" not in before and "Diamond" not in before
 
 
-async def test_posts_that_wait_for_their_tracks_take_one_of_the_timers_slots(world, monkeypatch):
-    service, making, most = world.bot.service, [], []
+@pytest.fixture
+def tracks_made(monkeypatch):
+    """When each track was begun. It takes 20 seconds, and is named after its date."""
+    begun = []
 
     async def slow_course(service, day):
-        making.append(day)
-        await asyncio.sleep(20)
-        most.append(len(making))
-        making.pop()
-        return Course(DASH, PAR, (1, 1))
+        async with service.locks["fresh course"]:
+            begun.append(service.now())
+            await asyncio.sleep(20)
+        return Course(replace(DASH, name=f"For {day:%d}"), PAR, (1, 1))
 
     monkeypatch.setattr("bot.trials.service.daily.fresh_course", slow_course)
-    monkeypatch.setattr("bot.trials.service.bulletins.SPREAD", 1)
+    return begun
+
+
+async def posting_servers(world, count):
     await world.wait(HOUR)
-    channels = [world.env.create_guild(f"{n}").create_text_channel("daily") for n in range(5)]
+    channels = [world.env.create_guild(f"{n}").create_text_channel("daily") for n in range(count)]
     await world.env.settle()
     for channel in channels:
-        await in_bot(world, settings.change(service, channel.guild.id, daily_channel=channel.id))
+        change = settings.change(world.bot.service, channel.guild.id, daily_channel=channel.id)
+        await in_bot(world, change)
+    return channels
+
+
+async def test_tracks_are_made_through_the_day_before_and_none_at_its_turn(world, tracks_made):
+    midnight = world.bot.service.now() + DAY
+    channels = await posting_servers(world, 5)
+    await world.wait(DAY - HOUR - MINUTE)
+    assert len(tracks_made) == 5 and max(tracks_made) - min(tracks_made) > HOUR
+    assert not query(world, "SELECT 1 FROM trials UNION SELECT 1 FROM layouts")
+    await world.restart()
+    await world.wait(17 * MINUTE)
+    assert all("For 02" in world.posts(channel)[0].content for channel in channels)
+    assert not [time for time in tracks_made if midnight <= time < midnight + 5 * MINUTE]
+    assert not query(world, "SELECT 1 FROM next_tracks WHERE date = '2026-01-02'")
+
+
+@pytest.mark.parametrize(("zone", "date"), [("Europe/Paris", 3), ("America/New_York", 2)])
+async def test_a_track_made_ahead_suits_its_day_after_a_new_zone(world, tracks_made, zone, date):
+    [channel] = await posting_servers(world, 1)
+    await world.wait(DAY - HOUR - MINUTE)
+    await in_bot(world, settings.change(world.bot.service, channel.guild.id, zone=zone))
     await world.wait(DAY)
-    assert most == [1] * 5 and all(world.posts(channel)[0].attachments for channel in channels)
+    assert f"For {date:02}" in world.posts(channel)[0].content
+    assert query(world, "SELECT date FROM trials") == [(f"2026-01-{date:02}",)]
+    assert not query(world, f"SELECT 1 FROM next_tracks WHERE date <= '2026-01-{date:02}'")
+
+
+async def test_after_a_long_outage_no_post_waits_long_for_its_track(world, tracks_made):
+    channels = await posting_servers(world, 8)
+    await world.restart(down_for=DAY)
+    await world.wait(5 * MINUTE)
+    pictured = [bool(post.attachments) for channel in channels for post in world.posts(channel)]
+    assert len(pictured) == 8 and 0 < sum(pictured) < 8

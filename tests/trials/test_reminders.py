@@ -37,6 +37,26 @@ async def test_one_comes_on_a_day_not_driven_and_they_stop_when_three_are_ignore
     assert not query(world, "SELECT 1 FROM reminders") and not world.posts()
 
 
+async def test_the_last_one_is_the_last_for_someone_who_comes_back_next_morning(world):
+    await ask(world, world.ann)
+    await world.wait(4 * DAY + HOUR)
+    assert "last reminder" in reminders(world)[-1]
+    await trials.drive_unseen(world, world.ann, await trials.daily(world, world.ann))
+    await world.wait(2 * DAY)
+    assert len(reminders(world)) == 3
+
+
+async def test_finishing_a_run_begun_before_the_last_one_keeps_them_coming(world):
+    await ask(world, world.ann)
+    await world.wait(3 * DAY + HOUR)
+    view = await trials.daily(world, world.ann)
+    await world.wait(21 * HOUR)
+    assert "last reminder" in reminders(world)[-1]
+    await trials.drive_unseen(world, world.ann, view)
+    await world.wait(DAY)
+    assert len(reminders(world)) == 4
+
+
 async def test_they_stop_at_a_press_an_erasure_or_closed_messages(world):
     ann, bob, cat = world.ann, world.bob, world.cat
     await world.press(ann, "Stop reminders", await ask(world, ann))

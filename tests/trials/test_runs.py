@@ -197,7 +197,12 @@ async def test_the_distance_past_the_line_shows_where_it_decides(world):
     table = answer(await world.press(bob, "Table", short)).content
     assert "3.5 past the line · Ann" in table and "2.5 past the line · Bob" in table
     coach = answer(await world.press(bob, "Analyse", short)).content
-    assert "would have gone further past the line" in coach and "perfect" not in coach
+    assert "would have gone further past the line. That cost you a place." in coach
+    assert "rival" not in coach
+    slow_start = [RIGHT, KEEP, RIGHT, RIGHT]
+    view = await press_all(world, world.cat, await enter(world, world.cat, post), slow_start)
+    coach = answer(await world.press(world.cat, "Analyse", view)).content
+    assert "their line went further past the finish" in coach and "cost you" not in coach
 
 
 async def test_two_trials_on_one_layout_hide_its_lines_until_both_are_driven(world):

@@ -7,7 +7,10 @@ from pathlib import Path
 
 from bot.app import FEATURES
 from bot.chat.actions import _ACTIONS
+from bot.core import deadlines
 from bot.core.service import Service
+from bot.core.times import DAY
+from bot.trials.model.daily import NEXT_TRACK
 from bot.trials.service import months, tables
 from bot.trials.service.trials import load
 
@@ -37,6 +40,8 @@ async def test_titles_become_facts_and_second_tries_enter_only_open_tables(tmp_p
                     (number, user, worth, 20 + (user or 0), model),
                 )
         old.execute("INSERT INTO deadlines (kind, subject, due) VALUES ('trial-close', 902, 0)")
+        turn = "INSERT INTO deadlines (kind, subject, due) VALUES ('daily-turn', 77, ?)"
+        old.execute(turn, [FAR_OFF])
 
     service = Service(path, FEATURES, lambda: FAR_OFF - 1)
     await service.db.open()
@@ -49,6 +54,7 @@ async def test_titles_become_facts_and_second_tries_enter_only_open_tables(tmp_p
         assert placed[0].name == ""
         month = await months.whole_table(service.db, 77, daily.date.replace(day=1))
         assert [line.user for line in month] == [1, 3], "as it was shown before"
+        assert FAR_OFF - DAY < (await deadlines.find(service.db, NEXT_TRACK, 77)).due <= FAR_OFF
     finally:
         await service.close()
 

@@ -1,5 +1,8 @@
 """Finding a time trial's run to strike. Nothing here says how a run went."""
 
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 import discord
 from discord.app_commands import Choice
 
@@ -10,19 +13,18 @@ from bot.chat.controls import short
 from bot.chat.reply import Objection, Reply
 from bot.chat.text import driver
 from bot.core.people.names import FORMER_DRIVER
+from bot.servers import service as settings
 from bot.trials.chat.words import heading, title
 from bot.trials.model.trial import ListedRun, Run
 from bot.trials.service import runs
-from words import Later, Text, dotted, say
+from words import Later, Text, day_of, dotted, say
 
 _KEY = "run-"
 
 
 async def recent_runs(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     found = await _listed(interaction, typed)
-    return await suggest(
-        interaction, "", ((_label(listed), f"{_KEY}{listed.run}") for listed in found)
-    )
+    return await suggest(interaction, "", ((text, f"{_KEY}{run}") for run, text in found.items()))
 
 
 async def chosen_run(reply: Reply, typed: str) -> Run:
@@ -31,7 +33,7 @@ async def chosen_run(reply: Reply, typed: str) -> Run:
     if typed.startswith(_KEY) and number.isdecimal() and len(number) < 18:
         ids = [int(number)]
     else:
-        ids = [listed.run for listed in await _listed(reply.interaction, typed)]
+        ids = [*await _listed(reply.interaction, typed)]
     if len(ids) == 1:
         run = await runs.load(reply.db, ids[0])
         seen = await _seen(reply.interaction, [run.trial.channel])
@@ -41,15 +43,19 @@ async def chosen_run(reply: Reply, typed: str) -> Run:
 
 
 def the_run(run: Run) -> Text:
-    return dotted(driver(run.name), heading(run.trial))
+    closes = None if run.trial.date else f"<t:{run.trial.closes}:f>"
+    return dotted(driver(run.name), heading(run.trial), closes)
 
 
-async def _listed(interaction: discord.Interaction, typed: str) -> list[ListedRun]:
+async def _listed(interaction: discord.Interaction, typed: str) -> dict[int, Later]:
+    """The label of each run that matches, by its id."""
+    db, server = chat_of(interaction).db, interaction.guild_id or 0
     wanted, language = typed.strip().casefold(), await language_of(interaction)
-    found = await runs.lately_finished(chat_of(interaction).db, interaction.guild_id or 0)
+    found = await runs.lately_finished(db, server)
     seen = await _seen(interaction, [listed.channel for listed in found])
-    in_sight = (listed for listed in found if listed.channel in seen)
-    return [it for it in in_sight if wanted in short(_label(it), language).casefold()]
+    zone = ZoneInfo((await settings.of_server(db, server)).zone)
+    labels = ((listed.run, _label(listed, zone)) for listed in found if listed.channel in seen)
+    return {run: text for run, text in labels if wanted in short(text, language).casefold()}
 
 
 async def _seen(interaction: discord.Interaction, channels: list[int | None]) -> set[int | None]:
@@ -57,5 +63,8 @@ async def _seen(interaction: discord.Interaction, channels: list[int | None]) ->
     return {None, *await visible(interaction, filter(None, channels))}
 
 
-def _label(listed: ListedRun) -> Later:
-    return dotted(listed.name or FORMER_DRIVER, title(listed.title), listed.track)
+def _label(listed: ListedRun, zone: ZoneInfo) -> Later:
+    """A daily's title has its date. Other trials on one track differ in when they close."""
+    closes = datetime.fromtimestamp(listed.closes, zone)
+    when = None if listed.title.date else day_of(closes.date()) + f" {closes:%H:%M}"
+    return dotted(listed.name or FORMER_DRIVER, title(listed.title), when, listed.track)

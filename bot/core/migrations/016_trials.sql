@@ -72,9 +72,19 @@ CREATE TABLE podiums_seen (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX podiums_seen_by_user ON podiums_seen (user);
 
--- Whether a daily post is waiting for its track to be made.
-ALTER TABLE bulletins ADD waiting INTEGER NOT NULL DEFAULT 0;
-CREATE INDEX bulletins_waiting ON bulletins (id) WHERE waiting;
+-- A daily's track, made ahead so that the daily post need not wait for it.
+CREATE TABLE next_tracks (
+    server INTEGER NOT NULL,
+    date TEXT NOT NULL,
+    track TEXT NOT NULL, -- as a track file
+    par INTEGER NOT NULL,
+    start_x INTEGER NOT NULL,
+    start_y INTEGER NOT NULL,
+    PRIMARY KEY (server, date)
+) STRICT;
+INSERT INTO deadlines (kind, subject, due)
+    SELECT 'daily-track', subject, due - abs(random() % 86400) FROM deadlines
+    WHERE kind = 'daily-turn';
 
 CREATE TABLE reminders (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

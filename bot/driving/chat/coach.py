@@ -30,6 +30,7 @@ _STAKES = {
     Stake.OUTRIGHT: say("That is why you share your place."),
     Stake.NOTHING: say("When moves are equal, further past the line wins."),
 }
+_OUTRUN = say("A rival took as many moves, but their line went further past the finish.")
 
 
 def analysis_post(
@@ -41,9 +42,10 @@ def analysis_post(
     liveries: Sequence[Livery] = (),
     *,
     in_trial: bool = False,
+    level: Sequence[float] = (),
 ) -> Post:
     """A race counts rounds on its board, and a trial counts moves."""
-    found = analysis.analyse(race, events, seat, solution)
+    found = analysis.analyse(race, events, seat, solution, level)
     losses = [loss for loss in found.losses if loss.cost != 0 or loss.crash]
     worst = sorted(losses, key=lambda loss: (loss.cost is not None, -(loss.cost or 0)))[:MAX_LOSSES]
     moves = {event.round: event for event in events if event.seat == seat and event.pick}
@@ -55,6 +57,7 @@ def analysis_post(
     text = lines(
         _verdict(race, seat, found),
         fitted(rows, MAX_CONTENT * 3 // 4, left_out=len(losses) - len(worst)),
+        _OUTRUN if found.outrun else None,
     )
     costs: Counter[Point] = Counter()
     for loss in worst:

@@ -27,16 +27,17 @@ NAME_LENGTHS = NAME_LENGTH, 16, 12, 8, 5  # the longest at which everyone fits i
 
 
 async def post(chat: Chat, bulletin_id: int) -> None:
-    service, server = chat.service, (await daily.bulletin(chat.db, bulletin_id)).server
+    bulletin = await daily.bulletin(chat.db, bulletin_id)
+    service, server = chat.service, bulletin.server
     chosen = await settings.of_server(chat.db, server)
     if not chosen.daily_channel:
         await deadlines.clear(chat.db, BULLETIN, bulletin_id)
         return
     day = chosen.day_at(service.now())
+    if not await bulletins.is_ready(service, bulletin, day):
+        return  # and be tried again
     today = await trials.numbered(chat.db, server, DAILY, day.number)
     yesterday = await trials.numbered(chat.db, server, DAILY, day.number - 1)
-    if yesterday and not yesterday.final:
-        return  # and be tried again
     about = [f"**{plain(today.course.track.name)}**", words.par(today)] if today else []
     text: Text = lines(
         "## 🏁 " + say("Today's track is open"), dotted(*about, words.closes(day.ends))

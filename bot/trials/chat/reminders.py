@@ -60,4 +60,4 @@ async def send(chat: Chat, reminder_id: int) -> None:
         if is_final(error):  # their direct messages are closed, or they have left
             await reminders.stop(service, reminder.server, reminder.user)
     else:
-        await reminders.note_sent(service, reminder)
+        await reminders.note_sent(service, reminder, day)

@@ -1,7 +1,6 @@
 """What a run that is over says to its driver, and where it leads."""
 
 import asyncio
-import math
 from collections.abc import Sequence
 
 from bot.chat.controls import Control
@@ -97,10 +96,10 @@ async def _standing(service: Service, run: Run, place: int) -> list[Text]:
         line = say("You are the first to finish.")
     else:
         line = say("You are **#{place}** of {drivers} so far.", place=place, drivers=field)
-    if not await table.is_placed_by_overshoot(service.db, run):
+    own = float(run.car.overshoot)
+    if all(other == own for other in await table.level_with(service.db, run)):
         return [line]
-    distance = round(math.sqrt(run.car.overshoot), 2)
-    past = say("Squares past the line: **{distance}**.", distance=distance)
+    past = say("Squares past the line: **{distance}**.", distance=words.distance(own))
     return [line, joined(" ", (past, words.LEVEL_KEY))]
 
 

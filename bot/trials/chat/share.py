@@ -24,7 +24,7 @@ from bot.trials.model.reasons import No
 from bot.trials.model.trial import DAILY, Run
 from bot.trials.service import daily
 from bot.trials.service.runs import own_run
-from bot.trials.store import runs
+from bot.trials.store import runs, table
 from words import Text, dotted, lines, say
 
 SQUARES_TO_A_LINE, MAX_SQUARES = 10, 100
@@ -50,9 +50,10 @@ async def analyse(reply: Reply, run_id: int) -> None:
     await check_may_see_lines(reply.service, run.trial.server, reply.person.id, run.race.track)
     solution = await reply.service.solutions.get(run.race.track, run.race.rules)
     drawn = await names.for_pictures(reply.db, [(run.user, run.name)])
+    level = await table.level_with(reply.db, run)
     await reply.say(
         await asyncio.to_thread(
-            analysis_post, run.race, drawn, run.events, 0, solution, in_trial=True
+            analysis_post, run.race, drawn, run.events, 0, solution, in_trial=True, level=level
         )
     )
 

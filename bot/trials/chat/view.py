@@ -21,7 +21,7 @@ from bot.game.referee import Reason, Ruling, Verdict, rulings
 from bot.game.rules import LAST_ROUND, MAX_CARS
 from bot.trials.chat import lessons, result, words
 from bot.trials.model.lessons import as_shown, place_to_stop
-from bot.trials.model.trial import GRACE, LESSON, Run, Worth
+from bot.trials.model.trial import LESSON, Run, Worth
 from bot.trials.service import tables
 from bot.trials.service.moves import last_pick
 from renderers.scene import Scene, Target
@@ -56,7 +56,7 @@ async def run_post(
         said = await result.lines_of(service, run, place, [ghost for _, ghost in ghosts])
     else:
         said = [*(_news(run) if run.events else _briefing(run, ghosts)), *_next_move(run)]
-    said = [note, *said, *_caveats(run, service.now())]
+    said = [note, *said, *_caveats(service, run)]
     drives = await drives_of(service.db, [(place, run), *ghosts])
     scene = await asyncio.to_thread(_scene, run, drives)
     return await view_post(service, [line for line in said if line], scene, _alt_text(run), rows)
@@ -165,19 +165,19 @@ def _news(run: Run) -> list[Text | None]:
     return news
 
 
-def _caveats(run: Run, now: int) -> list[Text | None]:
+def _caveats(service: Service, run: Run) -> list[Text | None]:
     """Why a run is, or may soon be, worth less than its driver would think."""
     trial, caveats = run.trial, list[Text | None]()
     if not run.finished and run.race.round > LAST_ROUND - ROUNDS_OF_WARNING:
         caveats.append("⚠️ " + say("A run ends at move {number}.", number=LAST_ROUND))
     if run.is_practice:
         return caveats
-    last_chance = trial.closes + GRACE
+    last_chance = trial.last_chance(service.outages)
     if run.worth is Worth.STRUCK:
         caveats.append("⚠️ " + say("A moderator struck this run out."))
     elif trial.final and not run.in_time:
         caveats.append("⌛ " + say("The trial has closed, so this run does not count."))
-    elif not run.race.over and trial.closes - CLOSING_SOON < now < last_chance:
+    elif not run.race.over and trial.closes - CLOSING_SOON < service.now() < last_chance:
         caveats.append("⌛ " + say("Hurry! Time runs out {when}.", when=when(last_chance)))
     return caveats
 

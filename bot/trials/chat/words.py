@@ -69,9 +69,14 @@ def medal_targets(par: int) -> Text:
     return "-# " + say("Moves for a medal: {targets}", targets=dotted(*each))
 
 
+def distance(overshoot: float) -> float:
+    """In squares. An overshoot is the square of this, which keeps it exact."""
+    return round(math.sqrt(overshoot), 2)
+
+
 def past_the_line(overshoot: float) -> Text:
     # Translators: the distance in squares by which a car passed the finish.
-    return say("{distance} past the line", distance=round(math.sqrt(overshoot), 2))
+    return say("{distance} past the line", distance=distance(overshoot))
 
 
 def streak_line(streak: Streak) -> Text:
@@ -87,8 +92,8 @@ def placings(placed: Sequence[Placing], reader: int | None = None) -> list[Text]
     for it, driver in zip(placed, drivers([(it.user, it.name) for it in placed]), strict=True):
         pointer = YOU if reader and it.user == reader else None
         result = (f"#{it.place}", "**" + moves(it.rounds) + "**", symbol_of(it.medal))
-        distance = past_the_line(it.overshoot) if it.by_overshoot else None
-        rows.append(dotted(joined(" ", result), distance, joined(" ", (driver, pointer))))
+        past = past_the_line(it.overshoot) if it.by_overshoot else None
+        rows.append(dotted(joined(" ", result), past, joined(" ", (driver, pointer))))
     return rows
 
 

@@ -12,7 +12,7 @@ from bot.game.medals import Medal
 from bot.servers.model import Day
 
 TURN = Job("daily-turn", "bulletins")
-MAKE_TRACKS = Job("daily-tracks")  # one row serves every post that waits for its track
+NEXT_TRACK = Job("daily-track", "bulletins")
 BULLETIN = Job("daily-post", "bulletins")
 REMINDER = Job("daily-reminder", "reminders")
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.core.deadlines import Job
+from bot.core.outages import Outages
 from bot.core.times import MINUTE
 from bot.game.medals import Medal, medal_for
 from bot.game.race import Car, Event, Race, Status
@@ -73,8 +74,9 @@ class Trial:
         """Whether a run may start."""
         return not self.final and now < self.closes
 
-    def is_in_grace(self, now: int) -> bool:
-        return not self.final and self.closes <= now < self.closes + GRACE
+    def last_chance(self, outages: Outages) -> int:
+        """When time is up for a run that is under way. No outage since the close uses it up."""
+        return outages.excuse(self.closes) + GRACE
 
 
 class Worth(StrEnum):

@@ -12,15 +12,16 @@ from bot.core.service import Service
 from bot.core.times import MINUTE
 from bot.servers import service as settings
 from bot.servers.model import Day, ServerSettings
-from bot.trials.model.daily import BULLETIN, MAKE_TRACKS, TURN, streak
+from bot.trials.model.daily import BULLETIN, NEXT_TRACK, TURN, Bulletin, streak
 from bot.trials.model.month import MonthLine, month_containing
-from bot.trials.model.trial import GRACE, Placing, Trial
-from bot.trials.service.daily import todays_trial
+from bot.trials.model.trial import DAILY, GRACE, Placing, Trial
+from bot.trials.service.daily import prepare_track, todays_trial
 from bot.trials.service.months import this_month
-from bot.trials.store import daily, months
+from bot.trials.store import daily, months, trials
 
 QUIET_DAYS = 7  # with nobody driving, after which the post falls silent
 SPREAD = 10 * MINUTE  # over which servers that chose one hour post, so that no race waits on them
+MOST_WAITS = 4  # for a track that was not made ahead, or about four minutes
 
 
 class Cheers(NamedTuple):
@@ -44,7 +45,7 @@ async def settings_changed(service: Service, transaction: Transaction, server: i
     if chosen.daily_channel:
         await _plan_turn(service, transaction, bulletin, server, chosen)
     else:
-        await deadlines.clear(transaction, TURN, bulletin)
+        await _rest(transaction, bulletin)
 
 
 async def turn(service: Service, bulletin_id: int) -> None:
@@ -54,26 +55,35 @@ async def turn(service: Service, bulletin_id: int) -> None:
         chosen = await settings.of_server(transaction, bulletin.server)
         today = chosen.day_at(service.now()).number
         if not chosen.daily_channel or today > bulletin.wanted + QUIET_DAYS:
-            await deadlines.clear(transaction, TURN, bulletin_id)
+            await _rest(transaction, bulletin_id)
             return
         if today > bulletin.posted:
-            await daily.start_waiting(transaction, bulletin_id, today)
-            await service.timer.put(transaction, MAKE_TRACKS, 0, service.now())
+            await daily.note_posted(transaction, bulletin_id, today)
+            await service.timer.put(transaction, BULLETIN, bulletin_id, service.now())
         await _plan_turn(service, transaction, bulletin_id, bulletin.server, chosen)
 
 
-async def make_tracks(service: Service, _: int) -> None:
-    """Make the waiting posts' tracks in turn, so that they take only one of the timer's slots."""
-    while True:
-        async with service.db.transaction() as transaction:
-            if (bulletin := await daily.next_waiting(transaction)) is None:
-                await deadlines.clear(transaction, MAKE_TRACKS, 0)
-                return
-        with suppress(Refusal):  # the worker died, so this post goes without a picture
-            await todays_trial(service, bulletin.server)
-        async with service.db.transaction(synced=False) as transaction:
-            await daily.stop_waiting(transaction, bulletin.id)
-            await service.timer.put(transaction, BULLETIN, bulletin.id, service.now())
+async def make_next_track(service: Service, bulletin_id: int) -> None:
+    """Make the track that the next post will show, or choose a later time for that."""
+    owed = await deadlines.find(service.db, NEXT_TRACK, bulletin_id)
+    server = (await daily.bulletin(service.db, bulletin_id)).server
+    chosen = await settings.of_server(service.db, server)
+    if await prepare_track(service, server, chosen.day_at(_next_hour(service, server, chosen))):
+        await deadlines.settle(service.db, owed)
+    else:
+        await _plan_track(service, service.db, bulletin_id, server, chosen)
+
+
+async def is_ready(service: Service, bulletin: Bulletin, today: Day) -> bool:
+    """Open today's daily. False if the post should wait for it, or for yesterday's last runs."""
+    yesterday = await trials.numbered(service.db, bulletin.server, DAILY, today.number - 1)
+    if yesterday and not yesterday.final:
+        return False
+    with suppress(Refusal):  # the worker died, so this post goes without a picture
+        if not await prepare_track(service, bulletin.server, today):
+            return await deadlines.tries(service.db, BULLETIN, bulletin.id) >= MOST_WAITS
+        await todays_trial(service, bulletin.server)
+    return True
 
 
 async def cheers_for(service: Service, trial: Trial, placed: list[Placing]) -> Cheers:
@@ -105,6 +115,30 @@ async def _new_leaders(sql: Sql, server: int, day: Day) -> list[MonthLine]:
 async def _plan_turn(
     service: Service, transaction: Transaction, bulletin: int, server: int, chosen: ServerSettings
 ) -> None:
-    delay = GRACE + Random(server).randrange(SPREAD)
-    due = chosen.next_hour(service.now() - delay) + delay  # today's, if that is still to come
+    due = _next_hour(service, server, chosen) + _delay(server)
     await service.timer.put(transaction, TURN, bulletin, due)
+    await _plan_track(service, transaction, bulletin, server, chosen)
+
+
+async def _plan_track(
+    service: Service, sql: Sql, bulletin: int, server: int, chosen: ServerSettings
+) -> None:
+    """At any time before the hour, so that the servers' tracks are spread over the day."""
+    now = service.now()
+    left = max(MINUTE, _next_hour(service, server, chosen) - now)
+    due = now + Random(f"{server} {now}").randint(1, left)
+    await service.timer.put(sql, NEXT_TRACK, bulletin, due)
+
+
+async def _rest(sql: Sql, bulletin: int) -> None:
+    for job in TURN, NEXT_TRACK:
+        await deadlines.clear(sql, job, bulletin)
+
+
+def _next_hour(service: Service, server: int, chosen: ServerSettings) -> int:
+    """The daily hour of the next post. It has just passed, if that post is still to come."""
+    return chosen.next_hour(service.now() - _delay(server))
+
+
+def _delay(server: int) -> int:
+    return GRACE + Random(server).randrange(SPREAD)

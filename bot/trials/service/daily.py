@@ -1,4 +1,4 @@
-"""The day's trial, streaks, and the days gone by."""
+"""The day's trial, its track, and streaks."""
 
 from bot.core.database import Sql
 from bot.core.service import Service
@@ -7,8 +7,8 @@ from bot.servers.model import Day
 from bot.trials.model.daily import Streak, streak
 from bot.trials.model.trial import DAILY, Trial
 from bot.trials.service import months
-from bot.trials.service.trials import fresh_course, open_trial
-from bot.trials.store import daily, trials
+from bot.trials.service.trials import fresh_course, is_making_course, open_trial
+from bot.trials.store import daily, next_tracks, trials
 
 
 async def today_in(service: Service, sql: Sql, server: int) -> Day:
@@ -16,20 +16,34 @@ async def today_in(service: Service, sql: Sql, server: int) -> Day:
 
 
 async def todays_trial(service: Service, server: int) -> Trial:
-    """Made when it is first wanted."""
+    """Opened when it is first wanted."""
     async with service.locks["daily", server]:
         while True:
             today = await today_in(service, service.db, server)
             if trial := await trials.numbered(service.db, server, DAILY, today.number):
                 return trial
-            course = await fresh_course(service, today.date)
+            made_ahead = await next_tracks.find(service.db, server, today.date)
+            course = made_ahead or await fresh_course(service, today.date)
             async with service.db.transaction() as transaction:
                 if await today_in(service, transaction, server) == today:  # still
                     trial = Trial(
                         server, DAILY, course, today.ends, number=today.number, date=today.date
                     )
                     await open_trial(service, transaction, trial)
+                    await next_tracks.delete_up_to(transaction, server, today.date)
                     await months.begin(service, transaction, server, today)
+
+
+async def prepare_track(service: Service, server: int, day: Day) -> bool:
+    """See that a day has its track. False if that would mean queueing for the worker.
+
+    Deadlines that queued could take all of the timer's slots, and keep players waiting too.
+    """
+    if not await next_tracks.has_track(service.db, server, day.date):
+        if is_making_course(service):
+            return False
+        await next_tracks.save(service.db, server, day.date, await fresh_course(service, day.date))
+    return True
 
 
 async def streak_of(service: Service, server: int, user: int) -> Streak:

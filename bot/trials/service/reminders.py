@@ -9,6 +9,7 @@ from bot.core.times import HOUR
 from bot.servers import service as settings
 from bot.servers.model import Day
 from bot.trials.model.daily import MOST_IGNORED, REMINDER, Reminder
+from bot.trials.model.trial import GRACE
 from bot.trials.store import daily, reminders
 
 # Before the close. They are spread between the two, so that no race waits on a crowd of them.
@@ -42,12 +43,14 @@ async def day_owed(service: Service, reminder: Reminder) -> Day | None:
     return None
 
 
-async def note_sent(service: Service, reminder: Reminder) -> None:
+async def note_sent(service: Service, reminder: Reminder, today: Day) -> None:
+    ignored = reminder.ignored + 1
     async with service.db.transaction() as transaction:
-        await reminders.set_ignored(
-            transaction, reminder.server, reminder.user, reminder.ignored + 1
-        )
-        await _plan(service, transaction, reminder)
+        await reminders.set_ignored(transaction, reminder.server, reminder.user, ignored)
+        if ignored < MOST_IGNORED:
+            await _plan(service, transaction, reminder)
+        else:  # that was the last, unless they drive today
+            await service.timer.put(transaction, REMINDER, reminder.id, today.ends + GRACE)
 
 
 async def _plan(service: Service, transaction: Transaction, reminder: Reminder) -> None:

@@ -39,7 +39,6 @@ async def enter(service: Service, trial_id: int, person: Person) -> Run:
         run = await runs.add(transaction, _lined_up(trial, person, Worth.COUNTED))
         if trial.purpose == DAILY:
             await bulletins.keep_awake(service, transaction, trial)
-            await reminders.set_ignored(transaction, trial.server, person.id, 0)
         for hear in service.plugged(RUN_STARTED):
             await hear(service, transaction, run)
         return run
@@ -59,7 +58,7 @@ async def practise(
     """
     trial = await trials.load(service.db, trial_id)
     await check_not_barred(service.db, trial.server, person.id)
-    await _check_may_practise(service, trial, person.id)
+    await check_may_see_lines(service, trial.server, person.id, trial.course.track)
     async with service.db.transaction() as transaction:
         last = await runs.practice(transaction, person.id)
         if last and last.trial.id == trial_id and ghost is None:
@@ -118,10 +117,6 @@ async def strike(service: Service, server: int, run_id: int) -> Run:
         return run
 
 
-async def _check_may_practise(service: Service, trial: Trial, user: int) -> None:
-    await check_may_see_lines(service, trial.server, user, trial.course.track)
-
-
 async def _keep_if_best(sql: Sql, run: Run) -> None:
     """Call this before a run is undone or replaced. Until then it is held against the old best."""
     if run.is_practice and run.finished and run.trial.purpose != LESSON:
@@ -147,7 +142,7 @@ async def _change(
         if played != run.race.played:
             raise Refusal(No.MOVED_ON)
         if run.is_practice:
-            await _check_may_practise(service, run.trial, person.id)
+            await check_may_see_lines(service, run.trial.server, person.id, run.race.track)
         before, run = run, await change(run)
         async with service.db.transaction() as transaction:
             await _keep_if_best(transaction, before)
@@ -155,9 +150,12 @@ async def _change(
                 # Asked in this transaction, so that no result arrives after the close has run.
                 trial = await trials.load(transaction, run.trial.id)
                 run = replace(run, trial=trial, in_time=not trial.final)
-                if trial.is_in_grace(service.now()):  # the close may have waited for this alone
+                if run.in_time and service.now() >= trial.closes:
+                    # The close may have waited for this run alone.
                     await service.timer.put(transaction, CLOSE, trial.id, service.now())
             await runs.save(transaction, run)
+            if run.trial.purpose == DAILY and run.race.over and not run.is_practice:
+                await reminders.set_ignored(transaction, run.trial.server, person.id, 0)
             if run.counts:
                 await owe_post(service, transaction, run.trial)
             elif run.trial.purpose == LESSON and is_passed(run):

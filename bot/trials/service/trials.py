@@ -15,7 +15,6 @@ from bot.trials.model.trial import (
     CHALLENGE,
     CHALLENGE_POST,
     CLOSE,
-    GRACE,
     RESULTS,
     RULES,
     Course,
@@ -80,12 +79,17 @@ async def close(service: Service, trial_id: int) -> None:
         trial, now = await trials.load(transaction, trial_id), service.now()
         if not await deadlines.is_pending(transaction, CLOSE, trial_id):
             return
+        last_chance = trial.last_chance(service.outages)
         if trial.is_open(now):  # it was extended while this waited for the database
             await service.timer.put(transaction, CLOSE, trial_id, trial.closes)
         elif owed := time_owed(trial, service.outages):
             await _give_back(service, transaction, trial, now + owed)
-        elif trial.is_in_grace(now) and await runs.any_under_way(transaction, trial_id):
-            await service.timer.put(transaction, CLOSE, trial_id, trial.closes + GRACE)
+        elif (
+            not trial.final
+            and now < last_chance
+            and await runs.any_under_way(transaction, trial_id)
+        ):
+            await service.timer.put(transaction, CLOSE, trial_id, last_chance)
         else:
             await _finish(service, transaction, trial)
 

@@ -87,14 +87,5 @@ async def want_bulletin(sql: Sql, server: int, day: int) -> int:
     return int(bulletin_id)
 
 
-async def start_waiting(sql: Sql, bulletin_id: int, day: int) -> None:
-    await sql.write("UPDATE bulletins SET posted = ?, waiting = 1 WHERE id = ?", day, bulletin_id)
-
-
-async def next_waiting(sql: Sql) -> Bulletin | None:
-    rows = await sql.run(f"{_BULLETIN} WHERE waiting LIMIT 1")
-    return Bulletin(*rows[0]) if rows else None
-
-
-async def stop_waiting(sql: Sql, bulletin_id: int) -> None:
-    await sql.write("UPDATE bulletins SET waiting = 0 WHERE id = ?", bulletin_id)
+async def note_posted(sql: Sql, bulletin_id: int, day: int) -> None:
+    await sql.write("UPDATE bulletins SET posted = ? WHERE id = ?", day, bulletin_id)

@@ -6,12 +6,9 @@ from bot.trials.model.trial import Placing, Run
 from bot.trials.store.runs import FIRST, HAS_RESULT, NAME
 
 _PLACED = f"FROM runs WHERE trial = ?1 AND {HAS_RESULT}"
-
-
-def _by_overshoot(rounds: str, overshoot: str) -> str:
-    """SQL for whether another run took as many rounds, and went more or less far."""
-    level = f"SELECT 1 {_PLACED} AND rounds = {rounds} AND overshoot"
-    return f"EXISTS ({level} < {overshoot}) OR EXISTS ({level} > {overshoot})"
+_LEVEL = f"SELECT 1 {_PLACED} AND rounds = own.rounds AND overshoot"
+# Whether another run took as many rounds as `own`, and went more or less far.
+_BY_OVERSHOOT = f"EXISTS ({_LEVEL} < own.overshoot) OR EXISTS ({_LEVEL} > own.overshoot)"
 
 
 async def size(sql: Sql, trial_id: int) -> int:
@@ -23,7 +20,7 @@ async def placings(sql: Sql, trial_id: int, first: int = 0, limit: int = -1) -> 
     """From row `first`, counting from 0; all of them unless there is a `limit`."""
     rows = await sql.run(
         f"""SELECT id, user, {NAME} AS name, rounds, overshoot, medal, by_overshoot FROM (
-                SELECT *, {_by_overshoot("own.rounds", "own.overshoot")} AS by_overshoot
+                SELECT *, {_BY_OVERSHOOT} AS by_overshoot
                 FROM runs AS own WHERE trial = ?1 AND {HAS_RESULT}) AS runs
             ORDER BY rounds, overshoot DESC, id LIMIT ?2 OFFSET ?3""",
         *(trial_id, limit, first),
@@ -45,10 +42,11 @@ async def place_of(sql: Sql, run: Run) -> int | None:
     return await _place(sql, run.trial.id, run.car.round, float(run.car.overshoot))
 
 
-async def is_placed_by_overshoot(sql: Sql, run: Run) -> bool:
-    result = run.trial.id, run.car.round, float(run.car.overshoot)
-    [(decided,)] = await sql.run(f"SELECT {_by_overshoot('?2', '?3')}", *result)
-    return run.counts and bool(decided)
+async def level_with(sql: Sql, run: Run) -> list[float]:
+    """The overshoots of the other runs that took as many rounds as one that counts."""
+    find = f"SELECT DISTINCT overshoot {_PLACED} AND rounds = ?2 AND id != ?3"
+    rows = await sql.run(find, run.trial.id, run.car.round, run.id) if run.counts else []
+    return [overshoot for (overshoot,) in rows]
 
 
 async def finishers(sql: Sql, trial_id: int, limit: int) -> list[tuple[int | None, str]]:
