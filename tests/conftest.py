@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -28,7 +26,7 @@ def no_phrase_in_an_f_string(monkeypatch):
     monkeypatch.setattr(Unworded, "__format__", refuse, raising=False)
 
 
-@pytest.fixture(autouse=bool(os.environ.get("PROOFREAD")))
+@pytest.fixture(autouse=True)
 def every_message_is_proofread(monkeypatch):
     faults = proofread(monkeypatch)
     yield

@@ -18,7 +18,7 @@ from bot.game.rules import Preset
 from bot.trials.store import runs
 from tests.support.monkey_secrecy import Secrecy
 from tests.support.monkey_sums import Sums
-from tests.support.paddock import add_dash, query
+from tests.support.paddock import query
 from tests.support.world import DAY, HOUR, MINUTE, best_arrow, controls
 
 DASH = "own-1"  # its key, as the server's first track
@@ -62,7 +62,6 @@ class Monkey:
         return [channel for home in self.homes for channel in (home, *home.threads)]
 
     async def play(self, steps):
-        await add_dash(self.world, self.world.ann)
         # Each deed gets its share, so that no seed goes without an outage or a daily.
         deeds = list(Counter(DEEDS).elements())
         for step in range(steps):

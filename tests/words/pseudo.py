@@ -3,6 +3,7 @@
 import re
 
 LANGUAGE = "el"  # Greek lends it letters, lists and dates
+LETTER = re.compile("[α-ω]")
 
 _KEPT = re.compile(r"(\{\w+\}|`[^`]*`|<t:[^>]*>|\bRacetrack\b)")
 _LATIN = "abcdefghijklmnopqrstuvwxyz"
