@@ -19,11 +19,9 @@ async def find(sql: Sql, name: str) -> Send | None:
     return Send(*rows[0]) if rows else None
 
 
-async def begin(database: Database, name: str, mark: str, now: int) -> None:
-    async with database.transaction() as transaction:
-        await transaction.write("DELETE FROM sends WHERE at < ?", now - KEPT)
-        note = "INSERT INTO sends VALUES (?1, ?2, NULL, ?3) ON CONFLICT DO UPDATE SET mark = ?2"
-        await transaction.write(note, name, mark, now)
+async def begin(sql: Sql, name: str, mark: str, now: int) -> None:
+    note = "INSERT INTO sends VALUES (?1, ?2, NULL, ?3) ON CONFLICT DO UPDATE SET mark = ?2"
+    await sql.write(note, name, mark, now)
 
 
 async def confirm(database: Database, name: str, message: int) -> None:
@@ -33,3 +31,7 @@ async def confirm(database: Database, name: str, message: int) -> None:
 
 async def is_known(sql: Sql, message: int) -> bool:
     return bool(await sql.glance("SELECT 1 FROM sends WHERE message = ?", message))
+
+
+async def forget_old(sql: Sql, now: int) -> None:
+    await sql.write("DELETE FROM sends WHERE at < ?", now - KEPT)

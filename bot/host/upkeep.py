@@ -5,14 +5,14 @@ import gc
 from contextlib import suppress
 from itertools import count
 
-from bot.core import memory
+from bot.core import memory, sends
 from bot.core.database import StorageError
 from bot.core.service import Service
 from bot.core.times import MINUTE
 
 TICK = 10  # seconds
 IDLE = 5 * MINUTE
-SAVE_OUTAGES_EVERY = 5  # minutes
+STORE_EVERY = 5  # minutes
 
 
 async def keep_up(service: Service) -> None:
@@ -21,9 +21,10 @@ async def keep_up(service: Service) -> None:
     gc.set_threshold(20_000)  # more than a move makes, so that most of it is gone before any look
     for minutes in count():
         await asyncio.sleep(MINUTE)
-        if minutes % SAVE_OUTAGES_EVERY == 0:
-            with suppress(StorageError):  # the next outage will only seem a little longer
+        if minutes % STORE_EVERY == 0:
+            with suppress(StorageError):  # both can wait
                 await service.timer.save_outages()
+                await sends.forget_old(service.db, service.now())
         service.workers.dismiss(IDLE)
         service.solutions.shed(IDLE)
         await asyncio.to_thread(memory.give_back)

@@ -1,4 +1,6 @@
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -26,3 +28,8 @@ async def test_the_running_bot_lets_its_worker_go_and_notices_a_sleep(tmp_path):
         discord.clock.jump(31 * DAY)
         await scene.skip_until(lambda: table.board and "clock restarted" in table.board.content)
         assert sight(table.board) == before
+
+        with closing(sqlite3.connect(bot.database, timeout=30, isolation_level=None)) as stored:
+            stored.execute("INSERT INTO sends VALUES ('of long ago', '', 1, 0)")
+            old = "SELECT 1 FROM sends WHERE at = 0"
+            await scene.skip_until(lambda: not stored.execute(old).fetchall(), step=20)
