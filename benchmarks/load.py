@@ -29,6 +29,7 @@ from tests.tracks.drawings.maker import as_phone_jpeg, make
 from tests.wire.api import ANSWER_SECONDS
 from tests.wire.process import Bot
 from tests.wire.standin import Discord, until
+from words import languages
 
 SERVERS, STORED, BUSY = 1000, 10_000, 200
 MOVES, REPOSTS = 50, 2  # a second
@@ -115,7 +116,7 @@ def photo() -> bytes:
 async def upload(discord: Discord, picture: bytes) -> float:
     """Seconds from sending a photo with /track add to its preview."""
     await asyncio.sleep(1)
-    user, channel = discord.user("Artist"), discord.channel(next(iter(discord.servers)))
+    user, channel = stock.person(discord, "Artist"), discord.channel(next(iter(discord.servers)))
     sent = discord.command(user, channel, "track add", file=("photo.jpg", picture))
     await until(lambda: sent.replies and sent.replies[-1].components, "the preview", 120)
     return time.monotonic() - sent.sent_at
@@ -124,12 +125,13 @@ async def upload(discord: Discord, picture: bytes) -> float:
 async def _busy(rate: int, minutes: int, seconds: int) -> None:
     picture = photo()
     async with staged() as (discord, bot):
-        async with Stock(discord, bot.database) as races:
+        async with Stock(bot) as races:
             live = await races.tables(BUSY + rate * minutes * seconds // 40)
             by_post = await races.tables(REPOSTS * seconds * minutes, watching=False)
         stock.pad_out(discord, bot.database, STORED)
         pressing, pinging = Crowd(discord, live, BUSY), Crowd(discord, by_post, len(by_post))
         await start(bot)
+        print(f"languages: {', '.join(languages())}")
         pid, runs = bot.process.pid, []
         for minute in range(minutes):
             cpu, stolen, began = cpu_seconds(pid), stolen_seconds(), time.monotonic()
@@ -154,7 +156,7 @@ async def _busy(rate: int, minutes: int, seconds: int) -> None:
 
 async def _overload(rates: Sequence[int], seconds: int) -> None:
     async with staged() as (discord, bot):
-        async with Stock(discord, bot.database) as races:
+        async with Stock(bot) as races:
             tables = await races.tables(2 * BUSY + sum(rates) * seconds // 30)
         stock.pad_out(discord, bot.database, STORED)
         crowd = Crowd(discord, tables, 2 * BUSY)
@@ -170,7 +172,7 @@ async def _overload(rates: Sequence[int], seconds: int) -> None:
 async def _by_channel(title: str, rate: float, seconds: int, **how: object) -> None:
     """Moves whose boards must go through the channel, and so count towards the global limit."""
     async with staged() as (discord, bot):
-        async with Stock(discord, bot.database) as races:
+        async with Stock(bot) as races:
             warm_up = Crowd(discord, await races.tables(stock.TRACKS * 3), stock.TRACKS * 3)
             tables = await races.tables(round(rate * seconds), **how)
         crowd = Crowd(discord, tables, len(tables), by_reaction="denied" in how)
@@ -188,7 +190,7 @@ async def _by_channel(title: str, rate: float, seconds: int, **how: object) -> N
 
 async def _scale(races_stored: int) -> None:
     async with staged() as (discord, bot):
-        async with Stock(discord, bot.database) as races:
+        async with Stock(bot) as races:
             tables = await races.tables(BUSY)
         stock.pad_out(discord, bot.database, races_stored)
         took, pid = await start(bot), bot.process.pid
@@ -205,7 +207,7 @@ async def _scale(races_stored: int) -> None:
 
 async def _cost(at_once: int, seconds: int) -> None:
     async with staged(100) as (discord, bot):
-        async with Stock(discord, bot.database) as races:
+        async with Stock(bot) as races:
             tables = await races.tables(BUSY + 5 * seconds)
         crowd, rate = Crowd(discord, tables, at_once), 500
         await start(bot)
@@ -223,7 +225,7 @@ async def _cost(at_once: int, seconds: int) -> None:
 
 async def _erase() -> None:
     async with staged() as (discord, bot):
-        async with Stock(discord, bot.database) as races:
+        async with Stock(bot) as races:
             [user, *_] = (await races.tables(BUSY))[0].users
         stock.pad_out(discord, bot.database, STORED)
         os.sync()
@@ -255,7 +257,7 @@ async def _size() -> None:
     async with staged(10) as (discord, bot):
         over, sizes = [stock.driven(number, 99) for number in range(60)], []
         for _ in range(2):  # the first lot pays for the tracks
-            async with Stock(discord, bot.database) as races:
+            async with Stock(bot) as races:
                 await races.finished(over * 3)
             sizes.append(bot.database.stat().st_size)
         events = np.mean([heat.the_race.played for heat in over])
@@ -275,7 +277,10 @@ async def _size() -> None:
 
 @app.command()
 def busy(rate: int = MOVES, minutes: int = 2, seconds: int = 60) -> None:
-    """`rate` moves and two pings a second from a cold start, and a photo every minute."""
+    """`rate` moves and two pings a second from a cold start, and a photo every minute.
+
+    Servers and people speak every language that there is.
+    """
     asyncio.run(_busy(rate, minutes, seconds))
 
 

@@ -1,4 +1,4 @@
-"""What a small server costs, in the real `racetrack run` process and its workers. Linux only.
+"""What three small servers cost, in the real `racetrack run` process and its workers. Linux only.
 
     uv run python -m benchmarks.memory
 
@@ -13,11 +13,13 @@ import signal
 from collections import Counter
 from collections.abc import Awaitable
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 from benchmarks.full_caches import FULL
 from benchmarks.load import photo, staged, upload
 from benchmarks.solver import ring
+from benchmarks.stock import NAMES, person
 from benchmarks.tracer import largest
 from bot.core.times import MINUTE
 from tests.wire.model import Channel, User
@@ -26,6 +28,7 @@ from tests.wire.process import Bot
 from tests.wire.standin import Discord, until
 from tracks.text import write_track
 from tracks.trace.limits import MAX_PICTURE_BYTES
+from words import languages
 
 FILL_ON_A_SIGNAL = Path(__file__).with_name("full_caches.py").read_text() + "\nfill_on_a_signal()"
 _MAPPING = re.compile(
@@ -66,13 +69,13 @@ async def measure(title: str, bot: Bot, work: Awaitable[object] | None = None) -
     print(f"{title}: {shared:.0f} MB, or {most:.0f} MB alone; {processes} processes", flush=True)
 
 
-async def race(discord: Discord, channel: Channel, users: list[User], track: str) -> None:
-    table = Table(discord, channel, users, random.Random(1), preset="Casual", track=track)
+async def race(bot: Bot, channel: Channel, users: list[User], track: str) -> None:
+    table = Table(bot, channel, users, random.Random(1), preset="Casual", track=track)
     table.computers, table.thinking, table.patience = 2, 0.8, 20
     assert await table.play(lambda: results(channel), 600)
 
     def replayed() -> bool:
-        return any(".gif" in str(message.json()) for message in channel.messages.values())
+        return any(".gif" in "".join(message.files) for message in channel.messages.values())
 
     await until(replayed, "the replay")
 
@@ -85,18 +88,26 @@ async def ask(
     await until(lambda: asked.replies and asked.replies[-1].alt_text, command)
 
 
-async def evening(discord: Discord, server: int) -> None:
-    """Three races at once, one on a fresh track, then browsing and three generated tracks."""
-    users = [discord.user(name) for name in ("Alice", "Дмитрий", "Zoë", "Kenji", "Omar", "Bo")]
+async def evening(discord: Discord, bot: Bot) -> None:
+    """Three races at once, one on a fresh track, then browsing and three generated tracks.
+
+    The races are in servers of three languages, and the browsing is done in every language.
+    """
+    servers, users = list(discord.servers), [person(discord, name) for name in NAMES]
+    for server, language in zip(servers, cycle(reversed(languages()))):
+        host, channel = discord.user("Host", admin=True), discord.channel(server)
+        asked = discord.command(host, channel, "settings server", language=language)
+        await until(lambda asked=asked: asked.replies, "a server's language")
     await asyncio.gather(
         *(
-            race(discord, discord.channel(server), users[2 * n : 2 * n + 2], track)
+            race(bot, discord.channel(servers[n]), users[2 * n : 2 * n + 2], track)
             for n, track in enumerate(("oval", "jellybean", "fresh-1"))
         )
     )
-    channel = discord.channel(server)
-    for command in "track list", "help":
-        await ask(discord, users[0], channel, command)
+    for _ in languages():
+        reader = person(discord, "Reader")
+        for command in "track list", "help":
+            await ask(discord, reader, channel, command)
     for seed, length in enumerate(("short", "medium", "long")):
         await ask(discord, users[0], channel, "track generate", seed=seed, length=length)
 
@@ -118,11 +129,12 @@ async def at_the_limits(discord: Discord, bot: Bot) -> None:
 
 async def main() -> None:
     jpeg = photo()
-    async with staged(1) as (discord, bot):
+    async with staged(3) as (discord, bot):
         bot.environment["WIRE_PLANT"] = FILL_ON_A_SIGNAL
         await bot.start()
+        print(f"languages: {', '.join(languages())}")
         await measure("Online", bot)
-        await measure("Racing and generating", bot, evening(discord, next(iter(discord.servers))))
+        await measure("Racing and generating", bot, evening(discord, bot))
         await measure("Tracing a 12-megapixel JPEG", bot, upload(discord, jpeg))
         await discord.skip(20 * MINUTE)
         await measure("After twenty quiet minutes", bot)

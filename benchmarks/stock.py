@@ -9,15 +9,17 @@ from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 
+from discord import Locale
+
 from bot.app import FEATURES
 from bot.catalogue.model import Recipe
 from bot.catalogue.service.work import generate_track
 from bot.catalogue.store import layouts
 from bot.core.database import Transaction
+from bot.core.people import languages as spoken
 from bot.core.service import Service
 from bot.drivers.computer import Level, choose
 from bot.drivers.solver import Solution, solve
-from bot.driving.chat import words
 from bot.game.play import play, start
 from bot.game.referee import to_move
 from bot.game.rules import Rules
@@ -27,15 +29,24 @@ from bot.races.model.heat import Board, Heat, Phase, Seat
 from bot.races.service import turns
 from bot.races.service.editing import save_heat
 from bot.records.service import results
-from tests.wire.model import Channel
+from tests.wire.model import Channel, User
 from tests.wire.players import Table
+from tests.wire.process import Bot
 from tests.wire.standin import Discord
 from tracks.library import library
 from tracks.track import Track
+from words import languages
 
 TRACKS, MODELS, CARS = 20, 200, 4
 RULES = Rules(crash="respawn")
-NAMES = ("Alice", "Bartholomew", "Дмитрий", "Zoë")
+NAMES = ("Alice", "Bartholomew", "さくら", "Дмитрий", "Zoë", "健太", "João")
+
+
+def person(discord: Discord, name: str) -> User:
+    """People take the languages in turn, so most do not speak their server's."""
+    language = languages()[len(discord.users) % len(languages())]
+    locale = next(it.value for it in Locale if it.value.startswith(language.replace("_", "-")))
+    return discord.user(name, locale=locale)
 
 
 @cache
@@ -49,8 +60,9 @@ def driven(number: int, share: float) -> Heat:
     """A race with up to two computers, `share` of par in, and waiting on a person or over."""
     track, solution = solved_tracks()[number % TRACKS]
     people = CARS - number % 3
-    seats = [Seat(n + 1, NAMES[n], None) for n in range(people)]
-    seats += [Seat(None, NAMES[n], Level.CLUB) for n in range(people, CARS)]
+    names = random.Random(number).sample(NAMES, CARS)
+    seats = [Seat(n + 1, names[n], None) for n in range(people)]
+    seats += [Seat(None, names[n], Level.CLUB) for n in range(people, CARS)]
     heat = Heat(0, 0, 0, track, RULES, solution.par, turns.DEFAULT_CLOCK, number, seats, 0)
     heat.race, heat.phase = start(track, RULES, track.starts[:CARS]), Phase.RUNNING
     while heat.live:
@@ -69,14 +81,21 @@ def models() -> list[Heat]:
 
 
 class Stock:
-    """Races in a database, and their boards in the stand-in, before the bot starts."""
+    """Races in a database, and their boards in the stand-in, before the bot starts.
 
-    def __init__(self, discord: Discord, database: Path) -> None:
-        self._discord, self._service = discord, Service(database, FEATURES, discord.clock.now)
-        self._servers = cycle(discord.servers)
+    The servers take the languages in turn.
+    """
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot, self._discord = bot, bot.discord
+        self._service = Service(bot.database, FEATURES, bot.discord.clock.now)
+        self._servers = cycle(bot.discord.servers)
 
     async def __aenter__(self) -> "Stock":
         await self._service.db.open()
+        async with self._service.db.transaction() as transaction:
+            for server, language in zip(self._discord.servers, cycle(languages())):
+                await spoken.save_server(transaction, server, language)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -92,7 +111,7 @@ class Stock:
                 heat = await self._save(transaction, model, channel, watching)
                 await self._post_board(transaction, heat, channel)
                 users = [self._discord.users[seat.user] for seat in heat.humans]
-                tables.append(Table(self._discord, channel, users, random.Random(heat.id)))
+                tables.append(Table(self._bot, channel, users, random.Random(heat.id)))
         return tables
 
     async def finished(self, models: list[Heat]) -> None:
@@ -110,7 +129,8 @@ class Stock:
         heat = replace(model, seats=deepcopy(model.seats), server=channel.server, active_at=now)
         heat.channel = channel.id
         for seat in heat.humans:
-            seat.user, seat.seen_at = self._discord.user(seat.name).id, (now + turns.DAY) * watching
+            seat.user = person(self._discord, seat.name).id
+            seat.seen_at = (now + turns.DAY) * watching
         turns.open_turns(heat, now)
         for number in heat.awaited:
             heat.seats[number].turn.ping_at = None  # it has been given
@@ -125,13 +145,10 @@ class Stock:
         ids = my_car.press(heat.id, race.round, race.played, 0), my_car.open_view(heat.id)
         buttons = [{"type": 2, "style": 1, "custom_id": custom_id} for custom_id in ids]
         body = {
-            "content": "".join(f"<@{heat.seats[n].user}> **to move" for n in heat.awaited),
+            "content": "".join(f"<@{heat.seats[n].user}>" for n in heat.awaited),
             "components": [{"type": 1, "components": buttons}],
-            "attachments": [
-                {"id": 0, "description": str(words.alt_text(race, heat.names, heat.awaited))}
-            ],
         }
-        message = self._discord.post(channel, body, {"files[0]": ("board.png", 1)})
+        message = self._discord.post(channel, body, {})
         board = Board(message.id, 1, race.round, race.played, 1, now, reactions=9)
         await heats.save_board(transaction, heat.id, board)
 

@@ -165,7 +165,7 @@ async def _turn(servers: int, seconds: int) -> None:
         clock.jump(midnight - HOUR - clock.now())
         await _stock_dailies(discord, bot.database, midnight)
         clock.jump(midnight - 120 - clock.now())
-        async with Stock(discord, bot.database) as races:
+        async with Stock(bot) as races:
             live = await races.tables(BUSY_RACES + seconds // 4)
             slow = await races.tables(seconds // 5)
         due = {race.channel.id: midnight + 5 * number for number, race in enumerate(slow)}

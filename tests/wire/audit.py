@@ -5,23 +5,27 @@ import time
 from collections import Counter, defaultdict
 from contextlib import asynccontextmanager
 
-from bot.chat.reply import NOT_SAVED
+from bot.app import FEATURES
+from bot.chat.access import PERMISSION_NAMES
+from bot.chat.reply import NOT_SAVED, PART_SAVED
 from bot.core.database import Database
 from bot.driving.chat import words
 from bot.game.play import rewind
 from bot.game.race import Hand
 from bot.game.record import IllegalRecord, read_record, referee_record, write_record
 from bot.game.referee import picks, to_move
-from bot.grand_prix import store as series_store
-from bot.grand_prix.model.scoring import score, scoring_places
 from bot.races import store as heats
 from bot.races.model.heat import Phase
 from bot.servers import store as settings
 from bot.servers.model import Notify
-from tests.wire.players import awaited, boards, pings, results, sight
+from tests.wire.players import awaited, pings, sight
+from tests.wire.series import SeriesAudit
 
-_TABLE = re.compile(r"Standings · After (\d+)|Final standings")
-_TABLE_LINE = re.compile(r"^`#\d+` \*\*(\d+)[^*]*\*\* · (?:🤖 )?([^·\n]*[^·\s])", re.MULTILINE)
+# Each as far as its first blank.
+_REFUSALS = [it.english.partition("{")[0] for f in FEATURES for it in f.refusals.values()]
+# Of heats in threads, only a final has its replay posted, once its series is over.
+_WITHOUT_REPLAY = """SELECT heat FROM lineups JOIN series ON id = series WHERE thread AND NOT (
+    number = 0 AND fixture + 1 = series.state ->> 'length' AND fixture < series.state ->> 'done')"""
 
 
 @asynccontextmanager
@@ -46,7 +50,7 @@ class Audit:
         self.counts = Counter()
         self._shown = defaultdict(list)  # race: (round, events, alt text) of every board
         self._posted = Counter()  # of things that are posted once
-        self._standings = []  # (series, text)
+        self.series = SeriesAudit(discord, self.counts)
         self._not_made = []  # (channel, user id, when) for reactions
         discord.watchers.append(self._watch)
 
@@ -57,35 +61,27 @@ class Audit:
             self._shown[seen[0]].append((*seen[1:], message.alt_text))
         if not new:
             return
-        files = " ".join(file["filename"] for file in message.attachments)
-        if replay := re.match(r"race-(\d+)\.gif", files):
+        if replay := re.match(r"race-(\d+)\.gif", "".join(message.files)):
             self._posted[f"the replay of race {replay[1]}"] += 1
         if ping := message.control("called:") or message.control("mention-me:"):
             self._posted[f"the ping {ping}"] += 1
         if str(NOT_SAVED) in message.content:
             user = int(re.match(r"<@(\d+)>", message.content)[1])
             self._not_made.append((message.channel, user, time.monotonic()))
-        for control in message.controls:
-            if control.get("custom_id", "").startswith("gp-table:"):
-                series, notice = control["custom_id"].split(":")[1:]
-                self._posted[f"notice {notice} of series {series} {files}".strip()] += 1
-                self._standings.append((int(series), message.content))
 
     async def channels(self, sql, only=None):
         """Every race has one up-to-date board or result, its pings, and at the end a replay."""
-        wrong = []
+        wrong = await self.series.channels(sql, only)
+        unshown = {heat for (heat,) in await sql.run(_WITHOUT_REPLAY)}
         for heat in await stored_heats(sql):
             channel = self.discord.channels[heat.channel]
             if only not in (None, channel):
                 continue
-            if heat.phase is Phase.FINISHED and f"the replay of race {heat.id}" not in self._posted:
+            has_replay = f"the replay of race {heat.id}" in self._posted
+            if heat.phase is Phase.FINISHED and not has_replay and heat.id not in unshown:
                 wrong.append(f"race {heat.id} has had no replay")
-            own = {f"{key}:{heat.id}" for key in ("join", "car", "analyse")}
-            shown = [
-                message
-                for message in boards(channel) + results(channel)
-                if any(control.get("custom_id") in own for control in message.controls)
-            ]
+            own = {f"{key}:{heat.id}" for key in ("join", "car", "analyse", "gp-race")}
+            shown = [m for m in channel.messages.values() if own & {*m.custom_ids}]
             if len(shown) != 1:
                 wrong.append(f"race {heat.id} has {len(shown)} boards")
             elif shown[0].id != heat.board.message or not _is_current(shown[0], heat):
@@ -108,7 +104,7 @@ class Audit:
         finished = [heat for heat in found if heat.phase is Phase.FINISHED]
         self.counts["races finished"] = len(finished)
         self.counts["replays posted"] = sum("replay" in what for what in self._posted)
-        return wrong + await _ratings(sql, finished) + await self._points(sql, finished)
+        return wrong + await _ratings(sql, finished) + await self.series.history(sql)
 
     def _boards_were_true(self, heat, events):
         """Whatever a board showed is part of the stored race, so no move on it was lost."""
@@ -170,28 +166,6 @@ class Audit:
             else:
                 yield f"a reaction in channel {channel.id} was reported as not made, but was"
 
-    async def _points(self, sql, finished):
-        wrong = []
-        for (id,) in await sql.run("SELECT id FROM series"):
-            series = await series_store.load(sql, id)
-            run = [heat for heat in finished if heat.series == id]
-            places = [list(scoring_places(heat.race)) for heat in run]
-            self.counts["Grand Prix races scored"] += len(run)
-            self.counts["Grands Prix won"] += bool(series.champions)
-            if [h.places for it in series.calendar[: series.done] for h in it.heats] != places:
-                wrong.append(f"series {id} has not scored each of its races once")
-            for text in (text for number, text in self._standings if number == id):
-                if not (table := _TABLE.search(text)):
-                    continue
-                earned, races = Counter(), int(table[1] or series.length)
-                for heat, placed in zip(run[:races], places, strict=False):
-                    for name, place in zip(heat.names, placed, strict=True):
-                        earned[name] += score(place, series.state.points)
-                self.counts["standings checked"] += 1
-                if {name: int(n) for n, name in _TABLE_LINE.findall(text)} != dict(earned):
-                    wrong.append(f"series {id} showed wrong points after {races} races: {text}")
-        return wrong
-
 
 async def _pings(sql, heat, channel):
     """Each driver who has been called is mentioned by one message, and nobody else by any."""
@@ -207,6 +181,8 @@ def _is_current(message, heat):
         return False
     if heat.phase is Phase.LOBBY:
         return all(name in message.content for name in heat.names)
+    if heat.phase is Phase.HANDED_OVER:
+        return not message.control("join:")
     if heat.phase is Phase.FINISHED:
         return bool(message.control("analyse:"))
     users = [heat.seats[number].user for number in heat.awaited]
@@ -239,8 +215,16 @@ def _said(attempt):
 
 
 def _was_refused(attempt):
-    asides = "where things stand", "Your moves still count", "While you wait"
-    return any(not any(aside in text for aside in asides) for text in _said(attempt))
+    replies = attempt.press.replies if attempt.press else []
+    return any(reply.private and not _is_aside(reply) for reply in replies)
+
+
+def _is_aside(reply):
+    """What a move that counts may also bring: the planner, or word of some other trouble."""
+    said = reply.first_said
+    if any(custom_id.startswith("car:") for custom_id in reply.first_ids):
+        return not any(refusal and said.startswith(f"⚠️ {refusal}") for refusal in _REFUSALS)
+    return said == str(PART_SAVED) or any(f"**{it!s}**" in said for it in PERMISSION_NAMES.values())
 
 
 def _was_not_saved(attempt):

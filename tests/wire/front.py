@@ -39,6 +39,16 @@ class Fault(NamedTuple):
     then: Callable | None = None  # runs at that very moment, to kill the bot or fill its disk
 
 
+def request(method, path, table, saying=""):
+    """For `Front.once`: a call in a table's channel, with `saying` in its body or its files."""
+
+    def wanted(call):
+        here = int(call.at.get("channel_id", table.channel.id)) == table.channel.id
+        return (call.method, call.path) == (method, path) and here and saying in str(call)
+
+    return wanted
+
+
 class Front:
     def __init__(self, discord):
         self.discord = discord

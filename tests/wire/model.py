@@ -121,6 +121,7 @@ class Message:
     author: User = ME
     content: str = ""
     first_said: str = ""  # its first content, which edits leave alone
+    first_ids: list = field(default_factory=list)  # and the custom ids that came with that
     mentions: set = field(default_factory=set)  # user ids, which every edit works out afresh
     components: list = field(default_factory=list)
     attachments: list = field(default_factory=list)
@@ -134,10 +135,17 @@ class Message:
     def controls(self):
         return [control for row in self.components for control in row["components"]]
 
+    @property
+    def custom_ids(self):
+        return [control["custom_id"] for control in self.controls if "custom_id" in control]
+
     def control(self, start):
         """The first custom id that starts so, or None."""
-        ids = (control.get("custom_id", "") for control in self.controls)
-        return next((custom_id for custom_id in ids if custom_id.startswith(start)), None)
+        return next((it for it in self.custom_ids if it.startswith(start)), None)
+
+    @property
+    def files(self):
+        return [file["filename"] for file in self.attachments]
 
     @property
     def alt_text(self):

@@ -1,17 +1,18 @@
-"""Simulated players. They know only what their channel shows, and try again if nothing happens."""
+"""Simulated players. They act on what their channel shows, and try again if nothing happens.
+
+They read no words, only custom ids, mentions and stored facts, so they can play in any language.
+"""
 
 import asyncio
 import re
 import time
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 
-from bot.driving.chat import pad
 from bot.driving.chat.pad import EMOJI
+from tests.wire.facts import has_series, look_up, picks_in_heat
 from tests.wire.model import Interaction, User
-
-_TO_MOVE = re.compile(r"<@(\d+)> \*\*to move")
-_PROSPECT = re.compile(r"([\w -]+): (finishes|safe, (gains|loses) (\d+)(, too fast)?)")
 
 
 @dataclass
@@ -45,33 +46,17 @@ def sight(board):
     return pad and tuple(map(int, pad.split(":")[1:4]))
 
 
-WORDS = [str(word) for word in pad.WORDS]
-
-
 def awaited(board):
-    return [int(user) for user in _TO_MOVE.findall(board.content)]
-
-
-def ranked_picks(board, user):
-    """The safe picks, best first, as far as the picture's alt text tells."""
-    scores = {
-        WORDS.index(word.strip()): (
-            (not risky, int(gain) * (1 if way == "gains" else -1)) if way else (True, 999)
-        )
-        for word, _, way, gain, risky in _PROSPECT.findall(board.alt_text)
-    }
-    if scores:
-        return sorted(scores, key=scores.get, reverse=True)
-    brief = re.search(rf"{user.name}, [^,]+, (safe|avoid): ([^.]+)", board.alt_text)
-    named = brief[2].split(", ")
-    return [n for n, word in enumerate(WORDS[:9]) if (word in named) == (brief[1] == "safe")]
+    """Its first line mentions them."""
+    return [int(user) for user in re.findall(r"<@(\d+)>", board.content.partition("\n")[0])]
 
 
 class Table:
     """The people of one channel, who open a race or a Grand Prix and drive it to the end."""
 
-    def __init__(self, discord, channel, users, random, command="race new", **options):
-        self.discord, self.channel, self.users, self.random = discord, channel, users, random
+    def __init__(self, bot, channel, users, random, command="race new", **options):
+        self.bot, self.discord = bot, bot.discord
+        self.channel, self.users, self.random = channel, users, random
         self.command, self.options = command, options
         self.reacting = set()  # who drives by reaction
         self.computers = 0
@@ -105,7 +90,7 @@ class Table:
         heat, round, played = sight(board)
         turn = heat, round, user
         tried = [a.pick for a in self.attempts[-40:] if (a.heat, a.round, a.user) == turn]
-        pick = min(ranked_picks(board, user), key=tried.count)
+        pick = min(picks_in_heat(self.bot, heat, user), key=tried.count)
         if by_reaction:
             self.discord.react(user, board, EMOJI[pick])
             presses = [None]
@@ -123,12 +108,13 @@ class Table:
     def _act(self):
         board, host = self.board, self.users[0]
         if board is None:
-            if self._between_races():
+            if self.command is None or has_series(self.bot, self.channel):
                 return False
             self.discord.command(host, self.channel, self.command, **self.options)
-        elif board.control("join:"):
-            absent = [user for user in self.users if f"🏎️ {user.name}" not in board.content]
-            more = board.content.count("🤖") < self.computers
+        elif join := board.control("join:"):
+            seats = look_up(self.bot, "SELECT user FROM seats WHERE heat = ?", join.split(":")[1])
+            absent = [user for user in self.users if (user.id,) not in seats]
+            more = seats.count((None,)) < self.computers
             key = "join:" if absent else "computer:" if more else "start:"
             self.discord.press(absent[0] if absent else host, board, board.control(key))
         elif waiting := [user for user in self.users if user.id in awaited(board)]:
@@ -140,10 +126,21 @@ class Table:
             return False
         return True
 
-    def _between_races(self):
-        if self.command != "gp new" or not self.channel.messages:
-            return False
-        said = (message.content for message in reversed(self.channel.messages.values()))
-        news = (text for text in said if "Replay" not in text)  # a replay can follow the podium
-        last = next((text for text in news if "Grand Prix" in text or "🏁" in text), "")
-        return "`/gp new` opens another" not in last
+
+class Field(Table):
+    """More drivers than a race holds. They follow their Grand Prix into each heat's thread."""
+
+    async def play(self, done, seconds):
+        async with asyncio.TaskGroup() as tasks:
+            lobby, manned = tasks.create_task(super().play(done, seconds)), set()
+            while not lobby.done():
+                for thread in set(self.discord.threads(self.channel)) - manned:
+                    manned.add(thread)
+                    tasks.create_task(self._race_in(thread, lobby.done, seconds))
+                await asyncio.sleep(0.05)
+        return lobby.result()
+
+    async def _race_in(self, thread, done, seconds):
+        heat = copy(self)  # so its attempts are ours
+        heat.channel, heat.command = thread, None
+        await Table.play(heat, lambda: done() or results(thread), seconds)

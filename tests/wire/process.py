@@ -18,6 +18,7 @@ class Bot:
         """`plant` is Python to run in the bot first, so that it has a fault for a check to find."""
         self.discord, self.folder, self.process = discord, Path(folder), None
         self.database = database or self.folder / "races.db"
+        self.killed = False  # whether this life was ended on purpose
         self.log = ""  # all that it has printed, in every life
         self._online = Path(f"{self.database}-online")
         self.environment = {  # built from nothing, so it has no real token and no proxy
@@ -46,6 +47,7 @@ class Bot:
 
     async def launch(self):
         self._online.unlink(missing_ok=True)
+        self.killed = False
         self.process = await self._spawn(RACETRACK, "run")
         self._reader = asyncio.create_task(self._read(self.process.stdout))
 
@@ -69,10 +71,11 @@ class Bot:
             await self.discord.skip(1)
             # Until it is connected nothing paces the skipping, which could time its requests out.
             await asyncio.sleep(0.02 if self.discord.gateway.links else 0.1)
-        assert self.online, self.log
+        assert self.online or self.killed, self.log
 
     def kill(self, number=signal.SIGKILL):
         if self.alive:
+            self.killed |= number == signal.SIGKILL
             with suppress(ProcessLookupError):
                 os.kill(self.process.pid, number)
 

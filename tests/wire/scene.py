@@ -24,9 +24,7 @@ class Scene:
         users = [self.discord.user(name, admin=True) for name in ("Ann", "Bob")]
         channel = self.discord.channel(self.server, parent, **place)
         options = {"preset": preset, "track": "Oval"}
-        self.tables.append(
-            Table(self.discord, channel, users, random.Random(1), command, **options)
-        )
+        self.tables.append(Table(self.bot, channel, users, random.Random(1), command, **options))
         self.tables[-1].patience = 10
         return self.tables[-1]
 

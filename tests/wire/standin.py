@@ -119,12 +119,15 @@ class Discord:
         event = "THREAD_UPDATE" if channel.parent else "CHANNEL_UPDATE"
         self.gateway.dispatch(channel.server, event, channel.json())
 
+    def threads(self, channel):
+        return [it for it in self.servers[channel.server] if it.parent is channel]
+
     # What members do.
 
     def command(self, user, channel, name, *, typing=None, **values):
         """Run a command, or ask for suggestions for the option being typed.
 
-        An option takes a User for a member, and (file name, bytes) for an upload.
+        An option takes a User for a member, a Channel, and (file name, bytes) for an upload.
         """
         first, *rest = name.split()
         spec = next(command for command in self.commands if command["name"] == first)
@@ -211,7 +214,8 @@ class Discord:
             raise Refused(400, 50035, f"Invalid Form Body: too long, or ids repeat in {ids}")
         if "content" in body:
             message.content = body["content"] or ""
-            message.first_said = message.first_said or message.content
+            if not message.first_said:
+                message.first_said, message.first_ids = message.content, ids
         allowed = (body.get("allowed_mentions") or {}).get("users", ())
         message.mentions = {int(user) for user in allowed if f"<@{user}>" in message.content}
         if "components" in body:
@@ -242,6 +246,10 @@ class Discord:
         if isinstance(value, User):
             resolved.setdefault("users", {})[str(value.id)] = value.json()
             resolved.setdefault("members", {})[str(value.id)] = value.member()
+            return str(value.id)
+        if isinstance(value, Channel):
+            granted = {"permissions": str(value.permissions.value)}
+            resolved.setdefault("channels", {})[str(value.id)] = value.json() | granted
             return str(value.id)
         if isinstance(value, tuple):
             attachment = self._attachment(value[0], len(value[1]))

@@ -1,4 +1,4 @@
-"""Races, trials and a Grand Prix played through one misfortune after another, and then audited."""
+"""Races, trials and Grands Prix played through one misfortune after another, and then audited."""
 
 import asyncio
 import random
@@ -10,18 +10,23 @@ from discord import Permissions
 
 from bot.host.logins import Logins
 from tests.wire import disk
+from tests.wire.api import MESSAGES
 from tests.wire.audit import Audit, opened
+from tests.wire.daily import DailyPosts
 from tests.wire.front import RESET, Fault
-from tests.wire.players import Table
-from tests.wire.trials import Triallists
+from tests.wire.players import Field, Table
+from tests.wire.series import PODIUM, STAGE_RESULTS, STANDINGS, kind_of, posted
+from tests.wire.trials import Regular, Triallists, open_stage
 
 FAULTY_SHARE = 0.08  # of requests
 FAULTS = [Fault(429), *(Fault(a, after) for a in (500, 502, 503, RESET) for after in (False, True))]
 LOSSES = ("view_channel", "send_messages", "attach_files", "add_reactions", "read_message_history")
 OUTAGES = (0, 0, 0, 20, 600)  # seconds; the longest outlasts a nonce
 KILLS = (*("at any moment", "before a request", "after a request") * 2, "while catching up")
-CALM_EVERY = 20  # kills
+CALM_EVERY = 20  # kills, of which up to half are aimed at the steps of a series or the daily post
+AIMED_SHARE = 0.3  # of those steps, once each kind has had a kill
 LONGEST_RECOVERY = 4000  # seconds: more than the bot's longest back-off
+SLOWEST = "seconds at most for every channel to come right"
 
 
 class Storm:
@@ -29,10 +34,18 @@ class Storm:
         self.discord, self.bot, self.random = discord, bot, random.Random(seed)
         self.counts, self.wrong = Counter(), []
         self.tables = self._seat_everyone(seed)
-        self.audit = Audit(discord, self.tables)
-        self.triallists = Triallists(
-            discord, discord.channel(discord.server()), random.Random(seed)
-        )
+        self.field = self._gather_field(seed)
+        self.audit = Audit(discord, [*self.tables, self.field])
+        club = discord.server()
+        self.triallists = Triallists(bot, discord.channel(club), random.Random(seed))
+        self.daily, self.season = DailyPosts(bot, discord.channel(club)), discord.channel(club)
+        self.organiser = discord.user("Uma", admin=True)
+        self.regulars = [
+            Regular(self.triallists, self.season, user)
+            for user in (self.organiser, discord.user("Vic"))
+        ]
+        self._to_aim, self._aimed_at = 0, None
+        self._aimed = Counter()
         self._dice = random.Random(seed)  # apart, so that timing cannot change the storm's plan
         self._misfortunes = []
 
@@ -44,7 +57,7 @@ class Storm:
             channel = discord.channel(server, parent)
             users = [discord.user(next(names)) for _ in range(people)]
             dice = random.Random(f"{seed} {users[0].name}")
-            made = Table(discord, channel, users, dice, command, preset=preset, track="Oval")
+            made = Table(self.bot, channel, users, dice, command, preset=preset, track="Oval")
             made.thinking, made.patience, made.double_taps = 0.1, 0.5, 0.1
             return made
 
@@ -55,31 +68,69 @@ class Storm:
         solo.computers = 1
         return [series, mixed, solo, open_order, thread]
 
-    async def blow(self, kills):
+    def _gather_field(self, seed):
+        channel = self.discord.channel(self.tables[0].channel.server)
+        users = [self.discord.user(name) for name in ("Lea", "Max", "Ned", "Oda")]
+        dice = random.Random(seed)
+        field = Field(self.bot, channel, users, dice, "gp new", preset="Casual", track="Oval")
+        field.computers, field.thinking, field.patience, field.double_taps = 5, 0.1, 0.5, 0.1
+        return field
+
+    async def blow(self, kills, *, to_podiums=False):
         """Afterwards `wrong` lists all that is amiss."""
         await self._start()
+        await self._set_up()
         for first in range(0, kills, CALM_EVERY):
-            async with self.playing([*self.tables, self.triallists]):
-                self.discord.front.meddle = self._meddle
-                for _ in range(min(CALM_EVERY, kills - first)):
+            async with self.playing([*self.tables, self.field, self.triallists, *self.regulars]):
+                self.discord.front.meddle, lives = self._meddle, min(CALM_EVERY, kills - first)
+                self._to_aim = lives // 2
+                for left in reversed(range(lives)):
                     await self._one_life()
+                    self._to_aim = min(self._to_aim, left)
+                    self._pass_a_night()
                     await self._start()
                 for _ in range(len(self._misfortunes) or 1):
                     await self._suffer()  # so that it is not always a restart that mends things
                 self.discord.front.meddle = lambda call: None
             await self.calm()
-        await self._score_a_race()
+        await self._play_on(to_podiums)
         await self.check()
+
+    async def _set_up(self):
+        """Ask for the daily post and fill the field's lobby, so that the first kills find work."""
+        await self.daily.switch_on(self.organiser)
+        field = self.field
+        names = [user.name for user in field.users]
+
+        def is_full():
+            said = field.board.content if field.board else ""
+            return said.count("🤖") == field.computers and all(name in said for name in names)
+
+        await field.play(is_full, 60)
 
     async def check(self):
         await self.calm()
         async with opened(self.bot.database) as sql:
-            self.wrong += await self.audit.history(sql) + await self.triallists.history(sql)
+            self.wrong += await self.history(sql)
         self.wrong += self.discord.front.complaints
         log = self.bot.log
         self.wrong += [line for line in log.splitlines() if _is_unforeseen(line)]
         if self.discord.token in log or "interaction-token" in log:
             self.wrong.append("the log holds a token")
+
+    async def channels(self, sql):
+        return [
+            fault
+            for it in (self.audit, self.triallists, self.daily)
+            for fault in await it.channels(sql)
+        ]
+
+    async def history(self, sql):
+        return [
+            fault
+            for it in (self.audit, self.triallists, self.daily)
+            for fault in await it.history(sql)
+        ]
 
     async def calm(self):
         """Nobody does anything. Every channel must come right by itself."""
@@ -88,12 +139,10 @@ class Storm:
             for waited in range(0, LONGEST_RECOVERY, 10):  # noqa: B007
                 await asyncio.sleep(0.1)
                 async with database.transaction() as sql:
-                    wrong = await self.audit.channels(sql) + await self.triallists.channels(sql)
-                    if not wrong:
+                    if not (wrong := await self.channels(sql)):
                         break
                 await self.discord.skip(10)
-        slowest = "seconds at most for every channel to come right"
-        self.counts[slowest] = max(self.counts[slowest], waited)
+        self.counts[SLOWEST] = max(self.counts[SLOWEST], waited)
         self.counts["checks of every channel"] += 1
         self.wrong += wrong
 
@@ -109,15 +158,34 @@ class Storm:
                 if isinstance(ended, Exception):
                     raise ended
 
-    async def _score_a_race(self):
-        """Play on until the Grand Prix has standings, so that there are points to check."""
-        table = self.tables[0]
-        table.thinking, said = 0, table.channel.messages.values()
-        for _ in range(60):
-            if await table.play(lambda: any("Grand Prix: After" in m.content for m in said), 1):
+    async def _play_on(self, to_podiums):
+        """In fair weather, until every series has standings to check, or even a podium."""
+        goals = [
+            ([self.tables[0]], self.tables[0].channel, STANDINGS),
+            ([self.field], self.field.channel, PODIUM if to_podiums else STANDINGS),
+            (self.regulars, self.season, PODIUM if to_podiums else STAGE_RESULTS),
+        ]
+        self.tables[0].thinking = self.field.thinking = 0
+        for _ in range(300):
+            if not (goals := [goal for goal in goals if not posted(*goal[1:])]):
                 return
+            players = [player for goal in goals for player in goal[0]]
+            async with self.playing(players + [self.triallists] * self.daily.may_fall_silent):
+                await asyncio.sleep(1)
+            if self._pass_a_night():
+                await self.bot.wait_until_online()
             await self.discord.skip(10)
-        self.wrong.append("the Grand Prix never got as far as standings")
+        self.wrong += [f"channel {it.id} never got as far as: {kind}" for _, it, kind in goals]
+
+    def _pass_a_night(self):
+        """Be down until a stage's close, if all have driven it and the day has had its post."""
+        stage, daily = open_stage(self.bot, self.season), self.daily
+        is_driven = stage and len(stage.finishers) == len(self.regulars)
+        if not is_driven or daily.is_awaited or daily.may_fall_silent:
+            return False
+        self.counts["nights passed"] += 1
+        self.discord.clock.jump(max(0, stage.closes - self.discord.clock.now()))
+        return True
 
     async def _start(self):
         """Start the bot after an outage, which lasts at least as long as the bot would wait."""
@@ -130,16 +198,18 @@ class Storm:
 
     async def _one_life(self):
         kind = self.random.choice(KILLS)
-        if kind != "while catching up":
+        if kind != "while catching up" and not self.bot.killed:
             await self._suffer()
-        if "request" not in kind:
+        if self.bot.killed:
+            pass
+        elif "request" not in kind:
             await asyncio.sleep(self.random.uniform(0, 0.3))
         else:
             fault = Fault(RESET, kind == "after a request", self.bot.kill)
             method = self.random.choice(("/messages", "/messages", "/callback", "{message_id}"))
             caught = self.discord.front.once(lambda call: call.path.endswith(method), fault)
             for _ in range(60):
-                if caught:
+                if self.bot.killed:
                     break
                 await asyncio.sleep(0.01)
             kind = kind if caught else "at any moment"
@@ -147,14 +217,16 @@ class Storm:
         if await self.bot.stop(signal.SIGKILL) != -signal.SIGKILL:
             self.wrong.append("the bot had stopped by itself")
         self.counts["kills"] += 1
-        self.counts[f"kills {kind}"] += 1
+        self.counts[f"kills {self._aimed_at or kind}"] += 1
+        self._aimed_at = None
 
     async def _suffer(self):
         if not self._misfortunes:
             self._misfortunes = [self._lock, self._fill, self._cut, self._forbid, self._archive]
             self.random.shuffle(self._misfortunes)
         await asyncio.sleep(self.random.uniform(0.2, 0.8))
-        await self._misfortunes.pop()()
+        if not self.bot.killed:
+            await self._misfortunes.pop()()
 
     async def _lock(self):
         self.counts["database locks"] += 1
@@ -198,7 +270,42 @@ class Storm:
             await asyncio.sleep(0.2)
             await self.discord.skip(self.random.choice((1, 5, 20)))
 
+    def _step_of(self, call):
+        """Which step of a series or of the day a request takes, if any."""
+        channel = self.discord.channels.get(int(call.at.get("channel_id", 0)))
+        if call.path.endswith("/threads"):
+            return "thread"
+        if call.method == "PATCH" and call.path.endswith("{channel_id}"):
+            return "thread's archiving"
+        if call.method == "DELETE" and int(call.at["message_id"]) in self.discord.channels:
+            return "deletion of a thread's first line"
+        if (call.method, call.path) != ("POST", MESSAGES):
+            return None
+        rows = call.body.get("components") or []
+        ids = [control["custom_id"] for row in rows for control in row["components"]]
+        if channel is self.daily.channel:
+            return "daily post"
+        if channel is self.field.channel and not (ids or call.files):
+            return "thread's first line"
+        if channel.parent is self.field.channel and not channel.messages:
+            return "heat's first board"
+        return kind_of(ids, [name for name, _ in call.files.values()])
+
+    def _aim(self, call):
+        """A kill just after such a step or, every other time, just before it."""
+        if not (self._to_aim and not self.bot.killed and (step := self._step_of(call))):
+            return None
+        if self._aimed[step] and self._dice.random() > AIMED_SHARE:
+            return None
+        self._to_aim -= 1
+        self._aimed[step] += 1
+        after = self._aimed[step] % 2 == 1
+        self._aimed_at = f"aimed at the {step}"
+        return Fault(RESET, after, self.bot.kill)
+
     def _meddle(self, call):
+        if kill := self._aim(call):
+            return kill
         if self._dice.random() < FAULTY_SHARE:
             fault = self._dice.choice(FAULTS)
             answer = "5xx" if fault.answer in (500, 502, 503) else fault.answer

@@ -2,6 +2,8 @@
 
 from importlib.resources import files
 
+from bot.workshop.chat.preview import ask_name, save
+from tests.wire.facts import look_up
 from tests.wire.players import results
 from tests.wire.scene import staged
 from tests.wire.standin import until
@@ -18,10 +20,6 @@ def leaves(commands, prefix=""):
             yield from leaves(options, f"{command['name']} ")
         else:
             yield prefix + command["name"], options
-
-
-def labelled(message, label):
-    return next(c["custom_id"] for c in message.controls if c.get("label") == label)
 
 
 async def test_every_command_and_form(tmp_path):
@@ -42,14 +40,15 @@ async def test_every_command_and_form(tmp_path):
         [panel] = (await press(lobby, lobby.control("rules:"))).replies
         await press(panel, panel.control("option:"), "points")
         await submit(await press(panel, panel.control("value:"), "own"), "7 3 1")
-        await until(lambda: "7-3-1" in lobby.content)
+        points = "SELECT state ->> '$.state.points' FROM series"
+        assert look_up(scene.bot, points) == [("[7,3,1]",)]
 
         form = await scene.ask(table, "track add")
         boxes = [label["component"]["type"] == 4 for label in form.fields]
         preview = await submit(form, *(None if box else ("mine.txt", TRACK) for box in boxes))
-        await submit(await press(preview, labelled(preview, "Name")), "Wire Loop")
+        await submit(await press(preview, preview.control(f"{ask_name.key}:")), "Wire Loop")
         await until(lambda: "Wire Loop" in preview.content)
-        await press(preview, labelled(preview, "Save"))
+        await press(preview, preview.control(f"{save.key}:"))
 
         await scene.finish(table)
         [result] = results(table.channel)

@@ -7,11 +7,12 @@ import pytest
 import pytest_asyncio
 from discord import Permissions
 
+from bot.chat.access import PERMISSION_NAMES
 from bot.chat.chatter import BURYING
 from bot.driving.chat.pad import ARROWS
 from tests.wire.api import CALLBACK, MESSAGES, ONE_MESSAGE, REACTION
 from tests.wire.front import Fault
-from tests.wire.model import NEWS, NEWS_THREAD, PRIVATE_THREAD, VOICE
+from tests.wire.model import BOT, NEWS, NEWS_THREAD, PRIVATE_THREAD, VOICE
 from tests.wire.players import boards, pings, sight
 from tests.wire.scene import staged
 from tests.wire.standin import until
@@ -87,21 +88,21 @@ async def test_a_second_thread_follows_the_first_and_is_of_its_channels_kind(sce
         asked = await scene.said(scene.discord.command(user, table.channel, "race new"))
         [offer] = asked.replies
         await scene.said(scene.discord.press(user, offer, offer.controls[0]["custom_id"]))
-        assert "Your lobby is open in" in offer.content
-    threads = [c for c in scene.discord.channels.values() if c.parent is table.channel]
+        threads = scene.discord.threads(table.channel)
+        assert f"<#{threads[-1].id}>" in offer.content
     assert [thread.kind for thread in threads] == [NEWS_THREAD] * 2
 
 
 async def test_a_private_thread_or_a_voice_chat_says_what_it_needs_before_the_race(scene):
     private = scene.table(parent=scene.table().channel, kind=PRIVATE_THREAD, joined=False)
-    assert "Mention <@1000> here" in await words(scene, private, "race new")
+    assert f"<@{BOT}>" in await words(scene, private, "race new")
     scene.discord.change(private.channel, joined=True)
-    assert "cars" in await words(scene, private, "race new")
+    assert (await scene.ask(private, "race new")).replies[0].control("join:")
 
     voice = scene.table(kind=VOICE, denied=Permissions(connect=True).value)
-    assert "I need **Connect** here" in await words(scene, voice, "race new")
+    assert f"**{PERMISSION_NAMES['connect']!s}**" in await words(scene, voice, "race new")
     scene.discord.change(voice.channel, denied=0)
-    assert "cars" in await words(scene, voice, "race new")
+    assert (await scene.ask(voice, "race new")).replies[0].control("join:")
 
 
 async def test_a_race_in_an_archived_thread_is_replayed_over_a_slow_line(scene):
@@ -109,7 +110,7 @@ async def test_a_race_in_an_archived_thread_is_replayed_over_a_slow_line(scene):
     table, cat = await scene.race(parent=lounge.channel), scene.discord.user("Cat")
     number = sight(table.board)[0]
     refused = scene.front.once(
-        lambda call: "Replay" in str(call.body), Fault(403)
+        lambda call: ".gif" in str(call.files), Fault(403)
     )  # as when a permission has gone for a while
     await scene.finish(table)
     await scene.skip_until(lambda: refused, step=1)

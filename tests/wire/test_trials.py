@@ -26,11 +26,11 @@ runs.move = move
 async def test_planted_faults_in_trials_are_found(tmp_path):
     async with staged(tmp_path, plant=FAULTY) as scene:
         channel = scene.discord.channel(scene.server)
-        people, said = Triallists(scene.discord, channel, random.Random(1)), channel.messages
+        people, said = Triallists(scene.bot, channel, random.Random(1)), channel.messages
         assert await people.play(lambda: people.challenge, 60)
         with closing(sqlite3.connect(scene.bot.database)) as database:
             database.execute("VACUUM INTO ?", [str(tmp_path / "earlier.db")])
-        assert await people.play(lambda: any("🟩" in m.content for m in said.values()), 60)
+        assert await people.play(lambda: any(m.control("drive:1:run") for m in said.values()), 60)
         people.challenge.content = ""
         scene.discord.post(channel, people.challenge.json() | {"attachments": []}, {})
         async with opened(scene.bot.database) as now, opened(tmp_path / "earlier.db") as earlier:

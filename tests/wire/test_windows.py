@@ -10,10 +10,10 @@ import pytest_asyncio
 from discord import Permissions
 
 from bot.chat.chatter import BURYING
-from bot.chat.reply import NOT_SAVED
+from bot.chat.reply import NOT_SAVED, PART_SAVED
 from tests.wire import disk
 from tests.wire.api import CALLBACK, DEFERRED_UPDATE, MESSAGES, ONE_MESSAGE, WEBHOOK
-from tests.wire.front import RESET, Fault
+from tests.wire.front import RESET, Fault, request
 from tests.wire.players import boards, pings, sight
 from tests.wire.scene import staged
 from tests.wire.standin import until
@@ -29,14 +29,6 @@ async def scene(tmp_path_factory):
     async with staged(tmp_path_factory.mktemp("wire")) as scene:
         yield scene
         assert not await scene.history()
-
-
-def request(method, path, table, saying=""):
-    def wanted(call):
-        here = int(call.at.get("channel_id", table.channel.id)) == table.channel.id
-        return (call.method, call.path) == (method, path) and here and saying in str(call.body)
-
-    return wanted
 
 
 def bury(scene, table):
@@ -172,7 +164,7 @@ async def test_a_move_that_is_not_stored_is_reported_whatever_befalls_the_answer
         scene.front.once(request("POST", CALLBACK, table), fault)
         press = table.move(scene.driver(table)).press
         await scene.skip_until(lambda: press.replies, step=1)
-    assert {message.content for message in press.replies} == {NOT_SAVED}
+    assert {message.content for message in press.replies} == {str(NOT_SAVED)}
     await logged(scene, f"race {before[0]}: a request was not stored", 0)
     await scene.settle(table, seconds=100)
     assert sight(table.board) == before
@@ -187,7 +179,7 @@ async def test_a_locked_database_is_reported_though_the_deferral_was_not_confirm
         press = table.move(scene.driver(table)).press
         await scene.skip_until(lambda: press.replies or press.late, step=1)
     assert lost
-    assert [message.content for message in press.replies] == [NOT_SAVED]
+    assert [message.content for message in press.replies] == [str(NOT_SAVED)]
 
 
 async def test_a_failure_after_a_commit_is_not_reported_as_nothing_changed(scene):
@@ -198,7 +190,7 @@ async def test_a_failure_after_a_commit_is_not_reported_as_nothing_changed(scene
         asked = await scene.said(scene.discord.command(driver, table.channel, "race away", days=2))
         other.execute("DROP TRIGGER no")
         assert other.execute("DELETE FROM players WHERE away_until RETURNING 1").fetchall()
-    assert "part of" in asked.replies[0].content
+    assert asked.replies[0].content == str(PART_SAVED)
 
 
 async def test_a_direct_message_is_not_repeated_while_nothing_can_be_stored(scene):
@@ -220,10 +212,10 @@ async def test_a_direct_message_is_not_repeated_while_nothing_can_be_stored(scen
 
 
 async def test_a_replay_or_standings_sent_just_before_a_kill_is_not_sent_again(scene):
-    table, sayings = await scene.race("gp new"), ("Grand Prix: After", "Replay")
+    table, sayings = await scene.race("gp new"), ("standings.png", ".gif")
     kill = Fault(RESET, True, scene.bot.kill)
     caught = [scene.front.once(request("POST", MESSAGES, table, text), kill) for text in sayings]
-    scene.front.once(request("POST", MESSAGES, table, "Replay"), Fault(503))
+    scene.front.once(request("POST", MESSAGES, table, ".gif"), Fault(503))
     await scene.finish(table)
     await until(lambda: any(caught))
     await scene.restart(online=False)  # the other post may be the first thing that it does
@@ -231,10 +223,10 @@ async def test_a_replay_or_standings_sent_just_before_a_kill_is_not_sent_again(s
     await scene.restart()
     await scene.skip_until(lambda: table.board)  # the next race
     await scene.settle(table, seconds=100)
-    said = [message.content for message in table.channel.messages.values()]
+    said = ["".join(message.files) for message in table.channel.messages.values()]
     assert all(caught)
     assert "ERROR bot." not in scene.bot.log
-    assert [sum(text in content for content in said) for text in sayings] == [1, 1]
+    assert [sum(text in files for files in said) for text in sayings] == [1, 1]
 
 
 @pytest.mark.parametrize("failure", [502, RESET])
