@@ -76,7 +76,7 @@ class Club:
 
 
 def by_kind(requests: list[Any]) -> str:
-    kinds = Counter(f"{it.method} {re.sub(r'[0-9]{6,}', 'N', it.path)}" for it in requests)
+    kinds = Counter(f"{it.method} {re.sub(r'[0-9]{6,}|%[^/]*', '*', it.path)}" for it in requests)
     return ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
 
 
@@ -111,7 +111,8 @@ async def hold(world: World, size: int, way: str, track: str | None) -> None:
         + f"; {sum(car.status is Status.FLAGGED for car in cars)} of {len(cars)} cars stopped by "
         f"the time limit; {missed} of {len(events)} moves missed; the standings agree"
     )
-    print(f"  starting race 2 took {len(second_start)} requests: {by_kind(second_start)}")
+    if second_start:  # by post, it may fall within one tick
+        print(f"  starting race 2 took {len(second_start)} requests: {by_kind(second_start)}")
 
 
 async def measure(size: int, way: str, track: str | None, workers: Workers) -> None:

@@ -31,7 +31,7 @@ from bot.races.service.estimate import time_by_post
 from bot.races.service.turns import MAX_TIMEOUTS
 from bot.records.service.ratings import FIRST_POINTS, points_of
 
-SLACK = 1.25  # a heat that others wait for gets this many times the usual length of one
+SLACK = 1.5  # a heat that others wait for gets this many times the usual length of one
 SHORTEST_LIMIT = 10 * MINUTE
 
 
