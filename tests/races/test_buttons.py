@@ -108,8 +108,9 @@ async def test_a_casual_crash_costs_turns_and_the_board_says_so(world):
     await drive_up_to_the_wall(world, world.ann)
     crashed_in = (await world.heat()).the_race.round
     await world.press(world.ann, "Crash anyway", answer(await world.press(world.ann, KEEP)))
-    assert "Ann crashed." in world.board().content
+    assert "Ann is back after a crash." in world.board().content
     assert f"Round {crashed_in + 3}" in world.board().content
+    assert "You missed 2 moves." in answer(await world.press(world.ann, "My car")).content
 
 
 async def test_two_channels_race_at_once(world):
@@ -220,12 +221,14 @@ async def test_a_driver_is_warned_and_then_told_why_they_crashed(world):
     await world.start_race(world.ann)
     await world.press(world.ann, LEFT)
     assert "Wrong way" in world.board().content
-    assert "may not stop" in str(advice((await world.heat()).the_race, 0, first_hint=False)[1])
+    assert f"Not {RIGHT}. You may not stop" in str(
+        advice((await world.heat()).the_race, 0, first_hint=False)[1]
+    )
     while await world.heat():
         board = world.board()
         arrow = next(a for a in (LEFT, KEEP, *ARROWS) if control(world.board(), a)["style"] == 1)
         await world.press(world.ann, arrow)
-    warnings = [line for line in board.content.splitlines() if "cannot miss the wall" in line]
+    warnings = [line for line in board.content.splitlines() if "lead to a crash" in line]
     assert [arrow in line for line in warnings] == [True]
     assert "too fast to miss the wall" in world.result().content
     coach = answer(await world.press(world.ann, "Analyse", world.result()))

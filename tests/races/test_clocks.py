@@ -37,9 +37,9 @@ async def test_three_timeouts_running_retire_the_car_and_a_move_resets_the_count
     await world.drive(world.ann, moves=1)
     await world.wait(2 * HOUR + 10 * MINUTE)
     assert (await world.car(world.ann)).moves == 5
-    assert "move now, or you are retired" in world.board().content
+    assert "move now, or you are out" in world.board().content
     await world.wait(HOUR)
-    assert "retired in round 6" in world.result().content
+    assert "ran out of time in round 6" in world.result().content
 
 
 async def test_nobody_times_out_because_the_bot_was_down(world):
@@ -160,7 +160,7 @@ async def test_a_three_week_race_with_restarts_a_vanished_driver_and_a_holiday(w
 
     assert 18 <= day <= 24
     result = world.result().content
-    assert "Dan · retired in round 3" in result and re.search(r"Cat · \d+ squares to go", result)
+    assert "Dan · ran out of time in round 3" in result and re.search(r"Cat · \d+ squares to go", result)
     assert world.pings(dan) == 3 * 2
     # A day passes between looks, so a turn brings its ping and its reminder, and never more.
     for driver, made in turns.items():

@@ -60,11 +60,11 @@ async def test_a_whole_race_is_driven_from_views_that_keep_up_by_themselves(worl
 async def test_a_shared_board_warns_each_driver_of_a_fatal_pick(world):
     await world.start_race(world.ann, world.bob, preset="Live", rules={"contact": "ghost"})
     for _ in range(8):
-        if "These end in a crash" in (board := world.board().content):
+        if "lead to a crash" in (board := world.board().content):
             break
         for driver in world.ann, world.bob:
             await world.press(driver, RIGHT)
-    assert board.count("**to move**") == 1 and "These end in a crash" in board
+    assert board.count("**to move**") == 1 and "lead to a crash" in board
 
 
 async def test_the_planner_opens_in_a_slow_race_until_it_has_been_passed_by(world):
@@ -139,7 +139,7 @@ async def test_a_slow_live_driver_is_told_in_their_view_and_the_board_stays_shor
     [news] = [line for line in world.board().content.splitlines() if "autopilot" in line]
     assert "Bob" in news and "Cat" in news and "Ann" not in news
     await world.wait(31)
-    assert "Miss this move and you are retired" in view.content
+    assert "Miss this move and you are out" in view.content
     awaited, *_, warned, _ = world.board().content.splitlines()
     assert awaited.count("<@") == 3 and "Bob" in warned and "Ann" not in warned
     await world.wait(31)

@@ -126,7 +126,7 @@ async def test_the_news_reaches_back_to_every_awaited_drivers_last_move(world):
 async def test_a_plan_never_ends_where_every_pick_crashes(world):
     await side_by_side(world)
     view = await my_car(world, world.ann, RIGHT, DOWN, KEEP)
-    assert f"{DOWN} {DOWN_RIGHT} you **cannot miss the wall**" in view.content
+    assert "lead to a crash" in view.content and f"{DOWN} {DOWN_RIGHT}\n" in view.content
     await world.press(world.ann, DOWN, view)
     assert "Pick another" in view.content and f"plan: {DOWN} {KEEP}" in view.content
 

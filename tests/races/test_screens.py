@@ -44,7 +44,7 @@ async def test_a_board_is_short_whatever_befalls_its_cars(world, cars):
         if not await world.heat():
             break
         assert words_in(world.board(), *(driver.name for driver in drivers)) <= 35
-        assert cars == 3 or "⚠️ After" not in world.board().content
+        assert cars == 3 or "lead to a crash" not in world.board().content
         await world.wait(31)
 
 
@@ -87,7 +87,7 @@ async def test_the_last_car_is_driven_home_and_the_result_stays_as_it_was(world)
     await world.restart()
     view = answer(await world.press(bob, "Drive home", result))
     await world.press(bob, KEEP, view)
-    assert view.content == "🏁 You finished in 4 moves (par +1).\n**You are #2 of 2.**"
+    assert view.content == "🏁 You drove home in 4 moves (par +1).\n**You are #2 of 2.**"
     assert not controls(view) and world.result().content == result.content
     assert [query(world, f"SELECT * FROM {table}") for table in tables] == stored
 
@@ -116,7 +116,40 @@ async def test_a_rematch_says_whom_it_left_out(world):
     await world.start_race(world.ann, world.bob, track="Dash")
     await confirm(world, world.bob, "race leave", "Retire my car")
     told = answer(await world.press(world.ann, "Rematch", world.result()))
-    assert told.ephemeral and f"did not invite {world.bob.mention}" in told.content
+    assert told.ephemeral and f"No invitation went to {world.bob.mention}" in told.content
+
+
+async def test_a_bystanders_rematch_invites_nobody_and_says_so(world):
+    await dash(world, world.ann)
+    await world.drive(world.ann)
+    told = answer(await world.press(world.bob, "Rematch", world.result()))
+    assert f"No invitation went to {world.ann.mention}" in told.content
+
+
+async def test_a_guest_whose_name_was_not_picked_is_not_dropped_in_silence(world):
+    told = await said(world, world.ann, "race new", **{"with": f"{world.bob.mention} @Zed"})
+    assert "pick them from the list" in told and not world.posts()
+
+
+async def test_a_champion_does_not_show_the_line_of_an_open_trial(world):
+    await world.slash(world.cat, "race trial", track="oval")
+    await world.slash(world.ann, "race new", track="oval")
+    await world.press(world.ann, "Add computer")
+    await world.choose(world.ann, "Change a computer", "Axle champion")
+    assert "A trial is open" in answer(await world.press(world.ann, "Start")).content
+    await world.choose(world.ann, "Change a computer", "Axle club")
+    await world.press(world.ann, "Start")
+    assert (await world.heat()).race
+
+
+async def test_a_direct_message_stays_true_and_my_car_says_how_old_it_is(world):
+    await world.slash(world.ann, "race notify", by="dm")
+    await world.start_race(world.ann)
+    view, opened = answer(await world.press(world.ann, "My car")), world.bot.service.now()
+    await world.wait(HOUR)
+    [direct] = world.ann.user.dm_channel.history()
+    assert "Move by <t:" in direct.content and ":R>" not in direct.content
+    assert f"Updated <t:{opened}:R>" in view.content
 
 
 async def test_a_deleted_ping_is_replaced_once(world):

@@ -75,32 +75,32 @@ async def test_an_invitation_is_one_ping_seats_nobody_and_cannot_pester(world):
         assert (world.bob.mention in told) == bool(invitations)
         await world.wait(MINUTE)
         assert (await world.heat()).names == ["Ann"]
-        invitations += [post.content for post in saying(world, "invites you")]
+        invitations += [post.content for post in saying(world, "invited you")]
         await world.press(world.ann, "Leave")
     [invitation] = invitations
-    assert invitation == f"{world.bob.mention} Ann invites you to a race."
+    assert invitation == f"{world.bob.mention} Ann invited you to a race."
     [private] = world.cat.user.dm_channel.history()
-    assert "invites you" in private.content and world.pings(world.bob) == 1
+    assert "invited you" in private.content and world.pings(world.bob) == 1
 
     await world.wait(DAY)
     assert query(world, "SELECT * FROM notices") == []
     await world.slash(world.ann, "race new", **guests)
     await world.wait(1)
-    await world.press(world.bob, "Count me in", saying(world, "invites you")[-1])
+    await world.press(world.bob, "Count me in", saying(world, "invited you")[-1])
     assert (await world.heat()).names == ["Ann", "Bob"]
 
 
 async def test_an_invitation_answers_and_goes_when_the_race_starts(world):
     await world.slash(world.ann, "race new", **inviting(world.bob))
     await world.wait(HOUR)
-    [invitation] = saying(world, "invites you")
+    [invitation] = saying(world, "invited you")
     assert "You are in" in answer(await world.press(world.bob, "Count me in", invitation)).content
     await world.wait(1)
     [note] = saying(world, "has joined")
     await world.press(world.bob, "Start")
     assert control(answer(await world.press(world.ann, "Start the race", note)), "Refresh")
     await world.wait(MINUTE)
-    assert saying(world, "invites you") == saying(world, "has joined") == []
+    assert saying(world, "invited you") == saying(world, "has joined") == []
 
 
 async def test_an_invitation_follows_its_lobby_into_a_thread(world):
@@ -109,7 +109,7 @@ async def test_an_invitation_follows_its_lobby_into_a_thread(world):
     await world.press(world.ann, "Race in a thread", offer)
     await world.wait(1)
     [thread] = world.channel.threads
-    assert len(saying(world, "Ann invites you", thread)) == world.pings(world.bob) == 1
+    assert len(saying(world, "Ann invited you", thread)) == world.pings(world.bob) == 1
 
 
 async def test_a_rematch_invites_the_last_field(world):
@@ -138,7 +138,7 @@ async def test_race_it_changes_the_track_of_the_hosts_own_lobby(world):
     [card] = saying(world, "New track")
     assert control(card, "Race it")
     assert "already has" in answer(await world.press(world.bob, "Race it", card)).content
-    assert "**Ring**" in answer(await world.press(world.ann, "Race it", card)).content
+    assert "updated" in answer(await world.press(world.ann, "Race it", card)).content
     assert "🏁 Ring" in world.board().content
     assert (await gp.stored(world)).calendar[0].track_name == "Ring"
 

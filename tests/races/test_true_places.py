@@ -65,8 +65,10 @@ async def test_after_a_timeout_the_board_offers_the_removal(world):
     while due := await world.to_move(keen, other):
         await world.press(due[0], KEEP)
     await world.press(keen, "Yes", answer(await world.press(keen, f"Remove {slow.name}")))
+    ballot = world.posts()[-1]
+    assert "about you" in answer(await world.press(slow, "Agree", ballot)).content
     assert (await world.car(slow)).running
-    await world.press(other, "Agree", world.posts()[-1])
+    await world.press(other, "Agree", ballot)
     assert not (await world.car(slow)).running
 
 
@@ -82,6 +84,13 @@ async def test_after_a_finish_one_rival_needs_a_second_voice_against_the_absent(
     assert await world.heat() and control(ballot, "Agree")
     await world.press(world.ann, "Agree", ballot)
     assert await world.heat() is None
+
+
+async def test_someone_who_could_finish_is_told_so_before_ending_the_race(world):
+    await dash(world, world.ann, world.bob, preset="Play-by-post")
+    await press_rounds(world, 2, {world.ann: RIGHT, world.bob: RIGHT})
+    await world.press(world.ann, RIGHT)
+    assert "could reach the finish" in await said(world, world.bob, "race end")
 
 
 async def test_a_finisher_cannot_second_a_vote_that_has_lapsed(world):

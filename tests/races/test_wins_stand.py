@@ -127,7 +127,7 @@ async def test_a_tie_on_moves_says_who_went_further(world):
     result = world.result().content
     assert "Bob · 4 moves (par +1) · past the line: 2.5 squares" in result
     assert "Ann · 4 moves (par +1) · past the line: 1.5 squares" in result
-    assert "further past the line is ahead" in result
+    assert "further past the line wins" in result
 
 
 async def test_a_missed_checkpoint_is_named(world):

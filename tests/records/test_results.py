@@ -8,7 +8,7 @@ from tests.support.world import DAY, KEEP, RIGHT
 async def test_record_news_is_in_the_result_and_no_message_follows_it(world):
     await add_dash(world, world.ann)
     for driver, rounds, news in (
-        (world.ann, 4, "-# ⏱️ The time to beat: 4 moves, by Ann · Standard"),
+        (world.ann, 4, "-# ⏱️ The time to beat: 4 moves, by Ann"),
         (world.cat, 4, "-# ⏱️ Record equalled by Cat."),
         (world.cat, 4, None),
         (world.bob, 3, "⏱️ **New track record** by Bob! The old one was 4 moves."),
@@ -16,7 +16,7 @@ async def test_record_news_is_in_the_result_and_no_message_follows_it(world):
         await race(world, {driver: IN[rounds]})
         lines = world.result().content.splitlines()
         assert [line for line in lines if "⏱️" in line] == ([news] if news else [])
-        assert "-# Unrated: it takes two people." in lines
+        assert "-# Unrated: a rating needs another person to race." in lines
     await world.wait(DAY)
     assert len(gp.saying(world, "⏱️")) == 3
 
@@ -26,7 +26,7 @@ async def test_a_result_says_why_it_was_unrated_only_if_it_was(world):
     await gp.add_track(world)
     await world.start_race(ann, bob, track="Hop")
     await gp.race(world, (ann, RIGHT), (bob, KEEP))
-    assert "Unrated: two people must each make 3 moves." in world.result().content
+    assert "Unrated: two people must each make 3 moves of their own." in world.result().content
 
     await add_dash(world, ann)
     await race(world, {ann: IN[3], bob: IN[6]})

@@ -32,7 +32,7 @@ JULY = 1_782_900_000
     ],
 )
 def test_what_people_type_finds_their_zone_first(typed, language, zone):
-    assert zones.matching(typed, language, JULY)[0] == zone
+    assert zones.matching(typed, language, JULY, guess=True)[0] == zone
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
@@ -52,7 +52,7 @@ async def test_a_manager_chooses_a_zone_and_an_hour_there(world):
     hour = (world.env.now().hour + 9) % 24
     assert choice["name"] == f"Tokyo, Japan · {hour:02}:{world.env.now():%M}"
     assert len(await suggested("Little Snoring")) == len(await suggested("")) == 25
-    for typed in "Little Snoring", "United States", "../../etc":
+    for typed in "Little Snoring", "Mars", "United States", "../../etc":
         refusal = await said(world, manager, "settings server", time_zone=typed, controls="buttons")
         assert "which time zone" in refusal
     assert "Berlin" in await said(world, manager, "settings server", time_zone="germany")

@@ -16,6 +16,7 @@ from words import Text, label, lines, say
 HINT_MOVES, WRONG_WAY_MOVES = 3, 8  # for how many of a car's first moves each is said
 
 FIRST_HINT = say("Arrows change your **speed**. ⏺️ keeps it. Brake early!")
+FATAL = say("These **lead to a crash**: {moves}")
 CRASH_ANYWAY = label("Crash anyway")
 
 WHY_NOT = {
@@ -59,7 +60,7 @@ def advice(race: Race, seat: int, *, first_hint: bool = True) -> list[Text]:
 def _warning(race: Race, seat: int) -> Text | None:
     car, line = race.cars[seat], race.track.line
     if fatal := fatal_arrows(race, seat):
-        return say("After {arrows} you **cannot miss the wall**.", arrows=fatal)
+        return FATAL.fill(moves=fatal)
     if car.velocity != STILL and braking(race, car).crashes:
         return say("**Too fast to stop.** Brake and steer!")
     backwards = line and car.progress.behind and dot(car.velocity, line.direction) < 0
@@ -74,5 +75,8 @@ def _hint(race: Race, seat: int, *, first_hint: bool) -> Text | None:
         return say("Going uphill slows you by one.")
     if any(ruling.pick.roll and ruling.safe for ruling in ruled):
         return say("Going downhill, A, B and C roll further.")
-    reasons = {ruling.reason for ruling in ruled}
-    return next((why for reason, why in WHY_NOT.items() if reason in reasons), None)
+    for reason, why in WHY_NOT.items():
+        if barred := [EMOJI[n] for n, ruling in enumerate(ruled) if ruling.reason is reason]:
+            # Translators: the arrows that cannot be pressed. The reason follows
+            return say("Not {arrows}.", arrows=" ".join(barred)) + " " + why
+    return None

@@ -9,6 +9,7 @@ from bot.chat.reply import Reply
 from bot.chat.text import driver
 from bot.core.service import Service
 from bot.core.times import DAY
+from bot.game.referee import rulings
 from bot.races import store as heats
 from bot.races.chat.board import keeper
 from bot.races.chat.board.drivers import in_messages
@@ -93,6 +94,8 @@ async def propose_in(reply: Reply, heat_id: int, motion: Motion, subject: int) -
     text: list[Text] = [_sentence(_QUESTIONS, motion, heat).fill(target=named)]
     if target is not None and heat.race and heat.series:
         text.append(say("They get no points for it, which may decide the title."))
+    if motion is Motion.END and _could_finish(heat, reply.person.id):
+        text.append(say("You could reach the finish with your next move."))
     if motions.needs_others(heat, reply.person, motion, timer):
         text.append(say("I will ask the others."))
     await reply.say(ballots.question(joined(" ", text), back(heat_id, motion, subject)))
@@ -112,6 +115,12 @@ async def read_poll(service: Service, heat_id: int, key: str) -> Count | None:
     heat = await heats.load(service.db, heat_id)
     poll = motions.open_poll(heat, key, service.timer)
     return _count(heat, poll, settled=False) if poll else None
+
+
+def _could_finish(heat: Heat, user: int) -> bool:
+    if (seat := heat.seat_of(user)) is None or seat not in heat.awaited:
+        return False
+    return any(it.after and not it.after.running for it in rulings(heat.the_race, seat))
 
 
 def _count(heat: Heat, poll: Poll, *, settled: bool) -> Count:

@@ -27,7 +27,7 @@ from words import label, lines, say
 log = logging.getLogger(__name__)
 
 _TEXTS = {
-    News.INVITED: say("{host} invites you to a race."),
+    News.INVITED: say("{host} invited you to a race."),
     News.JOINED: say("Someone has joined your lobby."),
     News.CHANGED: say("The track or rules changed after you joined."),
 }
@@ -50,7 +50,9 @@ async def invite(
         invited = await notices.invite(reply.service, heat_id, reply.person, able)
         others = (user for user in (*guests, *left_out) if heat.seat_of(user) is None)
         if missed := [user for user in others if user not in invited]:
-            text = say("I did not invite {who}. You can ask them yourself.", who=mentions(missed))
+            text = say(
+                "No invitation went to {who}. Ask them to press **Join**.", who=mentions(missed)
+            )
             await reply.say(text)
 
 
@@ -100,4 +102,4 @@ async def answer(reply: Reply, heat_id: int, news: News, _at: int) -> None:
     elif news is News.JOINED:
         await lobby.start.handler(reply, heat_id)
     elif await lobby.try_to_join(reply, heat_id):
-        await reply.say(say("You are in. The race begins when someone presses **Start**."))
+        await reply.say(say("You are in. The race begins when the host presses **Start**."))

@@ -9,7 +9,7 @@ from bot.chat.actions import Action, action
 from bot.chat.controls import BLUE, Button, Short
 from bot.chat.post import Post
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import mentions, plain
+from bot.chat.text import mentions
 from bot.core.refusal import Person
 from bot.core.service import Service
 from bot.game.rules import MAX_CARS, PRESETS, Preset, Rules
@@ -31,6 +31,7 @@ Opener = Callable[[Service, int, int, Person, Track, Rules, int | None], Awaitab
 
 WITH = "with"  # the option of `/race new`
 _MENTION = re.compile(r"<@!?([0-9]{1,18}|[1-8][0-9]{18})>")  # an id that SQLite can hold
+_UNPICKED = re.compile(r"(?<!<)@")  # a name that was typed out, which Discord left as text
 
 
 async def new_race(reply: Reply, track: str | None, preset: str | None) -> None:
@@ -43,8 +44,7 @@ async def new_race(reply: Reply, track: str | None, preset: str | None) -> None:
         await rules_panel.change_track(reply, heat, track)
     if preset:
         await lobby.set_preset(reply.service, heat.id, reply.person, Preset(preset))
-    heat = await heats.load(reply.db, heat.id)
-    await reply.panel(say("Your lobby on **{track}** is ready.", track=plain(heat.track.name)))
+    await reply.panel(say("Your lobby is updated."))
     await _show_and_invite(reply, heat)
 
 
@@ -64,7 +64,7 @@ def _guests_of(reply: Reply) -> list[int]:
         return message.raw_mentions if key in (here.key, in_thread.key) else []
     typed = vars(reply.interaction.namespace).get(WITH, "")
     guests = list(dict.fromkeys(map(int, _MENTION.findall(typed))))
-    if typed and not guests:
+    if (typed and not guests) or _UNPICKED.search(typed):
         raise Objection(say("To invite people, type @ in `with` and pick them from the list."))
     if len(guests) >= MAX_CARS:
         raise Objection(say("That is too many for one race. `/gp new` holds more."))

@@ -66,6 +66,8 @@ async def _number(reply: Reply, typed: str | None) -> int | None:
 async def finished_race(reply: Reply, typed: str | None) -> Heat:
     """The finished race with that number or label or, without one, this channel's latest."""
     number = await _number(reply, typed)
+    if typed is None and number is None:
+        raise Objection(say("No race has finished in this channel yet."))
     ours = number and await reply.service.owners.of("heats", number) == reply.server
     heat = await heats.load(reply.db, number) if number and ours else None
     if heat and heat.phase is Phase.FINISHED:

@@ -27,7 +27,7 @@ REFUSALS: dict[Enum, Phrase] = {
     No.PLAN_WAITS: say("Your plan is waiting for a car to move. **My car** can clear it."),
     No.PLAN_FULL: say("Your plan is full. **Undo** takes a move back."),
     No.PLAN_CRASHES: say("That move crashes, so it cannot go in a plan."),
-    No.PLAN_STRANDS: say("After that move you cannot miss the wall. Pick another."),
+    No.PLAN_STRANDS: say("That move leads to a crash. Pick another."),
     No.NOT_STARTED: say("The race has not started yet."),
     No.RACE_OVER: _OVER,
     No.NOT_IN_RACE: say("You are not in this race. Start your own with `/race new`."),
@@ -40,7 +40,7 @@ REFUSALS: dict[Enum, Phrase] = {
     No.AWAY: say("You are marked as away. Come back first with `/race away days:0`."),
     No.ALREADY_STARTED: say("That race has started. Catch the next one!"),
     No.LOBBY_CLOSED: say("That lobby has closed. Open another with `/race new`."),
-    No.ALREADY_IN: say("You are already in. The race begins when someone presses **Start**."),
+    No.ALREADY_IN: say("You are already in. The race begins when the host presses **Start**."),
     No.COMPUTER_LEFT: say("That computer has left the lobby."),
     No.JOIN_FIRST: say("Press **Join** first."),
     No.DEAD_START: say("No car can finish from there. Choose another start point."),
@@ -51,6 +51,10 @@ REFUSALS: dict[Enum, Phrase] = {
     No.TOO_FEW_STARTS: say(
         "Only {n} car can race on this track with these rules. Pick another track.",
         "Only {n} cars can race on this track with these rules. Pick another track.",
+    ),
+    No.CHAMPION_WOULD_TELL: say(
+        "A trial is open on this track, and a champion would show the best way round. Pick an "
+        "easier computer or another track."
     ),
     No.LOBBY_FULL: say("This lobby is full."),
     No.NOTHING_TO_LEAVE: _NOT_IN_RACE,
@@ -64,6 +68,7 @@ REFUSALS: dict[Enum, Phrase] = {
         "Removing a driver takes two people, or a moderator. You can stop the race with "
         "`/race end`."
     ),
+    No.VOTE_IS_ON_YOU: say("This vote is about you. Make your move to stay in the race."),
     No.OTHERS_ARE_WAITING: say("Others are waiting for this heat. Only a moderator can pause it."),
     No.CANNOT_PAUSE: say("Only a race that is under way can be paused."),
     No.NOT_PAUSED: say("This race is not paused."),

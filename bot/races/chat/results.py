@@ -62,11 +62,12 @@ async def rematch(reply: Reply, heat_id: int) -> None:
         await keeper.show(reply, new.id)
         return
     await keeper.show(reply, new.id)
-    if old.phase is Phase.FINISHED and old.seat_of(reply.person.id) is not None:
-        # Those who retired may have had enough.
-        guests = [seat.user for seat in old.drivers if seat.user]
-        retired = [seat.user for seat in old.seats if seat.user and seat.user not in guests]
-        await notices.invite(reply, new.id, guests, left_out=retired)
+    if old.phase is Phase.FINISHED:
+        # A bystander may not ping the field, and those who retired may have had enough.
+        drove = old.seat_of(reply.person.id) is not None
+        guests = [seat.user for seat in old.drivers if seat.user and drove]
+        others = [seat.user for seat in old.seats if seat.user and seat.user not in guests]
+        await notices.invite(reply, new.id, guests, left_out=others)
 
 
 async def replay_post(service: Service, heat: Heat) -> Post:

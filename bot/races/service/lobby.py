@@ -10,6 +10,7 @@ from bot.core.people import names
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Seam, Service
 from bot.drivers.computer import Level
+from bot.driving.service import may_see_lines
 from bot.game import play
 from bot.game.race import Car
 from bot.game.rules import PRESETS, Preset, Rules, with_option
@@ -245,6 +246,9 @@ async def start(service: Service, heat_id: int, by: Person) -> None:
             check_is_host(heat, by)
         elif host.user != by.id and not by.moderator and host.is_watching(service.now()):
             raise Refusal(No.HOST_IS_HERE, host=host.user, ready=host.seen_at + WATCHING + 1)
+        has_champion = any(seat.level == Level.CHAMPION for seat in heat.seats)
+        if has_champion and not await may_see_lines(service, heat.server, None, heat.track):
+            raise Refusal(No.CHAMPION_WOULD_TELL)
         random.Random(heat.seed).shuffle(heat.seats)
         if any([await takes(service, heat) for takes in service.plugged(TAKES_START)]):
             heat.phase = Phase.HANDED_OVER

@@ -93,12 +93,19 @@ def check_motion(heat: Heat, by: Person, motion: Motion, subject: int, timer: Ti
         return None
     for number, seat in enumerate(heat.seats):
         if driver_key(seat) == subject and (not heat.race or heat.race.cars[number].running):
-            if heat.race and not by.moderator and not heat.is_holding_up(seat, timer):
-                raise Refusal(No.NOT_HOLDING_UP)
-            if heat.race and not by.moderator and not heat.could_remove_one:
-                raise Refusal(No.TAKES_TWO)
+            if heat.race and not by.moderator:
+                _check_removal(heat, seat, by, timer)
             return number
     raise Refusal(No.NO_SUCH_DRIVER)
+
+
+def _check_removal(heat: Heat, target: Seat, by: Person, timer: Timer) -> None:
+    if not heat.is_holding_up(target, timer):
+        raise Refusal(No.NOT_HOLDING_UP)
+    if target.user == by.id:  # they have come back, and pressed the ballot's only button
+        raise Refusal(No.VOTE_IS_ON_YOU)
+    if not heat.could_remove_one:
+        raise Refusal(No.TAKES_TWO)
 
 
 def _may_vote(heat: Heat, by: Person, motion: Motion) -> bool:

@@ -45,6 +45,8 @@ async def profile(reply: Reply, player: discord.User | None = None) -> None:
     found = [*await _titles(reply, who.id), *await _racing(reply, who.id)]
     for section in reply.service.plugged(SECTIONS):
         found += await section(reply.service, server, who.id, reply.person.id)
+    if not found and who.id != reply.person.id:
+        raise Objection(say("{name} has no results here yet.", name=name(who.display_name)))
     if not found:
         raise Objection(
             say("No results here yet. `/daily` takes two minutes, and `/race new` starts a race.")

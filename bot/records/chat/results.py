@@ -9,11 +9,11 @@ from bot.core.database import Sql
 from bot.core.service import Service
 from bot.races.chat.results import rematch
 from bot.races.model.heat import Heat
-from bot.records.chat.lines import equalled_by, holders, rules_of
+from bot.records.chat.lines import equalled_by, holders
 from bot.records.model import OWN_MOVES_TO_BE_RATED, Result
 from bot.records.service.results import Feat, feats_in
 from bot.records.store import results
-from words import Brief, Text, brief, dotted, listed, say
+from words import Brief, Text, brief, listed, say
 
 # Translators: marks a race whose result a moderator has cancelled.
 STRUCK = brief("Struck out")
@@ -47,7 +47,7 @@ def _feat(feat: Feat) -> Text:
             n=record.rounds,
             names=names,
         )
-        return "-# ⏱️ " + dotted(first, rules_of(record.rules))
+        return "-# ⏱️ " + first
     return "⏱️ " + say(
         "**New track record** by {names}! The old one was {n} move.",
         "**New track record** by {names}! The old one was {n} moves.",
@@ -60,11 +60,11 @@ def _why_unrated(heat: Heat, found: Sequence[Result]) -> Text | None:
     people = [result for result in found if not heat.seats[result.seat].level]
     rated, moves = [result for result in people if result.rated], OWN_MOVES_TO_BE_RATED
     if len(people) < 2:
-        return say("Unrated: it takes two people.")
+        return say("Unrated: a rating needs another person to race.")
     if len(rated) < 2:
         return say(
-            "Unrated: two people must each make {n} move.",
-            "Unrated: two people must each make {n} moves.",
+            "Unrated: two people must each make {n} move of their own.",
+            "Unrated: two people must each make {n} moves of their own.",
             n=moves,
         )
     if sum(not result.coasted for result in rated) < 2:

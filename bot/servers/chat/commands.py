@@ -36,7 +36,8 @@ group = app_commands.Group(
 async def _zones(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     """Someone whose town is not listed can pick a city whose clock agrees with theirs."""
     now, language = chat_of(interaction).service.now(), await language_of(interaction)
-    found = await asyncio.to_thread(zones.matching, typed, language, now) or zones.well_known()
+    found = await asyncio.to_thread(zones.matching, typed, language, now, guess=True)
+    found = found or zones.well_known()
     options = ((zones.with_time(zone, now), zone) for zone in found[:MAX_OPTIONS])
     return await suggest(interaction, "", options)
 

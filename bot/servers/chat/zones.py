@@ -48,8 +48,11 @@ def well_known() -> list[str]:
     return _WELL_KNOWN.split()
 
 
-def matching(typed: str, language: Language, now: int) -> list[str]:
-    """The zones that fit best, in the reader's language or in English."""
+def matching(typed: str, language: Language, now: int, *, guess: bool = False) -> list[str]:
+    """The zones that fit best, in the reader's language or in English.
+
+    With `guess`, so do those of which it is only a beginning or a misspelling.
+    """
     typed = typed.partition(_BEFORE_TIME)[0]  # a suggestion may come back as its label
     if offset := _OFFSET.fullmatch("".join(typed.lower().replace("−", "-").split())):
         ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
@@ -58,12 +61,11 @@ def matching(typed: str, language: Language, now: int) -> list[str]:
     if not (wanted := _folded(typed)):
         return []
     names = _names(language)
-    found = (
-        names.get(wanted)
-        or [zone for zone in _countries() if wanted in _short_names(zone, now)]
-        or [zone for name in names if f" {wanted}" in f" {name}" for zone in names[name]]
-        or [zone for name in get_close_matches(wanted, names, cutoff=0.8) for zone in names[name]]
-    )
+    found = names.get(wanted) or [it for it in _countries() if wanted in _short_names(it, now)]
+    if guess and not found:
+        begun = [name for name in names if f" {wanted}" in f" {name}"]
+        near = begun or get_close_matches(wanted, names, cutoff=0.8)
+        found = [zone for name in near for zone in names[name]]
     return list(dict.fromkeys(found))
 
 

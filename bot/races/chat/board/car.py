@@ -25,9 +25,9 @@ from bot.races.service import moves, way_home
 from bot.races.service.editing import recent_events
 from bot.races.service.moves import MAX_PLAN
 from bot.races.service.turns import MAX_TIMEOUTS
-from words import Text, dotted, label, lines, say
+from words import Phrase, Text, dotted, joined, label, lines, say
 
-NO_RESULT = say("The race ended with no result.")
+LAST_CHANCE = say("**Miss this move and you are out.**")
 
 
 async def car_post(service: Service, heat: Heat, user: int, note: Text | None = None) -> Post:
@@ -35,7 +35,7 @@ async def car_post(service: Service, heat: Heat, user: int, note: Text | None = 
     if number is None or heat.race is None:
         return Post(note or say("You are not in this race."))
     if heat.phase not in (Phase.RUNNING, Phase.FINISHED):
-        return Post(NO_RESULT)
+        return Post(say("The race ended with no result."))
     events = await recent_events(service.db, heat)
     if heat.race.cars[number].running:
         return await _racing(service, heat, number, events, note)
@@ -72,12 +72,15 @@ async def _racing(
             Button(label("Undo"), Key.UNPLAN(heat.id, mark, 1)),
             Button(label("Clear"), Key.UNPLAN(heat.id, mark, MAX_PLAN)),
         ]
-    if heat.ends_at:
-        text.append("-# " + running.RACE_ENDS.fill(when=when(heat.ends_at)))
+    # The view stops following the race when its token lapses, so it says how old it is.
+    age = None if heat.is_brisk else say("Updated {when}", when=when(service.now()))
+    ends = running.RACE_ENDS.fill(when=when(heat.ends_at)) if heat.ends_at else None
     if not seat.turn and (other := await heats.next_awaiting(service.db, seat.user or 0, heat.id)):
         *where, track = other
         also = say("It is your move on **{track}**: {link}", track=plain(track), link=link(*where))
         text.append("🟢 " + also)
+    if age or ends:
+        text.append("-# " + dotted(ends, age))
     planned = [step.after for step in seat.plan]
     scene = await asyncio.to_thread(
         scenes.car_scene, race, names, events, number, planned, liveries=heat.liveries
@@ -104,10 +107,15 @@ def _mishap(heat: Heat, number: int, events: Sequence[Event]) -> Text | None:
     """The worst thing to have befallen a running car since its driver last moved it."""
     race, seat, last = heat.the_race, heat.seats[number], _last_of(number, events)
     if seat.turn and seat.timeouts == MAX_TIMEOUTS - 1:
-        return "⚠️ " + say("**Miss this move and you are retired.**")
+        return "⚠️ " + LAST_CHANCE
     if last and last.crash:
-        back = say("You are back in round {round}.", round=last.after.round)
-        return "💥 " + words.crash_line(race, last) + ("" if seat.turn else " " + back)
+        cost: Text | None = say("You are back in round {round}.", round=last.after.round)
+        if last.after.round <= race.round:
+            penalty = race.rules.penalty
+            cost = (
+                say("You missed {n} move.", "You missed {n} moves.", n=penalty) if penalty else None
+            )
+        return "💥 " + joined(" ", (words.crash_line(race, last), cost))
     if seat.plan_dropped == Reason.BLOCKED:
         return "⚠️ " + say("Another car got in the way of your plan.")
     if seat.plan_dropped:
@@ -126,16 +134,16 @@ def _last_of(number: int, events: Sequence[Event]) -> Event | None:
 def _how_it_ended(heat: Heat, number: int, events: Sequence[Event]) -> Text | None:
     car, last = heat.the_race.cars[number], _last_of(number, events)
     if car.status is Status.FINISHED:
-        return _home_in(car.round, heat.par)
+        sentence = say("You finished in {n} move ({par}).", "You finished in {n} moves ({par}).")
+        return _timed(sentence, car.round, heat.par)
     if car.status is Status.OUT and last:
         return "💥 " + words.crash_line(heat.the_race, last) + " " + say("You are out.")
     if heat.seats[number].timeouts >= MAX_TIMEOUTS:
-        return say("You missed three moves in a row, so you are retired.")
+        return say("You missed three moves in a row, so you are out.")
     return say("You are out of this race.")
 
 
-def _home_in(rounds: int, par: int) -> Text:
-    sentence = say("You finished in {n} move ({par}).", "You finished in {n} moves ({par}).")
+def _timed(sentence: Phrase, rounds: int, par: int) -> Text:
     return "🏁 " + sentence.fill(n=rounds, par=words.against_par(rounds, par))
 
 
@@ -158,7 +166,8 @@ async def _driving_home(service: Service, heat: Heat, number: int, note: Text | 
     [car], place = race.cars, _place(heat, number)
     if not car.running:
         crash = "💥 " + words.crash_line(race, events[-1])
-        return Post(lines(_home_in(car.round, heat.par) if car.classified else crash, place))
+        home = say("You drove home in {n} move ({par}).", "You drove home in {n} moves ({par}).")
+        return Post(lines(_timed(home, car.round, heat.par) if car.classified else crash, place))
     name = (await in_pictures(service.db, heat))[number]
     text = [
         note,

@@ -17,6 +17,8 @@ MAX_NEWS = 2
 _FINISHED = say("{who} finished.", "{who} finished.")
 _OUT = say("{who} crashed out.", "{who} crashed out.")
 _CRASHED = say("{who} crashed.", "{who} crashed.")
+_BACK = say("{who} is back after a crash.", "{who} are back after a crash.")
+_TIMED_OUT = say("{who} ran out of time.", "{who} ran out of time.")
 _REMOVED = say("{who} was removed.", "{who} were removed.")
 _RETIRED = say("{who} retired.", "{who} retired.")
 _MISSED = say("{who} missed a checkpoint.", "{who} missed a checkpoint.")
@@ -28,6 +30,8 @@ _MARKS = {
     _FINISHED: "🏁 ",
     _OUT: "💥 ",
     _CRASHED: "💥 ",
+    _BACK: "",
+    _TIMED_OUT: "",
     _REMOVED: "",
     _RETIRED: "",
     _MISSED: "⚠️ ",
@@ -61,10 +65,15 @@ def news(heat: Heat, events: Sequence[Event]) -> list[Text]:
 
 
 def _sentence_for(heat: Heat, event: Event) -> Phrase | None:
+    if event.crash and not event.after.running:
+        return _OUT
     if event.crash:
-        return _CRASHED if event.after.running else _OUT
+        has_sat_out = heat.rules.penalty and event.after.round <= heat.the_race.round
+        return _BACK if has_sat_out else _CRASHED
     if event.outcome is Outcome.FINISHED:
         return _FINISHED
+    if event.outcome is Outcome.RETIRED and event.hand is Hand.AUTOPILOT:
+        return _TIMED_OUT
     if event.outcome is Outcome.RETIRED:
         return _REMOVED if heat.seats[event.seat].exit else _RETIRED
     if missed_checkpoint(heat.track, event.before, event.after):

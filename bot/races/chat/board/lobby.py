@@ -62,7 +62,7 @@ async def lobby_post(chat: Chat, heat: Heat) -> Post:
 def _how_long(heat: Heat, time: Text) -> Text:
     if heat.is_brisk:
         return say("Stay here: it can take {time}", time=time)
-    return say("Quick if everyone stays, or about {time}", time=time)
+    return say("Minutes if everyone stays, otherwise about {time}", time=time)
 
 
 def _field(heat: Heat) -> Text:

@@ -1,5 +1,6 @@
 """Pings: one small message for each driver who is fetched to a turn, which goes when they move."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot.chat import once
@@ -8,12 +9,13 @@ from bot.chat.context import Chat
 from bot.chat.controls import BLUE, Button
 from bot.chat.post import Post
 from bot.chat.text import link, plain, when
+from bot.races.chat.board.car import LAST_CHANCE
 from bot.races.chat.keys import Key
 from bot.races.model.heat import Heat, Ping, PingKind
 from bot.races.service import motions
 from bot.races.service.turns import MAX_TIMEOUTS
 from bot.servers.chat.telling import tell
-from words import Text, label, lines, say
+from words import Text, joined, label, lines, say
 
 
 def new(heat: Heat) -> tuple[Ping, ...]:
@@ -35,14 +37,24 @@ async def deliver(chat: Chat, heat: Heat, ping: Ping) -> Ping:
     user, mark = heat.seats[ping.seat].user, Key.DRIVE(heat.id, ping.pinged, ping.seat)
     assert user
     # The channel, not the board, which may be replaced before they look.
-    text, message = _text(heat, ping.seat), None
-    if await tell(chat, [user], lines(text, link(heat.server, heat.channel)), mark):
+    direct, message = lines(_text(heat, ping.seat, _by_date), link(heat.server, heat.channel)), None
+    if await tell(chat, [user], direct, mark):
+        text = _text(heat, ping.seat, _counting_down)
         post = Post(f"<@{user}> " + text, rows=[[Button(label("Drive"), mark, BLUE)]], pings=[user])
         message = await once.send(chat, heat.server, heat.channel, post, mark)
     return replace(ping, delivered=True, message=message)
 
 
-def _text(heat: Heat, number: int) -> Text:
+def _counting_down(deadline: int) -> Text:
+    return say("Time runs out {when}.", when=when(deadline))
+
+
+def _by_date(deadline: int) -> Text:
+    """For a direct message, which stays after its time has passed."""
+    return say("Move by {time}.", time=f"<t:{deadline}:f>")
+
+
+def _text(heat: Heat, number: int, time_limit: Callable[[int], Text]) -> Text:
     seat, track = heat.seats[number], plain(heat.track.name)
     if seat.turn is None and (seat.plan or heat.the_race.cars[number].moves):
         return say("Your plan on **{track}** needs more moves. Add some to save time.", track=track)
@@ -55,8 +67,7 @@ def _text(heat: Heat, number: int) -> Text:
     if not seat.turn.deadline:
         return text
     last_chance = seat.timeouts >= MAX_TIMEOUTS - 1
-    ending = say("Your car is retired {when}.") if last_chance else say("Time runs out {when}.")
-    return text + " " + ending.fill(when=when(seat.turn.deadline))
+    return joined(" ", (text, time_limit(seat.turn.deadline), LAST_CHANCE if last_chance else None))
 
 
 async def drop_departed(chat: Chat, heat: Heat) -> bool:

@@ -11,7 +11,7 @@ from bot.chat.post import Post, Upload
 from bot.chat.text import link, mentions, plain
 from bot.driving.chat import words
 from bot.driving.service import may_see_lines
-from bot.game.race import Event, Outcome, Status
+from bot.game.race import Car, Event, Outcome, Race, Status
 from bot.game.referee import is_doomed
 from bot.game.result import places, running_order, to_go, winners
 from bot.races import store as heats
@@ -21,6 +21,7 @@ from bot.races.chat.series import RESULT_LINES, name_of, view_of
 from bot.races.model.heat import Exit, Heat, Phase
 from bot.races.service import way_home
 from bot.races.service.editing import recent_events
+from bot.races.service.turns import MAX_TIMEOUTS
 from bot.servers.chat.telling import tell
 from words import Text, dotted, joined, label, lines, listed, say
 
@@ -111,12 +112,13 @@ def _fate(heat: Heat, seat: int, events: Sequence[Event]) -> Text:
     race, car, exit = heat.the_race, heat.the_race.cars[seat], heat.seats[seat].exit
     if car.status is Status.FINISHED:
         crashes = sum(event.crash for event in events if event.seat == seat)
-        level = sum(it.status is Status.FINISHED and it.round == car.round for it in race.cars) > 1
         par, past = words.against_par(car.round, heat.par), words.squares(math.sqrt(car.overshoot))
         return dotted(
             say("{n} move ({par})", "{n} moves ({par})", n=car.round, par=par),
             say("{n} crash", "{n} crashes", n=crashes) if crashes else None,
-            say("past the line: {distance}", distance=past) if level else None,
+            say("past the line: {distance}", distance=past)
+            if _overshoot_decides(race, car)
+            else None,
         )
     if car.status is Status.SURVIVED and not heat.has_finisher:
         return say("the last car running")
@@ -127,17 +129,23 @@ def _fate(heat: Heat, seat: int, events: Sequence[Event]) -> Text:
         return dotted(say("crashed out in round {round}", round=car.round), why)
     if car.classified or exit is Exit.STOPPED:
         return say("{n} square to go", "{n} squares to go", n=to_go(race, car))
+    if heat.seats[seat].timeouts >= MAX_TIMEOUTS:
+        return say("ran out of time in round {round}", round=car.round)
     gone = say("removed in round {round}") if exit else say("retired in round {round}")
     return gone.fill(round=car.round)
+
+
+def _overshoot_decides(race: Race, car: Car) -> bool:
+    level = (it for it in race.cars if it.status is Status.FINISHED and it.round == car.round)
+    return car.status is Status.FINISHED and any(it.overshoot != car.overshoot for it in level)
 
 
 def _tie_break(heat: Heat) -> Text | None:
     cars = heat.the_race.cars
     if any(car.status is Status.FLAGGED for car in cars):
         return "-# " + say("The race was stopped, so cars are placed by the last full round.")
-    finished = [car.round for car in cars if car.status is Status.FINISHED]
-    if len(set(finished)) < len(finished):
-        return "-# " + say("With the same moves, the car further past the line is ahead.")
+    if any(_overshoot_decides(heat.the_race, car) for car in cars):
+        return "-# " + say("When moves are equal, further past the line wins.")
     return None
 
 

@@ -13,7 +13,7 @@ from bot.chat.text import plain, when
 from bot.core.timer import Timer
 from bot.driving.chat import words
 from bot.driving.chat.pad import judged_pad, neutral_pad, pad_size
-from bot.driving.chat.view import FIRST_HINT, HINT_MOVES, advice, fatal_arrows
+from bot.driving.chat.view import FATAL, FIRST_HINT, HINT_MOVES, advice, fatal_arrows
 from bot.game.race import Event
 from bot.game.referee import opens_next_round, rulings
 from bot.game.result import running_order, winners
@@ -96,7 +96,7 @@ def _who_moves(heat: Heat, events: Sequence[Event]) -> Text | None:
     if len(awaited) == 1:
         speed = words.speed(race.cars[awaited[0]].velocity)
         if opens_next_round(race, awaited[0]):
-            sentence = say("{who} **to move** twice")
+            sentence = say("{who} **to move** twice in a row")
         elif has_just_moved(heat, awaited[0], events):
             sentence = say("{who} **to move** again")
     who = listed(f"{heat.liveries[n].emoji} <@{heat.seats[n].user}>" for n in awaited)
@@ -113,7 +113,7 @@ def _tip(heat: Heat) -> Text | None:
     """The one thing that those who are due most need to know. My car has the rest."""
     race, awaited = heat.the_race, heat.awaited
     if late := [n for n in awaited if heat.seats[n].timeouts == MAX_TIMEOUTS - 1]:
-        return "⚠️ " + say("{who}: move now, or you are retired.", who=cars_of(heat, late))
+        return "⚠️ " + say("{who}: move now, or you are out.", who=cars_of(heat, late))
     if len(awaited) > MOST_CLOSEUPS:
         return "-# " + say("**My car** shows your own moves.")
     if dropped := [n for n in awaited if heat.seats[n].plan_dropped]:
@@ -121,7 +121,7 @@ def _tip(heat: Heat) -> Text | None:
     if len(awaited) == 1:
         return next(iter(advice(race, awaited[0])), None)
     if fatal := [car_of(heat, n) + f" {it}" for n in awaited if (it := fatal_arrows(race, n))]:
-        return "⚠️ " + say("These end in a crash: {moves}", moves=dotted(*fatal))
+        return "⚠️ " + FATAL.fill(moves=dotted(*fatal))
     return "-# " + FIRST_HINT if any(race.cars[n].moves < HINT_MOVES for n in awaited) else None
 
 
