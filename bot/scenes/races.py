@@ -6,7 +6,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.game.race import Car, Event, Race
+from bot.game.race import Car, Event, Outcome, Race
 from bot.game.referee import to_move
 from bot.scenes.car_rows import car_rows_of
 from bot.scenes.marks import crashes_of, end_of, focus_of, to_the_finish, tokens_of, trails_of
@@ -46,7 +46,7 @@ def board_scene(
         race.track.name,
         dotted(caption, progress_of(race, [race.cars[seat] for seat in due] or race.cars)),
         tokens_of(race, events),
-        trails_of(race, events if race.over else _recent(race, events)),
+        trails_of(race, _not_taken_back(events) if race.over else _recent(race, events)),
         crashes_of(race, events),
         focused,
         car_rows_of(race, names, statuses, due),
@@ -127,7 +127,7 @@ def replay_scene(
         tuple(starts.get(seat, car.position) for seat, car in enumerate(race.cars)),
         tuple(
             Leg(e.round, e.seat, e.before.position, end_of(race, e), e.crash, not e.after.running)
-            for e in events
+            for e in _not_taken_back(events)
             if e.crash or e.pick
         ),
         car_rows_of(race, names, statuses),
@@ -153,3 +153,9 @@ def progress_of(race: Race, cars: Sequence[Car], *, solo: bool = False) -> Text:
 
 def _recent(race: Race, events: Sequence[Event]) -> list[Event]:
     return [event for event in events if event.round >= race.round - RECENT_ROUNDS]
+
+
+def _not_taken_back(events: Sequence[Event]) -> list[Event]:
+    """A flagged car loses its move in the round that was cut short."""
+    cut_short = {(it.seat, it.round) for it in events if it.outcome is Outcome.FLAGGED}
+    return [it for it in events if it.crash or (it.seat, it.round) not in cut_short]

@@ -160,7 +160,9 @@ async def test_a_three_week_race_with_restarts_a_vanished_driver_and_a_holiday(w
 
     assert 18 <= day <= 24
     result = world.result().content
-    assert "Dan · ran out of time in round 3" in result and re.search(r"Cat · \d+ squares to go", result)
+    assert "Dan · ran out of time in round 3" in result and re.search(
+        r"Cat · \d+ squares to go", result
+    )
     assert world.pings(dan) == 3 * 2
     # A day passes between looks, so a turn brings its ping and its reminder, and never more.
     for driver, made in turns.items():

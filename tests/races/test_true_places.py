@@ -2,8 +2,10 @@
 
 import pytest
 
+from bot import scenes
 from bot.game.record import read_record, referee_record
 from bot.game.result import places
+from bot.races.service import heats
 from tests.races.test_wins_stand import dash, press_rounds
 from tests.support.paddock import confirm, query, ratings
 from tests.support.world import DAY, KEEP, MINUTE, RIGHT, answer, control, controls, said
@@ -38,6 +40,10 @@ async def test_level_cars_share_their_place_when_a_race_is_ended(world, mid_roun
     assert stored_places(world) == await exported_places(world) == {"Ann": 1, "Bob": 2, "Cat": 2}
     assert ratings(world)[world.bob.id] == ratings(world)[world.cat.id]
     assert world.result().content.count("🥈") == 2
+    heat = await heats.load(world.bot.service.db, 1)
+    shown = heat.race, heat.names, await heats.events(world.bot.service.db, heat)
+    assert [len(trail.points) for trail in scenes.board_scene(*shown, []).trails] == [4, 4, 4]
+    assert len(scenes.replay_scene(*shown).legs) == 9
 
 
 async def test_level_cars_that_the_clock_takes_together_share_their_place(world):

@@ -4,6 +4,7 @@ Each check compares them with what the bot would show, and counts what it compar
 """
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from datetime import date
 from fractions import Fraction
 from math import ceil
@@ -66,7 +67,11 @@ class Sums:
 
     async def race_places(self, heat):
         """Each seat's place, and the seats that score."""
-        last = {event.seat: event for event in await heats.events(self.db, heat)}
+        events = await heats.events(self.db, heat)
+        last = {event.seat: event for event in events}
+        for event in reversed(events):  # a flagged car counts from where it began the last round
+            if last[event.seat].outcome == "flagged" and event.round == last[event.seat].round:
+                last[event.seat] = replace(last[event.seat], before=event.before)
         ranks = {seat: rank(heat.the_race, event) for seat, event in last.items()}
         return placed(ranks), {seat for seat, own in ranks.items() if own[0] < 2}
 
