@@ -73,6 +73,14 @@ async def test_a_challenge_is_posted_once_and_ends_with_its_post(world):
     assert not query(world, "SELECT kind FROM deadlines")
 
 
+async def test_a_post_deleted_before_it_was_known_to_have_arrived_ends_its_challenge(world):
+    await add_dash(world, world.ann)
+    world.env.inject_error("POST", "/channels/*/messages", status=404, code=10008, times=1)
+    await world.slash(world.ann, "race trial", track="Dash")
+    await world.wait(MINUTE)
+    assert query(world, "SELECT final FROM trials") == [(1,)] and not world.posts()
+
+
 async def test_results_wait_only_so_long_for_a_replay(world):
     post = await challenge(world, world.ann, open_for="1")
     await press_all(world, world.ann, await enter(world, world.ann, post), IN[3])

@@ -62,6 +62,16 @@ async def test_with_no_channel_each_driver_sees_it_once_and_level_leaders_share(
     assert not world.posts()
 
 
+async def test_a_run_in_its_last_minutes_is_not_shown_the_points_to_beat(world):
+    await world.wait(DAY - 2 * MINUTE)
+    await finish_daily(world, Person(world.ann.id, "Ann"))
+    await daily(world, world.bob)
+    await world.wait(3 * MINUTE)
+    assert "Ann" not in await said(world, world.bob, "leaderboard")
+    await world.wait(5 * MINUTE)
+    assert "Ann" in await said(world, world.bob, "leaderboard")
+
+
 async def test_a_title_needs_a_rival(world):
     await last_days(world, {world.ann: 0})
     assert await champions(world) == []

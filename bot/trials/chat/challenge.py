@@ -115,8 +115,10 @@ async def _send(chat: Chat, trial: Trial, post: Post) -> bool:
     if not trial.final:
         upload = await picture(chat.service, trial.course.track, trial.course.par)
         post, name = replace(post, upload=upload), f"challenge {trial.id}"
-        message = await once.send(chat, trial.server, trial.channel, post, name)
-        await trials.set_message(chat.db, trial.id, message or 0)
+        if message := await once.send(chat, trial.server, trial.channel, post, name):
+            await trials.set_message(chat.db, trial.id, message)
+        else:
+            await challenges.post_deleted(chat.service, trial.id)
     return True
 
 
@@ -128,6 +130,6 @@ async def _edit(chat: Chat, trial: Trial, post: Post) -> bool:
     try:
         await chat.message(trial.channel, trial.message).fetch()
     except discord.NotFound:  # it was deleted while the bot was down
-        await challenges.posts_deleted(chat.service, [trial.message])
+        await challenges.post_deleted(chat.service, trial.id)
         return True
     return False

@@ -31,10 +31,14 @@ async def set_challenge(
 
 
 async def posts_deleted(service: Service, messages: list[int]) -> None:
-    """Deleting its post is how a moderator ends a challenge, as nobody can then enter it."""
     for trial_id in await trials.shown_as(service.db, messages):
-        async with service.db.transaction() as transaction:
-            await close_now(service, transaction, trial_id)
+        await post_deleted(service, trial_id)
+
+
+async def post_deleted(service: Service, trial_id: int) -> None:
+    """Deleting its post is how a moderator ends a challenge, as nobody can then enter it."""
+    async with service.db.transaction() as transaction:
+        await close_now(service, transaction, trial_id)
 
 
 async def _check_room(service: Service, sql: Sql, server: int, channel: int) -> None:

@@ -17,7 +17,7 @@ from bot.trials.model.month import (
     month_before,
     month_containing,
 )
-from bot.trials.model.trial import DAILY, GRACE, Trial
+from bot.trials.model.trial import GRACE, Trial
 from bot.trials.service.tables import may_read
 from bot.trials.store import months, trials
 from bot.trials.store.months import champions_in as champions_in
@@ -34,13 +34,12 @@ async def whole_table(sql: Sql, server: int, month: date) -> list[MonthLine]:
 async def table_for(
     service: Service, server: int, month: date, reader: int
 ) -> tuple[list[MonthLine], bool]:
-    """The table, and whether today was left out because `reader` may not read it yet."""
-    today = (await settings.of_server(service.db, server)).day_at(service.now())
-    if month == month_containing(today.date):
-        trial = await trials.numbered(service.db, server, DAILY, today.number)
-        if trial and not await may_read(service.db, trial, reader):
-            return await months.table(service.db, server, month, today.date), True
-    return await whole_table(service.db, server, month), False
+    """The table, and whether it stops short of a daily that `reader` may not read yet."""
+    until = month_after(month)
+    for daily in await trials.dailies_not_final(service.db, server, month, until):
+        if daily.date and not await may_read(service.db, daily, reader):
+            return await months.table(service.db, server, month, daily.date), True
+    return await months.table(service.db, server, month, until), False
 
 
 async def begin(service: Service, transaction: Transaction, server: int, today: Day) -> None:
@@ -55,13 +54,14 @@ async def close(service: Service, month_id: int) -> None:
         month = await months.load(transaction, month_id)
         chosen = await settings.of_server(transaction, month.server)
         today = chosen.day_at(service.now())
-        if today.date < month_after(month.first):
+        until = month_after(month.first)
+        if today.date < until:
             # Months have 28 days at least. From then on it looks each day, as the hour may change.
             nearly = hour_on("UTC", 0, month.first.replace(day=27))
             await service.timer.put(
                 transaction, MONTH_END, month_id, max(today.ends, nearly) + GRACE
             )
-        elif not await months.has_daily_not_final(transaction, month):
+        elif not await trials.dailies_not_final(transaction, month.server, month.first, until):
             await months.save(transaction, month._replace(closed=True))
             await _crown(transaction, month)
             await deadlines.clear(transaction, MONTH_END, month_id)

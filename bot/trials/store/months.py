@@ -49,12 +49,6 @@ async def save(sql: Sql, month: Month) -> None:
     await sql.write(update, month.closed, month.amendments, month.id)
 
 
-async def has_daily_not_final(sql: Sql, month: Month) -> bool:
-    query = "SELECT 1 FROM trials WHERE server = ? AND date >= ? AND date < ? AND NOT final"
-    span = month.first.isoformat(), month_after(month.first).isoformat()
-    return bool(await sql.run(query, month.server, *span))
-
-
 async def table(sql: Sql, server: int, since: date, until: date) -> list[MonthLine]:
     """Points from the dailies from `since` up to the day before `until`."""
     rows = await sql.run(

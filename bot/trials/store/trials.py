@@ -66,6 +66,16 @@ async def numbered(sql: Sql, server: int, purpose: str, number: int) -> Trial | 
     return await load(sql, rows[0]["id"]) if rows else None
 
 
+async def dailies_not_final(sql: Sql, server: int, since: date, until: date) -> list[Trial]:
+    """From `since` up to the day before `until`, the earliest first."""
+    rows = await sql.run(
+        "SELECT id FROM trials WHERE server = ? AND date >= ? AND date < ? AND NOT final"
+        " ORDER BY date",
+        *(server, since.isoformat(), until.isoformat()),
+    )
+    return [await load(sql, trial_id) for (trial_id,) in rows]
+
+
 async def is_open_in(sql: Sql, server: int, trial_id: int, now: int) -> bool:
     find = "SELECT 1 FROM trials WHERE id = ? AND server = ? AND closes > ? AND NOT final"
     return bool(await sql.run(find, trial_id, server, now))
