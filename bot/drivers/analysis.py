@@ -8,6 +8,7 @@ from bot.drivers.options import Option, options
 from bot.drivers.solver import Solution, best_line
 from bot.game.play import rewind
 from bot.game.race import Car, Event, Hand, Outcome, Pick, Race, Status
+from bot.game.referee import judge
 from tracks.geometry import Point
 
 
@@ -34,12 +35,11 @@ class Stake(StrEnum):
 
     PLACE = "place"
     OUTRIGHT = "outright"  # it shares a place that it could have had to itself
-    NOTHING = "nothing"
 
 
 @dataclass(frozen=True)
 class ShortFinish:
-    """A last move that could have gone further past the finish."""
+    """A last move that could have gone further past the finish, where that decided a place."""
 
     move: Event
     better: Pick
@@ -84,11 +84,10 @@ def analyse(
             best = max(options(then, seat, solution), key=lambda option: option.after.overshoot)
             short = _short_finish(move, best, rivals)
             outrun = any(rival > float(best.after.overshoot) for rival in rivals)
-    car = rewind(race, events).cars[seat]
-    line = [ruling.landing for ruling in best_line(race, car, solution)]
-    points = (car.position, *line) if line else ()
     account = losses(race, events, seat, solution)
-    return Analysis(points, solution.moves_to_go(car), account, short, outrun)
+    best_moves = solution.moves_to_go(rewind(race, events).cars[seat])
+    line = _best_beside(race, events, seat, solution, account)
+    return Analysis(line, best_moves, account, short, outrun)
 
 
 def losses(race: Race, events: Sequence[Event], seat: int, solution: Solution) -> tuple[Loss, ...]:
@@ -109,7 +108,9 @@ def losses(race: Race, events: Sequence[Event], seat: int, solution: Solution) -
         if event.crash and account:
             account[-1] = replace(account[-1], crash=True)
         if was_due is not None and after is not None:
-            account[-1], was_due = replace(account[-1], cost=after - was_due), None
+            cost, was_due = after - was_due, None
+            better = account[-1].better if cost > 0 else None  # or the crash did as well
+            account[-1] = replace(account[-1], cost=cost, better=better)
     return tuple(account)
 
 
@@ -147,6 +148,29 @@ def _story(race: Race, events: Sequence[Event], seat: int) -> Iterator[tuple[Rac
         race = race.with_car(event.seat, event.after)
 
 
+def _best_beside(
+    race: Race, events: Sequence[Event], seat: int, solution: Solution, account: Sequence[Loss]
+) -> tuple[Point, ...]:
+    """A best line that follows the driver's up to their first loss, and takes the pick advised.
+
+    Another as short may take the other side of a fork, and make their own look wrong.
+    """
+    car = rewind(race, events).cars[seat]
+    points = [car.position]
+    if solution.moves_to_go(car) is None:
+        return ()
+    for then, event in _story(race, events, seat) if account else ():
+        if event.round < account[0].round:
+            car = event.after
+            points.append(car.position)
+        elif event.round == account[0].round and event.pick and account[0].better:
+            advised = judge(then, seat, account[0].better)
+            car = advised.after or car
+            points.append(advised.landing)
+    onward = best_line(race, car, solution) if car.running else []
+    return (*points, *(ruling.landing for ruling in onward))
+
+
 def _level_with(race: Race, finish: Event) -> list[float]:
     """The overshoots of the other cars that finished in the same round."""
     return [
@@ -159,10 +183,8 @@ def _level_with(race: Race, finish: Event) -> list[float]:
 def _short_finish(move: Event, best: Option, rivals: Sequence[float]) -> ShortFinish | None:
     made, offered = float(move.after.overshoot), float(best.after.overshoot)
     within_reach = [rival for rival in rivals if made <= rival <= offered]
-    if made == offered:
+    if made == offered or not within_reach:
         return None
-    if not within_reach:
-        return ShortFinish(move, best.pick, Stake.NOTHING)
     return ShortFinish(move, best.pick, Stake.PLACE if max(within_reach) > made else Stake.OUTRIGHT)
 
 

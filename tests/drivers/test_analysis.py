@@ -72,7 +72,7 @@ def test_a_penalty_is_part_of_what_a_crash_costs():
         (COAST, UP, Stake.PLACE),
         (COAST, COAST, Stake.OUTRIGHT),
         (UP, UP, None),
-        (COAST, BRAKE, Stake.NOTHING),
+        (COAST, BRAKE, None),
     ],
 )
 def test_a_short_finish_says_what_it_changed(mine, theirs, stake):
@@ -86,7 +86,17 @@ def test_a_short_finish_says_what_it_changed(mine, theirs, stake):
 def test_a_short_finish_costs_nothing_against_a_car_from_another_round():
     lanes = "S......F ######## S....F## ######## S......F"
     analysis = analysed(lanes, [*[GO] * 9, COAST, BRAKE])
-    assert analysis.short_finish.stake is Stake.NOTHING
+    assert analysis.short_finish is None and not analysis.outrun
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_the_best_line_takes_the_drivers_side_of_a_fork(side):
+    fork = "..........F S.########F ..........F"
+    analysis = analysed(fork, [Pick((1, side)), Pick((1, -side)), BRAKE, GO])
+    [loss, *_] = analysis.losses
+    assert analysis.best[:3] == ((0, 1), (1, 1 + side), (3, 1 + side)) and loss.round == 3
+    assert analysis.best[3] == (5 + loss.better.adjust[0], 1 + side)
+    assert len(analysis.best) == 1 + analysis.best_moves
 
 
 def test_being_hit():
@@ -128,6 +138,8 @@ def test_costs_add_up_to_the_rounds_lost(seed):
         if car.status is Status.FINISHED:
             analysis = analyse(race, events, seat, solution)
             assert sum(loss.cost for loss in analysis.losses) == car.round - analysis.best_moves
+            assert len(analysis.best) == 1 + analysis.best_moves
+            assert not any(loss.better and loss.cost <= 0 for loss in analysis.losses)
             crashes = [loss.cost for loss in analysis.losses if loss.crash]
             assert len(crashes) == sum(e.crash and e.seat == seat for e in events)
             assert sum(crashes) == lost_to_crashes(race, events, seat, solution)

@@ -11,7 +11,7 @@ from tests.support.paddock import DASH, IN, PAR, dash_in, query, seated, store
 from tests.support.trials import daily, in_bot, labels, press_all, saying
 from tests.support.world import DAY, HOUR, MINUTE, answer, control, said
 
-BULLETIN = "Today's track is open"
+BULLETIN = "Open until"
 
 
 async def test_a_daily_needs_no_setting_up_and_is_made_once(world):
@@ -33,7 +33,7 @@ async def test_a_daily_needs_no_setting_up_and_is_made_once(world):
     await daily(world, elsewhere.add_member(ann.user), elsewhere.create_text_channel("racing"))
     assert query(world, "SELECT count(DISTINCT layout) FROM trials") == [(2,)]
 
-    await world.wait(DAY)
+    await world.wait(DAY + HOUR)
     await store(world, [(seated(ann, bob), dash_in(3, 6))])
     board = answer(await world.slash(bob, "leaderboard"))
     await world.press(bob, "This month's dailies", board)
@@ -66,8 +66,8 @@ async def test_a_month_of_dailies(world, short_dailies):
 
     [post] = await day(ann, bob)  # 1 January
     assert post.content.count("\n#1") == 2 and post.attachments[0].filename == "track.png"
-    assert "Your first run counts" in answer(await world.press(ann, "Drive", post)).content
-    table = answer(await world.press(world.cat, "Yesterday", post))
+    assert "Your first run counts" in answer(await world.press(ann, "Today's track", post)).content
+    table = answer(await world.press(world.cat, "Full table", post))
     assert "Closed" in table.content
     assert answer(await world.press(world.cat, "Replay", table)).attachments
     await day(ann)
@@ -79,7 +79,7 @@ async def test_a_month_of_dailies(world, short_dailies):
         assert "Diamond" in (await daily(world, ann)).content
         assert len(await day()) <= 1
     [post] = await day(ann)  # the 5th, which is stretched to 03:00 on the 7th
-    assert "### Yesterday" in post.content
+    assert "### Results · Sun" in post.content
     assert "streak: **5 days**" in (await daily(world, ann)).content
 
     quiet = [len(await day()) for _ in range(10)]  # 6 to 15 January
@@ -93,7 +93,7 @@ async def test_a_month_of_dailies(world, short_dailies):
     await world.restart(down_for=4 * DAY)
     await world.wait(MINUTE)
     [post] = world.posts()[posted:]
-    assert labels(post) == ["Drive", "Past days", "Remind me"]
+    assert labels(post) == ["Today's track", "Past days", "Remind me"]
 
     await world.press(
         manager, "Stop the daily post", answer(await world.slash(manager, "settings server"))
@@ -137,7 +137,10 @@ async def test_a_run_under_way_at_midnight_has_five_minutes(world, short_dailies
     await world.wait(DAY - 2 * MINUTE)
     anns, bobs = await daily(world, ann), await daily(world, bob)
     await world.wait(6 * MINUTE)
+    anns = await daily(world, ann)  # as if she had lost the message
+    assert labels(anns) == ["Today's track"]
     await press_all(world, ann, anns, IN[3])
+    assert "Thu" in anns.content and "Fri" in (await daily(world, ann)).content
     assert "Diamond" in anns.content and "streak: **1 day**" in anns.content
     assert "Hurry!" in (await press_all(world, bob, bobs, IN[3][:1])).content
     await world.wait(MINUTE + 1)
@@ -188,6 +191,16 @@ async def test_the_post_names_fifty_drivers_and_cheers(world, short_dailies):
     assert "A first Diamond for Ann!" in post and "7 days for Ann and Bob!" in post
     assert all(f" {person.name[:2]}\\_" in post for person in people) and len(post) <= 2000
     assert "streak" not in before and "Diamond" not in before
+
+
+async def test_the_post_names_those_who_tie_alike(world, short_dailies):
+    service = world.bot.service
+    await in_bot(world, settings.change(service, world.guild.id, daily_channel=world.channel.id))
+    await world.wait(HOUR)
+    for number, name in enumerate("ABCDEF"):
+        await trials.finish_daily(world, Person(1 + number, name), lost=min(number, 1))
+    await world.wait(DAY)
+    assert "#1 **3 moves** 💎 · A\n★★★ B, C, D, E, F" in world.posts()[-1].content
 
 
 @pytest.fixture

@@ -104,7 +104,7 @@ async def test_nothing_of_a_run_shows_until_your_own_is_over(world):
     await press_all(world, bob, practice, [RIGHT, RIGHT, "Undo"])
     assert "**Move 2** · →1" in practice.content
     await press_all(world, bob, practice, [RIGHT, RIGHT])
-    assert "Finished! 3 moves" in practice.content and "Share" not in labels(practice)
+    assert "Practice: 3 moves" in practice.content and "Share" not in labels(practice)
     assert "You beat Ann by 1 move!" in practice.content
     assert "That is your best run here!" in practice.content
     await press_all(world, bob, practice, ["Restart", *IN[6]])
@@ -151,7 +151,9 @@ async def test_oil_and_crashes_pass_by_themselves(world):
 async def test_a_car_that_crashes_with_no_way_on_is_towed_back(world):
     await add(world, POCKET)
     ann, post = world.ann, await challenge(world, world.ann, "Pocket")
-    view = await press_all(world, ann, await enter(world, ann, post), [RIGHT, DOWN_RIGHT])
+    view = await press_all(
+        world, ann, await enter(world, ann, post), [RIGHT, DOWN_RIGHT, "Crash anyway"]
+    )
     assert "too fast to miss the wall" in view.content and "towed back" in view.content
     assert (await run_on(world, view)).car.position == (2, 1)
     await trials.drive(world, ann, view)
@@ -179,6 +181,8 @@ async def test_a_crash_that_was_certain_is_never_green(world):
         await enter(world, world.ann, await challenge(world, world.ann, "Corner")),
     )
     await press_all(world, ann, view, [RIGHT, RIGHT, RIGHT, LEFT])
+    assert "You will crash on the move after it" in view.content
+    await world.press(ann, "Crash anyway", view)
     await trials.drive(world, ann, view)
     await world.press(ann, "Share", view)
     assert "🟩⚠️⚠️💥🔧🔧🟩" in world.posts()[-1].content
@@ -192,6 +196,7 @@ async def test_the_distance_past_the_line_shows_where_it_decides(world):
     ann, bob, post = world.ann, world.bob, await challenge(world, world.ann, "Lane")
     far = await press_all(world, ann, await enter(world, ann, post), [RIGHT] * 4)
     assert "past the line" not in far.content
+    assert "further" not in answer(await world.press(ann, "Analyse", far)).content
     short = await press_all(world, bob, await enter(world, bob, post), [*[RIGHT] * 3, KEEP])
     assert "**#2** of 2" in short.content and "Squares past the line: **2.5**" in short.content
     table = answer(await world.press(bob, "Table", short)).content

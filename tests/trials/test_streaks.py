@@ -33,13 +33,19 @@ def streak_of(days, *outages):
     ],
 )
 def test_a_streak_forgives_one_missed_day_in_any_seven(days, expected):
-    assert streak_of(days) == expected
+    assert streak_of(days)[:2] == expected
+
+
+def test_a_streak_says_when_it_will_forgive_again():
+    assert streak_of("x.x").forgives_from == date.min + timedelta(8)
+    assert streak_of("x.xxxxx").forgives_from and not streak_of("x.xxxxxx").forgives_from
+    assert not streak_of("xx").forgives_from and not streak_of("x..x").forgives_from
 
 
 def test_a_day_mostly_lost_to_an_outage_is_not_missed():
-    assert streak_of("x...x", (1.4, 2.6)) == (2, 2)
-    assert streak_of("x...x", (1.6, 2.6)) == (1, 1)
-    assert streak_of("x.x.x", (1, 1.3), (1.6, 1.9)) == (3, 3)
+    assert streak_of("x...x", (1.4, 2.6))[:2] == (2, 2)
+    assert streak_of("x...x", (1.6, 2.6))[:2] == (1, 1)
+    assert streak_of("x.x.x", (1, 1.3), (1.6, 1.9))[:2] == (3, 3)
 
 
 async def test_an_outage_ends_no_streak_however_many_restarts_follow(world, short_dailies):

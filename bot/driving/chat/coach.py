@@ -28,7 +28,6 @@ _EXCUSES = {
 _STAKES = {
     Stake.PLACE: say("That cost you a place."),
     Stake.OUTRIGHT: say("That is why you share your place."),
-    Stake.NOTHING: say("When moves are equal, further past the line wins."),
 }
 _OUTRUN = say("A rival took as many moves, but their line went further past the finish.")
 

@@ -1,4 +1,4 @@
-"""The daily post: today's track, and how yesterday went."""
+"""The daily post: today's track, and how yesterday went, in words that stay true later."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -15,10 +15,22 @@ from bot.servers import service as settings
 from bot.trials.chat import buttons, words
 from bot.trials.model.daily import BULLETIN
 from bot.trials.model.month import MonthLine
-from bot.trials.model.trial import DAILY, Placing, Trial
+from bot.trials.model.trial import DAILY, Placing, Title, Trial
 from bot.trials.service import bulletins
 from bot.trials.store import daily, table, trials
-from words import Language, Later, Text, dotted, joined, label, lines, listed, say, worded
+from words import (
+    Language,
+    Later,
+    Text,
+    dotted,
+    joined,
+    label,
+    lines,
+    listed,
+    say,
+    weekday_of,
+    worded,
+)
 
 MAX_NAMED = 60
 IN_FULL = 5  # places get a line each, and the rest are named by their medal
@@ -39,14 +51,14 @@ async def post(chat: Chat, bulletin_id: int) -> None:
     today = await trials.numbered(chat.db, server, DAILY, day.number)
     yesterday = await trials.numbered(chat.db, server, DAILY, day.number - 1)
     about = [f"**{plain(today.course.track.name)}**", words.par(today)] if today else []
-    text: Text = lines(
-        "## 🏁 " + say("Today's track is open"), dotted(*about, words.closes(day.ends))
-    )
+    heading = words.title(Title(DAILY, day.number, None, day.date))
+    until = say("Open until {time}", time=f"<t:{day.ends}:f>")
+    text: Text = lines("## 🏁 " + heading, dotted(*about, until))
     drive = buttons.today(f"{bulletin_id}.{day.number}")
     row: list[Control] = [drive]
     if yesterday and (field := await table.size(chat.db, yesterday.id)):
         text = await _with_results(service, text, yesterday, field)
-        row.append(buttons.table(yesterday.id, label("Yesterday")))
+        row.append(buttons.table(yesterday.id, label("Full table")))
     upload = await picture(service, today.course.track, today.course.par) if today else None
     news = Post(text, upload, [row, [buttons.past_days(), buttons.remind()]])
     await once.announce(
@@ -57,15 +69,18 @@ async def post(chat: Chat, bulletin_id: int) -> None:
 async def _with_results(service: Service, opening: Text, trial: Trial, field: int) -> Text:
     placed = await table.placings(service.db, trial.id, 0, MAX_NAMED)
     cheers = _cheers(await bulletins.cheers_for(service, trial, placed))
-    track, top = f"**{plain(trial.course.track.name)}**", placed[:IN_FULL]
+    track = f"**{plain(trial.course.track.name)}**"
+    cut = placed[IN_FULL].place if len(placed) > IN_FULL else None
+    top = [it for it in placed[:IN_FULL] if it.place != cut]  # those who tie are named alike
+    assert trial.date
     head = lines(
         opening,
-        "### " + say("Yesterday"),
+        "### " + dotted(say("Results"), weekday_of(trial.date)),
         "-# " + dotted(track, words.par(trial), words.driver_count(field)),
         *words.placings(top),
     )
     more = fitted([], 0, left_out=field - len(placed))
-    rests = [_by_medal(placed[IN_FULL:], length) for length in NAME_LENGTHS]
+    rests = [_by_medal(placed[len(top) :], length) for length in NAME_LENGTHS]
     versions = [lines(head, *rest, more, *cheers) for rest in rests]
     return Later(_first_that_fits, (*versions, lines(head, *rests[-1], more)))
 

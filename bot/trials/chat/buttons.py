@@ -18,13 +18,13 @@ def drive(trial_id: int, mark: str = "") -> Button:
     return Button(label("Drive"), f"{DRIVE}:{trial_id}:{mark}", BLUE, "🏎️")
 
 
-def today(mark: str) -> Button:
-    """For a public post. However old that is, it leads to today's track."""
-    return Button(label("Drive"), f"{DAILY}:{mark}", BLUE, "🏎️")
-
-
 def todays_track() -> Button:
     return Button(label("Today's track"), TODAYS_TRACK, BLUE, "🏎️")
+
+
+def today(mark: str) -> Button:
+    """For a public post. However old that is, it does what /daily does."""
+    return Button(todays_track().label, f"{DAILY}:{mark}", BLUE, "🏎️")
 
 
 def practise(trial_id: int) -> Button:

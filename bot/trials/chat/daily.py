@@ -24,7 +24,9 @@ async def command(reply: Reply) -> None:
 @action(buttons.DAILY)
 async def drive_today(reply: Reply, _mark: str) -> None:
     await check_not_barred(reply.db, reply.server, reply.person.id)
-    if await school.is_offered(reply.db, reply.person.id):
+    if run := await daily.run_in_grace(reply.service, reply.server, reply.person.id):
+        await show(reply, run)
+    elif await school.is_offered(reply.db, reply.person.id):
         await reply.panel(school_offer(buttons.SCHOOL, start()))
     else:
         await start.handler(reply)

@@ -19,7 +19,7 @@ _ADVICE = {
     3: say("Slowing down takes as long as speeding up. Start braking **halfway** along."),
 }
 _PRAISE = {
-    1: say("Well stopped! From here on you may go slowly, but you may not stop."),
+    1: say("Well stopped! Now you can brake. In a race, slow down but keep moving."),
     2: say("You steer by changing your speed, a little at a time."),
     3: say("Brake before the bend, and speed up out of it. You are ready to race!"),
 }

@@ -120,10 +120,10 @@ async def _page(reply: Reply, number: int, wanted: int) -> Post:
     own = next((line for line in table if line.user == reader and line not in shown), None)
     text = lines(
         _heading(month),
-        "-# " + dotted(words.driver_count(len(table)), page.title),
+        "-# " + dotted(words.driver_count(len(table)), page.title) if table else None,
         _outcome(table) if is_won else None,
         *_rows(shown, table, reader),
-        None if table else say("No points here yet. `/daily` takes two minutes."),
+        None if table or without_today else say("No points here yet. `/daily` takes two minutes."),
         own and "\n" + _own_place(own),
         "-# " + say("Points for a day: {points}", points=_SCORING),
         "-# " + say("Today's points show once you have driven `/daily`.")

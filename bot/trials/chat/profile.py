@@ -13,7 +13,7 @@ async def section(service: Service, server: int, user: int, reader: int) -> list
     streak = await daily.streak_of(service, server, user)
     said: list[Text] = []
     if medals:
-        won = (f"{symbol} ×{medals[it]}" for it, symbol in words.MEDALS.items() if medals[it])
+        won = (f"{words.symbol_of(it)} ×{medals[it]}" for it in (*words.MEDALS, None) if medals[it])
         said.append(dotted(say("{n} trial", "{n} trials", n=medals.total()), *won))
     if streak.best:
         said.append(words.streak_line(streak))

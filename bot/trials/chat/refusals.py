@@ -12,6 +12,7 @@ REFUSALS: dict[Enum, Phrase] = {
     No.RUN_GONE: _GONE,
     No.CLOSED: say("That trial has closed. You can still practise on its track."),
     No.FINISH_FIRST: say("No peeking! Finish your own run first."),
+    No.CRASH_FOLLOWS: say("That is too fast. You will crash on the move after it."),
     No.MOVED_ON: say("That press was for an earlier move. Here is your run now."),
     No.NOTHING_TO_UNDO: say("There is no move to take back."),
     No.TOO_MANY_CHALLENGES: say(

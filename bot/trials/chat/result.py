@@ -9,11 +9,12 @@ from bot.core.service import Service
 from bot.drivers.analysis import lost_to_crashes
 from bot.game.medals import Medal
 from bot.trials.chat import buttons, words
+from bot.trials.model.daily import Streak
 from bot.trials.model.lessons import LESSONS, is_passed
 from bot.trials.model.trial import DAILY, LESSON, Run
 from bot.trials.service import daily, school
 from bot.trials.store import reminders, table
-from words import Text, joined, say
+from words import Text, joined, say, weekday_of
 
 _CHEERS = {
     Medal.DIAMOND: say("Diamond!"),
@@ -38,7 +39,7 @@ async def lines_of(
     if trial.purpose == DAILY and not run.is_practice:
         if (streak := await daily.streak_of(service, trial.server, run.user or 0)).days:
             said.append(words.streak_line(streak))
-            said.append("-# " + say("A streak forgives one missed day in seven."))
+            said.append("-# " + _forgiveness(streak))
         if is_open:
             said.append("-# " + say("The next track comes {when}.", when=ends))
     elif place and is_open:
@@ -74,9 +75,18 @@ async def _after_lesson(service: Service, run: Run) -> Control:
 def _verdict(run: Run) -> Text:
     if not run.finished:
         return f"{words.FLAG} " + say("Out of moves")
-    cheer = _CHEERS[run.medal] if run.medal else say("Finished!")
     result = words.moves_against(run.car.round, run.trial.course.par)
+    if run.is_practice:
+        return "👻 " + say("Practice: {result}", result=result)
+    cheer = _CHEERS[run.medal] if run.medal else say("Finished!")
     return joined(" ", (words.symbol_of(run.medal), cheer, result))
+
+
+def _forgiveness(streak: Streak) -> Text:
+    if streak.forgives_from is None:
+        return say("A streak ends when you miss two days in seven.")
+    again = weekday_of(streak.forgives_from)
+    return say("Your missed day was forgiven. Do not miss another before {date}.", date=again)
 
 
 async def _crashes(service: Service, run: Run) -> Text | None:

@@ -132,7 +132,7 @@ async def post_of(service: Service, run: Run, note: Text | None = None) -> Post:
     if run.is_practice:
         rows.append(_practice_row(run))
     elif run.trial.purpose == DAILY and not run.race.over:
-        if run.trial.final:
+        if not run.trial.is_open(service.now()):
             rows.append([buttons.todays_track()])
         elif not run.events:
             rows.append([buttons.past_days()])

@@ -33,7 +33,7 @@ SQUARES_TO_A_LINE, MAX_SQUARES = 10, 100
 _KEY = {
     "🟩": say("no time lost"),
     "🔶": say("1 move lost"),
-    "🔻": say("more lost"),
+    "🔻": say("2 or more lost"),
     "⚠️": say("crash coming"),
     # Translators: a noun.
     "💥": say("crash"),

@@ -122,7 +122,7 @@ async def _page(reply: Reply, trial_id: int, wanted: int) -> Post:
         own = await runs.first(transaction, trial, reader)
         place = await tables.place_of(transaction, own) if own else None
 
-    state = say("Closed") if trial.final else words.closes(trial.closes)
+    state = words.closes(trial.closes) if trial.is_open(reply.service.now()) else say("Closed")
     said: list[Text] = [
         "📋 " + words.heading(trial),
         "-# " + dotted(words.driver_count(field), words.par(trial), state, page.title),
@@ -157,6 +157,6 @@ def _ghost_menu(trial: Trial, shown: Sequence[Placing], reader: int) -> Sequence
         for it in shown
         if it.user != reader
     ]
-    alone = Option(brief("Only my own best run"), str(NO_GHOST))
+    alone = Option(brief("No other driver"), str(NO_GHOST))
     menu = Menu(brief("Chase a ghost, for practice"), chase(trial.id), [*rivals, alone])
     return [menu] if rivals else []

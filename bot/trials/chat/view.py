@@ -102,7 +102,9 @@ def _briefing(run: Run, ghosts: Sequence[_Placed]) -> list[Text | None]:
     trial, track = run.trial, run.race.track
     said: list[Text | None] = ["⏱️ " + words.heading(trial)]
     if run.is_practice:
-        said.append(say("This is practice, so be bold. Pick a ghost to chase from the **Table**."))
+        said.append(say("Practice does not count, so be bold."))
+        if run.ghost is None:
+            said.append(say("Pick a ghost to chase from the **Table**."))
         for _, ghost in ghosts:
             whose = say("Your best run") if ghost.user == run.user else driver(ghost.name)
             said.append("👻 " + dotted(words.moves(ghost.car.round), whose))
@@ -118,16 +120,20 @@ def _briefing(run: Run, ghosts: Sequence[_Placed]) -> list[Text | None]:
     )
     return [
         *said,
+        say("Drive one lap, the way the arrows on the road point.") if track.line else None,
         say("Cross the numbered **checkpoints** in order.") if track.checkpoints else None,
         say("On **oil** you cannot steer or brake.") if track.has_oil else None,
         say("A **hill** slows you going up, and lets you roll down.") if track.has_hill else None,
         par,
+        words.medal_targets(trial.course.par),
         "-# " + words.closes(trial.closes),
     ]
 
 
 def _next_move(run: Run) -> list[Text | None]:
-    return [_where(run), words.medal_targets(run.trial.course.par), *advice(run.race, 0)]
+    can_finish = any(ruling.after and not ruling.after.running for ruling in offered(run))
+    where = dotted(_where(run), words.par(run.trial) if run.events else None)
+    return [where, *advice(run.race, 0), "🏁 " + words.LEVEL_KEY if can_finish else None]
 
 
 def _lesson(run: Run) -> list[Text | None]:
@@ -176,7 +182,7 @@ def _caveats(service: Service, run: Run) -> list[Text | None]:
     if run.worth is Worth.STRUCK:
         caveats.append("⚠️ " + say("A moderator struck this run out."))
     elif trial.final and not run.in_time:
-        caveats.append("⌛ " + say("The trial has closed, so this run does not count."))
+        caveats.append("⌛ " + say("Time ran out, so this run does not count."))
     elif not run.race.over and trial.closes - CLOSING_SOON < service.now() < last_chance:
         caveats.append("⌛ " + say("Hurry! Time runs out {when}.", when=when(last_chance)))
     return caveats

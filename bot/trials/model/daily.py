@@ -1,7 +1,7 @@
 """Streaks, the daily post and reminders."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -50,6 +50,7 @@ class PastDay(NamedTuple):
 class Streak(NamedTuple):
     days: int  # on which they drove
     best: int
+    forgives_from: date | None = None  # if it has forgiven a day too lately to forgive tomorrow
 
     @property
     def is_milestone(self) -> bool:
@@ -73,4 +74,5 @@ def streak(driven: Sequence[Day], today: Day, outages: Outages) -> Streak:
                 days, forgiven = 0, None
                 break
             forgiven = number
-    return Streak(days, best)
+    wait = 0 if forgiven is None else forgiven + WEEK - today.number
+    return Streak(days, best, today.date + timedelta(wait) if wait > 1 else None)

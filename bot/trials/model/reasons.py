@@ -8,6 +8,7 @@ class No(Enum):
     RUN_GONE = auto()
     CLOSED = auto()
     FINISH_FIRST = auto()
+    CRASH_FOLLOWS = auto()
     MOVED_ON = auto()
     NOTHING_TO_UNDO = auto()
     TOO_MANY_CHALLENGES = auto()

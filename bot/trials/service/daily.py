@@ -5,10 +5,10 @@ from bot.core.service import Service
 from bot.servers import service as settings
 from bot.servers.model import Day
 from bot.trials.model.daily import Streak, streak
-from bot.trials.model.trial import DAILY, Trial
+from bot.trials.model.trial import DAILY, Run, Trial
 from bot.trials.service import months
 from bot.trials.service.trials import fresh_course, is_making_course, open_trial
-from bot.trials.store import daily, next_tracks, trials
+from bot.trials.store import daily, next_tracks, runs, trials
 
 
 async def today_in(service: Service, sql: Sql, server: int) -> Day:
@@ -32,6 +32,16 @@ async def todays_trial(service: Service, server: int) -> Trial:
                     await open_trial(service, transaction, trial)
                     await next_tracks.delete_up_to(transaction, server, today.date)
                     await months.begin(service, transaction, server, today)
+
+
+async def run_in_grace(service: Service, server: int, user: int) -> Run | None:
+    """Someone's run in yesterday's daily, while they can still finish it in time."""
+    today = await today_in(service, service.db, server)
+    yesterday = await trials.numbered(service.db, server, DAILY, today.number - 1)
+    if yesterday is None or yesterday.final:
+        return None
+    run = await runs.first(service.db, yesterday, user)
+    return run if run and not run.race.over else None
 
 
 async def prepare_track(service: Service, server: int, day: Day) -> bool:

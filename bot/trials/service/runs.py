@@ -7,8 +7,9 @@ from bot.core.database import Sql, Transaction
 from bot.core.people import names
 from bot.core.refusal import Gone, Person, Refusal
 from bot.core.service import Seam, Service
-from bot.driving.service import check_may_see_lines, check_pick, ruling_of
+from bot.driving.service import WouldCrash, check_may_see_lines, check_pick, ruling_of
 from bot.game import play
+from bot.game.referee import is_doomed
 from bot.servers.service import check_not_barred
 from bot.trials.model.lessons import is_passed
 from bot.trials.model.reasons import No
@@ -88,7 +89,10 @@ async def move(
         if run.race.over:
             raise Refusal(No.MOVED_ON)
         ruling = ruling_of(run.race, 0, button)
-        check_pick(ruling, sure=sure or run.is_practice)
+        needs_asking = not (sure or run.is_practice)
+        check_pick(ruling, sure=not needs_asking)
+        if needs_asking and ruling.after and is_doomed(run.race, ruling.after):
+            raise WouldCrash(No.CRASH_FOLLOWS)
         return await moves.after_pick(run, ruling.pick, service.solutions)
 
     return await _change(service, run_id, person, played, drive)
