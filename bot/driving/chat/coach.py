@@ -72,6 +72,8 @@ def _verdict(race: Race, seat: int, found: Analysis) -> Text:
     ending = say("You did not finish.")
     if car.status is Status.FINISHED:
         ending = say("You finished in {n} move.", "You finished in {n} moves.", n=car.round)
+    elif car.status in (Status.SURVIVED, Status.FLAGGED):
+        ending = say("The race ended before you finished.")
     best = say(
         "The best from your start is {n} move.",
         "The best from your start is {n} moves.",

@@ -107,7 +107,7 @@ async def _post(sql: Sql, trial: Trial) -> Post:
         if finishers
         else say("Nobody has driven yet. Be the first!"),
     )
-    return Post(text, rows=[[buttons.drive(trial.id, "post"), buttons.table(trial.id)]])
+    return Post(text, rows=[[buttons.drive(trial.id, "post")]])
 
 
 async def _send(chat: Chat, trial: Trial, post: Post) -> bool:
