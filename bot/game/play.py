@@ -89,7 +89,7 @@ def retire(race: Race, seat: int, hand: Hand = Hand.DRIVER) -> Played:
     return _settle(race, [replace(_exit(race, seat, Outcome.RETIRED), hand=hand)])
 
 
-def flag(race: Race, events: Sequence[Event], hand: Hand = Hand.DRIVER) -> Played:
+def flag(race: Race, events: Sequence[Event]) -> Played:
     """Stop the race. `events` are the latest that led to it, with all of this round's.
 
     The cars still running go back to where they began the round, since some may have had their
@@ -100,7 +100,7 @@ def flag(race: Race, events: Sequence[Event], hand: Hand = Hand.DRIVER) -> Playe
     began = rewind(race, [event for event in events if event.round == race.round]).cars
     stopped = [replace(car, status=Status.FLAGGED, round=race.round) for car in began]
     exits = [
-        Event(race.round, seat, Outcome.FLAGGED, car, stopped[seat], hand=hand)
+        Event(race.round, seat, Outcome.FLAGGED, car, stopped[seat])
         for seat, car in enumerate(race.cars)
         if car.running
     ]

@@ -108,3 +108,10 @@ async def test_an_unusable_database_is_named_before_any_login(launch, tmp_path):
     bot = await launch("stale.token")
     [line] = (await bot.communicate())[1].decode().splitlines()
     assert bot.returncode == 2 and "races.db" in line and "not a database" in line
+
+
+async def test_nothing_is_served_while_the_erasures_cannot_be_read(launch, tmp_path):
+    (tmp_path / "races.db-erasures").mkdir()
+    bot = await launch(TOKEN)
+    log = (await bot.communicate())[1].decode()
+    assert bot.returncode == 2 and "races.db-erasures" in log and "Traceback" not in log

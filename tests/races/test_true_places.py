@@ -46,9 +46,10 @@ async def test_level_cars_share_their_place_when_a_race_is_ended(world, mid_roun
     assert len(scenes.replay_scene(*shown).legs) == 9
 
 
-async def test_level_cars_that_the_clock_takes_together_share_their_place(world):
-    await dash(world, world.ann, world.bob, preset="Live", rules={"speed_cap": "2"})
-    await world.wait(2 * MINUTE)
+@pytest.mark.parametrize(("preset", "wait"), [("Live", 2 * MINUTE), ("Standard", 6 * DAY)])
+async def test_level_cars_that_nobody_comes_back_to_share_their_place(world, preset, wait):
+    await dash(world, world.ann, world.bob, preset=preset, rules={"speed_cap": "2"})
+    await world.wait(wait)
     assert stored_places(world) == await exported_places(world) == {"Ann": 1, "Bob": 1}
 
 

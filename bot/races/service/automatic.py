@@ -5,7 +5,7 @@ import asyncio
 from bot.core.solutions import Solutions
 from bot.drivers.autopilot import autopilot
 from bot.drivers.computer import Level, choose
-from bot.game.play import Played, flag, forced_pick, play, retire
+from bot.game.play import Played, forced_pick, play, retire
 from bot.game.race import Hand, Pick, Race
 from bot.game.referee import Reason, judge
 from bot.races.model.heat import Heat, Phase, Seat
@@ -20,6 +20,7 @@ async def play_on(heat: Heat, solutions: Solutions, now: int) -> None:
         for number in _queue(heat):
             if played := await _move(heat, number, solutions, now):
                 heat.record(played)
+            if played or not heat.live:
                 break
         else:
             return
@@ -37,16 +38,17 @@ def _is_retiring(race: Race, seat: Seat) -> bool:
     return seat.timeouts == MAX_TIMEOUTS - 1 and _timed_out(race, seat)
 
 
-def _retire(heat: Heat, number: int) -> Played:
-    """If the clock takes every car that is left at once, none of them has outlasted the rest."""
+def _retire(heat: Heat, number: int) -> Played | None:
+    """Where every driver left is on their last chance, none wins by being later in the order."""
     race = heat.the_race
     left = [seat for seat, car in zip(heat.seats, race.cars, strict=True) if car.running]
-    together = len(left) > 1 and all(_is_retiring(race, seat) for seat in left)
-    for seat in left if together else [heat.seats[number]]:
-        seat.timeouts = MAX_TIMEOUTS
-    if together:  # so none of them has moved in this round
-        return flag(race, [], Hand.AUTOPILOT)
-    return retire(race, number, Hand.AUTOPILOT)
+    if len(left) == 1 or any(seat.plan or seat.timeouts < MAX_TIMEOUTS - 1 for seat in left):
+        heat.seats[number].timeouts = MAX_TIMEOUTS
+        return retire(race, number, Hand.AUTOPILOT)
+    for seat in left:
+        seat.timeouts += _timed_out(race, seat)
+    heat.phase = Phase.FINISHED  # `edit_heat` flags its cars
+    return None
 
 
 def _timed_out(race: Race, seat: Seat) -> bool:

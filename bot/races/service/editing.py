@@ -65,9 +65,6 @@ async def edit_heat(
         if was_live:
             turns.give_time_back(heat, service.outages)
         yield heat
-        # A finish stands however a race is ended.
-        if was_live and not heat.live and (heat.has_finisher or heat.phase is Phase.FINISHED):
-            await flag_the_rest(service.db, heat)
         if by and was_live and (number := heat.seat_of(by.id)) is not None:
             turns.seen(heat, heat.seats[number], now)
             if in_lobby:
@@ -75,6 +72,9 @@ async def edit_heat(
             elif heat.is_brisk:  # someone who is slow, but there, is not retired
                 heat.seats[number].timeouts = 0
         await play_on(heat, service.solutions, now)
+        # A finish stands however a race is ended.
+        if was_live and not heat.live and (heat.has_finisher or heat.phase is Phase.FINISHED):
+            await flag_the_rest(service.db, heat)
         if heat.unsaved:
             heat.active_at = now
         turns.open_turns(heat, now)

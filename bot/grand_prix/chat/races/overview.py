@@ -85,7 +85,9 @@ def _text(series: Series[Races], race: int, ends: int | None, name_length: int) 
         if name_length:
             parts.append("-# " + _drivers(series, lineup, name_length))
     if ends:
-        parts.append(say("Cars still racing {time} are placed where they stand.", time=when(ends)))
+        parts.append(
+            say("Cars still racing {time} are placed by the last full round.", time=when(ends))
+        )
     return lines(*parts)
 
 
