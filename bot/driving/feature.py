@@ -17,8 +17,8 @@ FEATURE = ChatFeature(
         No.HITS_CAR: say("That move crashes into car {car}."),
         No.STILL_RACING: say("No peeking! Finish your race on this track first."),
         No.TRIAL_FIRST: say(
-            "No peeking! First finish your run in the trial on this track. "
-            "It closes <t:{closes}:R>."
+            "No peeking! You can still drive a trial on this track. Finish that first, or wait "
+            "until it closes <t:{closes}:R>."
         ),
     },
 )

@@ -152,7 +152,10 @@ def _times(chosen: ServerSettings, now: int) -> Text:
 def _daily_post(reply: Reply, chosen: ServerSettings) -> Text:
     if not chosen.daily_channel:
         return say("**Daily post:** off. Choose a `daily_channel` to have one.")
-    where = say("**Daily post:** in {channel}", channel=f"<#{chosen.daily_channel}>")
+    where = say(
+        "**Daily post:** in {channel}, as each new daily starts",
+        channel=f"<#{chosen.daily_channel}>",
+    )
     granted = granted_in(reply.chat, reply.server, chosen.daily_channel)
     if granted is None or lacking(granted, None):
         return where + "\n⚠️ " + say("I can no longer post there. Choose the `daily_channel` again.")
