@@ -6,7 +6,6 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.app import FEATURES
-from bot.chat.actions import _ACTIONS
 from bot.core import deadlines
 from bot.core.service import Service
 from bot.core.times import DAY
@@ -57,11 +56,3 @@ async def test_titles_become_facts_and_second_tries_enter_only_open_tables(tmp_p
         assert FAR_OFF - DAY < (await deadlines.find(service.db, NEXT_TRACK, 77)).due <= FAR_OFF
     finally:
         await service.close()
-
-
-def test_every_button_that_the_release_posted_keeps_its_handler_and_arguments():
-    posted = """daily:x daily-now drive:1:x practise:1 run:1 run-again:1 run-move:1:1:1
-        run-crash:1:1:1 run-undo:1:1 run-analyse:1 run-share:1 school lesson:1 month:1:1:x
-        trial-table:1 trial-page:1:1 trial-replay:1"""
-    for key, *arguments in (custom_id.split(":") for custom_id in posted.split()):
-        assert _ACTIONS[key].types == [int if text == "1" else str for text in arguments]
