@@ -12,6 +12,7 @@ from bot.game.race import Hand
 from bot.game.referee import picks
 from bot.races import store as heats
 from tests.wire.audit import opened
+from tests.wire.facts import picks_in_heat
 from tests.wire.model import Message
 from tests.wire.players import Attempt, Table, awaited, sight
 from tests.wire.standin import Discord, until
@@ -39,6 +40,8 @@ class Crowd:
         self._by_reaction = by_reaction
         self._waiting: dict[int, Move] = {}  # by channel
         discord.watchers.append(self._see)
+        for table in tables:  # read each track now, or that would count against the bot
+            picks_in_heat(table.bot, sight(table.board)[0], table.users[0])
 
     async def drive(self, rate: float, seconds: float) -> list[Move]:
         """Move `rate` times a second, then wait for the boards. Returns these moves."""

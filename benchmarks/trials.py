@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import closing
 from datetime import date
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -34,10 +35,11 @@ from bot.servers import service as settings
 from bot.servers.model import ServerSettings
 from bot.trials.chat import profile
 from bot.trials.chat.bulletin import MAX_NAMED
+from bot.trials.model.daily import NEXT_TRACK
 from bot.trials.model.trial import CLOSE, DAILY, GRACE, RULES, Course, Run, Trial, Worth
 from bot.trials.service import bulletins, months, runs, tables
+from bot.trials.store import next_tracks, table, trials
 from bot.trials.store import runs as stored_runs
-from bot.trials.store import table, trials
 from bot.trials.store.daily import past_days
 from tests.support.year import fill
 from tests.wire.model import Message
@@ -45,6 +47,7 @@ from tests.wire.standin import Discord
 
 REPEATS, STYLES, KEEP = 9, 40, 4
 BUSY_RACES, MOVES = 100, 5  # moves a second
+NEXT_TRACKS = 40  # which the servers share, as making one for each would take 20 minutes
 
 app = typer.Typer(help=__doc__)
 
@@ -134,14 +137,19 @@ def year() -> None:
 
 
 async def _stock_dailies(discord: Discord, database: Path, midnight: int) -> None:
-    """Every server has a daily channel, and five runs in the day that is ending."""
+    """Every server has a daily channel, five runs in the day that is ending, and its next track."""
+    day = ServerSettings().day_at(midnight).date
+    proofs = [daily_track(seed, day) for seed in range(min(NEXT_TRACKS, len(discord.servers)))]
     service = Service(database, FEATURES, discord.clock.now)
     await service.db.open()
-    for server in discord.servers:
+    for server, proof in zip(discord.servers, cycle(proofs)):
         await settings.change(service, server, daily_channel=discord.channel(server).id)
         async with service.db.transaction() as transaction:
             trial = await add_daily(transaction, server, midnight, 5)
             await deadlines.put(transaction, CLOSE, trial.id, midnight)
+            ahead = Course(proof.track, proof.par, proof.line[0])
+            await next_tracks.save(transaction, server, day, ahead)
+    await service.db.write("DELETE FROM deadlines WHERE kind = ?", NEXT_TRACK.kind)
     await service.close()
 
 
@@ -192,7 +200,7 @@ async def _turn(servers: int, seconds: int) -> None:
         )
         with closing(sqlite3.connect(bot.database)) as sql:
             [(made,)] = sql.execute("SELECT count(*) FROM trials WHERE closes > ?", [midnight])
-        print(f"{made} tracks made for the new day")
+        print(f"{made} dailies opened for the new day")
 
 
 @app.command()

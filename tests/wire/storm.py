@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, contextmanager
 
 from discord import Permissions
 
+from bot.game.rules import MAX_CARS
 from bot.host.logins import Logins
 from tests.wire import disk
 from tests.wire.api import MESSAGES
@@ -24,17 +25,18 @@ LOSSES = ("view_channel", "send_messages", "attach_files", "add_reactions", "rea
 OUTAGES = (0, 0, 0, 20, 600)  # seconds; the longest outlasts a nonce
 KILLS = (*("at any moment", "before a request", "after a request") * 2, "while catching up")
 CALM_EVERY = 20  # kills, of which up to half are aimed at the steps of a series or the daily post
-AIMED_SHARE = 0.3  # of those steps, once each kind has had a kill
+AIMED_AGAIN = 0.4  # the share of those steps that get one, after the first of their kind
 LONGEST_RECOVERY = 4000  # seconds: more than the bot's longest back-off
 SLOWEST = "seconds at most for every channel to come right"
 
 
 class Storm:
-    def __init__(self, discord, bot, seed):
+    def __init__(self, discord, bot, seed, people=4):
+        """So many `people` are in the field of nine, and computers are the rest."""
         self.discord, self.bot, self.random = discord, bot, random.Random(seed)
         self.counts, self.wrong = Counter(), []
         self.tables = self._seat_everyone(seed)
-        self.field = self._gather_field(seed)
+        self.field = self._gather_field(seed, people)
         self.audit = Audit(discord, [*self.tables, self.field])
         club = discord.server()
         self.triallists = Triallists(bot, discord.channel(club), random.Random(seed))
@@ -44,8 +46,9 @@ class Storm:
             Regular(self.triallists, self.season, user)
             for user in (self.organiser, discord.user("Vic"))
         ]
+        self._audits = self.audit, self.triallists, self.daily
         self._to_aim, self._aimed_at = 0, None
-        self._aimed = Counter()
+        self._aimed, self._again, self._seed = Counter(), 0, seed
         self._dice = random.Random(seed)  # apart, so that timing cannot change the storm's plan
         self._misfortunes = []
 
@@ -68,19 +71,30 @@ class Storm:
         solo.computers = 1
         return [series, mixed, solo, open_order, thread]
 
-    def _gather_field(self, seed):
+    def _gather_field(self, seed, people):
         channel = self.discord.channel(self.tables[0].channel.server)
-        users = [self.discord.user(name) for name in ("Lea", "Max", "Ned", "Oda")]
+        users = [self.discord.user(name) for name in ("Lea", "Max", "Ned", "Oda")[:people]]
         dice = random.Random(seed)
         field = Field(self.bot, channel, users, dice, "gp new", preset="Casual", track="Oval")
-        field.computers, field.thinking, field.patience, field.double_taps = 5, 0.1, 0.5, 0.1
+        field.computers = MAX_CARS + 1 - people
+        field.thinking, field.patience, field.double_taps = 0.1, 0.5, 0.1
         return field
 
     async def blow(self, kills, *, to_podiums=False):
-        """Afterwards `wrong` lists all that is amiss."""
+        """Afterwards `wrong` lists all that is amiss.
+
+        Little gets finished in a storm. So with `to_podiums`, the field and the season are first
+        played to the end, with faulty requests and one of the kills for each kind of step.
+        """
         await self._start()
         await self._set_up()
-        for first in range(0, kills, CALM_EVERY):
+        if to_podiums:
+            self.discord.front.meddle, self._to_aim = self._meddle, kills // 2
+            await self._play_on(to_podiums=True)
+            self.discord.front.meddle, self._to_aim = lambda call: None, 0
+            await self.calm()
+        self._again = AIMED_AGAIN
+        for first in range(self.counts["kills"], kills, CALM_EVERY):
             async with self.playing([*self.tables, self.field, self.triallists, *self.regulars]):
                 self.discord.front.meddle, lives = self._meddle, min(CALM_EVERY, kills - first)
                 self._to_aim = lives // 2
@@ -93,44 +107,31 @@ class Storm:
                     await self._suffer()  # so that it is not always a restart that mends things
                 self.discord.front.meddle = lambda call: None
             await self.calm()
-        await self._play_on(to_podiums)
+        await self._play_on(to_podiums=False)
         await self.check()
 
     async def _set_up(self):
-        """Ask for the daily post and fill the field's lobby, so that the first kills find work."""
+        """Ask for the daily post, open a season and fill a lobby, so that kills find work."""
         await self.daily.switch_on(self.organiser)
-        field = self.field
-        names = [user.name for user in field.users]
+        field, names = self.field, [user.name for user in self.field.users]
 
         def is_full():
             said = field.board.content if field.board else ""
             return said.count("🤖") == field.computers and all(name in said for name in names)
 
-        await field.play(is_full, 60)
+        season = self.regulars[0].play(lambda: open_stage(self.bot, self.season), 60)
+        await asyncio.gather(field.play(is_full, 60), season)
 
     async def check(self):
         await self.calm()
         async with opened(self.bot.database) as sql:
-            self.wrong += await self.history(sql)
+            for audit in self._audits:
+                self.wrong += await audit.history(sql)
         self.wrong += self.discord.front.complaints
         log = self.bot.log
         self.wrong += [line for line in log.splitlines() if _is_unforeseen(line)]
         if self.discord.token in log or "interaction-token" in log:
             self.wrong.append("the log holds a token")
-
-    async def channels(self, sql):
-        return [
-            fault
-            for it in (self.audit, self.triallists, self.daily)
-            for fault in await it.channels(sql)
-        ]
-
-    async def history(self, sql):
-        return [
-            fault
-            for it in (self.audit, self.triallists, self.daily)
-            for fault in await it.history(sql)
-        ]
 
     async def calm(self):
         """Nobody does anything. Every channel must come right by itself."""
@@ -139,7 +140,8 @@ class Storm:
             for waited in range(0, LONGEST_RECOVERY, 10):  # noqa: B007
                 await asyncio.sleep(0.1)
                 async with database.transaction() as sql:
-                    if not (wrong := await self.channels(sql)):
+                    wrong = [it for audit in self._audits for it in await audit.channels(sql)]
+                    if not wrong:
                         break
                 await self.discord.skip(10)
         self.counts[SLOWEST] = max(self.counts[SLOWEST], waited)
@@ -158,24 +160,32 @@ class Storm:
                 if isinstance(ended, Exception):
                     raise ended
 
-    async def _play_on(self, to_podiums):
-        """In fair weather, until every series has standings to check, or even a podium."""
+    async def _play_on(self, *, to_podiums):
+        """Until every series has standings to check, or even a podium."""
+        self._think(0)
         goals = [
             ([self.tables[0]], self.tables[0].channel, STANDINGS),
             ([self.field], self.field.channel, PODIUM if to_podiums else STANDINGS),
             (self.regulars, self.season, PODIUM if to_podiums else STAGE_RESULTS),
         ]
-        self.tables[0].thinking = self.field.thinking = 0
-        for _ in range(300):
+        for _ in range(1200):
+            if self.bot.killed:
+                await self._one_life()
+                await self._start()
+                continue
             if not (goals := [goal for goal in goals if not posted(*goal[1:])]):
-                return
+                break
             players = [player for goal in goals for player in goal[0]]
             async with self.playing(players + [self.triallists] * self.daily.may_fall_silent):
-                await asyncio.sleep(1)
+                await asyncio.sleep(0.5)
             if self._pass_a_night():
                 await self.bot.wait_until_online()
             await self.discord.skip(10)
+        self._think(0.1)
         self.wrong += [f"channel {it.id} never got as far as: {kind}" for _, it, kind in goals]
+
+    def _think(self, seconds):
+        self.tables[0].thinking = self.field.thinking = seconds
 
     def _pass_a_night(self):
         """Be down until a stage's close, if all have driven it and the day has had its post."""
@@ -295,11 +305,11 @@ class Storm:
         """A kill just after such a step or, every other time, just before it."""
         if not (self._to_aim and not self.bot.killed and (step := self._step_of(call))):
             return None
-        if self._aimed[step] and self._dice.random() > AIMED_SHARE:
+        if self._aimed[step] and self._dice.random() > self._again:
             return None
         self._to_aim -= 1
         self._aimed[step] += 1
-        after = self._aimed[step] % 2 == 1
+        after = (self._aimed[step] + self._seed) % 2 == 0
         self._aimed_at = f"aimed at the {step}"
         return Fault(RESET, after, self.bot.kill)
 

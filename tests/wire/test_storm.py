@@ -47,12 +47,12 @@ def repeat(discord, message):
 async def storm(tmp_path_factory):
     """One that is over, and whose season was then ended early, for the sake of a podium."""
     async with Discord() as discord, Bot(discord, tmp_path_factory.mktemp("storm")) as bot:
-        storm, discord.front.calls = Storm(discord, bot, seed=1), []
+        storm, discord.front.calls = Storm(discord, bot, seed=1, people=2), []
         storm.first_posts = {}  # by kind, as they were before any edit
         discord.watchers.append(
             lambda m, _: storm.first_posts.setdefault(kind_of(m.custom_ids, m.files), copy(m))
         )
-        await storm.blow(kills=4)
+        await storm.blow(kills=3)
         asked = discord.command(storm.organiser, storm.season, "gp end")
         [question] = await until(lambda: asked.replies)
         discord.press(storm.organiser, question, question.control("gp-order:"))
@@ -82,7 +82,8 @@ async def test_what_a_series_or_the_day_repeats_loses_or_gets_wrong_is_found(sto
     async def finds(*faults):
         """Each of these, and none of them until now."""
         async with opened(storm.bot.database) as sql:
-            now = "\n".join(await storm.channels(sql) + await storm.history(sql))
+            checks = audit.channels, audit.history, storm.daily.channels, storm.daily.history
+            now = "\n".join([fault for check in checks for fault in await check(sql)])
         for fault in faults:
             assert re.search(fault, now) and not re.search(fault, found[-1]), now
         found.append(now)
