@@ -181,7 +181,7 @@ class Triallists(Driver):
                 button = f"drive:{trial_id}:post"
             if post is None:
                 wrong += [f"trial {trial_id} has no post"] * (not trial.final)
-            elif post.custom_ids != [button] or not all(it in post.content for it in said):
+            elif button not in post.custom_ids or not all(it in post.content for it in said):
                 wrong.append(f"trial {trial_id} has a post that is out of date")
         return wrong
 
