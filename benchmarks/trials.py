@@ -194,9 +194,10 @@ async def _turn(servers: int, seconds: int) -> None:
         moves = await Crowd(discord, live, BUSY_RACES).drive(MOVES, seconds)
         await report("races meanwhile", bot, moves)
         print(f"{len(late)} race deadlines served and {len(due)} not: {spread(late)} after due")
+        last = max((after for after, _ in posts), default=0)
         print(
             f"{len(posts)} daily posts, {sum(shown for _, shown in posts)} with their track, the "
-            f"last {max(posts)[0]:.0f} s after the hour; requests {dict(requests(discord))}"
+            f"last {last:.0f} s after the hour; requests {dict(requests(discord))}"
         )
         with closing(sqlite3.connect(bot.database)) as sql:
             [(made,)] = sql.execute("SELECT count(*) FROM trials WHERE closes > ?", [midnight])
@@ -204,7 +205,7 @@ async def _turn(servers: int, seconds: int) -> None:
 
 
 @app.command()
-def turn(servers: int = 2500, seconds: int = GRACE + bulletins.SPREAD + 20 * MINUTE) -> None:
+def turn(servers: int = 2500, seconds: int = GRACE + bulletins.SPREAD + 2 * MINUTE) -> None:
     """The real bot on the stand-in for Discord, while every server's day turns at once."""
     asyncio.run(_turn(servers, seconds))
 
