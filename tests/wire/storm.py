@@ -5,9 +5,11 @@ import random
 import signal
 from collections import Counter
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 
 from discord import Permissions
 
+from bot.core.times import DAY
 from bot.game.rules import MAX_CARS
 from bot.host.logins import Logins
 from tests.wire import disk
@@ -27,6 +29,7 @@ KILLS = (*("at any moment", "before a request", "after a request") * 2, "while c
 CALM_EVERY = 20  # kills, of which up to half are aimed at the steps of a series or the daily post
 AIMED_AGAIN = 0.4  # the share of those steps that get one, after the first of their kind
 LONGEST_RECOVERY = 4000  # seconds: more than the bot's longest back-off
+LONGEST_PLAY = 600  # real seconds
 SLOWEST = "seconds at most for every channel to come right"
 
 
@@ -34,6 +37,8 @@ class Storm:
     def __init__(self, discord, bot, seed, people=4):
         """So many `people` are in the field of nine, and computers are the rest."""
         self.discord, self.bot, self.random = discord, bot, random.Random(seed)
+        # Or a busy machine would starve its worker, while its clock was being moved on.
+        bot.environment["WIRE_NO_NICE"] = ""
         self.counts, self.wrong = Counter(), []
         self.tables = self._seat_everyone(seed)
         self.field = self._gather_field(seed, people)
@@ -113,6 +118,8 @@ class Storm:
     async def _set_up(self):
         """Ask for the daily post, open a season and fill a lobby, so that kills find work."""
         await self.daily.switch_on(self.organiser)
+        self.discord.clock.jump(DAY)
+        await self.bot.wait_until_online()
         field, names = self.field, [user.name for user in self.field.users]
 
         def is_full():
@@ -162,30 +169,33 @@ class Storm:
 
     async def _play_on(self, *, to_podiums):
         """Until every series has standings to check, or even a podium."""
-        self._think(0)
+        series, field = self.tables[0], self.field
         goals = [
-            ([self.tables[0]], self.tables[0].channel, STANDINGS),
-            ([self.field], self.field.channel, PODIUM if to_podiums else STANDINGS),
+            ([series], series.channel, STANDINGS),
+            ([field], field.channel, PODIUM if to_podiums else STANDINGS),
             (self.regulars, self.season, PODIUM if to_podiums else STAGE_RESULTS),
         ]
-        for _ in range(1200):
+        series.thinking = field.thinking = 0
+        players = asyncio.gather(
+            *(
+                player.play(partial(posted, channel, kind), LONGEST_PLAY)
+                for players, channel, kind in goals
+                for player in players
+            )
+        )
+        while self.bot.killed or not players.done():
             if self.bot.killed:
                 await self._one_life()
                 await self._start()
                 continue
-            if not (goals := [goal for goal in goals if not posted(*goal[1:])]):
-                break
-            players = [player for goal in goals for player in goal[0]]
-            async with self.playing(players + [self.triallists] * self.daily.may_fall_silent):
-                await asyncio.sleep(0.5)
+            await asyncio.sleep(0.3)
+            await self.triallists.play(lambda: not self.daily.may_fall_silent, 1)
             if self._pass_a_night():
                 await self.bot.wait_until_online()
             await self.discord.skip(10)
-        self._think(0.1)
-        self.wrong += [f"channel {it.id} never got as far as: {kind}" for _, it, kind in goals]
-
-    def _think(self, seconds):
-        self.tables[0].thinking = self.field.thinking = seconds
+        series.thinking = field.thinking = 0.1
+        if not all(await players):
+            self.wrong.append("a series never got as far as its standings or its podium")
 
     def _pass_a_night(self):
         """Be down until a stage's close, if all have driven it and the day has had its post."""

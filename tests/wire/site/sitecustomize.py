@@ -41,6 +41,8 @@ def redirect():
 
 
 sys.addaudithook(confine)
+if "WIRE_NO_NICE" in os.environ:
+    os.nice = lambda _: 0
 if sys.orig_argv[-1] == "run":
     redirect()
     exec(os.environ.get("WIRE_PLANT", ""), {})  # a deliberate fault, to show that a check can fail
