@@ -118,8 +118,6 @@ class Storm:
     async def _set_up(self):
         """Ask for the daily post, open a season and fill a lobby, so that kills find work."""
         await self.daily.switch_on(self.organiser)
-        self.discord.clock.jump(DAY)
-        await self.bot.wait_until_online()
         field, names = self.field, [user.name for user in self.field.users]
 
         def is_full():
@@ -128,6 +126,8 @@ class Storm:
 
         season = self.regulars[0].play(lambda: open_stage(self.bot, self.season), 60)
         await asyncio.gather(field.play(is_full, 60), season)
+        self.discord.clock.jump(DAY)  # so that a post is owed, and the stage is extended
+        await self.bot.wait_until_online()
 
     async def check(self):
         await self.calm()
