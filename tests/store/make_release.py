@@ -17,12 +17,13 @@ from tests.support import paddock, season, trials, workshop_kit
 from tests.support.grand_prix import CRASH, INTERVAL, WAIT, WIN
 from tests.support.paddock import IN
 from tests.support.simulation import Simulation
-from tests.support.world import KEEP, RIGHT, World, answer
+from tests.support.world import DAY, HOUR, KEEP, LEFT, RIGHT, World, answer
 
 
 async def live(world):
     ann, bob, cat = world.ann, world.bob, world.cat
     owner = world.member("Owner", manage_guild=True, manage_messages=True)
+    await a_month_of_dailies(world)
     await world.slash(owner, "settings server", controls="buttons")
     await world.slash(cat, "race notify", by="dm")
     await gp.start(world, ann, bob)
@@ -53,6 +54,35 @@ async def live(world):
     await world.slash(cat, "race new", world.guild.create_text_channel("waiting"), track="eight")
     await world.press(bob, "Reverse", await workshop_kit.add(world, bob))
     await time_trials(world, owner)
+    await a_series_in_heats(world)
+    await world.slash(owner, "settings server", language="de", time_zone="Europe/Berlin")
+
+
+async def a_month_of_dailies(world):
+    ann = world.ann
+    for lost, who in enumerate((ann, world.bob)):
+        await trials.drive_unseen(world, who, await trials.daily(world, who), lost)
+    result = await trials.daily(world, ann)
+    await trials.drive_unseen(world, ann, answer(await world.press(ann, "Practise", result)))
+    await world.press(ann, "Practise", result)
+    await world.wait(31 * DAY + HOUR)
+    await world.slash(ann, "daily")  # which shows her January's podium
+
+
+async def a_series_in_heats(world):
+    """Nine drivers, with one heat of the first race finished and the other under way."""
+    world.channel = world.guild.create_text_channel("club-night")
+    host, *others = drivers = trials.crowd(world, 9)
+    await world.slash(host, "gp new", track="Hop", preset="Standard")
+    for driver in others:
+        await world.press(driver, "Join")
+    await world.press(host, "Start")
+    (thread, _), _ = await gp.racing(world)
+    await gp.race(world, *((driver, WIN) for driver in drivers), channel=thread)
+    lesson = answer(
+        await world.press(host, "Driving school", answer(await world.slash(host, "help")))
+    )
+    await trials.press_all(world, host, lesson, [RIGHT] * 3 + [KEEP] + [LEFT] * 3)
 
 
 async def time_trials(world, owner):
@@ -61,7 +91,9 @@ async def time_trials(world, owner):
     await season.start(world, owner)
     await season.finish(world, ann)
     await world.slash(owner, "settings server", daily_channel=world.channel)
-    await trials.drive(world, ann, await trials.daily(world, ann))
+    await world.press(
+        ann, "Remind me", await trials.drive(world, ann, await trials.daily(world, ann))
+    )
     post = await trials.challenge(world, ann)
     await trials.press_all(world, leaver, await trials.enter(world, leaver, post), IN[4])
     await trials.press_all(world, bob, await trials.enter(world, bob, post), IN[3][:2])
