@@ -1,5 +1,6 @@
 """Phrases from the catalogue, and ways to put them together without wording them."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -29,6 +30,8 @@ class Unworded(ABC):
 
 Text = str | Unworded  # a plain string is users' text, figures or markup, and is never translated
 Blank = Text | int | float
+
+_SPACE_AFTER_WIDE_STOP = re.compile("(?<=[。！？]) (?!http)")  # Japanese has none between sentences
 
 
 def worded(text: Blank, language: Language) -> str:
@@ -132,7 +135,8 @@ def then(text: Text, change: Callable[[str], str]) -> Later:
 
 
 def _join(language: Language, between: str, *parts: Text) -> str:
-    return between.join(filter(None, (worded(part, language) for part in parts)))
+    whole = between.join(filter(None, (worded(part, language) for part in parts)))
+    return _SPACE_AFTER_WIDE_STOP.sub("", whole) if between == " " else whole
 
 
 def _change(language: Language, text: Text, change: Callable[[str], str]) -> str:

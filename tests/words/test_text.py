@@ -3,7 +3,19 @@ from datetime import date
 
 import pytest
 
-from words import clock_time, day_of, dotted, duration, lines, listed, month_of, say, then, worded
+from words import (
+    clock_time,
+    day_of,
+    dotted,
+    duration,
+    joined,
+    lines,
+    listed,
+    month_of,
+    say,
+    then,
+    worded,
+)
 
 
 def test_a_text_is_worded_only_when_its_language_is_known():
@@ -37,6 +49,7 @@ def test_parts_that_are_not_there_leave_no_gap():
         (month_of(date(2026, 3, 1)), "fr", "mars 2026"),
         (month_of(date(2026, 3, 1)), "ja", "2026年3月"),
         (clock_time(18), "de", "18:00"),
+        (joined(" ", ["行け。", "止まれ。", "https://a"]), "ja", "行け。止まれ。 https://a"),
         (1.5, "de", "1,5"),
     ],
 )
