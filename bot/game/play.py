@@ -1,6 +1,6 @@
 """Moves and rounds: each function returns the next race and the events that led to it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.game.race import Car, Event, Hand, Outcome, Pick, Race, Status
@@ -89,16 +89,20 @@ def retire(race: Race, seat: int, hand: Hand = Hand.DRIVER) -> Played:
     return _settle(race, [replace(_exit(race, seat, Outcome.RETIRED), hand=hand)])
 
 
-def flag(race: Race, events: Sequence[Event]) -> Played:
+def flag(race: Race, events: Sequence[Event], absent: Collection[int] = ()) -> Played:
     """Stop the race. `events` are the latest that led to it, with all of this round's.
 
     The cars still running go back to where they began the round, since some may have had their
-    move in it and others not. They are placed by how far they have to go from there.
+    move in it and others not. They are placed by how far they have to go from there, but for
+    those in the `absent` seats, which retire.
     """
     if race.over:
         raise RaceOver("the race is over")
     began = rewind(race, [event for event in events if event.round == race.round]).cars
-    stopped = [replace(car, status=Status.FLAGGED, round=race.round) for car in began]
+    stopped = [
+        replace(car, status=Status.RETIRED if seat in absent else Status.FLAGGED, round=race.round)
+        for seat, car in enumerate(began)
+    ]
     exits = [
         Event(race.round, seat, Outcome.FLAGGED, car, stopped[seat])
         for seat, car in enumerate(race.cars)

@@ -86,6 +86,7 @@ class RaceRecord(_Part):
     cars: tuple[Starter, ...]  # in seat order
     moves: tuple[Move, ...] = ()
     flagged: bool = False  # the race was stopped after the last of them
+    absent: tuple[int, ...] = ()  # the cars that were retired then, and not placed
 
     @property
     def names(self) -> list[str]:
@@ -107,6 +108,8 @@ class RaceRecord(_Part):
     @model_validator(mode="after")
     def _can_line_up(self) -> Self:
         self.line_up()
+        if not set(self.absent) <= set(range(len(self.cars) if self.flagged else 0)):
+            raise ValueError('"absent" lists cars of a race that is "flagged"')
         return self
 
 
@@ -150,7 +153,7 @@ def referee_record(record: RaceRecord) -> Played:
             raise IllegalRecord(str(error), number) from error
         events += fresh
     if record.flagged and not race.over:
-        race, fresh = flag(race, events)
+        race, fresh = flag(race, events, record.absent)
         events += fresh
     return race, events
 
@@ -175,8 +178,10 @@ def write_record(race: Race, names: Sequence[str], events: Sequence[Event]) -> s
             for seat, (name, car) in enumerate(zip(names, race.cars, strict=True))
         ],
     }
-    if any(event.outcome is Outcome.FLAGGED for event in events):
+    if stopped := [event for event in events if event.outcome is Outcome.FLAGGED]:
         head["flagged"] = True
+    if absent := [event.seat for event in stopped if not event.after.classified]:
+        head["absent"] = absent
     fields = "".join(f'"{k}": {json.dumps(v, ensure_ascii=False)},\n ' for k, v in head.items())
     moves = ",".join(
         f"\n  {json.dumps(write_move(event.seat, event.pick))}"

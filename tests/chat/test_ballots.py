@@ -61,7 +61,7 @@ async def test_both_answers_about_an_ended_race_share_one_ballot(world):
     [ballot] = ballots(world)
     assert "Ann wants to skip" in ballot.content and "Bob wants to run" in ballot.content
     await world.press(world.cat, "Skip it", ballot)
-    assert not ballots(world) and gp.saying(world, "chose to skip the race.")
+    assert not ballots(world) and gp.saying(world, "chose to skip **Race 1 of 3**.")
 
 
 async def test_a_vote_that_ends_while_its_ballot_is_edited_loses_its_button(world):

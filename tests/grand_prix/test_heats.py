@@ -1,5 +1,7 @@
 """A field of more than eight, which races in heats."""
 
+import re
+
 import discord
 import pytest
 
@@ -68,9 +70,10 @@ async def test_ten_drivers_from_one_lobby_to_one_podium(world):
     assert str(b.id) in answer(await world.press(drivers["D1"], "My heat", overview(world))).content
 
     await run_heat(world, drivers, b)
-    assert f"**Heat B** · Finished · {b.mention}\n-# 🥇 D1, D2" in overview(world).content
-    watch = answer(await world.press(drivers["D1"], "My heat", overview(world))).content
+    assert f"**Heat B** · Finished · {b.mention}\n-# 🥇 D1, 🥈 D2" in overview(world).content
+    watch = answer(await world.press(drivers["D1"], "What next?", world.result(b))).content
     assert "You can watch **Heat A**" in watch and str(a.id) in watch
+    assert "Your heat is over" in watch and "You are in the next race" in watch
     drivers["Late"] = world.member("Late")
     await world.slash(drivers["Late"], "gp join", b)
     assert "being raced here" in await said(world, drivers["D1"], "race new", b)
@@ -106,6 +109,53 @@ async def test_ten_drivers_from_one_lobby_to_one_podium(world):
 
     await world.bot.service.db.run("INSERT INTO struck VALUES (?)", second.id)
     assert await gp.bots_sum(world) == await gp.own_sum(world, LONG) != expected
+
+
+async def test_a_heat_that_nobody_comes_to_scores_nothing_and_is_asked_back(world):
+    drivers = await started(world, first="Oval", preset="Live")
+    (a, first), (b, second) = await gp.racing(world)
+    keen = drivers[first.names[0]]
+    while await world.heat(a):
+        if await world.to_move(keen, channel=a):
+            await world.press(keen, WAIT, world.board(a))
+        await world.wait(10)
+    await world.wait(10)
+    assert "Nobody finished" in world.result(b).content
+    scores = {name: rest for _, name, *rest in await gp.bots_sum(world)}
+    assert scores.pop(keen.name) == [6, 1, 2 * first.par]  # he outlasted them, and did not finish
+    assert list(scores.values()) == [[0, 0, 2 * first.par]] * 8
+    assert not any("move" in row or "win" in row for row in rows(gp.standings(world)))
+    assert overview(world).content.count("~~") == 2 * 8
+
+    [asked], late = saying(world, "you sit out"), drivers[second.names[0]]
+    assert sorted(user.name for user in asked.mentions) == sorted(scores)
+    told = answer(await world.press(late, "What next?", world.result(b)))
+    assert "not in the next race" in told.content
+    await world.press(late, "Join the Grand Prix", told)
+    await world.wait(INTERVAL)
+    assert sorted(await gp.seated(world)) == sorted([keen.name, late.name])
+
+
+async def test_a_lobbys_estimate_covers_every_races_time_limit(world):
+    drivers = await lobby_of(world, 9, preset="Play-by-post", clock="0", fixture3="oval")
+    days = int(re.search(r"about (\d+) days", world.board().content)[1])
+    await world.press(drivers["D0"], "Start")
+    limits = 0
+    for race in range(3):
+        (_, heat), _ = await gp.racing(world)
+        limits += heat.ends_at - heat.began_at
+        if race < 2:
+            await run_heats(world, drivers)
+            await world.wait(INTERVAL)
+    assert limits <= days * DAY <= limits + DAY + HOUR
+
+
+async def test_the_overview_shows_that_a_heat_was_struck_out(world):
+    drivers, mod = await started(world), world.member("Mod", manage_guild=True)
+    (a, first), _ = await gp.racing(world)
+    await run_heat(world, drivers, a)
+    await gp.confirm(world, mod, "settings strike", "Strike it out", race=str(first.id))
+    assert "Struck out" in overview(world).content and "🥇" not in overview(world).content
 
 
 async def opens_each_heat_once(world):
@@ -265,6 +315,9 @@ async def test_a_lobby_without_threads_says_so_and_holds_eight(world, where):
     await world.slash(world.ann, "gp new")
     assert "Only 8 can race" in world.board().content
     assert (await world.heat()).room == 8
+    for n in range(8):
+        told = answer(await world.press(world.member(f"D{n}"), "Join"))
+    assert ("Create Public Threads" if where == "no permission" else "text channel") in told.content
 
 
 async def test_computers_are_spread_and_a_field_that_shrinks_races_in_the_channel(world):

@@ -18,6 +18,8 @@ from bot.grand_prix.model.scoring import (
     draw,
     in_turn,
     is_clinched,
+    parted_by_moves,
+    parted_by_wins,
     read_points,
     scoring_places,
     standings,
@@ -151,9 +153,16 @@ def test_the_first_race_spreads_the_best_and_later_ones_bring_them_together():
     assert grouped(range(9)) == [[0, 1, 2, 3, 4], [5, 6, 7, 8]]
 
 
-def test_a_survivor_counts_the_rest_of_the_way_at_the_pace_of_par():
-    assert moves_taken(dash_in(3, 6)[0], par=3) == [3, 3 + 2]  # half of the way is left
-    assert moves_taken(raced(1, -1, 1), par=1) == [1, None, 1]
+def test_only_a_car_that_finished_has_its_moves_counted():
+    assert moves_taken(dash_in(3, 6)[0]) == [3, None]
+    assert moves_taken(raced(1, -1, 1)) == [1, None, 1]
+    assert moves_taken(raced(-1, -1, 0)) == [None] * 3  # it outlasted the others
+
+
+def test_a_tie_break_is_named_only_for_those_whom_it_parts():
+    results = [{0: 1, 1: 2, 2: 3}, {3: 1, 4: 2, 1: 2}, {5: 2, 6: 3}]
+    rows = standings(results, RaceScoring((2, 1)), moves_of=[9, 8, 5, 7, 6, 4, 5].__getitem__)
+    assert parted_by_wins(rows) == {0, 1, 3} and parted_by_moves(rows) == {0, 3, 4, 5}
 
 
 @given(st.integers(1, 100))

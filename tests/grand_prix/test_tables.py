@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from bot.grand_prix.chat import ending, table
+from bot.grand_prix.chat.browsing import CALENDAR_LENGTH
 from bot.grand_prix.chat.races.overview import overview_post
 from bot.grand_prix.model.fixtures import Entrant, Entry, Fixture, Lineup, Progress
 from bot.grand_prix.model.heats import grouped
@@ -42,8 +43,8 @@ async def test_a_crowded_table_leaves_room_for_what_follows_it(world):
     post, _, _ = await table.page_post(world.bot.service.db, series, 10**18 + 76, 0)
     text = worded(post.text, ENGLISH)
     assert "more." in text and "@everyone" not in text
-    assert text.splitlines()[-2].startswith("`#56` **0 points**")  # the reader's own line
-    assert len(f"{text}\n-# {worded(table.calendar(series), ENGLISH)}") <= 2000
+    assert text.splitlines()[-3].startswith("`#56` **0 points**")  # the reader's own line
+    assert len(text) + CALENDAR_LENGTH < 1900  # which leaves some for a longer language
     width, height = Image.open(io.BytesIO((await post.in_(ENGLISH)).content)).size
     assert height < 1.5 * width
 

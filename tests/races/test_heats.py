@@ -1,5 +1,7 @@
 """What a series needs of a race, and races in threads."""
 
+import re
+
 import discord
 import pytest
 
@@ -35,10 +37,10 @@ async def test_a_first_move_waits_until_its_driver_could_have_found_the_heat(wor
     await lined_up(world, world.ann, world.bob, clock=30)
     [ping] = [call for call in world.calls() if world.ann.mention in call.content]
     await world.press(world.ann, "Drive", ping)
-    await world.wait(35)
-    assert [(await world.car(driver)).moves for driver in (world.ann, world.bob)] == [1, 0]
-    await world.wait(100)
-    assert (await world.car(world.bob)).moves == 0
+    [promised] = re.findall(r"<t:\d+:R>", ping.content)
+    assert f"time runs out {promised}" in world.board().content
+    await world.wait(135)
+    assert [(await world.car(driver)).moves for driver in (world.ann, world.bob)] == [0, 0]
     assert (world.pings(world.ann), world.pings(world.bob)) == (1, 1)
     await world.wait(20)
     assert (await world.car(world.bob)).moves == 1
@@ -59,6 +61,26 @@ async def test_a_heat_ends_on_time_less_outages_with_its_cars_placed_by_the_last
     assert "Cat wins!" in world.result().content
     assert stored_places(world) == await exported_places(world)
     assert stored_places(world)["Cat"] == 1
+
+
+async def test_a_board_does_not_give_one_drivers_deadline_as_everyones(world):
+    heat = await lined_up(world, world.ann, world.bob, clock=HOUR)
+    async with edit_heat(world.bot.service, heat.id) as heat:
+        heat.seats[1].turn.deadline += HOUR
+    await world.slash(world.ann, "race board")
+    assert f"the first clock runs out <t:{heat.seats[0].turn.deadline}:R>" in world.board().content
+
+
+@pytest.mark.parametrize(("clock", "bobs_moves"), [(None, 0), (2 * DAY, 0), (None, 1)])
+async def test_an_absent_driver_is_not_placed_at_a_heats_end(world, clock, bobs_moves):
+    await lined_up(world, world.ann, world.bob, clock=clock, lasts=3 * DAY)
+    for _ in range(bobs_moves):  # he takes the lead, and then stalls
+        await world.press(world.ann, KEEP)
+        await world.press(world.bob, RIGHT)
+    await world.press(world.ann, KEEP)
+    await world.wait(3 * DAY)
+    assert "Ann wins!" in world.result().content and "Bob · ran out of" in world.result().content
+    assert stored_places(world) == await exported_places(world) == {"Ann": 1, "Bob": 2}
 
 
 async def test_a_moderators_pause_takes_no_time_from_a_heat(world):

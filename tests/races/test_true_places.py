@@ -47,10 +47,12 @@ async def test_level_cars_share_their_place_when_a_race_is_ended(world, mid_roun
 
 
 @pytest.mark.parametrize(("preset", "wait"), [("Live", 2 * MINUTE), ("Standard", 6 * DAY)])
-async def test_level_cars_that_nobody_comes_back_to_share_their_place(world, preset, wait):
+async def test_a_race_that_nobody_comes_back_to_has_no_winner(world, preset, wait):
     await dash(world, world.ann, world.bob, preset=preset, rules={"speed_cap": "2"})
     await world.wait(wait)
     assert stored_places(world) == await exported_places(world) == {"Ann": 1, "Bob": 1}
+    assert "Nobody finished" in world.result().content and ratings(world) == {}
+    assert query(world, "SELECT sum(win) FROM results") == [(0,)]
 
 
 async def test_a_lone_rival_cannot_remove_anyone_but_is_offered_an_end_with_no_result(world):

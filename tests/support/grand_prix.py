@@ -1,7 +1,6 @@
 """A Grand Prix of one-move races, as its drivers play it."""
 
 from collections import Counter
-from math import ceil
 
 import discord
 
@@ -11,8 +10,6 @@ from bot.game.result import to_go
 from bot.grand_prix import store
 from bot.races.service import heats
 from tests.support.world import KEEP, LEFT, MINUTE, RIGHT, answer, controls
-from tracks.progress import at_start
-from tracks.route import squares_to_go
 from tracks.text import read_track
 
 WIN, WAIT, CRASH = RIGHT, KEEP, LEFT
@@ -118,7 +115,7 @@ async def own_sum(world, table):
             place = rank and 1 + sum(other < rank for other in ranks if other)
             points[name] += dict(enumerate(table, 1)).get(place, 0)
             wins[name] += place == 1
-            saved[name] += max(2 * heat.par - _moves(heat, car), 0) if rank else 0
+            saved[name] += max(2 * heat.par - car.round, 0) * (car.status is Status.FINISHED)
             raced[name] += 1
             worst.setdefault(raced[name], 2 * heat.par)
     keys = {
@@ -142,12 +139,3 @@ def _rank(race, car):
     if car.status is Status.FINISHED:
         return 0, car.round, -car.overshoot
     return (1, to_go(race, car), 0) if car.status in (Status.SURVIVED, Status.FLAGGED) else None
-
-
-def _moves(heat, car):
-    if car.status is Status.FINISHED:
-        return car.round
-    start = heat.track.front_row[0]
-    whole = squares_to_go(heat.track, start, at_start(heat.track, start), heat.rules.laps)
-    rest = max(ceil(heat.par * to_go(heat.race, car) / whole), 1)
-    return max(car.moves, heat.race.round - 1) + rest

@@ -80,7 +80,7 @@ class Audit:
             has_replay = f"the replay of race {heat.id}" in self._posted
             if heat.phase is Phase.FINISHED and not has_replay and heat.id not in unshown:
                 wrong.append(f"race {heat.id} has had no replay")
-            own = {f"{key}:{heat.id}" for key in ("join", "car", "analyse", "gp-race")}
+            own = {f"{key}:{heat.id}" for key in ("join", "car", "analyse", "gp-race", "gp-next")}
             shown = [m for m in channel.messages.values() if own & {*m.custom_ids}]
             if len(shown) != 1:
                 wrong.append(f"race {heat.id} has {len(shown)} boards")

@@ -10,7 +10,7 @@ from bot.chat.controls import MAX_OPTIONS, Button, Control, Menu, Option
 from bot.chat.pages import Page
 from bot.chat.post import MAX_CONTENT, Post
 from bot.chat.reply import Objection, Reply
-from bot.chat.text import drivers, fitted
+from bot.chat.text import clip, drivers, fitted
 from bot.grand_prix import store
 from bot.grand_prix.chat import table
 from bot.grand_prix.chat.format import format_of
@@ -18,10 +18,11 @@ from bot.grand_prix.model.series import AnySeries
 from bot.grand_prix.service.editing import load
 from bot.races.service import heats
 from bot.trials.service.months import champions_in
-from words import Text, brief, dotted, joined, label, lines, listed, month_of, say
+from words import Text, brief, dotted, joined, label, lines, listed, month_of, say, then
 
 TITLES_TO_A_PAGE = 5  # of series, and as many of months
 MOST_CHAMPIONS = 3
+CALENDAR_LENGTH = 350  # what the longest standings leave of a message
 STANDINGS = label("Standings")
 NAME = brief("Grand Prix {number}")
 
@@ -44,7 +45,8 @@ async def _page(reply: Reply, series: AnySeries, wanted: int | None) -> Post:
         turns.append(
             Button(label("My line"), own_line(series.id), disabled=own in (None, page.number))
         )
-    text = lines(post.text, format_of(series).footnote(), "-# " + table.calendar(series))
+    calendar = then(table.calendar(series), lambda text: clip(text, CALENDAR_LENGTH))
+    text = lines(post.text, format_of(series).footnote(), "-# " + calendar)
     return replace(post, text=text, rows=[turns])
 
 

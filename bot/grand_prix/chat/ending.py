@@ -52,7 +52,7 @@ def _detail(series: AnySeries) -> Text:
     if not series.champions:
         return say("Nobody who is still in it scored, so it has no champion.")
     behind = next((row for row in rows if row.place > 1), None)
-    wins = say("{n} win", "{n} wins", n=rows[0].wins)
+    wins = table.WINS.fill(n=rows[0].wins)
     return lines(dotted(table.POINTS.fill(n=rows[0].points), wins), _tie_break(rows[0], behind))
 
 

@@ -23,6 +23,10 @@ async def join(reply: Reply, series_id: int) -> None:
     await reply.publish(Post(joined(" ", news)))
 
 
+def join_button(series: AnySeries) -> Button:
+    return Button(label("Join the Grand Prix"), join(series.id))
+
+
 async def ask_to_withdraw(reply: Reply, series: AnySeries) -> None:
     entries.check_can_withdraw(series, reply.person.id)
     choices = [

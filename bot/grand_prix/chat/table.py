@@ -1,7 +1,6 @@
 """The standings, as a picture and in text."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,7 +11,7 @@ from bot.core.database import Sql
 from bot.core.people.names import for_pictures
 from bot.grand_prix.chat.format import format_of
 from bot.grand_prix.model.fixtures import Entrant, Entry, Fixture
-from bot.grand_prix.model.scoring import Standing
+from bot.grand_prix.model.scoring import Standing, parted_by_moves, parted_by_wins
 from bot.grand_prix.model.series import AnySeries, Status
 from renderers.palette import Livery
 from renderers.posters.table import Table, draw_table
@@ -22,6 +21,7 @@ TOP = 8  # lines of the standings in a channel's message
 TABLE_LENGTH = 1100  # leaves room in one message for the calendar and the key
 ABSENT, VOID = "–", "×"
 POINTS = say("{n} point", "{n} points")
+WINS = say("{n} win", "{n} wins")
 TITLE = caption("Grand Prix")
 
 _ENTRIES = {
@@ -67,8 +67,9 @@ async def drawn_names(sql: Sql, series: AnySeries, rows: Sequence[Standing]) -> 
 
 
 def livery(series: AnySeries, row: Standing) -> Livery | None:
+    """In heats, several drivers have each number."""
     number = series.state.livery_of(row.driver)
-    return Livery.numbered(number) if number else None
+    return Livery.numbered(number) if number and not series.has_heats else None
 
 
 def top_of(series: AnySeries) -> Text:
@@ -116,25 +117,26 @@ async def _post(
     alt_text = joined("; ", [heading(series), *said])
     upload = Upload("standings.png", partial(asyncio.to_thread, draw_table, table, page), alt_text)
     marks = {_mark(it, rows[n]) for n in shown for it in series.calendar[: series.done]}
-    key = dotted(
-        format_of(series).scoring(),
+    key = [
         ABSENT + " " + say("did not take part") if ABSENT in marks else None,
         VOID + " " + say("no result") if VOID in marks else None,
-    )
-    return Post(lines("## 🏆 " + heading(series), text, "-# " + key), upload)
+        "( ) " + say("does not count") if any(rows[n].dropped for n in shown) else None,
+    ]
+    notes = ["-# " + format_of(series).scoring(), "-# " + dotted(*key) if any(key) else None]
+    return Post(lines("## 🏆 " + heading(series), text, *notes), upload)
 
 
 def _table(
     series: AnySeries, rows: Sequence[Standing], drawn: Sequence[Text], own: int | None = None
 ) -> Table:
     fixtures = series.calendar[: series.done]
-    has_moves = series.state.tie_break(fixtures, 0) is not None
-    totals = [caption("Wins"), *([caption("Moves")] if has_moves else []), caption("Points")]
+    by_moves = parted_by_moves(rows)
+    totals = [caption("Wins"), *([caption("Moves")] if by_moves else []), caption("Points")]
 
     def cells(row: Standing) -> list[Text]:
         scores = [_mark(it, row) or str(row.scores[n]) for n, it in enumerate(fixtures)]
         scores = [f"({it})" if n in row.dropped else it for n, it in enumerate(scores)]
-        moves = [str(row.moves or ABSENT)] if has_moves else []
+        moves = [str(row.moves) if row.driver in by_moves else ""] if by_moves else []
         return [*scores, str(row.wins), *moves, str(row.points)]
 
     return Table(
@@ -167,16 +169,16 @@ def _in_words(series: AnySeries, rows: Sequence[Standing], shown: range) -> Text
 
 def _lines(series: AnySeries, rows: Sequence[Standing], shown: Sequence[int]) -> list[Text]:
     """Numbers come first, so that no right-to-left name reorders them."""
-    who, level = called(series), Counter((row.points, row.wins) for row in rows if row.place)
+    who, by_wins, by_moves = called(series), parted_by_wins(rows), parted_by_moves(rows)
     written: list[Text] = []
     for row in (rows[index] for index in shown):
         entrant = series.entrants[row.driver]
         moot = series.status is Status.FINISHED and entrant.entry is not Entry.REMOVED
-        moves = row.moves if level[row.points, row.wins] > 1 else None
         written.append(
             dotted(
                 f"`{_place(row)}` **" + POINTS.fill(n=row.points) + "**",
-                say("{n} move", "{n} moves", n=moves) if moves else None,
+                WINS.fill(n=row.wins) if row.driver in by_wins else None,
+                say("{n} move", "{n} moves", n=row.moves or 0) if row.driver in by_moves else None,
                 ("🤖 " if entrant.level else "") + who[row.driver],
                 None if moot else _ENTRIES.get(entrant.entry),
             )

@@ -49,7 +49,7 @@ class Lineup:
     anchors: int = 0  # how many messages have been used up in starting threads for it
     anchor: int | None = None  # the latest of them, until it is deleted
     places: list[int | None] = field(default_factory=list)  # by seat; None if it cannot score
-    moves: list[int | None] = field(default_factory=list)  # by seat, likewise
+    moves: list[int | None] = field(default_factory=list)  # by seat; None unless it finished
     struck: bool = False  # read with it, and never saved through it
 
     @property

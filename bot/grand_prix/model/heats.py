@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from itertools import islice
 from math import ceil
 
-from bot.game.race import Car, Race, Status
-from bot.game.result import to_go
+from bot.game.race import Race, Status
 from bot.game.rules import MAX_CARS
 from bot.grand_prix.model.fixtures import Fixture
-from tracks.progress import at_start
 
 MAX_FIELD = 64
 LARGEST_HEAT = 6  # of a field that is split
@@ -36,25 +34,13 @@ def grouped(best_first: Sequence[int]) -> list[list[int]]:
     return [list(islice(drivers, size)) for size in sizes(len(best_first))]
 
 
-def moves_taken(race: Race, par: int) -> list[int | None]:
-    """By seat, or None for a car that is out or retired.
-
-    A car that was stopped short is taken to drive the rest of the way at the pace of par.
-    """
-    start = race.track.front_row[0]
-    whole = max(to_go(race, Car(start, progress=at_start(race.track, start))), 1)
-
-    def moves(car: Car) -> int:
-        if car.status is Status.FINISHED:
-            return car.round
-        so_far = max(car.moves, race.round - 1)  # with the rounds that crashes cost it
-        return so_far + max(ceil(par * to_go(race, car) / whole), 1)
-
-    return [moves(car) if car.classified else None for car in race.cars]
+def moves_taken(race: Race) -> list[int | None]:
+    """By seat, with those lost to crashes. None for a car that did not finish."""
+    return [car.round if car.status is Status.FINISHED else None for car in race.cars]
 
 
 def total_moves(fixtures: Sequence[Fixture], driver: int) -> int:
-    """A race without a result counts as the worst that any can, so it never pays to give up."""
+    """A race that they did not finish counts as the worst that any can, so stopping never pays."""
     total = 0
     for fixture in (fixture for fixture in fixtures if fixture.result):
         worst, heat = WORST_PARS * fixture.par, fixture.heat_of(driver)

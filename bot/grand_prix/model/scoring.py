@@ -3,6 +3,7 @@
 import random
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
@@ -107,6 +108,26 @@ def standings(
         replace(row, place=0 if rank(row)[0] else 1 + bisect_left(rows, rank(row), key=rank))
         for row in rows
     ]
+
+
+def parted_by_wins(table: Sequence[Standing]) -> set[int]:
+    """The drivers who are level on points with someone who has more wins, or fewer."""
+    return _parted(table, lambda row: row.points, lambda row: row.wins)
+
+
+def parted_by_moves(table: Sequence[Standing]) -> set[int]:
+    return _parted(table, lambda row: (row.points, row.wins), lambda row: row.moves)
+
+
+def _parted(
+    table: Sequence[Standing],
+    level: Callable[[Standing], object],
+    tie_break: Callable[[Standing], object],
+) -> set[int]:
+    placed, found = [row for row in table if row.place], defaultdict(set)
+    for row in placed:
+        found[level(row)].add(tie_break(row))
+    return {row.driver for row in placed if len(found[level(row)]) > 1}
 
 
 def places_without(places: Mapping[int, int], gone: Collection[int]) -> dict[int, int]:

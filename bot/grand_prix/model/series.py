@@ -74,6 +74,11 @@ class Series(Generic[S_co]):
         return self.done + 1 == self.length
 
     @property
+    def has_heats(self) -> bool:
+        """Whether any race so far has been split."""
+        return any(fixture.is_split for fixture in self.calendar)
+
+    @property
     def starters(self) -> list[Entrant]:
         """Who is in the next fixture."""
         return [entrant for entrant in self.entrants if entrant.entry is Entry.RACING]

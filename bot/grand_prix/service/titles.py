@@ -52,8 +52,9 @@ async def run_struck(service: Service, transaction: Transaction, run: Run) -> No
 async def _amend(
     service: Service, transaction: Transaction, before: AnySeries, after: AnySeries
 ) -> None:
-    """A finished series' channel hears if its champion changes."""
+    """A finished series' channel hears if its champion changes. A live one mends its overview."""
     if before.champions != after.champions:
         after.retitled, after.notice = True, after.notice + 1
+    if after.live or after.owes_notice:
         await wake_up(service, transaction, after)
     await store.save(transaction, after)

@@ -18,10 +18,11 @@ from bot.races.chat.board import keeper
 from bot.races.chat.board.lobby import start_points
 from bot.races.chat.keys import Key
 from bot.races.chat.permissions import check_permissions
+from bot.races.chat.series import view_of
 from bot.races.model.heat import Phase
 from bot.races.model.reasons import No
 from bot.races.service import lobby, motions
-from words import brief, say
+from words import brief, joined, say
 
 BY_LOT = "lot"
 
@@ -55,9 +56,13 @@ async def try_to_join(reply: Reply, heat_id: int) -> bool:
     try:
         await lobby.join(reply.service, heat_id, reply.person)
     except Refusal as refusal:
-        if refusal.reason is not No.LOBBY_FULL or (await heats.load(reply.db, heat_id)).series:
+        if refusal.reason is not No.LOBBY_FULL:
             raise
-        if threads.why_not(reply.chat, reply.server, reply.channel) or not threads.may_open(reply):
+        if series := await view_of(reply.chat, await heats.load(reply.db, heat_id)):
+            await reply.say(joined(" ", [reply.explain(refusal), series.when_full]))
+        elif threads.why_not(reply.chat, reply.server, reply.channel) or not threads.may_open(
+            reply
+        ):
             advice = say("Start another race in another channel with `/race new`.")
             await reply.say(reply.explain(refusal) + " " + advice)
         else:

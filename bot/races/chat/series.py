@@ -1,12 +1,14 @@
 """What higher features add to a heat's messages: its series, its name and news of its result."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from math import ceil
 from typing import NamedTuple
 
 from bot.chat.context import Chat
 from bot.chat.controls import Control, Short
 from bot.core.database import Sql
 from bot.core.service import Seam, Service
+from bot.core.times import DAY, HOUR, MINUTE
 from bot.races.model.heat import Heat
 from bot.races.service.estimate import time_by_post
 from words import Text, brief, duration
@@ -21,10 +23,15 @@ class SeriesView(NamedTuple):
     started: Text = ""  # what a lobby says once it is handed over
     replay: bool = True  # whether the heat posts its own
     heat_size: int | None = None  # of its largest heat, once its lobby will be split
+    longest: int | None = None  # how many seconds it may take in all, if its heats have an end
+    when_full: Text | None = None  # advice for someone who cannot join its lobby
 
 
 def time_in_all(heat: Heat, series: SeriesView | None, *, queueing: bool = False) -> Text:
     """Roughly how long a lobby's race, or its whole series, takes by post."""
+    if series and series.longest and not queueing:  # rounded up, since people plan by it
+        unit = next(unit for unit in (DAY, HOUR, MINUTE) if unit <= series.longest)
+        return duration(ceil(series.longest / unit) * unit)
     races, drivers = (series.races, series.heat_size) if series else (1, None)
     return duration(races * time_by_post(heat, drivers, queueing=queueing))
 

@@ -39,15 +39,15 @@ def _is_retiring(race: Race, seat: Seat) -> bool:
 
 
 def _retire(heat: Heat, number: int) -> Played | None:
-    """Where every driver left is on their last chance, none wins by being later in the order."""
+    """Where every driver left is on their last chance, all go, so that none outlasts the rest."""
     race = heat.the_race
     left = [seat for seat, car in zip(heat.seats, race.cars, strict=True) if car.running]
     if len(left) == 1 or any(seat.plan or seat.timeouts < MAX_TIMEOUTS - 1 for seat in left):
         heat.seats[number].timeouts = MAX_TIMEOUTS
         return retire(race, number, Hand.AUTOPILOT)
     for seat in left:
-        seat.timeouts += _timed_out(race, seat)
-    heat.phase = Phase.FINISHED  # `edit_heat` flags its cars
+        seat.timeouts = MAX_TIMEOUTS
+    heat.phase = Phase.FINISHED  # `edit_heat` retires their cars together
     return None
 
 

@@ -66,7 +66,7 @@ async def edit_heat(
             turns.give_time_back(heat, service.outages)
         yield heat
         if by and was_live and (number := heat.seat_of(by.id)) is not None:
-            turns.seen(heat, heat.seats[number], now)
+            heat.seats[number].seen_at = now
             if in_lobby:
                 heat.active_at = now
             elif heat.is_brisk:  # someone who is slow, but there, is not retired
@@ -148,13 +148,15 @@ async def _sweep_notices(service: Service, transaction: Transaction, heat: Heat)
 async def serve_clocks(service: Service, heat_id: int) -> None:
     async with edit_heat(service, heat_id) as heat:
         if heat.live:
-            turns.serve_clocks(heat, service.now(), service.timer.running_since or service.now())
+            turns.serve_clocks(heat, service.timer)
 
 
 async def flag_the_rest(sql: Sql, heat: Heat) -> None:
-    """Stop and place any cars that are still running."""
+    """Stop and place any cars that are still running. Those that ran out of time are retired."""
     if not heat.the_race.over:
-        heat.record(flag(heat.the_race, [*await recent_events(sql, heat), *heat.unsaved]))
+        events = [*await recent_events(sql, heat), *heat.unsaved]
+        absent = [n for n, seat in enumerate(heat.seats) if seat.timeouts >= turns.MAX_TIMEOUTS]
+        heat.record(flag(heat.the_race, events, absent))
 
 
 def _electorate(heat: Heat, timer: Timer) -> object:

@@ -1,8 +1,10 @@
 """Whom a heat is waiting on, and when they are pinged, reminded and timed out."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.core.outages import Outages
+from bot.core.timer import Timer
 from bot.core.times import DAY, HOUR, MINUTE
 from bot.game.race import Hand
 from bot.game.referee import judge, to_move
@@ -60,14 +62,6 @@ def open_turns(heat: Heat, now: int) -> None:
             seat.turn = _new_turn(heat, number, now)
 
 
-def seen(heat: Heat, seat: Seat, now: int) -> None:
-    """Note a driver's press. One who has just found their heat needs no more time to arrive."""
-    if seat.turn and seat.turn.deadline and heat.turn_clock and _is_on_the_way(heat, seat):
-        seat.turn.deadline = min(seat.turn.deadline, now + heat.turn_clock)
-        seat.turn.remind_at = seat.turn.remind_at and seat.turn.deadline - _notice(heat)
-    seat.seen_at = now
-
-
 def _is_on_the_way(heat: Heat, seat: Seat) -> bool:
     """Whether a driver who was seated by a series may still be looking for the heat."""
     is_short = heat.turn_clock is not None and heat.turn_clock < HOUR
@@ -121,11 +115,22 @@ def _has_enough_planned(seat: Seat) -> bool:
     return len(seat.plan) > 1 or any(not step.after.running for step in seat.plan)
 
 
-def serve_clocks(heat: Heat, now: int, online_since: int) -> None:
+def _is_absent(heat: Heat, timer: Timer, seat: Seat) -> bool:
+    """Whether a driver has not earned a place by the time that their heat must end."""
+    has_driven = heat.the_race.cars[heat.seats.index(seat)].moves > seat.timeouts
+    has_stalled = not heat.turn_clock and heat.is_holding_up(seat, timer)
+    return not has_driven or has_stalled or seat.timeouts >= MAX_TIMEOUTS - 1
+
+
+def serve_clocks(heat: Heat, timer: Timer) -> None:
     """Act on every time that has come. A turn marked expired is the autopilot's to make."""
+    now = timer.now()
+    online_since = timer.running_since or now
     if heat.paused_until and heat.paused_until <= now:
         resume(heat, now)
     if heat.ends_at and heat.ends_at <= now:
+        for seat in filter(partial(_is_absent, heat, timer), heat.runners):
+            seat.timeouts = MAX_TIMEOUTS
         heat.phase = Phase.FINISHED  # `edit_heat` flags its cars
         return
     if (expiry := _expiry(heat)) <= now:

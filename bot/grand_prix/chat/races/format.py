@@ -36,20 +36,9 @@ class RacesFormat(Format[Races]):
     def scoring(self) -> Text:
         series = self.series
         points = setup.POINTS_TABLE.fill(points=spell_points(series.state.points_for(0)))
-        if not self._was_split():
+        if not series.has_heats:
             return joined(" ", [points, say("Wins break a tie.")])
-        ties = say(
-            "Wins break a tie, then the fewest moves. "
-            "Crashing out or missing a race counts as twice par."
-        )
-        return joined(" ", [points, ties])
-
-    def footnote(self) -> Text | None:
-        short = say("A car that was stopped short counts the rest of the way at the pace of par.")
-        return "-# " + short if self._was_split() else None
-
-    def _was_split(self) -> bool:
-        return any(fixture.is_split for fixture in self.series.calendar[: self.series.done])
+        return joined(" ", [points, setup.MOVES_BREAK_TIES])
 
     async def advance(self, chat: Chat) -> bool:
         series, service = self.series, chat.service

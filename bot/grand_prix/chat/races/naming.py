@@ -30,6 +30,16 @@ def title_of(series: Series[Races], heat: int) -> Later:
     return _title(series.done, series.length, heat, len(series.fixture.heats))
 
 
+def title_of_heat(series: Series[Races], heat_id: int) -> Later:
+    """Of any heat that is still on the calendar."""
+    return next(
+        _title(race, series.length, number, len(fixture.heats))
+        for race, fixture in enumerate(series.calendar)
+        for number, lineup in enumerate(fixture.heats)
+        if lineup.heat == heat_id
+    )
+
+
 async def race_names(sql: Sql, heat_ids: Sequence[int]) -> dict[int, RaceName]:
     names = {}
     for heat_id, series, *where in await store.places_on_calendar(sql, heat_ids):

@@ -20,7 +20,7 @@ from bot.grand_prix.service.races.phases import edit_races, in_question, wait_of
 from bot.races.chat.results import replay_post
 from bot.races.service import heats
 from bot.servers.chat.telling import tell
-from words import Text, brief, dotted, joined, label, lines, say
+from words import Text, brief, dotted, joined, lines, say
 
 
 async def post_notice(chat: Chat, series: Series[Races]) -> None:
@@ -53,15 +53,24 @@ async def _post_final_replay(chat: Chat, series: Series[Races]) -> None:
 
 async def _post_standings(chat: Chat, series: Series[Races]) -> None:
     post = await table.standings_post(chat.db, series)
-    out = [entrant for entrant in series.entrants if entrant.entry is Entry.SITTING_OUT]
-    back = say("Sitting out after running out of time? Join again for the next race.")
-    text = lines(post.text, back if out and series.live else None)
     controls = [*_join_button(series), browsing.standings_button(series)]
-    await sending.send(
-        chat, series, replace(post, text=text, rows=[controls]), f"standings {series.done}"
-    )
+    await sending.send(chat, series, replace(post, rows=[controls]), f"standings {series.done}")
+    if series.live:
+        await _tell_sitting_out(chat, series)
     async with edit_races(chat.service, series.id, wake=False) as stored:
         stored.state.standings_after = series.done
+
+
+async def _tell_sitting_out(chat: Chat, series: Series[Races]) -> None:
+    """Fetch those whom the clock took out of the last race, who may not be watching."""
+    last, name = series.calendar[series.done - 1], f"sitting out {series.done}"
+    out = (e for e in series.entrants if e.entry is Entry.SITTING_OUT and last.heat_of(e.number))
+    text = say("You ran out of time, so you sit out until you press **Join the Grand Prix**.")
+    direct = joined(" ", [text, link(series.server, series.channel)])
+    if pings := await tell(chat, [e.user for e in out if e.user], direct, f"{series.id} {name}"):
+        who = " ".join(f"<@{user}>" for user in pings)
+        post = Post(lines(who, text), rows=[_join_button(series)], pings=pings)
+        await sending.send(chat, series, post, name)
 
 
 async def _post_wait(chat: Chat, series: Series[Races], wait: int) -> None:
@@ -103,9 +112,8 @@ async def _question(chat: Chat, series: Series[Races], time: str) -> Post:
     pings = await tell(chat, users, wanted, f"question {series.id}.{series.notice}")
     text = lines(
         "🚩 **" + title_of(series, series.fixture.heats.index(lineup)) + "**",
-        say(
-            "It ended with no result. Run it again, or skip it? The vote closes {time}.", time=time
-        ),
+        say("It ended with no result. Run it again, or skip it and score no points?"),
+        say("The vote closes {time}.", time=time),
         mentions(pings) if pings else None,
     )
     answers = [
@@ -151,4 +159,4 @@ def _why_drawn(series: Series[Races]) -> Text | None:
 
 
 def _join_button(series: Series[Races]) -> list[Control]:
-    return [Button(label("Join the Grand Prix"), entries.join(series.id))] if series.live else []
+    return [entries.join_button(series)] if series.live else []

@@ -8,12 +8,13 @@ from bot.catalogue.service import listings
 from bot.chat import forms
 from bot.chat.actions import action
 from bot.chat.context import Chat
-from bot.chat.controls import Button, Option
+from bot.chat.controls import BLUE, Button, Option
 from bot.chat.reply import Reply
 from bot.core.service import Service
 from bot.game.rules import MAX_CARS, Preset
 from bot.grand_prix import store
 from bot.grand_prix.chat import browsing, table
+from bot.grand_prix.chat.races import finding
 from bot.grand_prix.chat.races.naming import race_title, spell_points
 from bot.grand_prix.model.heats import MAX_FIELD, sizes
 from bot.grand_prix.model.races import Races
@@ -21,14 +22,19 @@ from bot.grand_prix.model.scoring import CLASSIC, LONG, LONGEST, MAX_RACES, MIN_
 from bot.grand_prix.model.series import Series, is_of
 from bot.grand_prix.service.calendars import is_world_tour
 from bot.grand_prix.service.races import lobby
+from bot.grand_prix.service.races.heats import longest_time
 from bot.races.chat import opening, threads
 from bot.races.chat.rules_panel import TRACK, Setting, show_change
 from bot.races.chat.series import SeriesView
 from bot.races.model.heat import Heat
-from words import Text, brief, dotted, label, say
+from words import Text, brief, dotted, joined, label, say
 
 LENGTH = brief("{n} race", "{n} races")
 POINTS_TABLE = say("Points by place: {points}.")
+MOVES_BREAK_TIES = say(
+    "Wins break a tie, then the fewest moves. "
+    "A race counts as twice par if you take longer or do not finish."
+)
 
 RACES, POINTS, CALENDAR, FIXTURE = "races", "points", "calendar", "fixture"
 OWN_POINTS = "own"
@@ -71,25 +77,34 @@ async def series_view(chat: Chat, heat: Heat) -> SeriesView | None:
         table.calendar(series),
         POINTS_TABLE.fill(points=spell_points(races.points_for(field))),
     ]
+    when_full = None
     if races.most > MAX_CARS:
         split = say("More than {most} drivers race in heats, each in a thread.", most=MAX_CARS)
         details.append(split)
-    elif why := threads.why_not(chat, heat.server, heat.channel):
-        heading.append(say("Only {most} can race, as I cannot open threads.", most=MAX_CARS))
-        details.append(why)
-    if (heats := len(sizes(field))) > 1:
+    else:
+        why = threads.why_not(chat, heat.server, heat.channel)
+        more = say("A new Grand Prix can hold more, in a channel where I can open threads.")
+        when_full = joined(" ", [why, more])
+        details.append(when_full)
+        if why:
+            heading.append(say("Only {most} can race, as I cannot open threads.", most=MAX_CARS))
+    if is_split := (heats := len(sizes(field))) > 1:
         heading.append(
-            say("This many drivers make {n} heat.", "This many drivers make {n} heats.", n=heats)
+            say("You will be split into {n} heat.", "You will be split into {n} heats.", n=heats)
         )
-    split_heats = (lineup for it in series.calendar if it.is_split for lineup in it.heats)
+    is_one_of_several = heat.ends_at is not None
     return SeriesView(
         heading,
-        Button(browsing.STANDINGS, browsing.standings_of_race(heat.id)),
+        Button(label("What next?"), finding.what_next(heat.id), BLUE)
+        if is_one_of_several
+        else Button(browsing.STANDINGS, browsing.standings_of_race(heat.id)),
         series.length,
         details,
         started="🏆 " + say("The Grand Prix has started."),
-        replay=not any(heat.id == lineup.heat for lineup in split_heats),
-        heat_size=max(sizes(field)) if heats > 1 else None,
+        replay=not is_one_of_several,
+        heat_size=max(sizes(field)) if is_split else None,
+        longest=await longest_time(chat.service, series, heat) if is_split and heat.live else None,
+        when_full=when_full,
     )
 
 

@@ -11,6 +11,7 @@ from bot.chat.reply import Reply
 from bot.core.database import Sql
 from bot.core.service import Service
 from bot.game.rules import MAX_CARS
+from bot.grand_prix.chat.races.naming import title_of_heat
 from bot.grand_prix.chat.stakes import of_ending, of_removal
 from bot.grand_prix.chat.table import called
 from bot.grand_prix.model.races import Races
@@ -27,8 +28,10 @@ _ASKING = {
         "{who} wants to remove {name} from the Grand Prix.",
         "{who} want to remove {name} from the Grand Prix.",
     ),
-    SeriesMotion.RERUN: say("{who} wants to run it again.", "{who} want to run it again."),
-    SeriesMotion.VOID: say("{who} wants to skip it.", "{who} want to skip it."),
+    SeriesMotion.RERUN: say(
+        "{who} wants to run **{race}** again.", "{who} want to run **{race}** again."
+    ),
+    SeriesMotion.VOID: say("{who} wants to skip **{race}**.", "{who} want to skip **{race}**."),
 }
 DONE = {
     SeriesMotion.END: say("{who} ended the Grand Prix.", "{who} ended the Grand Prix."),
@@ -36,9 +39,9 @@ DONE = {
         "{who} removed {name} from the Grand Prix.", "{who} removed {name} from the Grand Prix."
     ),
     SeriesMotion.RERUN: say(
-        "{who} chose to run the race again.", "{who} chose to run the race again."
+        "{who} chose to run **{race}** again.", "{who} chose to run **{race}** again."
     ),
-    SeriesMotion.VOID: say("{who} chose to skip the race.", "{who} chose to skip the race."),
+    SeriesMotion.VOID: say("{who} chose to skip **{race}**.", "{who} chose to skip **{race}**."),
 }
 ANSWERS = {SeriesMotion.RERUN: label("Run it again"), SeriesMotion.VOID: label("Skip it")}
 
@@ -48,7 +51,9 @@ async def propose(reply: Reply, series: Series[Races], motion: SeriesMotion, sub
     text: Text
     if not motions.check_motion(series, reply.person, motion, subject, absence):
         asked = say("Really end the Grand Prix? It cannot be undone.")
-        text = joined(" ", [asked, of_ending(await once_ended(reply.db, series.id))])
+        is_enough = reply.person.moderator or len(motions.voters_on(series, motion, subject)) == 1
+        vote = None if is_enough else say("Every driver must agree, unless a moderator ends it.")
+        text = joined(" ", [asked, of_ending(await once_ended(reply.db, series.id)), vote])
     elif reply.person.moderator:
         text = of_removal(series, subject)
     else:
@@ -91,7 +96,7 @@ async def _facts(sql: Sql, poll: motions.SeriesPoll) -> dict[str, Text]:
         return {"name": called(poll.series)[poll.subject]}
     if poll.motion is SeriesMotion.END:
         return {"title": of_ending(await once_ended(sql, poll.series.id))}
-    return {}
+    return {"race": title_of_heat(poll.series, poll.subject)}
 
 
 async def read_poll(service: Service, series_id: int, key: str) -> Count | None:
@@ -101,7 +106,7 @@ async def read_poll(service: Service, series_id: int, key: str) -> Count | None:
         press = [Button(shown, agree(series_id, poll.motion, poll.subject), BLUE)]
         sentence = _ASKING[poll.motion].fill(**await _facts(service.db, poll))
         # One driver's wish must not ping a whole club.
-        is_crowd = len(poll.tally.undecided) > MAX_CARS
+        is_crowd = len(poll.tally.undecided) >= MAX_CARS
         tally = replace(poll.tally, undecided=[]) if is_crowd else poll.tally
         counts.append(ballots.still_open(key, tally, sentence, press))
     if not counts:

@@ -2,6 +2,7 @@
 
 import random
 from copy import deepcopy
+from dataclasses import replace
 
 from bot.ballots import service as ballots
 from bot.core.database import Sql, Transaction
@@ -16,13 +17,15 @@ from bot.grand_prix.model.series import POLL, Series, Status, is_of
 from bot.grand_prix.service.calendars import track_of
 from bot.grand_prix.service.editing import wake_up
 from bot.grand_prix.service.races.phases import (
+    INTERVAL,
     after_heat,
     edit_races,
     enter,
     heats_that_are,
     load_races,
+    time_to_answer,
 )
-from bot.grand_prix.service.races.tracks import rules_on
+from bot.grand_prix.service.races.tracks import par_of, rules_on
 from bot.races.model.heat import Exit, Heat, Seat
 from bot.races.model.heat import Phase as HeatPhase
 from bot.races.service import heats, lobby, motions, outages
@@ -148,6 +151,16 @@ def time_limit(heat: Heat) -> int:
     return max(usual, 2 * min(heat.turn_clock or DAY, DAY), SHORTEST_LIMIT)
 
 
+async def longest_time(service: Service, series: Series[Races], lobby: Heat) -> int:
+    """How long a split lobby's races may take. One with no track yet counts as the first."""
+    tracks = [await track_of(service.db, fixture) for fixture in series.calendar[1:]]
+    pars = [await par_of(service, lobby.rules, track) or lobby.par for track in tracks]
+    to_pick = series.length - len(series.calendar)
+    racing = sum(time_limit(replace(lobby, par=par)) + INTERVAL for par in pars)
+    picked = to_pick * (time_to_answer(lobby.turn_clock) + INTERVAL + time_limit(lobby))
+    return time_limit(lobby) + racing + picked
+
+
 async def heat_ended(service: Service, transaction: Transaction, heat: Heat) -> None:
     """Note a heat's result in the transaction that ends it."""
     series = await store.load(transaction, heat.series) if heat.series else None
@@ -177,7 +190,7 @@ def _take_result(series: Series[Races], lineup: Lineup, heat: Heat) -> None:
     series.state.back = [driver for driver in series.state.back if driver not in lineup.seats]
     if heat.phase is HeatPhase.FINISHED:
         lineup.progress, lineup.places = Progress.SCORED, scoring_places(heat.the_race)
-        lineup.moves = moves_taken(heat.the_race, heat.par)
+        lineup.moves = moves_taken(heat.the_race)
     else:
         lineup.progress = Progress.UNDECIDED
     lineup.lost_thread = False

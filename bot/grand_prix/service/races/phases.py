@@ -35,9 +35,13 @@ def enter(series: Series[Races], phase: Phase, now: int) -> None:
         series.owe_notice(now)
 
 
+def time_to_answer(turn_clock: int | None) -> int:
+    return min(max(turn_clock or LONGEST_ANSWER, SHORTEST_ANSWER), LONGEST_ANSWER)
+
+
 def wait_of(races: Races) -> int | None:
     """How long this phase lasts, from when the channel is told of it."""
-    answer = min(max(races.turn_clock or LONGEST_ANSWER, SHORTEST_ANSWER), LONGEST_ANSWER)
+    answer = time_to_answer(races.turn_clock)
     return {
         Phase.UNDECIDED: answer,
         Phase.PICKING: answer,

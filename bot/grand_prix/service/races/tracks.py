@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from cachetools import LRUCache
+
 from bot.catalogue.service import layouts
 from bot.core.refusal import Person, Refusal
 from bot.core.service import Service
@@ -17,6 +19,9 @@ from bot.grand_prix.service.races.phases import enter
 from bot.races.service.lobby import usable_starts
 from tracks.track import Track, TrackError
 
+# A lobby asks for its whole calendar's at every press, and so many solutions do not stay cached.
+_PARS: LRUCache[tuple[str, Rules], int | None] = LRUCache(1024)
+
 
 def rules_on(track: Track, rules: Rules) -> Rules:
     return rules if track.line else replace(rules, laps=1)
@@ -29,6 +34,13 @@ async def check_track(service: Service, track: Track, rules: Rules, field: int) 
     room = len(await usable_starts(service, track, rules))
     if room < cars:
         raise Refusal(No.TRACK_TOO_SMALL, room=room, cars=cars)
+
+
+async def par_of(service: Service, rules: Rules, track: Track) -> int | None:
+    """None if it cannot be raced under these rules."""
+    if (key := (track.digest, rules.solo)) not in _PARS:
+        _PARS[key], _ = await _fit(service, rules, track)
+    return _PARS[key]
 
 
 async def par_if_fit(service: Service, series: Series[Races], track: Track) -> int | None:

@@ -139,7 +139,7 @@ def _how_it_ended(heat: Heat, number: int, events: Sequence[Event]) -> Text | No
     if car.status is Status.OUT and last:
         return "💥 " + words.crash_line(heat.the_race, last) + " " + say("You are out.")
     if heat.seats[number].timeouts >= MAX_TIMEOUTS:
-        return say("You missed three moves in a row, so you are out.")
+        return say("You ran out of time, so you are out.")
     return say("You are out of this race.")
 
 

@@ -76,9 +76,10 @@ def paused(heat: Heat) -> Text | None:
 
 
 def time_left(heat: Heat, seats: Sequence[int]) -> Text | None:
-    """Until the first of these drivers' clocks runs out."""
-    deadlines = [turn.deadline for n in seats if (turn := heat.seats[n].turn) and turn.deadline]
-    return TIME_RUNS_OUT.fill(when=when(min(deadlines))) if deadlines else None
+    """Drivers' clocks can differ, as when one of them was pinged late."""
+    deadlines = {turn.deadline for n in seats if (turn := heat.seats[n].turn) and turn.deadline}
+    sentence = TIME_RUNS_OUT if len(deadlines) == 1 else say("the first clock runs out {when}")
+    return sentence.fill(when=when(min(deadlines))) if deadlines else None
 
 
 def has_just_moved(heat: Heat, seat: int, events: Sequence[Event]) -> bool:
