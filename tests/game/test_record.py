@@ -103,6 +103,7 @@ def test_a_record_lists_forced_picks_but_not_what_follows_by_rule():
         (text(rules={"penalty": "2"}), "^rules.penalty: .*integer"),
         (text(rules={"speed_cap": 1}), "^rules.speed_cap: .* 2"),
         (text(rules={"laps": 2}), "a sprint has one lap"),
+        (text(flagged=True, absent=[7]), '"absent" lists cars'),
         (text(cars=[]), "1 to 8 cars"),
         (text(cars=[RED, RED]), "two cars start at"),
         (text(cars=[RED | {"start": [3, 0]}]), "not a start point"),

@@ -318,6 +318,10 @@ async def test_a_lobby_without_threads_says_so_and_holds_eight(world, where):
     for n in range(8):
         told = answer(await world.press(world.member(f"D{n}"), "Join"))
     assert ("Create Public Threads" if where == "no permission" else "text channel") in told.content
+    if where == "no permission":
+        await world.deny()
+        await world.press(world.member("Ninth"), "Join")
+        assert "9/64" in world.board().content and "Only 8" not in world.board().content
 
 
 async def test_computers_are_spread_and_a_field_that_shrinks_races_in_the_channel(world):

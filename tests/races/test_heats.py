@@ -71,7 +71,7 @@ async def test_a_board_does_not_give_one_drivers_deadline_as_everyones(world):
     assert f"the first clock runs out <t:{heat.seats[0].turn.deadline}:R>" in world.board().content
 
 
-@pytest.mark.parametrize(("clock", "bobs_moves"), [(None, 0), (2 * DAY, 0), (None, 1)])
+@pytest.mark.parametrize(("clock", "bobs_moves"), [(None, 0), (7 * DAY, 0), (None, 1)])
 async def test_an_absent_driver_is_not_placed_at_a_heats_end(world, clock, bobs_moves):
     await lined_up(world, world.ann, world.bob, clock=clock, lasts=3 * DAY)
     for _ in range(bobs_moves):  # he takes the lead, and then stalls
@@ -81,6 +81,21 @@ async def test_an_absent_driver_is_not_placed_at_a_heats_end(world, clock, bobs_
     await world.wait(3 * DAY)
     assert "Ann wins!" in world.result().content and "Bob · ran out of" in world.result().content
     assert stored_places(world) == await exported_places(world) == {"Ann": 1, "Bob": 2}
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+async def test_an_absent_driver_costs_a_slow_heat_one_wait(world, comes_back):
+    await lined_up(world, world.ann, world.bob, world.cat, clock=DAY, lasts=30 * DAY)
+    await world.drive(world.ann, world.bob, moves=2)
+    await world.wait(DAY - HOUR)
+    assert "goes on without you" in world.calls()[-1].content
+    await world.wait(HOUR + MINUTE)
+    assert (await world.car(world.cat)).moves == 2
+    if comes_back:
+        await world.press(world.cat, "My car")
+    await world.drive(world.ann, world.bob, moves=2)
+    assert (await world.car(world.cat)).running == comes_back
+    assert len((await world.heat()).awaited) == 2 + comes_back
 
 
 async def test_a_moderators_pause_takes_no_time_from_a_heat(world):

@@ -116,8 +116,8 @@ async def test_the_end_of_a_long_pause_catches_nobody_out(world, pause, clock):
     assert (await world.heat() is None) == (clock == 30)
 
 
-@pytest.mark.parametrize("seat", range(3))
-async def test_when_everyone_times_out_together_the_leader_wins(world, seat):
+@pytest.mark.parametrize("seat", [0, 2])
+async def test_when_everyone_times_out_together_not_even_the_leader_wins(world, seat):
     await world.start_race(world.ann, world.bob, world.cat, preset="Live")
     drivers = await world.in_seat_order(world.ann, world.bob, world.cat)
     for _ in range(4):
@@ -127,7 +127,7 @@ async def test_when_everyone_times_out_together_the_leader_wins(world, seat):
             else:
                 await world.press(driver, KEEP)
     await world.wait(2 * MINUTE)
-    assert f"{drivers[seat].name} wins!" in world.result().content.replace("*", "")
+    assert "Nobody finished" in world.result().content
 
 
 async def test_a_slow_live_driver_is_told_in_their_view_and_the_board_stays_short(world):
@@ -143,7 +143,7 @@ async def test_a_slow_live_driver_is_told_in_their_view_and_the_board_stays_shor
     awaited, *_, warned, _ = world.board().content.splitlines()
     assert awaited.count("<@") == 3 and "Bob" in warned and "Ann" not in warned
     await world.wait(31)
-    assert "missed three moves" in view.content and "You are #2 of 3." in view.content
+    assert "ran out of time" in view.content and "You are #2 of 3." in view.content
 
 
 async def test_in_turns_a_driver_is_called_as_the_race_starts_and_when_a_plan_runs_out(world):

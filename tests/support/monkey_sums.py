@@ -25,7 +25,7 @@ def rank(race, last):
     track = race.track
     if last.outcome == "survived":
         return 1, 0, 0
-    if last.outcome == "flagged":  # stopped early, and placed by the board's own measure
+    if last.after.status == "flagged":  # stopped early, and placed by the board's own measure
         return (
             1,
             squares_to_go(track, last.before.position, last.before.progress, race.rules.laps),

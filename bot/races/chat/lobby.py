@@ -58,7 +58,11 @@ async def try_to_join(reply: Reply, heat_id: int) -> bool:
     except Refusal as refusal:
         if refusal.reason is not No.LOBBY_FULL:
             raise
-        if series := await view_of(reply.chat, await heats.load(reply.db, heat_id)):
+        series = await view_of(reply.chat, await heats.load(reply.db, heat_id))
+        if series and series.grow:
+            await series.grow()
+            return await try_to_join(reply, heat_id)
+        if series:
             await reply.say(joined(" ", [reply.explain(refusal), series.when_full]))
         elif threads.why_not(reply.chat, reply.server, reply.channel) or not threads.may_open(
             reply

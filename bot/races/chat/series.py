@@ -25,6 +25,7 @@ class SeriesView(NamedTuple):
     heat_size: int | None = None  # of its largest heat, once its lobby will be split
     longest: int | None = None  # how many seconds it may take in all, if its heats have an end
     when_full: Text | None = None  # advice for someone who cannot join its lobby
+    grow: Callable[[], Awaitable[None]] | None = None  # if its lobby could hold more than it does
 
 
 def time_in_all(heat: Heat, series: SeriesView | None, *, queueing: bool = False) -> Text:

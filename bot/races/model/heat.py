@@ -210,6 +210,11 @@ class Heat:
         """Whether someone who is asleep or at work could miss several moves."""
         return self.turn_clock is not None and self.turn_clock < DAY
 
+    @property
+    def waits_once(self) -> bool:
+        """Whether an absent driver is waited for only once, as other heats wait for this one."""
+        return self.ends_at is not None and not self.has_short_clock
+
     def is_stalled(self, now: int) -> bool:
         """Whether the race is likely to wait a long while for someone."""
         is_slow = self.turn_clock is None or self.turn_clock >= HOUR

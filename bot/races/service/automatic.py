@@ -31,11 +31,11 @@ def _queue(heat: Heat) -> list[int]:
     race, seats = heat.the_race, heat.seats
     # The first place rotates, since in open order it takes the best point.
     queue = sorted(ready(heat), key=lambda n: (n - race.round + 1) % len(race.cars))
-    return sorted(queue, key=lambda n: _is_retiring(race, seats[n]))
+    return sorted(queue, key=lambda n: _is_retiring(heat, seats[n]))
 
 
-def _is_retiring(race: Race, seat: Seat) -> bool:
-    return seat.timeouts == MAX_TIMEOUTS - 1 and _timed_out(race, seat)
+def _is_retiring(heat: Heat, seat: Seat) -> bool:
+    return seat.timeouts == MAX_TIMEOUTS - 1 and _timed_out(heat, seat)
 
 
 def _retire(heat: Heat, number: int) -> Played | None:
@@ -51,8 +51,10 @@ def _retire(heat: Heat, number: int) -> Played | None:
     return None
 
 
-def _timed_out(race: Race, seat: Seat) -> bool:
-    return seat.turn is not None and seat.turn.expired and seat.turn.round == race.round
+def _timed_out(heat: Heat, seat: Seat) -> bool:
+    if seat.timeouts and heat.waits_once:
+        return True
+    return seat.turn is not None and seat.turn.expired and seat.turn.round == heat.the_race.round
 
 
 async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Played | None:
@@ -69,11 +71,11 @@ async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Play
 
     # With everyone away nobody is being kept waiting, so the race waits for them.
     away = seat.away_until > now and any(other.away_until <= now for other in heat.drivers)
-    if not (away or _timed_out(race, seat)):
+    if not (away or _timed_out(heat, seat)):
         return None
     seat.plan_dropped = None
     if not away:
-        if _is_retiring(race, seat):
+        if _is_retiring(heat, seat):
             return _retire(heat, number)
         seat.timeouts += 1
     solution = await solutions.get(race.track, race.rules)

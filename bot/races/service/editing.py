@@ -69,7 +69,7 @@ async def edit_heat(
             heat.seats[number].seen_at = now
             if in_lobby:
                 heat.active_at = now
-            elif heat.is_brisk:  # someone who is slow, but there, is not retired
+            elif heat.is_brisk or heat.waits_once:  # someone who is there is not retired
                 heat.seats[number].timeouts = 0
         await play_on(heat, service.solutions, now)
         # A finish stands however a race is ended.

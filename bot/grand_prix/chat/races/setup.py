@@ -77,21 +77,17 @@ async def series_view(chat: Chat, heat: Heat) -> SeriesView | None:
         table.calendar(series),
         POINTS_TABLE.fill(points=spell_points(races.points_for(field))),
     ]
-    when_full = None
-    if races.most > MAX_CARS:
-        split = say("More than {most} drivers race in heats, each in a thread.", most=MAX_CARS)
-        details.append(split)
-    else:
-        why = threads.why_not(chat, heat.server, heat.channel)
-        more = say("A new Grand Prix can hold more, in a channel where I can open threads.")
-        when_full = joined(" ", [why, more])
-        details.append(when_full)
-        if why:
-            heading.append(say("Only {most} can race, as I cannot open threads.", most=MAX_CARS))
+    is_small = races.most == MAX_CARS
+    why = threads.why_not(chat, heat.server, heat.channel) if is_small else None
+    only = say("Only {most} can race, as I cannot open threads.", most=MAX_CARS)
+    split = say("More than {most} drivers race in heats, each in a thread.", most=MAX_CARS)
+    heading += [only] if why else []
+    details.append(why or split)
     if is_split := (heats := len(sizes(field))) > 1:
         heading.append(
             say("You will be split into {n} heat.", "You will be split into {n} heats.", n=heats)
         )
+        details.append(MOVES_BREAK_TIES)
     is_one_of_several = heat.ends_at is not None
     return SeriesView(
         heading,
@@ -104,7 +100,8 @@ async def series_view(chat: Chat, heat: Heat) -> SeriesView | None:
         replay=not is_one_of_several,
         heat_size=max(sizes(field)) if is_split else None,
         longest=await longest_time(chat.service, series, heat) if is_split and heat.live else None,
-        when_full=when_full,
+        when_full=joined(" ", [only, why]) if why else None,
+        grow=partial(lobby.grow, chat.service, heat.id) if is_small and not why else None,
     )
 
 

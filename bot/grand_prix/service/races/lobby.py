@@ -12,7 +12,7 @@ from bot.core.service import Service
 from bot.game.rules import MAX_CARS, Rules
 from bot.grand_prix import store
 from bot.grand_prix.model.fixtures import Entrant, Lineup, Progress
-from bot.grand_prix.model.heats import LARGEST_HEAT
+from bot.grand_prix.model.heats import LARGEST_HEAT, MAX_FIELD
 from bot.grand_prix.model.races import Phase, Races
 from bot.grand_prix.model.reasons import No
 from bot.grand_prix.model.scoring import read_points
@@ -30,7 +30,7 @@ from bot.grand_prix.service.races.phases import load_races
 from bot.grand_prix.service.races.tracks import check_track
 from bot.races.model.heat import BOARD, Heat
 from bot.races.service import heats, lobby
-from bot.races.service.editing import save_heat
+from bot.races.service.editing import edit_heat, save_heat
 from tracks.track import Track
 
 
@@ -60,6 +60,16 @@ async def open_series(
         series.state.heat = heat.id
         await _save(transaction, series, heat)
     return heat
+
+
+async def grow(service: Service, heat_id: int) -> None:
+    """Lift the limit of a lobby that was opened when its channel could have no threads."""
+    async with edit_heat(service, heat_id) as heat, service.db.transaction() as transaction:
+        series = await load_races(transaction, heat.series or 0)
+        if series.state.in_lobby:
+            series.state.most = MAX_FIELD
+            heat.places = _places(series.state, heat)
+            await store.save(transaction, series)
 
 
 async def set_races(service: Service, heat_id: int, by: Person, races: int) -> None:

@@ -66,8 +66,10 @@ def _text(heat: Heat, number: int, time_limit: Callable[[int], Text]) -> Text:
         text = say("Your move on **{track}**.", track=track)
     if not seat.turn.deadline:
         return text
-    last_chance = seat.timeouts >= MAX_TIMEOUTS - 1
-    return joined(" ", (text, time_limit(seat.turn.deadline), LAST_CHANCE if last_chance else None))
+    warning = LAST_CHANCE if seat.timeouts >= MAX_TIMEOUTS - 1 else None
+    if heat.waits_once and seat.turn.ping_kind is PingKind.REMINDER:
+        warning = say("**After that, the heat goes on without you.**")
+    return joined(" ", (text, time_limit(seat.turn.deadline), warning))
 
 
 async def drop_departed(chat: Chat, heat: Heat) -> bool:
