@@ -94,8 +94,8 @@ async def page_post(
     own_page = None if own is None else own // size
     page = Page.of(len(rows), (own_page or 0) if wanted is None else wanted, size)
     shown = range(page.first, min(page.first + size, len(rows)))
-    text = _in_words(series, rows, shown) if series.done and rows else say("No points yet.")
-    if series.done and own is not None and own not in shown:
+    text = _in_words(series, rows, shown) if rows else say("No points yet.")
+    if own is not None and own not in shown:
         text = lines(text, *_lines(series, rows, [own]))
     return await _post(sql, series, rows, own, page.number, text), page, own_page
 

@@ -50,7 +50,7 @@ def _state_of(own: Lineup) -> Text:
     if own.needs_place:
         return say("Your heat has not started. I will tell you when it does.")
     if own.is_over:
-        return say("Your heat is over. The standings come when every heat is.")
+        return say("Your heat is over. The standings come after the last heat.")
     return say("Your heat was ended early. Its drivers vote to run it again or skip it.")
 
 
