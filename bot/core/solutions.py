@@ -13,7 +13,7 @@ from bot.drivers.solver import Solution, TooHard, solve
 from bot.game.rules import MAX_PAR, Rules
 from tracks.track import Track
 
-CACHE_BYTES, QUIET_BYTES = 24 * 2**20, 8 * 2**20
+CACHE_BYTES, QUIET_BYTES = 24 * 2**20, 2 * 2**20
 QUICK_SQUARES = 40_000  # squares times stretches between checkpoints: under a second's work
 
 

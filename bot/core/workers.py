@@ -23,6 +23,7 @@ from typing import Any, TypeVar
 from bot.core import memory
 from bot.core.refusal import No, Refusal
 from renderers.boards import board
+from renderers.kit import cache, fonts
 from renderers.kit.cache import kept
 from renderers.scene import Scene
 from tracks.track import Track
@@ -161,6 +162,14 @@ class Painter(Worker):
         if rush and self._starting is None and not self._closed:
             self._starting = self._start().submit(os.getpid)
         return await asyncio.to_thread(work, *arguments)
+
+    def dismiss(self, idle_for: float) -> None:
+        super().dismiss(idle_for)
+        now = asyncio.get_running_loop().time()
+        if self._asked_at and now - self._asked_at[-1] >= idle_for:
+            self._asked_at.clear()
+            cache.forget()
+            fonts.forget()
 
     def _stop(self) -> None:
         super()._stop()

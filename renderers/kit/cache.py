@@ -9,6 +9,8 @@ from cachetools import LRUCache, cached
 _P = ParamSpec("_P")
 _Kept = TypeVar("_Kept")
 
+_stores: list[tuple[LRUCache[Any, Any], Lock]] = []
+
 
 def kept(
     megabytes: int, weigh: Callable[[Any], int], **options: Any
@@ -18,4 +20,12 @@ def kept(
     `weigh` gives about how many bytes a result takes, with its key and the bookkeeping.
     """
     store: LRUCache[Any, Any] = LRUCache(megabytes << 20, weigh)
-    return cast(Any, cached(store, lock=Lock(), **options))  # type: ignore[no-any-return]
+    _stores.append((store, lock := Lock()))
+    return cast(Any, cached(store, lock=lock, **options))  # type: ignore[no-any-return]
+
+
+def forget() -> None:
+    """For a quiet spell. The next picture of each track takes a few milliseconds longer."""
+    for store, lock in _stores:
+        with lock:
+            store.clear()

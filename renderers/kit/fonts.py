@@ -64,6 +64,12 @@ def ink(image: Image.Image, text: str, size: int, bold: bool) -> None:
             left += width
 
 
+def forget() -> None:
+    """Close the fonts until they are next needed."""
+    for opened in _fira, _fira_file, _noto:
+        opened.cache_clear()
+
+
 def _runs(text: str) -> list[tuple[str, bool]]:
     """Its stretches in one font, and whether that is the CJK one."""
     return [(run, n % 2 == 1) for n, run in enumerate(_CJK.split(text)) if run]

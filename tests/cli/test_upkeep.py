@@ -1,3 +1,4 @@
+import re
 import sqlite3
 import sys
 from contextlib import closing
@@ -8,6 +9,10 @@ from bot.core.times import DAY, HOUR, MINUTE
 from tests.wire.players import sight
 from tests.wire.scene import staged
 from tests.wire.standin import until
+
+
+def deadline(board):
+    return int(re.search(r"<t:(\d+)", board.content)[1])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reads /proc")
@@ -26,7 +31,7 @@ async def test_the_running_bot_lets_its_worker_go_and_notices_a_sleep(tmp_path):
         await scene.skip_until(lambda: "counts as an outage" in bot.log)
         before = sight(table.board)
         discord.clock.jump(31 * DAY)
-        await scene.skip_until(lambda: table.board and "clock restarted" in table.board.content)
+        await scene.skip_until(lambda: table.board and deadline(table.board) > discord.clock.now())
         assert sight(table.board) == before
 
         with closing(sqlite3.connect(bot.database, timeout=30, isolation_level=None)) as stored:
