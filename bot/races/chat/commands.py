@@ -133,6 +133,7 @@ async def resume(reply: Reply) -> None:
 async def away(reply: Reply, days: Range[int, 0, MAX_AWAY_DAYS]) -> None:
     until = await players.set_away(reply.service, reply.person.id, days)
     if until:
+        # Translators: {time} is a date and a time of day.
         text = say("The autopilot drives your cars until {time}. `/race away days:0` ends that.")
         await reply.say(text.fill(time=f"<t:{until}:f>"))
     else:

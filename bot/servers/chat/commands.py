@@ -137,6 +137,7 @@ async def _show(reply: Reply) -> None:
 
 def _times(chosen: ServerSettings, now: int) -> Text:
     hour, ends = chosen.next_hour(now), chosen.day_at(now).ends
+    # Translators: {time} is a date and a time of day.
     still_open = say("Today's daily stays open until {time}.", time=f"<t:{ends}:f>")
     return lines(
         say("**Time zone:** {city}", city=zones.city(chosen.zone)),

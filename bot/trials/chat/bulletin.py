@@ -52,6 +52,7 @@ async def post(chat: Chat, bulletin_id: int) -> None:
     yesterday = await trials.numbered(chat.db, server, DAILY, day.number - 1)
     about = [f"**{plain(today.course.track.name)}**", words.par(today)] if today else []
     heading = words.title(Title(DAILY, day.number, None, day.date))
+    # Translators: {time} is a date and a time of day.
     until = say("Open until {time}", time=f"<t:{day.ends}:f>")
     text: Text = lines("## 🏁 " + heading, dotted(*about, until))
     drive = buttons.today(f"{bulletin_id}.{day.number}")

@@ -41,6 +41,7 @@ async def post_notice(chat: Chat, series: Series[Season]) -> None:
         await sending.send(chat, series, post, f"stage {trial.id}")
         return
     elif season.news is StageNews.EXTENDED:
+        # Translators: {time} is a date and a time of day.
         more = say("I was away, so there is more time. It now closes {time}.", time=_closing(trial))
         post = Post(lines("⏳ " + words.heading(trial), more), rows=_controls(series, trial))
         await sending.send(chat, series, post, sending.passing(series.notice))
@@ -60,6 +61,7 @@ def _opening(series: Series[Season], trial: Trial) -> Post:
     text = lines(
         title,
         say("Drive it once, whenever you like. The fewest moves win."),
+        # Translators: {time} is a date and a time of day.
         say("It closes {time}.", time=_closing(trial)),
         None if series.done else "-# " + format_of(series).scoring(),
     )

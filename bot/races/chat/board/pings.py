@@ -51,6 +51,7 @@ def _counting_down(deadline: int) -> Text:
 
 def _by_date(deadline: int) -> Text:
     """For a direct message, which stays after its time has passed."""
+    # Translators: {time} is a date and a time of day.
     return say("Move by {time}.", time=f"<t:{deadline}:f>")
 
 
