@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self, cast
 
+from babel import Locale
 from babel.numbers import format_decimal
 
 from words.catalogues import ENGLISH, Language, translations
@@ -60,9 +61,16 @@ class Phrase(Unworded):
         if self.plural is None:
             form = catalogue.pgettext(self.PLACE, self.english)
         else:
-            number = cast("int", blanks["n"])
+            number = _counted_as(cast("float", blanks["n"]), language)
             form = catalogue.npgettext(self.PLACE, self.english, self.plural, number)
         return form.format_map({name: worded(it, language) for name, it in blanks.items()})
+
+
+def _counted_as(number: float, language: Language) -> int:
+    """gettext knows only whole numbers, so a fraction takes the form for one or for two."""
+    if number == int(number):
+        return int(number)
+    return 1 if Locale.parse(language).plural_form(number) == "one" else 2
 
 
 class Brief(Phrase):

@@ -26,9 +26,12 @@ async def test_two_days_asleep_start_a_turn_afresh_with_its_reminder(world, jump
     await world.start_race(world.ann)
     await world.wait(HOUR)
     await jump(2 * DAY)
-    assert "clock restarted" in world.board().content
+    [seat] = (await world.heat()).seats
+    assert seat.turn.deadline > world.bot.service.now() + DAY - HOUR
+    assert f"<t:{seat.turn.deadline}:R>" in world.board().content
+    pinged = world.pings(world.ann)
     await world.wait(23 * HOUR)
-    assert (await world.car(world.ann)).moves == 0 and "reminder" in world.board().content
+    assert (await world.car(world.ann)).moves == 0 and world.pings(world.ann) == pinged + 1
     await world.wait(2 * HOUR)
     assert (await world.car(world.ann)).moves == 1
 

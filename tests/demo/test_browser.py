@@ -10,7 +10,7 @@ from bot.trials.store import runs
 from tests.demo.visitor import CHROMIUM, visit
 from tests.support.world import best_arrow
 from tests.wire.standin import until
-from words import Phrase, catalogues
+from words import catalogues, label, worded
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium to try the demo in")
 
@@ -109,24 +109,12 @@ async def test_on_a_desktop_a_second_race_opens_in_a_thread():
         assert len(visitor.controls("demo-race")) == 1
 
 
-@pytest.fixture
-def german(tmp_path, monkeypatch):
-    """The only language besides English, which puts a Ü before every phrase."""
-    (tmp_path / "de.po").touch()
-    monkeypatch.setattr(catalogues, "FOLDER", tmp_path)
-    english = Phrase.in_
-    monkeypatch.setattr(Phrase, "in_", lambda it, to: "Ü" * (to == "de") + english(it, "en"))
-    catalogues.languages.cache_clear()
-    yield
-    catalogues.languages.cache_clear()
-
-
-async def test_it_follows_the_browser_s_language_until_that_is_switched(german):
+async def test_it_follows_the_browser_s_language_until_that_is_switched():
     async with visit(*PHONE, locale="de-AT") as visitor:
         tab, chat = visitor.tab, visitor.demo.env.bot.chat
         newest = tab.locator(".channel-message").last
 
-        async def is_german():
+        async def read():
             """The page, the menu, a private answer, the commands and the server, each by itself."""
             found = [await tab.locator("#menu").inner_text(), await newest.inner_text()]
             await visitor.start_typing("privacy")
@@ -136,12 +124,16 @@ async def test_it_follows_the_browser_s_language_until_that_is_switched(german):
             found.append(await tab.locator(".command-entry-description").first.inner_text())
             await tab.locator("#channel-composer-input").fill("")
             server = await chat.language_in(visitor.demo.home.guild.id)
-            return ["Ü" in text for text in found] + [server == "de"]
+            return [*found, server]
 
-        assert await tab.locator("#languages option").all_inner_texts() == ["English", "Deutsch"]
-        assert await is_german() == [True] * 5
+        offered = await tab.locator("#languages option").all_inner_texts()
+        assert len(offered) == len(catalogues.languages()) and {"Deutsch", "日本語"} < {*offered}
+        german = await read()
+        assert (german[2], german[-1]) == (worded(label("Download"), "de"), "de")
         await visitor.switch("#languages", "en")
         await tab.reload()
         await newest.wait_for()
         await visitor.settle()
-        assert await is_german() == [False] * 5
+        english = await read()
+        assert (english[2], english[-1]) == ("Download", "en")
+        assert all(one != other for one, other in zip(german, english, strict=True))

@@ -79,7 +79,7 @@ async def test_nothing_of_a_run_shows_until_your_own_is_over(world):
     done = await press_all(world, ann, await enter(world, ann, post), IN[4])
     assert await (await enter(world, bob, post)).attachments[0].read() == unseen
     assert labels(blind) == [] and "Driven by** Ann" in saying(world, "Driven")[0].content
-    assert "No results" in await said(world, bob, "profile", player=ann)
+    assert "no results" in await said(world, bob, "profile", player=ann)
     assert "★★★ ×1" in await said(world, ann, "profile")
 
     # Practice, a table and the coach on another trial's copy of the track would do as well.

@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 
+from bot.driving.chat.words import squares
 from words import (
     clock_time,
     day_of,
@@ -50,6 +51,10 @@ def test_parts_that_are_not_there_leave_no_gap():
         (month_of(date(2026, 3, 1)), "ja", "2026年3月"),
         (clock_time(18), "de", "18:00"),
         (joined(" ", ["行け。", "止まれ。", "https://a"]), "ja", "行け。止まれ。 https://a"),
+        (squares(1.0), "en", "1 square"),
+        (squares(1.5), "en", "1.5 squares"),
+        (squares(1.5), "fr", "1,5 case"),
+        (squares(5.5), "ru", "5,5 клетки"),
         (1.5, "de", "1,5"),
     ],
 )

@@ -90,9 +90,7 @@ def colours(sheet: Pixels) -> Iterator[Pixels]:
     _, _, palette = cv2.kmeans(some, COLOURS, np.empty(0), stop, 2, cv2.KMEANS_PP_CENTERS)
     labels, nearest = np.zeros(lab.shape[:2], np.uint8), np.full(lab.shape[:2], 255, np.uint8)
     for label, colour in enumerate(palette / weights):
-        apart = cv2.transform(
-            cv2.absdiff(lab, np.append(colour, 0).astype(float)), weights[None] / 2
-        )
+        apart = cv2.transform(cv2.absdiff(lab, np.array([*colour, 0], float)), weights[None] / 2)
         labels[apart < nearest] = label
         nearest = cv2.min(nearest, apart)
     for family in _families(palette):
