@@ -49,6 +49,11 @@ class Club:
     async def drive(self) -> None:
         """Everyone who is awaited and looking makes a move."""
         for place, heat in await gp.racing(self.world):
+            for seat, driver in enumerate(heat.seats):  # those whom it has gone on without
+                number = self._numbers[driver.user]
+                is_left = heat.waits_once and driver.timeouts and driver in heat.runners
+                if is_left and number != ABSENTEE and self._is_ready(heat, seat, number):
+                    await self.world.press(self.people[number], "My car", self.world.board(place))
             for seat in heat.awaited:
                 number = self._numbers[heat.seats[seat].user]
                 if number != ABSENTEE and self._is_ready(heat, seat, number):

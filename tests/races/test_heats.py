@@ -98,6 +98,20 @@ async def test_an_absent_driver_costs_a_slow_heat_one_wait(world, comes_back):
     assert len((await world.heat()).awaited) == 2 + comes_back
 
 
+async def test_one_missed_day_does_not_retire_someone_who_has_driven(world):
+    await lined_up(world, world.ann, world.bob, world.cat, clock=DAY, lasts=30 * DAY)
+    await world.press(world.cat, KEEP)
+    await world.drive(world.ann, world.bob, moves=4)
+    for wait, moves in (DAY + MINUTE, 6), (DAY - HOUR, 2):
+        await world.wait(wait)
+        assert await world.drive(world.ann, world.bob, moves=moves) == moves
+        assert (await world.car(world.cat)).running and len((await world.heat()).awaited) == 2
+    for _ in range(4):
+        await world.wait(DAY // 2)
+        await world.drive(world.ann, world.bob, moves=2)
+    assert not (await world.car(world.cat)).running
+
+
 async def test_a_moderators_pause_takes_no_time_from_a_heat(world):
     heat = await lined_up(world, world.ann, world.bob, clock=None, lasts=DAY)
     mod = world.member("Mod", manage_guild=True)

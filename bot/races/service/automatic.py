@@ -57,6 +57,19 @@ def _timed_out(heat: Heat, seat: Seat) -> bool:
     return seat.turn is not None and seat.turn.expired and seat.turn.round == heat.the_race.round
 
 
+def _may_come_back(heat: Heat, number: int, now: int) -> bool:
+    """Whether a driver whom the heat has stopped waiting for keeps their car for now.
+
+    One who has driven has as long as three turns would have taken, while anyone else drives on.
+    """
+    seat, clock = heat.seats[number], heat.turn_clock or 0
+    has_driven = heat.the_race.cars[number].moves > seat.timeouts
+    if not (heat.waits_once and seat.timeouts and has_driven):
+        return False
+    is_driven = any(not other.timeouts and other.away_until <= now for other in heat.runners)
+    return is_driven and now - seat.seen_at < MAX_TIMEOUTS * clock
+
+
 async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Played | None:
     race, seat = heat.the_race, heat.seats[number]
     if pick := _planned(race, number, seat):
@@ -71,6 +84,7 @@ async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Play
 
     # With everyone away nobody is being kept waiting, so the race waits for them.
     away = seat.away_until > now and any(other.away_until <= now for other in heat.drivers)
+    away = away or _may_come_back(heat, number, now)
     if not (away or _timed_out(heat, seat)):
         return None
     seat.plan_dropped = None
