@@ -98,7 +98,8 @@ async def test_an_absent_driver_costs_a_slow_heat_one_wait(world, comes_back):
     assert len((await world.heat()).awaited) == 2 + comes_back
 
 
-async def test_one_missed_day_does_not_retire_someone_who_has_driven(world):
+@pytest.mark.parametrize("comes_back", [False, True])
+async def test_one_missed_day_does_not_retire_someone_who_has_driven(world, comes_back):
     await lined_up(world, world.ann, world.bob, world.cat, clock=DAY, lasts=30 * DAY)
     await world.press(world.cat, KEEP)
     await world.drive(world.ann, world.bob, moves=4)
@@ -106,6 +107,11 @@ async def test_one_missed_day_does_not_retire_someone_who_has_driven(world):
         await world.wait(wait)
         assert await world.drive(world.ann, world.bob, moves=moves) == moves
         assert (await world.car(world.cat)).running and len((await world.heat()).awaited) == 2
+    if comes_back:
+        await world.press(world.cat, "My car")
+        await world.drive(world.ann, world.bob, moves=2)
+        assert await world.to_move(world.cat)
+        return
     for _ in range(4):
         await world.wait(DAY // 2)
         await world.drive(world.ann, world.bob, moves=2)

@@ -71,7 +71,8 @@ async def pressed(service: Service, heat_id: int, by: Person) -> Heat:
     if (number := heat.seat_of(by.id)) is None:
         return heat
     seat = heat.seats[number]
-    if seat.pinged_ahead or not seat.seen_at or (heat.is_brisk and seat.timeouts):
+    is_back = seat.timeouts and (heat.is_brisk or heat.waits_once)
+    if seat.pinged_ahead or not seat.seen_at or is_back:
         return await still_here(service, heat_id, by)
     return heat
 
