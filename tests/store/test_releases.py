@@ -3,14 +3,17 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
 
 from bot.app import FEATURES
 from bot.catalogue.store import collection
+from bot.core.people import languages
 from bot.core.refusal import Person
 from bot.core.service import Service
+from bot.core.times import DAY, HOUR
 from bot.game.play import rewind
 from bot.game.race import Hand, Status
 from bot.game.record import read_record, referee_record, write_record
@@ -20,25 +23,31 @@ from bot.races import store as heats
 from bot.races.service import moves
 from bot.records.store import ratings, results, times
 from bot.servers import store as settings
+from bot.trials.service import months
 from bot.trials.service import runs as trial_runs
 from bot.trials.store import runs, table
 from bot.workshop import store as drafts
 
 RELEASES = Path(__file__).with_name("releases")
 RENAMED = {"gaps": "outages", "nudges": "notices", "series_races": "fixtures"}
-MADE_AT = 1_767_225_600 + 600
+NEW_YEAR = 1_767_225_600
+MADE_AT = {
+    "1.0.0": NEW_YEAR + 600,
+    "1.1.0": NEW_YEAR + 600,
+    "1.2.0": NEW_YEAR + 31 * DAY + 2 * HOUR,
+}
 
 TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence'"
 
 
-@pytest.fixture(params=["1.0.0", "1.1.0"])
+@pytest.fixture(params=MADE_AT)
 def release(request):
     return RELEASES / f"{request.param}.db"
 
 
 @pytest.fixture
 async def service(tmp_path, release):
-    opened = Service(Path(shutil.copy(release, tmp_path)), FEATURES, lambda: MADE_AT)
+    opened = Service(Path(shutil.copy(release, tmp_path)), FEATURES, lambda: MADE_AT[release.stem])
     await opened.db.open()
     yield opened
     await opened.close()
@@ -89,7 +98,10 @@ async def test_a_servers_racing_life_is_whole(service, release):
     server, ann = first.server, first.seats[first.names.index("Ann")].user
     assert (await settings.of_server(db, server)).controls == "buttons"
     chosen = await settings.of_server(db, server)
-    assert (chosen.preset, chosen.zone) == (None, "UTC")
+    assert (chosen.preset, chosen.zone) == (
+        None,
+        "Europe/Berlin" if release.stem == "1.2.0" else "UTC",
+    )
     by_message = (await heats.load(service.db, 8)).seats[0].user
     assert (await settings.of_player(db, by_message)).notify == "dm"
     assert len(await db.run("SELECT * FROM bars")) == 1
@@ -98,7 +110,7 @@ async def test_a_servers_racing_life_is_whole(service, release):
     assert [champion.name for champion in won.champions] == ["Ann"]
     assert (picking.state.phase, len(picking.results)) == (Phase.PICKING, 1)
     assert await results.struck_among(db, [4, 5]) == {5}
-    ranked = await ratings.rankings(db, server, MADE_AT - 86400, 0, 10)
+    ranked = await ratings.rankings(db, server, service.now() - DAY, 0, 10)
     rated = 5 if release.stem == "1.0.0" else 1  # 1.0.0 rated races of one move too
     assert [(row.name, row.races) for row in ranked] == [("Ann", rated), ("Bob", rated)]
     assert (await results.career(db, server, ann)).wins == 4
@@ -113,9 +125,22 @@ async def test_a_servers_racing_life_is_whole(service, release):
 
 @pytest.mark.parametrize("release", [RELEASES / "1.1.0.db"])
 async def test_trials_are_whole_and_a_run_goes_on(service):
-    assert (await series.load(service.db, 3)).state.closes > MADE_AT
+    assert (await series.load(service.db, 3)).state.closes > service.now()
     assert (await runs.load(service.db, 2)).finished
     run = await runs.load(service.db, 4)
     await trial_runs.move(service, run.id, Person(run.user, run.name), run.race.played, 5)
     placed = [(line.name, line.rounds) for line in await table.placings(service.db, run.trial.id)]
     assert placed == [("Bob", 3), ("", 4)]
+
+
+@pytest.mark.parametrize("release", [RELEASES / "1.2.0.db"])
+async def test_a_month_a_language_and_a_series_in_heats_are_whole(service):
+    server = (await heats.load(service.db, 1)).server
+    assert await languages.of_server(service.db, server) == "de"
+    [january] = await months.champions_in(service.db, server)
+    assert (january.month, [name for _, name in january.champions]) == (date(2026, 1, 1), ["Ann"])
+    lineups = (await series.load(service.db, 4)).fixture.heats
+    raced = [await heats.load(service.db, lineup.heat) for lineup in lineups]
+    assert [heat.channel for heat in raced] == [lineup.thread for lineup in lineups]
+    assert [heat.phase for heat in raced] == ["finished", "running"]
+    assert sorted(len(heat.seats) for heat in raced) == [4, 5]
