@@ -12,8 +12,6 @@ from tracks.geometry import Point, Vector
 from tracks.track import Track
 from words import Text
 
-MOST_STARS = 4
-
 
 class Fate(Enum):
     """What comes of a pick."""
@@ -36,7 +34,7 @@ class Stroke(Enum):
 class Award:
     words: Text  # such as "Gold medal"
     colour: str
-    stars: int  # of `MOST_STARS`
+    stars: int
 
 
 @dataclass(frozen=True, slots=True)

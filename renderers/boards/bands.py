@@ -11,7 +11,7 @@ from renderers.kit.page import badge
 from renderers.kit.shapes import Polygon
 from renderers.kit.text import measure, write
 from renderers.palette import GOLD, INK, SLATE, Livery
-from renderers.scene import MOST_STARS, Award, CarRow
+from renderers.scene import Award, CarRow
 from words import caption, worded
 
 BAND = 84  # its height
@@ -36,11 +36,10 @@ def draw_winners(band: Canvas, winners: Sequence[CarRow], liveries: Sequence[Liv
 
 def draw_award(band: Canvas, award: Award) -> None:
     band.fill(SLATE)
-    middle, stars = band.height / 2, MOST_STARS * 58 + 18
+    middle, stars = band.height / 2, award.stars * 58 + 18
     room = band.width - stars - 48
     width = min(measure(worded(award.words, band.language), 44, True), room)
     left = (band.width - stars - width) / 2
-    for n in range(MOST_STARS):
-        colour = award.colour if n < award.stars else INK
-        band.stamp((left + 28 + n * 58, middle + 2), (Polygon(56, shapes.STAR), colour))
+    for n in range(award.stars):
+        band.stamp((left + 28 + n * 58, middle + 2), (Polygon(56, shapes.STAR), award.colour))
     write(band, award.words, (left + stars, middle), 44, award.colour, bold=True, room=room)

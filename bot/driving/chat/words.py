@@ -49,7 +49,8 @@ def alt_text(
     race: Race, names: Sequence[Text], seats: Sequence[int], ruled: Sequence[Ruling] | None = None
 ) -> Text:
     """Enough to pick a move by, for each of `seats`. One seat's pad may be `ruled` its own way."""
-    opening = say("Round {round}.", round=race.round)
+    count = say("Move {number}") if len(race.cars) == 1 else say("Round {number}")
+    opening = count.fill(number=race.round) + "."
     if len(seats) != 1:  # there is only room for what to avoid
         return joined(" ", (opening, *(_in_brief(race, names, seat) for seat in seats)))
     [seat] = seats
