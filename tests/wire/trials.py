@@ -63,6 +63,11 @@ class Driver:
         """Its pad, or else the first of these buttons that it has."""
         if sight(view):
             return self._move(view)
+        if sure := view and view.control("run-crash:"):  # they were too fast for anything better
+            run, played, pick = map(int, sure.split(":")[1:])
+            presses = self._tap(view, sure)
+            self.presses[run, played] += [(pick, press) for press in presses]
+            return presses[-1]
         found = view and next(filter(None, map(view.control, keys)), None)
         return found and self._tap(view, found)[-1]
 
