@@ -130,6 +130,9 @@ async def test_it_follows_the_browser_s_language_until_that_is_switched():
         assert len(offered) == len(catalogues.languages()) and {"Deutsch", "日本語"} < {*offered}
         german = await read()
         assert (german[2], german[-1]) == (worded(label("Download"), "de"), "de")
+        await visitor.start_typing("race new")
+        await tab.locator("#command-suggestion-listbox").wait_for()
+        assert not await tab.get_by_text("OPTIONS", exact=True).is_visible()
         await visitor.switch("#languages", "en")
         await tab.reload()
         await newest.wait_for()
