@@ -19,6 +19,10 @@ async def open_in(sql: Sql, poll: str, subject: int) -> list[Ballot]:
     return [Ballot(*row) for row in rows]
 
 
+async def on_server(sql: Sql, server: int) -> list[Ballot]:
+    return [Ballot(*row) for row in await sql.run(f"{_BALLOTS} WHERE server = ?", server)]
+
+
 async def save(sql: Sql, server: int, ballot: Ballot) -> Ballot:
     """One with id 0 is new, and comes back with its id."""
     replace = "REPLACE INTO ballots VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id"

@@ -10,7 +10,7 @@ from bot.grand_prix.chat.season.format import SeasonFormat
 from bot.grand_prix.model.races import Races
 from bot.grand_prix.model.season import Season
 from bot.grand_prix.model.series import CARRY_ON, POLL
-from bot.grand_prix.service import entries, titles
+from bot.grand_prix.service import editing, entries, titles
 from bot.grand_prix.service.races import flow, heats, joining, lobby
 from bot.grand_prix.service.season import flow as season_flow
 from bot.grand_prix.service.season import organising
@@ -20,7 +20,7 @@ from bot.races.service.editing import HANDED_OVER, HEAT_ENDED, RACE_STARTED
 from bot.races.service.lobby import CHANNEL_CLAIMS, TAKES_START
 from bot.races.service.outages import KEEPS_HEAT
 from bot.records.chat.profile import TITLES
-from bot.servers.service import BOT_RETURNED
+from bot.servers.service import BOARDS_OUTDATED, BOT_RETURNED
 from bot.trials.service.runs import RUN_STARTED, RUN_STRUCK
 from bot.trials.service.trials import ROUND_CLOSE_UP, TRIAL_CLOSED, TRIAL_EXTENDED
 from bot.workshop.chat.cards import TRACK_USES
@@ -42,6 +42,7 @@ FEATURE = ChatFeature(
         SETTINGS.plug(setup.panel),
         POLLS.plug((POLL, votes.read_poll)),
         TRACK_USES.plug(picking.offer_to_pick),
+        BOARDS_OUTDATED.plug(editing.wake_all),
         BOT_RETURNED.plug(flow.ask_again),
         RUN_STARTED.plug(organising.run_started),
         RUN_STRUCK.plug(titles.run_struck),

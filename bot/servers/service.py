@@ -19,7 +19,7 @@ from bot.servers.store import of_server as of_server
 from bot.servers.store import unbar as unbar
 from words import Language
 
-# Hears of a server whose boards now have the wrong controls or language.
+# Hears of a server whose boards, and other live messages, have the wrong controls or language.
 BOARDS_OUTDATED = Seam[Callable[[Service, int], Awaitable[None]]]()
 # Runs in the transaction that changes a server's daily channel, hour or time zone.
 DAILY_CHANGED = Seam[Callable[[Service, Transaction, int], Awaitable[None]]]()

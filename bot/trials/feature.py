@@ -4,14 +4,14 @@ from bot.driving.service import STILL_TO_DRIVE
 from bot.races.chat.commands import OTHER_DRIVES
 from bot.records.chat.leaderboard import OTHER_TABLES, OtherTable
 from bot.records.chat.profile import MONTHS_WON, SECTIONS
-from bot.servers.service import DAILY_CHANGED
+from bot.servers.service import BOARDS_OUTDATED, DAILY_CHANGED
 from bot.trials.chat import bulletin, buttons, challenge, daily, month, profile, reminders
 from bot.trials.chat import share as share  # only for its actions
 from bot.trials.chat.refusals import REFUSALS
 from bot.trials.model.daily import BULLETIN, NEXT_TRACK, REMINDER, TURN
 from bot.trials.model.month import MONTH_END, PODIUM
 from bot.trials.model.trial import CHALLENGE_POST, CLOSE, RESULTS
-from bot.trials.service import bulletins, months, people, trials
+from bot.trials.service import bulletins, challenges, months, people, trials
 from bot.trials.store.months import won_by
 from bot.trials.store.trials import still_to_drive
 
@@ -45,6 +45,7 @@ FEATURE = ChatFeature(
         "raw_bulk_message_delete": challenge.messages_deleted,
     },
     plugs=[
+        BOARDS_OUTDATED.plug(challenges.redraw),
         DAILY_CHANGED.plug(bulletins.settings_changed),
         FIRST_STEPS.plug(buttons.school),
         STILL_TO_DRIVE.plug(still_to_drive),

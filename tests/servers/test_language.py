@@ -2,6 +2,8 @@ import pytest
 
 from bot.chat.commands import choices
 from bot.servers.chat import commands
+from tests.support import grand_prix as gp
+from tests.support import trials
 from tests.support.paddock import confirm, tables_holding
 from tests.support.speaking import speaks
 from tests.support.world import answer, controls, said
@@ -22,6 +24,9 @@ async def manager(world, translate, monkeypatch):
             label("Race it"): "Fahren",
             label("My car"): "Mein Auto",
             label("Join"): "Mitfahren",
+            label("Agree"): "Zustimmen",
+            label("Drive"): "Losfahren",
+            label("My heat"): "Mein Lauf",
         },
     )
     # The choices were listed when the bot was imported, before there was any German.
@@ -70,6 +75,28 @@ async def test_a_new_language_redraws_a_lobby(world, manager):
     [lobby] = world.posts()
     await world.press(world.bob, "Mitfahren", lobby)
     assert (await world.heat()).names == ["Ann", "Bob"]
+
+
+def buttons(world):
+    return {label for post in world.posts() for label in trials.labels(post)}
+
+
+async def test_a_new_language_redraws_a_vote_and_a_challenge(world, manager):
+    await world.start_race(world.ann, world.bob, world.cat)
+    await gp.confirm(world, world.bob, "race end")
+    await trials.challenge(world, world.ann)
+    assert "Agree" in buttons(world)
+    await world.slash(manager, "settings server", language="de")
+    assert "Zustimmen" in buttons(world)
+    [challenge] = gp.saying(world, "challenges you")
+    assert trials.labels(challenge) == ["Losfahren"]
+
+
+async def test_a_new_language_redraws_the_list_of_heats(world, manager):
+    await gp.start(world, *trials.crowd(world, 9))
+    assert "My heat" in buttons(world)
+    await world.slash(manager, "settings server", language="de")
+    assert "Mein Lauf" in buttons(world) and "My heat" not in buttons(world)
 
 
 async def test_a_manager_is_offered_their_language_once_after_an_answer(world, manager):

@@ -66,6 +66,12 @@ async def wake_up(service: Service, transaction: Transaction, series: AnySeries)
     await service.timer.put(transaction, CARRY_ON, series.id, service.now())
 
 
+async def wake_all(service: Service, server: int) -> None:
+    async with service.db.transaction() as transaction:
+        for series in await store.running(transaction, server):
+            await wake_up(service, transaction, series)
+
+
 async def rest(
     service: Service, series: AnySeries, seen: Deadline | None, until: int | None
 ) -> bool:

@@ -56,3 +56,9 @@ async def _course(service: Service, server: int, person: Person, typed: str | No
         return await course_on(service, track)
     with cooldown.turn(service, person.id):
         return await fresh_course(service)
+
+
+async def redraw(service: Service, server: int) -> None:
+    async with service.db.transaction() as transaction:
+        for trial_id in await trials.challenges_on(transaction, server):
+            await service.timer.put(transaction, CHALLENGE_POST, trial_id, service.now())

@@ -124,6 +124,12 @@ async def shown_as(sql: Sql, messages: list[int]) -> list[int]:
     return [trial_id for (trial_id,) in await sql.run(find, json.dumps(messages))]
 
 
+async def challenges_on(sql: Sql, server: int) -> list[int]:
+    """The ids of those that are not final."""
+    find = "SELECT id FROM trials WHERE server = ? AND purpose = ? AND NOT final"
+    return [trial_id for (trial_id,) in await sql.run(find, server, CHALLENGE)]
+
+
 async def open_challenges(sql: Sql, server: int, channel: int, now: int) -> list[int]:
     """When each of a channel's closes, soonest first."""
     rows = await sql.run(

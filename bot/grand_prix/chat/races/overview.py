@@ -39,7 +39,8 @@ async def bring_up_to_date(chat: Chat, series: Series[Races]) -> bool:
     ends, old = max(filter(None, times), default=None), series.state.overview
     facts = [(it.progress, it.needs_place, it.thread, it.struck) for it in fixture.heats]
     drivers = [(it.name, it.gone) for it in series.entrants if fixture.heat_of(it.number)]
-    if (shown := once.digest_of(repr((facts, drivers, ends, series.live)))) == old.shown:
+    language = await chat.language_in(series.server)
+    if (shown := once.digest_of(repr((facts, drivers, ends, series.live, language)))) == old.shown:
         return False
     post, message = overview_post(series, race, ends), old.message
     if not (message and await chat.edit(series.server, series.channel, message, post)):
