@@ -75,6 +75,13 @@ class Timer:
         await deadlines.put(sql, job, subject, due)
         self.expect(due)
 
+    async def retry(self, sql: Sql, server: int | None = None) -> None:
+        """End every back-off, or one server's, since whatever caused it may be over."""
+        for job in self.handlers:
+            if job.table:
+                await deadlines.forgive_all(sql, job, self.now(), server, tries=1)
+        self.expect(self.now())
+
     def start(self, since: int) -> None:
         """Serve deadlines. `since` is when players were last able to reach the bot again."""
         now = self.now()

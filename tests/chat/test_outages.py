@@ -10,6 +10,7 @@ from aiohttp.test_utils import RawTestServer
 from bot.chat.requests import reach
 from bot.core.tasks import Tasks
 from bot.races.model.heat import Phase
+from tests.support import grand_prix as gp
 from tests.support.world import HOUR, MINUTE, controls
 
 
@@ -105,3 +106,14 @@ async def test_an_outage_of_any_kind_is_noticed_and_so_is_its_end(trouble, monke
         finally:
             await tasks.close()
             await http.close()
+
+
+async def test_standings_that_were_refused_come_as_soon_as_they_are_allowed(world):
+    await gp.start(world, world.ann, world.bob)
+    await world.deny("send_messages")
+    await gp.race(world, (world.ann, gp.WIN), (world.bob, gp.WAIT))
+    await world.wait(3 * HOUR)
+    assert not gp.saying(world, "Standings")
+    await world.deny()
+    await world.wait(MINUTE)
+    assert gp.saying(world, "Standings")

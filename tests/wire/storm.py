@@ -30,6 +30,7 @@ CALM_EVERY = 20  # kills, of which up to half are aimed at the steps of a series
 AIMED_AGAIN = 0.4  # the share of those steps that get one, after the first of their kind
 LONGEST_RECOVERY = 4000  # seconds: more than the bot's longest back-off
 LONGEST_PLAY = 600  # real seconds
+SLOW_RECOVERY = 120  # seconds
 SLOWEST = "seconds at most for every channel to come right"
 
 
@@ -144,12 +145,14 @@ class Storm:
         """Nobody does anything. Every channel must come right by itself."""
         await self.bot.wait_until_online()
         async with opened(self.bot.database) as database:
-            for waited in range(0, LONGEST_RECOVERY, 10):  # noqa: B007
+            for waited in range(0, LONGEST_RECOVERY, 10):
                 await asyncio.sleep(0.1)
                 async with database.transaction() as sql:
                     wrong = [it for audit in self._audits for it in await audit.channels(sql)]
                     if not wrong:
                         break
+                if waited == SLOW_RECOVERY:
+                    print(f"still owed after {waited} s: {wrong}")
                 await self.discord.skip(10)
         self.counts[SLOWEST] = max(self.counts[SLOWEST], waited)
         self.counts["checks of every channel"] += 1

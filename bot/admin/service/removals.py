@@ -29,12 +29,9 @@ async def note_return(service: Service, server: int) -> None:
         return
     async with service.db.transaction() as transaction:
         await deadlines.clear(transaction, PURGE, server)
-        for job in service.timer.handlers:
-            if job.table:
-                await deadlines.forgive_all(transaction, job, service.now(), server, tries=1)
+        await service.timer.retry(transaction, server)
         for hear in service.plugged(BOT_RETURNED):
             await hear(service, transaction, server)
-    service.timer.expect(service.now())
 
 
 async def roll_call(service: Service, present: Callable[[int], bool]) -> None:

@@ -39,7 +39,7 @@ async def warm_up(chat: Chat) -> None:
 
 
 async def online(chat: Chat) -> None:
-    await outages.retry_boards(chat.service)
+    await outages.retry(chat.service)
 
 
 async def message_deleted(chat: Chat, event: discord.RawMessageDeleteEvent) -> None:
@@ -62,11 +62,11 @@ async def channel_deleted(
 
 async def thread_changed(chat: Chat, event: discord.RawThreadUpdateEvent) -> None:
     if not event.data["thread_metadata"].get("locked"):
-        await outages.retry_boards(chat.service, event.guild_id)
+        await outages.retry(chat.service, event.guild_id)
 
 
 async def access_changed(
     chat: Chat, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
 ) -> None:
     chat.part(Inspection).resume(changed.guild.id)
-    await outages.retry_boards(chat.service, changed.guild.id)
+    await outages.retry(chat.service, changed.guild.id)

@@ -96,11 +96,12 @@ async def give_up_if_hopeless(service: Service, heat_id: int) -> bool:
     return hopeless
 
 
-async def retry_boards(service: Service, server: int | None = None) -> None:
-    """Try the boards that are waiting now, since whatever stopped them may be over."""
-    for job in BOARD, SWEEP:
-        await deadlines.forgive_all(service.db, job, service.now(), server)
-    service.timer.expect(service.now())
+async def retry(service: Service, server: int | None = None) -> None:
+    """Try now the boards that are waiting, and whatever else has failed."""
+    async with service.db.transaction(synced=False) as transaction:
+        for job in BOARD, SWEEP:
+            await deadlines.forgive_all(transaction, job, service.now(), server)
+        await service.timer.retry(transaction, server)
 
 
 async def retry_sweep(service: Service, heat_id: int) -> None:
