@@ -33,6 +33,7 @@ T = TypeVar("T")
 
 MAX_QUEUE = 8
 RUSH = 15  # boards in one second
+LASTING = 3  # seconds of a rush: three races can make a shorter one by chance
 
 
 def _start_worker(lifeline: Connection, niceness: int) -> None:
@@ -139,7 +140,7 @@ class Painter(Worker):
 
     def __init__(self) -> None:
         super().__init__(niceness=0)
-        self._asked_at: deque[float] = deque(maxlen=RUSH)
+        self._asked_at: deque[float] = deque(maxlen=RUSH * LASTING)
         self._starting: Future[int] | None = None
 
     @property
@@ -158,7 +159,7 @@ class Painter(Worker):
             with suppress(BrokenProcessPool):
                 return await self._submit(work, *arguments)
         self._asked_at.append(now := asyncio.get_running_loop().time())
-        rush = len(self._asked_at) == RUSH and now - self._asked_at[0] < 1
+        rush = len(self._asked_at) == RUSH * LASTING and now - self._asked_at[0] < LASTING
         if rush and self._starting is None and not self._closed:
             self._starting = self._start().submit(os.getpid)
         return await asyncio.to_thread(work, *arguments)

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from bot.core.refusal import No, Refusal
-from bot.core.workers import RUSH, Workers
+from bot.core.workers import LASTING, RUSH, Workers
 from bot.scenes import track_scene
 from renderers.boards.board import draw
 from renderers.posters.gallery import Exhibit, draw_gallery
@@ -54,6 +54,8 @@ async def test_boards_get_a_process_only_in_a_rush_and_never_depend_on_it(own):
     picture = draw(scene)
     assert await workers.drawing(scene)("en") == picture and not processes()
     await asyncio.gather(*(workers.drawing(scene)("en") for _ in range(RUSH)))
+    assert not processes()
+    await asyncio.gather(*(workers.drawing(scene)("en") for _ in range(RUSH * LASTING)))
     [process] = processes()
     await until(lambda: workers.painter.ready)
     assert await workers.drawing(scene)("en") == picture
