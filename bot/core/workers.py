@@ -27,7 +27,8 @@ from renderers.kit import cache, fonts
 from renderers.kit.cache import kept
 from renderers.scene import Scene
 from tracks.track import Track
-from words import Language
+from words import Language, languages
+from words.catalogues import translations
 
 T = TypeVar("T")
 
@@ -135,13 +136,19 @@ def _draw(track: bytes, rest: dict[str, Any], language: Language) -> bytes:
     return board.draw(Scene(_unpack(track), **rest), language)
 
 
+def _read_catalogues() -> None:
+    """Before a process takes any board, since each catalogue costs as long as five of them."""
+    for language in languages():
+        translations(language)
+
+
 class Painter(Worker):
     """Draws in a thread, until a rush makes a process worth having and that process is ready."""
 
     def __init__(self) -> None:
         super().__init__(niceness=0)
         self._asked_at: deque[float] = deque(maxlen=RUSH * LASTING)
-        self._starting: Future[int] | None = None
+        self._starting: Future[None] | None = None
 
     @property
     def ready(self) -> bool:
@@ -161,7 +168,7 @@ class Painter(Worker):
         self._asked_at.append(now := asyncio.get_running_loop().time())
         rush = len(self._asked_at) == RUSH * LASTING and now - self._asked_at[0] < LASTING
         if rush and self._starting is None and not self._closed:
-            self._starting = self._start().submit(os.getpid)
+            self._starting = self._start().submit(_read_catalogues)
         return await asyncio.to_thread(work, *arguments)
 
     def dismiss(self, idle_for: float) -> None:
