@@ -42,7 +42,7 @@ async def upgrade(world, release, series_id, *changes):
         sql.execute("DELETE FROM deadlines WHERE kind = 'series' AND subject != ?", (series_id,))
         for change in changes:
             sql.execute(change)
-    await world.restart(down_for=max(MADE_AT - world.bot.service.now(), 0))
+    await world.restart(down_for=max(MADE_AT[release] - world.bot.service.now(), 0))
 
 
 async def press_old(world, who, custom_id):
