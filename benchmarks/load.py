@@ -285,7 +285,7 @@ def busy(rate: int = MOVES, minutes: int = 2, seconds: int = 60) -> None:
 
 
 @app.command()
-def overload(rate: list[int] = [100, 120, 140], seconds: int = 30) -> None:  # noqa: B006
+def overload(rate: list[int] = [60, 80, 100], seconds: int = 30) -> None:  # noqa: B006
     """Presses at rising rates on a warm bot, up to more than it can draw boards for."""
     asyncio.run(_overload(rate, seconds))
 
