@@ -20,8 +20,8 @@ from bot.core import deadlines
 from bot.core.database import StorageError
 from bot.core.deadlines import Job
 from bot.core.service import Service
-from bot.core.timer import met_outage
-from bot.core.times import DAY, MINUTE
+from bot.core.timer import was_refused
+from bot.core.times import DAY
 
 log = logging.getLogger(__name__)
 
@@ -88,9 +88,8 @@ class RacetrackClient(discord.AutoShardedClient):
         wait = deadlines.FIRST_RETRY
         while not self.chat.has_commands:
             await asyncio.sleep(wait)
-            met_outage.set(False)
             await self._sync()
-            wait = min(2 * wait, MINUTE if met_outage.get() else deadlines.LONGEST_RETRY)
+            wait = min(2 * wait, deadlines.LONGEST_RETRY if was_refused.get() else deadlines.SOON)
 
     async def close(self) -> None:
         self.service.timer.stop()
@@ -140,9 +139,9 @@ class RacetrackClient(discord.AutoShardedClient):
     async def _post(
         self, job: Job, handler: Callable[[Chat, int], Awaitable[None]], subject: int
     ) -> None:
-        if not any(
-            [await holds(self.service, job, subject) for holds in self.service.plugged(HOLDS)]
-        ):
+        if any([await holds(self.service, job, subject) for holds in self.service.plugged(HOLDS)]):
+            was_refused.set(True)
+        else:
             await handler(self.chat, subject)
 
     async def _tell_features(self, event: str, *details: object) -> None:
@@ -152,11 +151,11 @@ class RacetrackClient(discord.AutoShardedClient):
 
 async def _until_stored(note: Callable[..., Awaitable[None]], *arguments: object) -> None:
     """Discord tells of an event once, so hold on to it while the database is locked or full."""
-    for tries in range(DAY // MINUTE):
+    for tries in range(DAY // deadlines.SOON):
         try:
             await note(*arguments)
             return
         except StorageError as error:
             if not tries:
                 log.warning("an event from Discord must wait to be stored: %s", error)
-            await asyncio.sleep(MINUTE if tries else deadlines.FIRST_RETRY)
+            await asyncio.sleep(deadlines.SOON if tries else deadlines.FIRST_RETRY)

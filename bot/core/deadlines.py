@@ -6,7 +6,9 @@ from typing import NamedTuple
 from bot.core.database import Sql
 
 FIRST_RETRY = 15
+SOON = 30  # the longest wait, unless refused. Things wait on one another, and all is due in 120.
 LONGEST_RETRY = 3600
+FEW_TRIES = 3  # only refusals are counted past this
 SHOW_GRACE = 60  # whoever presses shows the result, and the timer steps in if they have not by then
 
 
@@ -79,12 +81,13 @@ async def next_after(sql: Sql, now: int) -> int | None:
     return None if due is None else int(due)
 
 
-async def back_off(sql: Sql, deadline: Deadline, now: int, *, briefly: bool = False) -> None:
-    """Put off a row that is still there, for twice as long each time, or `briefly` for a minute."""
+async def back_off(sql: Sql, deadline: Deadline, now: int, *, refused: bool) -> None:
+    """Put off a row that is still there: until soon or, if `refused`, for ever longer."""
+    longest, most_tries = (LONGEST_RETRY, 20) if refused else (SOON, FEW_TRIES)
     await sql.write(
-        """UPDATE deadlines SET due = ?1 + min(?2 << min(tries, ?3), ?4), tries = min(tries + 1, ?3)
+        """UPDATE deadlines SET due = ?1 + min(?2 << tries, ?3), tries = min(tries + 1, ?4)
            WHERE id = ?5""",
-        *(now, FIRST_RETRY, 2 if briefly else 20, LONGEST_RETRY, deadline.id),
+        *(now, FIRST_RETRY, longest, most_tries, deadline.id),
     )
 
 

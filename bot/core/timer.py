@@ -21,15 +21,16 @@ PACE = 20  # deadlines started a second while there is a backlog
 AT_ONCE = 60
 GAP = 30  # seconds: a clock that is out by this much has jumped, or the machine has slept
 
-# Set by a request that Discord or the network failed. The deadline being served is not to blame.
-met_outage = ContextVar("met_outage", default=False)
+# Set while a deadline is served, if trying it again soon would only meet the same refusal.
+was_refused = ContextVar("was_refused", default=False)
 
 
 class Timer:
     """Calls `handlers[job](subject)` when a row falls due.
 
-    A handler clears or replaces its row as it acts. A row left as it was is tried again later,
-    unless its subject is `Gone`.
+    A handler clears or replaces its row as it acts. A row left as it was is tried again,
+    unless its subject is `Gone`: soon if it met an outage or waits for something, and less and
+    less often if it `was_refused` or its handler is at fault.
 
     If the time runs backwards, or far past an alarm that has not rung, nobody could reach the bot
     in between. That gap is an outage: `running_since` moves to its end.
@@ -143,7 +144,7 @@ class Timer:
 
     async def _serve(self, deadline: Deadline) -> None:
         job, subject = deadline.job, deadline.subject
-        met_outage.set(False)
+        was_refused.set(False)
         try:
             try:
                 await self.handlers[job](subject)
@@ -151,9 +152,12 @@ class Timer:
                 await deadlines.clear(self._database, job, subject)
             except (StorageError, Refusal) as error:
                 log.warning("%s %d must wait: %s", job.kind, subject, error)
+                was_refused.set(isinstance(error, Refusal))
             except Exception:
                 log.exception("%s %d failed", job.kind, subject)
-            await deadlines.back_off(self._database, deadline, self.now(), briefly=met_outage.get())
+                was_refused.set(True)
+            refused = was_refused.get()
+            await deadlines.back_off(self._database, deadline, self.now(), refused=refused)
         except StorageError:
             await asyncio.sleep(deadlines.FIRST_RETRY)  # the row cannot remember to wait
         finally:

@@ -58,9 +58,10 @@ async def test_a_board_deleted_unheard_is_back_soon_after_a_long_run_of_errors(w
     board = world.board()
     await world.bot.close()
     world.env.backend.delete_message(world.channel.id, board.id)
-    world.env.inject_error("GET", "/channels/*/messages", status=503, times=40)
+    world.env.inject_error("GET", "/channels/*/messages", status=503, times=None)
     await world.env.restart_bot(world.new_bot())
     await world.wait(30 * MINUTE)
     assert world.boards() == []
-    await world.wait(12 * MINUTE)
+    world.env.backend.faults.clear()
+    await world.wait(2 * MINUTE)
     assert world.board().id != board.id

@@ -1,13 +1,17 @@
 import logging
 import random
 import secrets
+from itertools import count
 
 import pytest
 
 from bot.core.workers import Workers
+from bot.trials.model.trial import Course
 from tests.support.dailies import remembered_daily
+from tests.support.paddock import PAR
 from tests.support.simulation import Simulation
 from tests.support.world import World
+from tracks.text import read_track
 
 
 @pytest.fixture(scope="session")
@@ -38,3 +42,15 @@ async def world(tmp_path, workers, caplog, request, monkeypatch):
     env.raise_errors()
     errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
     assert not errors, [caplog.handler.format(record) for record in errors]
+
+
+@pytest.fixture
+def short_dailies(monkeypatch):
+    """Each day's track is a new layout of Dash, as real ones would be most of a test's time."""
+    made = count(1)
+
+    async def course(service, day):
+        rows = ["#" * 9, *["#S.....F#"] * 3, *["#" * 9] * next(made)]
+        return Course(read_track("\n".join(rows), "Dash"), PAR, (1, 1))
+
+    monkeypatch.setattr("bot.trials.service.daily.fresh_course", course)

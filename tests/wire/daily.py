@@ -3,12 +3,16 @@
 import re
 from collections import Counter
 
+from bot.core.outages import Outages
 from bot.core.times import DAY
 from bot.servers.model import ServerSettings
 from bot.trials.model.trial import GRACE
 from bot.trials.service.bulletins import QUIET_DAYS, SPREAD
 from tests.wire.facts import look_up
 from tests.wire.standin import until
+
+_RUN_UNDER_WAY = """SELECT 1 FROM runs JOIN trials ON trials.id = trial
+    WHERE trials.server = ? AND purpose = 'daily' AND closes = ? AND NOT (final OR over)"""
 
 
 class DailyPosts:
@@ -43,8 +47,12 @@ class DailyPosts:
             self._posted[int(day[1])] += 1
             self.latest = message
 
-    async def channels(self, _sql):
-        is_due = self.discord.clock.now() > self._today.ends - DAY + GRACE + SPREAD
+    async def channels(self, sql):
+        """The post has its own time after the hour, and waits for yesterday's last runs."""
+        now, hour, outages = self.discord.clock.now(), self._today.ends - DAY, Outages()
+        await outages.load(sql, now)
+        waits = look_up(self.bot, _RUN_UNDER_WAY, self.channel.server, hour)
+        is_due = now > max(hour + SPREAD, outages.excuse(hour) if waits else 0) + GRACE
         return [f"day {self._today.number} has had no daily post"] * (is_due and self.is_awaited)
 
     async def history(self, _sql):

@@ -16,6 +16,7 @@ from tests.wire import disk
 from tests.wire.api import MESSAGES
 from tests.wire.audit import Audit, opened
 from tests.wire.daily import DailyPosts
+from tests.wire.facts import look_up
 from tests.wire.front import RESET, Fault
 from tests.wire.players import Field, Table
 from tests.wire.series import PODIUM, STAGE_RESULTS, STANDINGS, kind_of, posted
@@ -28,10 +29,10 @@ OUTAGES = (0, 0, 0, 20, 600)  # seconds; the longest outlasts a nonce
 KILLS = (*("at any moment", "before a request", "after a request") * 2, "while catching up")
 CALM_EVERY = 20  # kills, of which up to half are aimed at the steps of a series or the daily post
 AIMED_AGAIN = 0.4  # the share of those steps that get one, after the first of their kind
-LONGEST_RECOVERY = 4000  # seconds: more than the bot's longest back-off
+LONGEST_OWED = 120  # seconds, once the faults have stopped
+LONGEST_WORK = 20  # real seconds for which the clock waits on a bot that has something due
 LONGEST_PLAY = 600  # real seconds
-SLOW_RECOVERY = 120  # seconds
-SLOWEST = "seconds at most for every channel to come right"
+SLOWEST = "seconds at most that anything was owed, once the faults had stopped"
 
 
 class Storm:
@@ -142,21 +143,31 @@ class Storm:
             self.wrong.append("the log holds a token")
 
     async def calm(self):
-        """Nobody does anything. Every channel must come right by itself."""
-        await self.bot.wait_until_online()
-        async with opened(self.bot.database) as database:
-            for waited in range(0, LONGEST_RECOVERY, 10):
-                await asyncio.sleep(0.1)
-                async with database.transaction() as sql:
-                    wrong = [it for audit in self._audits for it in await audit.channels(sql)]
-                    if not wrong:
-                        break
-                if waited == SLOW_RECOVERY:
-                    print(f"still owed after {waited} s: {wrong}")
-                await self.discord.skip(10)
-        self.counts[SLOWEST] = max(self.counts[SLOWEST], waited)
+        """Nobody does anything. Whatever is owed, or falls due meanwhile, must come in time."""
         self.counts["checks of every channel"] += 1
-        self.wrong += wrong
+        await self.bot.wait_until_online()
+        since, now = {}, self.discord.clock.now
+        async with opened(self.bot.database) as database:
+            while True:
+                await self._let_it_work()
+                async with database.transaction() as sql:
+                    owed = [it for audit in self._audits for it in await audit.channels(sql)]
+                longest = round(now() - min(since.values(), default=now()))
+                self.counts[SLOWEST] = max(self.counts[SLOWEST], longest)
+                if longest > LONGEST_OWED:
+                    self.wrong += [f"after {longest} s, {it}" for it in since]
+                if longest > LONGEST_OWED or not owed:
+                    return
+                since = {it: since.get(it, now()) for it in owed}
+                await self.discord.skip(10)
+
+    async def _let_it_work(self):
+        """Or a second spent drawing a replay would be counted as minutes."""
+        due = "SELECT 1 FROM deadlines WHERE due <= ? AND kind != 'scrub'"  # which rests unseen
+        for _ in range(10 * LONGEST_WORK):
+            await asyncio.sleep(0.1)
+            if not look_up(self.bot, due, self.discord.clock.now()):
+                return
 
     @asynccontextmanager
     async def playing(self, tables):

@@ -11,7 +11,7 @@ from discord.http import Route
 
 from bot.chat.errors import DELIVERY_ERRORS, is_outage
 from bot.core.tasks import Tasks
-from bot.core.timer import met_outage
+from bot.core.timer import was_refused
 from bot.core.times import MINUTE
 
 ASK_EVERY = 15  # seconds
@@ -46,8 +46,8 @@ class Reach:
         try:
             return await self._ask(*request, **options)
         except DELIVERY_ERRORS as error:
+            was_refused.set(not is_outage(error))
             if is_outage(error):
-                met_outage.set(True)
                 self.doubt()
             raise
 

@@ -5,7 +5,6 @@ import logging
 from bot.chat.context import Chat
 from bot.chat.errors import DELIVERY_ERRORS, channel_is_gone
 from bot.core import deadlines
-from bot.core.times import HOUR
 from bot.grand_prix import store
 from bot.grand_prix.chat.format import format_of
 from bot.grand_prix.chat.sending import clear_passing
@@ -15,7 +14,7 @@ from bot.races.service.turns import RACE_LIFE
 
 log = logging.getLogger(__name__)
 
-SHORTEST_WAIT = 2  # seconds
+A_MOMENT = 2  # seconds, in which the result or replay that a notice waits for usually comes
 
 
 async def carry_on(chat: Chat, series_id: int) -> None:
@@ -34,6 +33,8 @@ async def carry_on(chat: Chat, series_id: int) -> None:
                 return  # the deadline is left, and so is tried again
             await give_up(service, series_id)
             continue
+        if series.owes_notice and abs(service.now() - series.since) > deadlines.FIRST_RETRY:
+            return  # what it waits for is held up, so the timer says when to look again
         if await rest(service, series, seen, _next_try(series, service.now())):
             return
 
@@ -47,8 +48,10 @@ async def _step(chat: Chat, series: AnySeries) -> bool:
         return False
     if await format.is_ready_to_post(chat):
         await format.post_notice(chat)
-        outdates = format.outdates_earlier_notices()
-        cleared = await clear_passing(chat, series) if outdates else series.cleared
+        cleared = series.cleared
+        if format.outdates_earlier_notices():
+            await clear_passing(chat, series)
+            cleared = series.notice - 1
         async with edit(chat.service, series.id, wake=False) as stored:
             stored.posted, stored.cleared = series.notice, cleared
     elif _is_hopeless(chat, series):
@@ -59,8 +62,8 @@ async def _step(chat: Chat, series: AnySeries) -> bool:
 
 
 def _next_try(series: AnySeries, now: int) -> int | None:
-    if series.owes_notice:  # it is not ready, and the longer that lasts the less often we ask
-        return now + min(max(now - series.since, SHORTEST_WAIT), HOUR)
+    if series.owes_notice:
+        return now + A_MOMENT
     return format_of(series).next_step_at(now) if series.live else None
 
 

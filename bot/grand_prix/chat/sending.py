@@ -24,14 +24,13 @@ def passing(notice: int) -> str:
     return f"passing {notice}"
 
 
-async def clear_passing(chat: Chat, series: AnySeries) -> int:
-    """Delete those before the latest notice. Returns the number of the last that is dealt with."""
+async def clear_passing(chat: Chat, series: AnySeries) -> None:
+    """Delete those before the latest notice."""
     for notice in range(series.cleared + 1, series.notice):
         try:
             if message := await sent(chat, series, passing(notice)):
                 await chat.delete(series.channel, message)
         except DELIVERY_ERRORS as error:
-            log.warning("series %d: an old notice was not deleted: %s", series.id, error)
             if not is_final(error):
-                return notice - 1
-    return series.notice - 1
+                raise
+            log.warning("series %d: an old notice was not deleted: %s", series.id, error)

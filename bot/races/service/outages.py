@@ -102,8 +102,3 @@ async def retry(service: Service, server: int | None = None) -> None:
         for job in BOARD, SWEEP:
             await deadlines.forgive_all(transaction, job, service.now(), server)
         await service.timer.retry(transaction, server)
-
-
-async def retry_sweep(service: Service, heat_id: int) -> None:
-    if await deadlines.forgive(service.db, SWEEP, heat_id, service.now()):
-        service.timer.expect(service.now())

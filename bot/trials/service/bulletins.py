@@ -21,7 +21,6 @@ from bot.trials.store import daily, months, trials
 
 QUIET_DAYS = 7  # with nobody driving, after which the post falls silent
 SPREAD = 10 * MINUTE  # over which servers that chose one hour post, so that no race waits on them
-MOST_WAITS = 4  # for a track that was not made ahead, or about four minutes
 
 
 class Cheers(NamedTuple):
@@ -81,7 +80,7 @@ async def is_ready(service: Service, bulletin: Bulletin, today: Day) -> bool:
         return False
     with suppress(Refusal):  # the worker died, so this post goes without a picture
         if not await prepare_track(service, bulletin.server, today):
-            return await deadlines.tries(service.db, BULLETIN, bulletin.id) >= MOST_WAITS
+            return await deadlines.tries(service.db, BULLETIN, bulletin.id) >= deadlines.FEW_TRIES
         await todays_trial(service, bulletin.server)
     return True
 

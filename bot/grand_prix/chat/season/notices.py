@@ -7,7 +7,7 @@ from bot.catalogue.chat import picture
 from bot.chat.access import has_left
 from bot.chat.context import Chat
 from bot.chat.controls import Control
-from bot.chat.errors import DELIVERY_ERRORS
+from bot.chat.errors import DELIVERY_ERRORS, is_final
 from bot.chat.post import Post
 from bot.chat.text import link, when
 from bot.grand_prix.chat import ending, sending, table
@@ -69,12 +69,14 @@ def _opening(series: Series[Season], trial: Trial) -> Post:
 
 
 async def _mend_opening(chat: Chat, series: Series[Season], trial: Trial) -> None:
-    """A stage's post says when it closes, or that it has. The season never waits for this."""
+    """A stage's post says when it closes, or that it has."""
     try:
         if message := await sending.sent(chat, series, f"stage {trial.id}"):
             post = _opening(series, trial)
             await chat.edit(series.server, series.channel, message, post, keep_upload=True)
     except DELIVERY_ERRORS as error:
+        if not is_final(error):
+            raise
         log.warning("series %d: a stage's post was not mended: %s", series.id, error)
 
 

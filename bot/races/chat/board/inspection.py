@@ -11,7 +11,6 @@ from bot.chat.context import Chat
 from bot.chat.errors import DELIVERY_ERRORS, channel_is_gone, is_outage
 from bot.core import deadlines
 from bot.core.database import StorageError
-from bot.core.times import MINUTE
 from bot.driving.chat.pad import button_of
 from bot.races import store as heats
 from bot.races.chat.board.keeper import Boards
@@ -53,7 +52,7 @@ class Inspection:
                 if await self._look_at_the_rest(server, seen):
                     return
             except DELIVERY_ERRORS:  # an outage, which says nothing about being let look
-                await asyncio.sleep(MINUTE)
+                await asyncio.sleep(deadlines.SOON)
             else:
                 if (tries := tries + 1) < BLIND_TRIES:
                     await asyncio.sleep(deadlines.FIRST_RETRY << tries - 1)

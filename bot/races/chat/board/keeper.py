@@ -125,8 +125,6 @@ class Boards:
                 post = await post_for(self._chat, heat)
             await self._put_up(heat, post, reply)
         await self._record(heat, changed=heat.board != before)
-        if heat.board.posts > before.posts:  # any sweep was waiting for this board
-            await outages.retry_sweep(self._service, heat.id)
         shown = heat.board
         try:
             await self._ping(heat)

@@ -9,10 +9,11 @@ from bot.chat.access import exists, is_blind
 from bot.chat.context import Chat
 from bot.core import deadlines
 from bot.core.service import Service
+from bot.core.timer import was_refused
 from bot.races.chat.board import pings
 from bot.races.chat.keys import Key
 from bot.races.chat.series import view_of
-from bot.races.model.heat import SWEEP, Heat, News, Phase
+from bot.races.model.heat import BOARD, SWEEP, Heat, News, Phase
 
 _OF_ANY_LIVE_HEAT = (Key.JOIN, Key.MY_CAR, Key.DRIVE)
 
@@ -32,8 +33,11 @@ async def owe(service: Service, heat: Heat) -> None:
 async def sweep(chat: Chat, heat: Heat) -> bool:
     """Delete stray boards and pings, and dead invitations. False if they cannot be told yet."""
     board = heat.board
-    unsure = board.sending or heat.is_behind or pings.undelivered(heat)
-    if unsure or is_blind(chat, heat.server, heat.channel):
+    if is_blind(chat, heat.server, heat.channel):
+        was_refused.set(True)
+        return False
+    if board.sending or heat.is_behind or pings.undelivered(heat):  # so it waits for the board
+        was_refused.set(await deadlines.tries(chat.db, BOARD, heat.id) > deadlines.FEW_TRIES)
         return False
     own = {*await marks(chat, heat), Key.DRIVE(heat.id)}
     if heat.phase is not Phase.LOBBY:

@@ -1,0 +1,112 @@
+"""Whatever Discord's errors held up comes within two minutes of their end, and so does all that
+was waiting behind it."""
+
+import pytest
+
+from bot.core.refusal import Person
+from bot.servers import service as settings
+from tests.support import grand_prix as gp
+from tests.support import season, trials
+from tests.support.paddock import query
+from tests.support.trials import in_bot, saying
+from tests.support.world import DAY, HOUR, MINUTE, controls
+
+
+def fail(world, path="/channels/*", method="*"):
+    world.env.inject_error(method, path, status=503, times=None)
+
+
+async def recover(world, has_come, after=65 * MINUTE):
+    await world.wait(after)
+    assert not has_come()
+    world.env.backend.faults.clear()
+    await world.wait(2 * MINUTE)
+    assert has_come()
+
+
+async def ask_for_the_daily_post(world):
+    chosen = settings.change(world.bot.service, world.guild.id, daily_channel=world.channel.id)
+    await in_bot(world, chosen)
+
+
+async def test_standings_follow_the_result_that_they_waited_for(world):
+    await gp.start(world, world.ann, world.bob)
+    first, last = await world.in_seat_order(world.ann, world.bob)
+    await world.press(first, gp.WIN)
+    fail(world, "/channels/*/messages*")
+    await world.press(last, gp.WAIT)
+    await recover(world, lambda: gp.saying(world, "Standings"))
+
+
+async def test_standings_follow_a_result_that_was_refused_and_never_ask_in_a_loop(world):
+    await gp.start(world, world.ann, world.bob)
+    first, last = await world.in_seat_order(world.ann, world.bob)
+    await world.press(first, gp.WIN)
+    for method in "POST", "PATCH":
+        world.env.inject_error(method, "/channels/*", status=403, code=50013, times=None)
+    await last.react(world.board(), gp.WAIT)
+    before = len(world.env.http_requests)
+    await world.wait(5 * HOUR)
+    assert len(world.env.http_requests) - before < 150 and not gp.saying(world, "Standings")
+    world.env.backend.faults.clear()
+    await world.deny()  # which tells the bot that permissions have changed
+    await world.wait(MINUTE)
+    assert gp.saying(world, "Standings")
+
+
+async def test_a_notice_that_is_no_longer_true_is_taken_down(world):
+    await gp.start(world, world.ann, world.bob)
+    await gp.race(world, (world.ann, gp.WIN), (world.bob, gp.WAIT))
+    assert gp.saying(world, "It starts")
+    fail(world, method="DELETE")
+    await recover(world, lambda: not gp.saying(world, "It starts"))
+
+
+async def test_a_stages_post_says_that_it_has_closed(world):
+    await season.start(world, world.member("Boss", manage_guild=True))
+    await season.finish(world, world.ann)
+    fail(world, method="PATCH")
+    await season.wait_until(world, await season.closes(world))
+    await recover(world, lambda: gp.saying(world, "This stage has closed"))
+
+
+async def test_an_old_board_goes_though_a_failing_ping_held_up_the_sweep(world):
+    await world.start_race(world.ann, world.bob)
+    await world.wait(HOUR)  # so that the next driver has to be fetched
+    fail(world, method="DELETE")
+    await world.slash(world.ann, "race board")
+    fail(world, "/channels/*/messages", "POST")
+    await world.press(*await world.to_move(world.ann, world.bob), world.boards()[-1])
+    await recover(world, lambda: len(world.boards()) == 1)
+
+
+@pytest.mark.parametrize("failing", ["*", "/channels/*"])
+async def test_a_challenge_is_closed_and_has_its_results(world, failing):
+    post = await trials.challenge(world, world.ann, open_for="1")
+    await trials.drive_unseen(world, world.ann, await trials.enter(world, world.ann, post))
+    await world.wait(HOUR - MINUTE)
+    fail(world, failing)
+    await recover(world, lambda: saying(world, "Closed") and saying(world, "Results"))
+
+
+async def test_the_daily_post_and_the_podium_follow_a_close_that_was_held_up(world, short_dailies):
+    """Each restart leaves a run under way its five minutes, and both wait for that run."""
+    await world.wait(30 * DAY + HOUR)
+    await ask_for_the_daily_post(world)
+    await trials.finish_daily(world, Person(1, "Ann"))
+    await world.wait(DAY - HOUR - MINUTE)
+    await trials.daily(world, world.bob)
+    await world.restart(down_for=HOUR)
+    while query(world, "SELECT 1 FROM trials WHERE date = '2026-01-31' AND NOT final"):
+        assert not world.posts()
+        await world.wait(10)
+    await world.wait(MINUTE)
+    assert saying(world, "Open until") and saying(world, "month is over")
+
+
+async def test_a_ballot_loses_its_button(world):
+    await world.start_race(world.ann, world.bob)
+    await gp.confirm(world, world.ann, "race end")
+    fail(world)
+    await gp.confirm(world, world.member("Mod", manage_messages=True), "race end")
+    await recover(world, lambda: "Agree" not in str([controls(post) for post in world.posts()]))
