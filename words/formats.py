@@ -55,7 +55,8 @@ def _list(language: Language, style: Literal["standard", "or"], *items: Text) ->
 
 
 def _span(language: Language, seconds: int, unit: Literal["day", "hour", "minute"]) -> str:
-    return dates.format_timedelta(seconds, unit, threshold=float("inf"), locale=_locale(language))
+    span = dates.format_timedelta(seconds, unit, threshold=float("inf"), locale=_locale(language))
+    return span.replace(" ", "") if language == "ja" else span  # whose sentences have no spaces
 
 
 def _date(language: Language, skeleton: str, day: date) -> str:

@@ -46,6 +46,7 @@ def test_parts_that_are_not_there_leave_no_gap():
         (duration(18 * 86400), "en", "18 days"),
         (duration(2 * 86400), "ru", "2 дня"),
         (duration(5 * 86400), "ru", "5 дней"),
+        (duration(3 * 86400), "ja", "3日"),
         (day_of(date(2026, 3, 1)), "en", "1 Mar"),
         (month_of(date(2026, 3, 1)), "fr", "mars 2026"),
         (month_of(date(2026, 3, 1)), "ja", "2026年3月"),
