@@ -10,7 +10,6 @@ import pickle
 import signal
 import threading
 import zlib
-from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -22,6 +21,7 @@ from typing import Any, TypeVar
 
 from bot.core import memory
 from bot.core.refusal import No, Refusal
+from bot.core.rush import Rush
 from renderers.boards import board
 from renderers.kit import cache, fonts
 from renderers.kit.cache import kept
@@ -33,7 +33,6 @@ from words.catalogues import translations
 T = TypeVar("T")
 
 MAX_QUEUE = 8
-RUSH = 15  # boards in one second
 LASTING = 3  # seconds of a rush: three races can make a shorter one by chance
 
 
@@ -147,7 +146,7 @@ class Painter(Worker):
 
     def __init__(self) -> None:
         super().__init__(niceness=0)
-        self._asked_at: deque[float] = deque(maxlen=RUSH * LASTING)
+        self._rush = Rush(LASTING)
         self._starting: Future[None] | None = None
 
     @property
@@ -165,17 +164,16 @@ class Painter(Worker):
         if self.ready:
             with suppress(BrokenProcessPool):
                 return await self._submit(work, *arguments)
-        self._asked_at.append(now := asyncio.get_running_loop().time())
-        rush = len(self._asked_at) == RUSH * LASTING and now - self._asked_at[0] < LASTING
-        if rush and self._starting is None and not self._closed:
+        self._rush.note(now := asyncio.get_running_loop().time())
+        if self._rush.is_on(now) and self._starting is None and not self._closed:
             self._starting = self._start().submit(_read_catalogues)
         return await asyncio.to_thread(work, *arguments)
 
     def dismiss(self, idle_for: float) -> None:
         super().dismiss(idle_for)
         now = asyncio.get_running_loop().time()
-        if self._asked_at and now - self._asked_at[-1] >= idle_for:
-            self._asked_at.clear()
+        if (latest := self._rush.latest) is not None and now - latest >= idle_for:
+            self._rush = Rush(LASTING)
             cache.forget()
             fonts.forget()
 

@@ -6,7 +6,8 @@ import signal
 import pytest
 
 from bot.core.refusal import No, Refusal
-from bot.core.workers import LASTING, RUSH, Workers
+from bot.core.rush import RUSH
+from bot.core.workers import LASTING, Workers
 from bot.scenes import track_scene
 from renderers.boards.board import draw
 from renderers.posters.gallery import Exhibit, draw_gallery

@@ -74,7 +74,7 @@ class Inspection:
         chat, boards = self._chat, self._chat.part(Boards)
         if is_blind(chat, server, channel):
             return False
-        if boards.in_a_rush:  # its moves need the processor
+        if boards.presses.is_on(chat.service.now()):  # its moves need the processor
             await asyncio.sleep(PAUSE_IN_A_RUSH)
         await chat.pace.lull()
         try:

@@ -1,7 +1,6 @@
 """The one routine that brings a channel up to date with its heat."""
 
 import logging
-from collections import deque
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +18,7 @@ from bot.core.database import StorageError
 from bot.core.deadlines import SHOW_GRACE
 from bot.core.locks import Locks
 from bot.core.refusal import Gone
-from bot.core.workers import RUSH
+from bot.core.rush import Rush
 from bot.races import store as heats
 from bot.races.chat.board import pings, sweeping
 from bot.races.chat.board.lobby import lobby_post
@@ -61,11 +60,7 @@ class Boards:
         self._soiled: LRUCache[int, bool] = LRUCache(4096)
         self._deleted: LRUCache[int, bool] = LRUCache(1024)
         self._seeding = Seeding(chat, self._seeded)
-        self._pressed_at: deque[int] = deque(maxlen=RUSH)
-
-    @property
-    def in_a_rush(self) -> bool:
-        return len(self._pressed_at) == RUSH and self._pressed_at[0] >= self._service.now() - 1
+        self.presses = Rush(lasting=1)
 
     def soil(self, message: int) -> None:
         """Have the next update replace a board that holds a reaction we cannot remove."""
@@ -78,7 +73,7 @@ class Boards:
         """
         heat = None
         if reply:
-            self._pressed_at.append(self._service.now())
+            self.presses.note(self._service.now())
         try:
             async with self._locks[heat_id]:
                 await self._show(heat := await heats.load(self._db, heat_id), reply)
