@@ -92,7 +92,7 @@ async def _serve(client: RacetrackClient, token: str) -> None:
     log.info("logged in as %s, with races kept in %s", client.user, database)
     print(f"Invite the bot to a server: {invite_link(client.application_id)}", flush=True)
     heart = asyncio.create_task(pulse.beat(database, lambda: client.chat.healthy))
-    keeper = asyncio.create_task(upkeep.keep_up(client.service))
+    keeper = asyncio.create_task(upkeep.keep_up(client.chat))
     try:
         await client.connect()
     finally:

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from bot.core.times import DAY, HOUR, MINUTE
+from tests.wire.front import Fault
 from tests.wire.players import sight
 from tests.wire.scene import staged
 from tests.wire.standin import until
@@ -16,7 +17,7 @@ def deadline(board):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reads /proc")
-async def test_the_running_bot_lets_its_worker_go_and_notices_a_sleep(tmp_path):
+async def test_the_running_bot_lets_its_worker_go_and_notices_an_outage_and_a_sleep(tmp_path):
     async with staged(tmp_path) as scene:
         bot, discord, table = scene.bot, scene.discord, await scene.race()
         assert len(bot.family()) == 1
@@ -26,6 +27,11 @@ async def test_the_running_bot_lets_its_worker_go_and_notices_a_sleep(tmp_path):
         await discord.skip(7 * MINUTE)
         await until(lambda: len(bot.family()) < working, "the worker to go")
         assert "outage" not in bot.log
+
+        scene.front.meddle = lambda call: Fault(503)  # while nobody does anything
+        await scene.skip_until(lambda: not bot.online, step=10)
+        scene.front.meddle = lambda call: None
+        await scene.skip_until(lambda: bot.online, step=10)
 
         discord.clock.jump(HOUR)  # in which nothing was due
         await scene.skip_until(lambda: "counts as an outage" in bot.log)

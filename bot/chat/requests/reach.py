@@ -37,7 +37,7 @@ class Reach:
         vars(http)["request"] = self._watched  # discord.py has no hook for a request's outcome
 
     def doubt(self) -> None:
-        """A request has failed. That may be one channel's trouble, so ask something simple."""
+        """Ask Discord something simple, since any other failure may be one channel's trouble."""
         if not self._asking:
             self._asking = True
             self._tasks.spawn(self._ask_until_answered())
