@@ -11,6 +11,8 @@ from bot.game.race import Car, Event, Hand, Outcome, Pick, Race, Status
 from bot.game.referee import judge
 from tracks.geometry import Point
 
+LOOK_AHEAD = 6  # moves of the best line, past the furthest point that a car reached
+
 
 class Cause(StrEnum):
     MISTAKE = "mistake"
@@ -153,14 +155,17 @@ def _best_beside(
 ) -> tuple[Point, ...]:
     """A best line that follows the driver's up to their first loss, and takes the pick advised.
 
-    Another as short may take the other side of a fork, and make their own look wrong.
+    Another as short may take the other side of a fork, and make their own look wrong. It goes
+    little further than they did, or retiring on a copy of a trial's track would give it all away.
     """
     car = rewind(race, events).cars[seat]
     points = [car.position]
     if solution.moves_to_go(car) is None:
         return ()
-    for then, event in _story(race, events, seat) if account else ():
-        if event.round < account[0].round:
+    left = [solution.moves_to_go(car)]
+    for then, event in _story(race, events, seat):
+        left.append(solution.moves_to_go(event.before))
+        if not account or event.round < account[0].round:
             car = event.after
             points.append(car.position)
         elif event.round == account[0].round and event.pick and account[0].better:
@@ -168,7 +173,8 @@ def _best_beside(
             car = advised.after or car
             points.append(advised.landing)
     onward = best_line(race, car, solution) if car.running else []
-    return (*points, *(ruling.landing for ruling in onward))
+    unseen = max(0, min(filter(None, left)) - LOOK_AHEAD)
+    return (*points, *(ruling.landing for ruling in onward[: max(0, len(onward) - unseen)]))
 
 
 def _level_with(race: Race, finish: Event) -> list[float]:

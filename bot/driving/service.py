@@ -35,9 +35,9 @@ _REFUSED: dict[Reason | None, No] = {
 
 # Whether a person has a car running on the layout with this digest.
 RUNNING_ON = Seam[Callable[[Sql, int, str], Awaitable[bool]]]()
-# Given a server, a person or None for anyone, and a layout's digest: when the last trial on it
+# Given a server, a person or None for anyone, and a track: when the last trial on its road
 # closes in which they could still make or finish a counted run, if there is one.
-STILL_TO_DRIVE = Seam[Callable[[Sql, int, int | None, str], Awaitable[int | None]]]()
+STILL_TO_DRIVE = Seam[Callable[[Sql, int, int | None, Track], Awaitable[int | None]]]()
 
 
 class WouldCrash(Refusal):
@@ -80,7 +80,7 @@ async def _objection(
     service: Service, server: int, user: int | None, track: Track
 ) -> Refusal | None:
     for still_to_drive in service.plugged(STILL_TO_DRIVE):
-        if closes := await still_to_drive(service.db, server, user, track.digest):
+        if closes := await still_to_drive(service.db, server, user, track):
             return Refusal(No.TRIAL_FIRST, closes=closes)
     for is_running_on in service.plugged(RUNNING_ON):
         if user and await is_running_on(service.db, user, track.digest):

@@ -18,7 +18,7 @@ def car_rows_of(
 ) -> tuple[CarRow, ...]:
     """`statuses` has the words for any seat of which the race alone would say the wrong thing."""
     order, given = running_order(race), statuses or {}
-    placed = places(race) if race.over else None
+    placed = places(race) if race.over and winners(race) else None
     won = winners(race) if race.over and len(race.cars) > 1 else []
     return tuple(
         CarRow(

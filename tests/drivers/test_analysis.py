@@ -99,6 +99,19 @@ def test_the_best_line_takes_the_drivers_side_of_a_fork(side):
     assert len(analysis.best) == 1 + analysis.best_moves
 
 
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_perfect_drive_is_its_own_best_line(side):
+    fork = "..........F S.########F ..........F"
+    analysis = analysed(fork, [Pick((1, side)), Pick((1, -side)), GO, GO])
+    assert analysis.best == ((0, 1), *((x, 1 + side) for x in (1, 3, 6, 10)))
+
+
+@pytest.mark.parametrize(("picks", "moves"), [([], 6), ([COAST] * 9, 6), ([GO] * 3, 8)])
+def test_the_best_line_goes_little_further_than_the_driver_did(picks, moves):
+    analysis = analysed("S" + "." * 70 + "F", picks)
+    assert analysis.best_moves == 12 and len(analysis.best) - 1 == moves
+
+
 def test_being_hit():
     analysis = analysed("SS....F", [GO], Rules(contact="both"), seat=1)
     assert analysis.losses == (Loss(1, (1, 0), None, None, None, Cause.HIT, crash=True),)

@@ -8,6 +8,7 @@ from bot.catalogue.store import collection
 from bot.game.rules import LAST_ROUND
 from bot.trials.store import runs
 from tests.support import trials
+from tests.support import workshop_kit as kit
 from tests.support.paddock import IN, confirm, query
 from tests.support.trials import challenge, enter, labels, press_all, run_on, saying
 from tests.support.world import (
@@ -229,6 +230,21 @@ async def test_two_trials_on_one_layout_hide_its_lines_until_both_are_driven(wor
     await press_all(world, bob, await enter(world, bob, second), IN[3])
     assert answer(await world.press(bob, "Replay", table)).attachments
     assert answer(await world.press(bob, "Analyse", alone)).attachments
+
+
+async def test_a_copy_with_oil_on_it_gives_no_line_away(world):
+    ann = world.ann
+    post = await challenge(world, ann, "Oval")
+    exported = answer(await world.slash(ann, "track export", track="Oval"))
+    preview = await kit.add(world, ann, kit.content(world, exported))
+    await press_all(world, ann, preview, ["Add oil", "Race it"])
+    await world.press(ann, "Start")
+    assert (await world.heat()).track.has_oil
+    await confirm(world, ann, "race leave", "Retire my car")
+    assert "• Ann" in world.result().content and "#1" not in world.result().content
+    assert "No peeking" in answer(await world.press(ann, "Analyse", world.result())).content
+    await trials.drive_unseen(world, ann, await enter(world, ann, post))
+    assert answer(await world.press(ann, "Analyse", world.result())).attachments
 
 
 async def test_practice_chases_any_finisher_or_your_own_best(world):

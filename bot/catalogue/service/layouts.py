@@ -1,5 +1,5 @@
 """How a higher feature keeps the tracks that it races on."""
 
-from bot.catalogue.store.layouts import load, save
+from bot.catalogue.store.layouts import has_road_of, load, save
 
-__all__ = ["load", "save"]
+__all__ = ["has_road_of", "load", "save"]

@@ -16,6 +16,7 @@ CACHE_BYTES = 16 * 2**20
 _read: LRUCache[str, Track] = LRUCache(
     CACHE_BYTES, getsizeof=lambda track: len(track.road.pixels) + 16 * track.width * track.height
 )
+_roads: LRUCache[str, int] = LRUCache(16384)
 
 
 async def save(sql: Sql, track: Track) -> None:
@@ -32,3 +33,10 @@ async def load(sql: Sql, digest: str) -> Track:
             raise Refusal(No.TRACK_REMOVED)
         track = _read[digest] = await asyncio.to_thread(read_track, rows[0]["text"])
     return track
+
+
+async def has_road_of(sql: Sql, digest: str, track: Track) -> bool:
+    """Whether a layout has the same walls as a track, whatever oil, hills and start each has."""
+    if (road := _roads.get(digest)) is None:  # kept apart, since far fewer whole tracks fit
+        road = _roads[digest] = hash((await load(sql, digest)).road)
+    return road == hash(track.road)

@@ -12,6 +12,7 @@ from bot.core.refusal import Gone
 from bot.game.rules import Rules
 from bot.trials.model.reasons import No
 from bot.trials.model.trial import CHALLENGE, Course, Title, Trial
+from tracks.track import Track
 
 _RULES = TypeAdapter(Rules)
 
@@ -100,19 +101,24 @@ async def put_off(sql: Sql, trial_id: int, closes: int, now: int) -> bool:
     return bool(await sql.run(update, closes, now, trial_id))
 
 
-async def still_to_drive(sql: Sql, server: int, user: int | None, layout: str) -> int | None:
-    """When the last trial on a layout closes in which someone could make or finish a counted run.
+async def still_to_drive(sql: Sql, server: int, user: int | None, track: Track) -> int | None:
+    """When the last trial on a track's road closes in which someone could have a counted run.
 
-    That is in this server, or in any where they have set out. Nobody's run is over for `None`.
+    That is one in this server, or on the very track in any where they have set out. Nobody's run
+    is over for `None`.
     """
-    [(closes,)] = await sql.run(
-        """SELECT max(closes) FROM trials INDEXED BY trials_not_final
+    open_to_them = await sql.run(
+        """SELECT layout, closes FROM trials
            LEFT JOIN runs ON trial = trials.id AND user = ?2 AND worth != 'practice'
-           WHERE layout = ?3 AND NOT final
-               AND iif(runs.id IS NULL, server = ?1, worth = 'counted' AND NOT over)""",
-        *(server, user, layout),
+           WHERE (server = ?1 OR layout = ?3) AND NOT final
+               AND iif(runs.id IS NULL, server = ?1, worth = 'counted' AND NOT over)
+           ORDER BY closes DESC""",
+        *(server, user, track.digest),
     )
-    return None if closes is None else int(closes)
+    for layout, closes in open_to_them:
+        if await layouts.has_road_of(sql, layout, track):
+            return int(closes)
+    return None
 
 
 async def set_message(sql: Sql, trial_id: int, message: int) -> None:

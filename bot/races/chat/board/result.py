@@ -53,7 +53,8 @@ async def result_post(chat: Chat, heat: Heat) -> Post:
         "-# " + about,
         "-# " + mentions(absent) if absent else None,
     )
-    rows = (f"#{placed[seat]} " + drawn[seat] + ", " + fate for seat, fate in fates.items())
+    ranks = [f"#{place} " if winners(race) else "" for place in placed]
+    rows = (ranks[seat] + drawn[seat] + ", " + fate for seat, fate in fates.items())
     alt_text = say("The whole race.") + " " + joined("; ", rows)
     if is_secret:
         events = await recent_events(chat.db, heat)  # no more than the board was showing
@@ -104,6 +105,8 @@ async def _tell_absent(chat: Chat, heat: Heat) -> list[int]:
 
 def _mark(heat: Heat, seat: int) -> str:
     race, place = heat.the_race, places(heat.the_race)[seat]
+    if not winners(race):  # so nobody came first
+        return "•"
     has_medal = place in MEDALS and race.cars[seat].classified and len(race.cars) > 1
     return MEDALS[place] if has_medal else f"**#{place}**"
 
