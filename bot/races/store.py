@@ -258,10 +258,10 @@ async def lobbies_hosted(sql: Sql, server: int, user: int) -> int:
     return int(count)
 
 
-async def past(sql: Sql, server: int, limit: int) -> list[tuple[int, int, str, int]]:
-    """A server's finished races, newest first: id, channel, track name and when it ended."""
+async def past(sql: Sql, server: int, limit: int) -> list[tuple[int, int, str, str, int]]:
+    """A server's finished races, newest first: id, channel, layout, its name and when it ended."""
     rows = await sql.run(
-        """SELECT id, channel, track_name, active_at FROM heats
+        """SELECT id, channel, layout, track_name, active_at FROM heats
            WHERE server = ? AND phase = 'finished' ORDER BY id DESC LIMIT ?""",
         server,
         limit,

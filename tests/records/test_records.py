@@ -100,6 +100,7 @@ async def test_a_track_raced_as_a_draft_goes_by_the_name_that_it_was_saved_under
     await world.press(world.ann, "Save", preview)
     assert (await said(world, world.ann, "profile")).endswith(" · Real, Too")
     assert not await mod.autocomplete(world.channel, "settings strike", "record", "made")
+    assert await mod.autocomplete(world.channel, "settings strike", "race", "real")
     [choice] = await mod.autocomplete(world.channel, "settings strike", "record", "real")
     await confirm(world, mod, "settings strike", "Strike it out", record=choice["name"])
     assert "**Real, Too**" in world.posts()[-1].content

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import discord
 from discord.app_commands import Choice
 
+from bot.catalogue.service import listings
 from bot.chat.access import visible
 from bot.chat.commands import meant, suggest
 from bot.chat.context import chat_of
@@ -43,11 +44,12 @@ async def _past(interaction: discord.Interaction) -> list[_Past]:
     for ask in service.plugged(RACE_MARKS):
         marks.update(await ask(service.db, numbers))
     seen = await visible(interaction, (channel for _, channel, *_ in past))
-    found = []
-    for heat, channel, track, ended in past:
+    raced = {layout: track for _, _, layout, track, _ in reversed(past)}
+    tracks, found = await listings.present_names(service.db, server, raced), []
+    for heat, channel, layout, _, ended in past:
         if channel in seen:
             name, day = names[heat].full, day_of(local_date(zone, ended), year=True)
-            found.append(_Past(heat, name, dotted(name, marks.get(heat), track, day)))
+            found.append(_Past(heat, name, dotted(name, marks.get(heat), tracks[layout], day)))
     return found
 
 
