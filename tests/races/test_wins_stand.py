@@ -51,6 +51,19 @@ async def test_a_win_stands_however_the_race_is_ended(world, by):
     assert "1 race · 1 win" in await said(world, ann, "profile")
 
 
+async def test_a_computers_finish_does_not_keep_a_lone_rival_waiting(world):
+    ann, bob = world.ann, world.bob
+    await dash(world, ann, bob, computers=1, preset="Play-by-post", rules={"clock": "0"})
+    while not (await world.heat()).has_finisher:
+        await world.press((await world.to_move(ann, bob))[0], KEEP)
+    while await world.to_move(bob):
+        await world.press(bob, KEEP)
+    await world.wait(3 * DAY)
+    await gp.confirm(world, bob, "race end")
+    assert gp.saying(world, "Bob ended the race with no result") and not await world.heat()
+    assert query(world, "SELECT * FROM results") == []
+
+
 async def test_ending_takes_everyone_and_those_who_must_agree_are_told_once(world):
     await dash(world, world.ann, world.bob, world.cat, rules={"clock": "0"})
     before = world.pings(world.cat)

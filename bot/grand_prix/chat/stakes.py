@@ -38,7 +38,8 @@ def of_removal(series: AnySeries, entrant: int) -> Text:
         "Really remove {name} from the Grand Prix? They take no title and cannot rejoin.",
         name=called(series)[entrant],
     )
-    return joined("\n", [asked, title_change(series, without_entrant(series, entrant))])
+    after = without_entrant(series, entrant)
+    return joined("\n", [asked, title_change(series, after) if series.leaders else None])
 
 
 async def of_strike(sql: Sql, heat_id: int) -> list[Text]:

@@ -20,7 +20,7 @@ from bot.races.service.editing import heat_in
 from bot.races.service.motions import Poll
 from words import Phrase, Text, duration, joined, label, say
 
-_FLAG = "flag"  # ending a race in which a car has finished
+_FLAG = "flag"  # ending a race that keeps its result
 _QUESTIONS: dict[str, Phrase] = {
     Motion.KICK: say("Remove {target} from the race? It cannot be undone."),
     Motion.END: say("End the race with no result? It cannot be undone."),
@@ -134,4 +134,4 @@ def _count(heat: Heat, poll: Poll, *, settled: bool) -> Count:
 
 
 def _sentence(sentences: dict[str, Phrase], motion: Motion, heat: Heat) -> Phrase:
-    return sentences[_FLAG if motion is Motion.END and heat.has_finisher else motion]
+    return sentences[_FLAG if motion is Motion.END and heat.keeps_result else motion]

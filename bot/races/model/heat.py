@@ -264,6 +264,15 @@ class Heat:
         return bool(self.race and any(car.status is Status.FINISHED for car in self.race.cars))
 
     @property
+    def keeps_result(self) -> bool:
+        """Whether it has one however it is ended. Computers settle nothing between people."""
+        if self.race is None:
+            return False
+        cars = zip(self.seats, self.race.cars, strict=True)
+        home = [seat for seat, car in cars if car.status is Status.FINISHED]
+        return any(not seat.level or len(self.runners) < 2 for seat in home)
+
+    @property
     def grid(self) -> int:
         """How many cars one race on its track can have."""
         return min(MAX_CARS, len(self.track.starts))

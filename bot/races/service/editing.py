@@ -72,8 +72,7 @@ async def edit_heat(
             elif heat.is_brisk or heat.waits_once:  # someone who is there is not retired
                 heat.seats[number].timeouts = 0
         await play_on(heat, service.solutions, now)
-        # A finish stands however a race is ended.
-        if was_live and not heat.live and (heat.has_finisher or heat.phase is Phase.FINISHED):
+        if was_live and not heat.live and (heat.keeps_result or heat.phase is Phase.FINISHED):
             await flag_the_rest(service.db, heat)
         if heat.unsaved:
             heat.active_at = now

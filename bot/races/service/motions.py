@@ -166,7 +166,7 @@ def open_poll(heat: Heat, key: str, timer: Timer) -> Poll | None:
 
 
 def _least(heat: Heat, motion: str) -> int:
-    places_a_rival = motion == Motion.END and heat.has_finisher and len(heat.runners) > 1
+    places_a_rival = motion == Motion.END and heat.keeps_result and len(heat.runners) > 1
     return TO_REMOVE if motion == Motion.KICK or places_a_rival else 1
 
 

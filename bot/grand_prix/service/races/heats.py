@@ -215,7 +215,7 @@ async def once_ended(sql: Sql, series_id: int) -> Series[Races]:
     """The series as it would be if it were ended now, which keeps the result of a heat won."""
     series = await load_races(sql, series_id)
     for lineup in heats_that_are(series, Progress.RUNNING):
-        if (heat := await heats.load(sql, lineup.heat or 0)).has_finisher:
+        if (heat := await heats.load(sql, lineup.heat or 0)).keeps_result:
             await flag_the_rest(sql, heat)
             _take_result(series, lineup, heat)
     if series.state.is_racing:

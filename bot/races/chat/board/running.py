@@ -149,4 +149,4 @@ def _way_out(heat: Heat, timer: Timer) -> list[Control]:
         kick = Key.PROPOSE(heat.id, Motion.KICK, driver_key(absent[0]))
         return [Button(label("Remove {name}", name=absent[0].name), kick)]
     end = Button(label("End the race"), Key.PROPOSE(heat.id, Motion.END, 0))
-    return [] if heat.has_finisher else [end]
+    return [] if heat.keeps_result else [end]
