@@ -49,7 +49,7 @@ class Audit:
         self.discord, self.tables = discord, tables
         self.counts = Counter()
         self._shown = defaultdict(list)  # race: (round, events, alt text) of every board
-        self._posted = Counter()  # of things that are posted once
+        self._posted = defaultdict(list)  # when, for things that are posted once
         self.series = SeriesAudit(discord, self.counts)
         self._not_made = []  # (channel, user id, when) for reactions
         discord.watchers.append(self._watch)
@@ -62,9 +62,9 @@ class Audit:
         if not new:
             return
         if replay := re.match(r"race-(\d+)\.gif", "".join(message.files)):
-            self._posted[f"the replay of race {replay[1]}"] += 1
+            self._posted[f"the replay of race {replay[1]}"].append(self.discord.clock.now())
         if ping := message.control("called:") or message.control("mention-me:"):
-            self._posted[f"the ping {ping}"] += 1
+            self._posted[f"the ping {ping}"].append(self.discord.clock.now())
         if str(NOT_SAVED) in message.content:
             user = int(re.match(r"<@(\d+)>", message.content)[1])
             self._not_made.append((message.channel, user, time.monotonic()))
@@ -92,7 +92,11 @@ class Audit:
     async def history(self, sql):
         self.counts.clear()
         found = await stored_heats(sql)
-        wrong = [f"{what} was posted {n} times" for what, n in self._posted.items() if n > 1]
+        wrong = [
+            f"{what} was posted {len(at)} times in {at[-1] - at[0]:.0f} s"
+            for what, at in self._posted.items()
+            if len(at) > 1
+        ]
         wrong += [text for (text,) in await sql.run("PRAGMA integrity_check") if text != "ok"]
         counted = set()
         for heat in (heat for heat in found if heat.race):
