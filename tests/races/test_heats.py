@@ -115,7 +115,34 @@ async def test_one_missed_day_does_not_retire_someone_who_has_driven(world, come
     for _ in range(4):
         await world.wait(DAY // 2)
         await world.drive(world.ann, world.bob, moves=2)
-    assert not (await world.car(world.cat)).running
+    assert (await world.car(world.cat)).running and len((await world.heat()).awaited) == 2
+
+
+async def test_one_missed_day_does_not_retire_the_last_person_driving(world):
+    await lined_up(world, world.ann, clock=DAY, lasts=30 * DAY)
+    await world.drive(world.ann, moves=2)
+    await world.wait(DAY + MINUTE)
+    assert (await world.car(world.ann)).moves == 3 and await world.to_move(world.ann)
+
+
+async def test_pressing_without_ever_moving_earns_no_place_at_the_limit(world):
+    heat = await lined_up(world, world.ann, world.bob, clock=30, lasts=5 * MINUTE)
+    while await world.heat():
+        await world.press(world.ann, "My car")
+        if await world.to_move(world.bob):
+            await world.press(world.bob, KEEP)
+        await world.wait(35)
+    idle, keen = (await heats.load(world.bot.service.db, heat.id)).race.cars
+    assert idle.moves > 2 and not idle.classified and keen.classified
+
+
+async def test_a_heats_limit_waits_while_its_board_cannot_be_posted(world):
+    await lined_up(world, world.ann, world.bob, clock=30, lasts=10 * MINUTE)
+    await world.drive(world.ann, world.bob, moves=4)
+    await world.deny("view_channel")
+    await world.wait(20 * MINUTE)
+    await world.deny()
+    assert 7 * MINUTE < (await world.heat()).ends_at - world.bot.service.now() < 10 * MINUTE
 
 
 async def test_a_moderators_pause_takes_no_time_from_a_heat(world):

@@ -8,7 +8,7 @@ from bot.core.deadlines import Job
 from bot.core.timer import Timer
 from bot.core.times import DAY, HOUR, MINUTE
 from bot.game.play import Played
-from bot.game.race import Car, Event, Pick, Race, Status
+from bot.game.race import Car, Event, Hand, Pick, Race, Status
 from bot.game.rules import MAX_CARS, Rules
 from bot.servers.model import Controls
 from renderers.palette import Livery
@@ -117,6 +117,7 @@ class Seat:
     turn: Turn | None = None
     needs_plan: bool = False  # the race started, or their plan ran low, while they were not looking
     pinged_ahead: int = 0  # the revision that pinged them to plan, before their turn has come
+    has_driven: bool = False  # whether any move so far was their own
     timeouts: int = 0  # how many turns in a row have run out of time
     plan: list[Step] = field(default_factory=list)
     plan_dropped: str | None = None  # why, until the car next moves
@@ -312,6 +313,9 @@ class Heat:
     def record(self, played: Played) -> None:
         self.race, events = played
         self.unsaved += events
+        for event in events:
+            if event.pick and event.hand in (Hand.DRIVER, Hand.PLAN):
+                self.seats[event.seat].has_driven = True
         if self.race.over:
             self.phase = Phase.FINISHED
 

@@ -52,22 +52,20 @@ def _retire(heat: Heat, number: int) -> Played | None:
 
 
 def _timed_out(heat: Heat, seat: Seat) -> bool:
-    if seat.timeouts and heat.waits_once:
+    if heat.waits_once and seat.timeouts and not seat.has_driven:
         return True
     return seat.turn is not None and seat.turn.expired and seat.turn.round == heat.the_race.round
 
 
-def _may_come_back(heat: Heat, number: int, now: int) -> bool:
-    """Whether a driver whom the heat has stopped waiting for keeps their car for now.
+def _goes_on_without(heat: Heat, seat: Seat, now: int) -> bool:
+    """Whether the autopilot drives for someone, so that nobody is kept waiting.
 
-    One who has driven has as long as three turns would have taken, while anyone else drives on.
+    With everyone gone there is nobody to keep waiting, so the race waits for them.
     """
-    seat, clock = heat.seats[number], heat.turn_clock or 0
-    has_driven = heat.the_race.cars[number].moves > seat.timeouts
-    if not (heat.waits_once and seat.timeouts and has_driven):
-        return False
+    if seat.away_until > now:
+        return any(other.away_until <= now for other in heat.drivers)
     is_driven = any(not other.timeouts and other.away_until <= now for other in heat.runners)
-    return is_driven and now - seat.seen_at < MAX_TIMEOUTS * clock
+    return heat.waits_once and seat.has_driven and seat.timeouts > 0 and is_driven
 
 
 async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Played | None:
@@ -82,9 +80,7 @@ async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Play
         pick = choose(race, number, solution, Level(seat.level), heat.seed)
         return play(race, number, pick, Hand.COMPUTER)
 
-    # With everyone away nobody is being kept waiting, so the race waits for them.
-    away = seat.away_until > now and any(other.away_until <= now for other in heat.drivers)
-    away = away or _may_come_back(heat, number, now)
+    away = _goes_on_without(heat, seat, now)
     if not (away or _timed_out(heat, seat)):
         return None
     seat.plan_dropped = None

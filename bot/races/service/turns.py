@@ -117,9 +117,8 @@ def _has_enough_planned(seat: Seat) -> bool:
 
 def _is_absent(heat: Heat, timer: Timer, seat: Seat) -> bool:
     """Whether a driver has not earned a place by the time that their heat must end."""
-    has_driven = heat.the_race.cars[heat.seats.index(seat)].moves > seat.timeouts
     has_stalled = not heat.turn_clock and heat.is_holding_up(seat, timer)
-    return not has_driven or has_stalled or seat.timeouts >= MAX_TIMEOUTS - 1
+    return not seat.has_driven or has_stalled or seat.timeouts >= MAX_TIMEOUTS - 1
 
 
 def serve_clocks(heat: Heat, timer: Timer) -> None:
@@ -148,6 +147,8 @@ def serve_clocks(heat: Heat, timer: Timer) -> None:
         for seat in heat.seats:
             seat.host = seat is heir
         heir.seen_at = now
+    if heat.ends_at and _lost_a_turn(heat, now, online_since):
+        heat.ends_at += heat.turn_clock or 0
     for number, seat in enumerate(heat.seats):
         if (turn := seat.turn) is None:
             continue
@@ -195,12 +196,25 @@ def _new_turn(heat: Heat, number: int, now: int) -> Turn:
     return turn
 
 
+def _was_warned(heat: Heat, number: int, turn: Turn) -> bool:
+    board = heat.board
+    shown = board.message is not None and board.revision >= turn.revision
+    return shown and not board.owes_ping(number, turn.pinged)
+
+
+def _lost_a_turn(heat: Heat, now: int, online: int) -> bool:
+    """Whether a turn has run out that the bot, though it was up, could tell nobody of."""
+    return any(
+        online < (seat.turn.deadline or 0) <= now and not _was_warned(heat, number, seat.turn)
+        for number, seat in enumerate(heat.seats)
+        if seat.turn
+    )
+
+
 def _run_out(heat: Heat, number: int, turn: Turn, deadline: int, now: int, online: int) -> None:
     # Nobody times out unless they were warned in time and then had a fair while to reach the bot.
-    board, leeway = heat.board, _notice(heat) // 2
-    shown = board.message is not None and board.revision >= turn.revision
-    warned = shown and not board.owes_ping(number, turn.pinged)
-    told_at = board.told_at.get(number, 0)
+    leeway, warned = _notice(heat) // 2, _was_warned(heat, number, turn)
+    told_at = heat.board.told_at.get(number, 0)
     if heat.is_brisk and _is_on_the_way(heat, heat.seats[number]):
         told_at += TIME_TO_ARRIVE  # so a ping that came late takes none of it away
     if deadline <= online or not warned or told_at + leeway > deadline:
