@@ -12,6 +12,7 @@ from bot.grand_prix.model.races import Phase
 from bot.grand_prix.model.series import Status
 from bot.grand_prix.service.calendars import fixture_on
 from tests.support import grand_prix as gp
+from tests.support import trials
 from tests.support.grand_prix import INTERVAL, WAIT, WIN, notice, saying
 from tests.support.workshop_kit import labels
 from tests.support.world import DAY, HOUR, answer, said
@@ -146,3 +147,46 @@ async def test_only_a_channel_that_is_gone_forgets_a_series(world):
     await world.slash(world.ann, "gp pick", track="Hop")
     await world.wait(3 * INTERVAL)
     assert (await gp.stored(world)).live and await world.heat()
+
+
+async def keep_waiting(world, absent, present):
+    """With no clock, until `absent` is holding the race up."""
+    while await world.to_move(present):
+        await world.press(present, WAIT)
+    await world.wait(2 * DAY + HOUR)
+    assert await world.to_move(absent)
+
+
+async def test_a_lone_rival_cannot_have_a_race_skipped(world):
+    ann, bob = world.ann, world.bob
+    await gp.start(world, ann, bob, clock="0")
+    await keep_waiting(world, bob, ann)
+    pinged = world.pings(bob)
+    await gp.confirm(world, ann, "race end")
+    [question] = saying(world, "Run it again, or skip it")
+    assert world.pings(bob) == pinged + 1
+    await world.press(ann, "Skip it", question)
+    await world.press(bob, "Run it again", question)
+    await world.wait(2 * DAY + HOUR)
+    assert (await gp.stored(world)).done == 0 and await world.heat()
+
+
+async def test_ending_the_series_takes_two_where_ending_its_race_would(world):
+    ann, bob, cat = world.ann, world.bob, world.cat
+    await gp.start(world, ann, bob, cat, clock="0", preset="Play-by-post")
+    for who, arrow in (cat, WIN), (ann, WAIT), (bob, WAIT):
+        await world.press(who, arrow)
+    await gp.confirm(world, cat, "gp leave", "Withdraw")
+    await keep_waiting(world, bob, ann)
+    await gp.confirm(world, ann, "gp end")
+    assert (await gp.stored(world)).live and await world.heat()
+
+
+async def test_a_champion_does_not_drive_a_later_race_on_an_open_trials_track(world):
+    await trials.challenge(world, world.bob, track="oval")
+    await gp.open_lobby(world, world.ann, computers=1, fixture2="oval")
+    await world.choose(world.ann, "Change a computer", "Axle champion")
+    await world.press(world.ann, "Start")
+    await gp.race(world, (world.ann, WIN))
+    await world.wait(INTERVAL)
+    assert [seat.level for seat in (await world.heat()).seats if seat.level] == ["club"]

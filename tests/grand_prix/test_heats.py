@@ -352,3 +352,16 @@ async def test_the_finals_replay_is_withheld_while_a_trial_is_open_on_its_track(
     await world.press(drivers["D0"], "Start")
     await run_heats(world, drivers)
     assert [gp.files(it) for it in gp.messages(world)[2:]] == [["standings.png"], ["podium.png"]]
+
+
+async def test_a_heat_of_one_scores_but_is_no_win(world):
+    drivers, mod = await started(world), world.member("Mod", manage_messages=True)
+    (one, _), (other, ended) = await gp.racing(world)
+    await run_heat(world, drivers, one)
+    await gp.confirm(world, mod, "race end", channel=other)
+    left, *gone = ended.names
+    for name in gone:
+        await gp.confirm(world, drivers[name], "gp leave", "Withdraw")
+    await world.press(drivers[left], "Run it again", *saying(world, "Run it again, or skip it"))
+    await run_heats(world, drivers)
+    assert [row[2:4] for row in await gp.bots_sum(world) if row[1] == left] == [(LONG[0], 0)]

@@ -217,3 +217,17 @@ async def test_titles_and_the_history_take_as_many_queries_for_twelve_as_for_one
             await store.save(transaction, replace(series, id=0))
     after, profile, history = await queries()
     assert after == before and "12 Grand Prix titles" in profile and "Page 1 of 3" in history
+
+
+async def test_a_strike_takes_away_a_title_that_is_no_longer_out_of_reach(world):
+    ann, bob, mod = world.ann, world.bob, world.member("Mod", manage_guild=True)
+    await gp.start(world, ann, bob)
+    for _ in range(2):
+        await gp.race(world, (ann, WIN), (bob, WAIT, WIN))
+        await world.wait(INTERVAL)
+    await gp.confirm(world, mod, "gp end")
+    assert "**Ann** wins" in notice(world).content
+    question = answer(await world.slash(mod, "settings strike"))
+    assert "⚠️ Grand Prix 1: It will have no champion" in question.content
+    await world.press(mod, "Strike it out", question)
+    assert "no champion" in notice(world).content and not (await gp.stored(world)).champions

@@ -14,7 +14,7 @@ _NO_CHAMPION = say("It will have no champion.")
 
 def title_change(before: AnySeries, after: AnySeries) -> Text:
     who, is_over = names(after, after.leaders), before.status is Status.FINISHED
-    if not after.leaders:
+    if not (after.champions if is_over else after.leaders):
         outcome = _NO_CHAMPION if is_over else say("Nobody will lead it.")
     elif before.leaders == after.leaders:
         stays = say("The title stays with {who}.") if is_over else say("The lead stays with {who}.")
@@ -22,7 +22,8 @@ def title_change(before: AnySeries, after: AnySeries) -> Text:
     else:
         goes = say("The title goes to {who}.") if is_over else say("The lead goes to {who}.")
         outcome = goes.fill(who=who)
-    warning = "" if before.leaders == after.leaders else "⚠️ "
+    is_same = (before.leaders, before.status) == (after.leaders, after.status)
+    warning = "" if is_same else "⚠️ "
     return warning + NAME.fill(number=before.id) + ": " + outcome
 
 

@@ -82,6 +82,12 @@ class Fixture:
         return {**self.places, **raced}
 
     @property
+    def walkovers(self) -> list[int]:
+        """Those who came first in a heat of one, in a race that had other heats' results."""
+        alone = (heat.seats[0] for heat in self.heats if list(heat.result.values()) == [1])
+        return list(alone) if len(self.result) > 1 else []
+
+    @property
     def is_split(self) -> bool:
         return len(self.heats) > 1
 

@@ -89,16 +89,19 @@ def standings(
     scoring: Scoring,
     unplaced: Collection[int] = (),
     moves_of: Callable[[int], int | None] = lambda _: None,
+    walkovers: Sequence[int] = (),
 ) -> list[Standing]:
     """Everyone who has a result, by points, then wins, then moves. Drivers still level share.
 
-    The `unplaced` come last, in place 0.
+    The `unplaced` come last, in place 0. A driver is in `walkovers` once for each heat of a split
+    race that they won with no rival in it.
     """
     tables = [scoring.table_for(result) for result in results]
     rows = [
         replace(_standing(driver, results, tables, scoring.counted), moves=moves_of(driver))
         for driver in sorted({driver for result in results for driver in result})
     ]
+    rows = [replace(row, wins=row.wins - walkovers.count(row.driver)) for row in rows]
 
     def rank(row: Standing) -> tuple[bool, int, int, int]:
         return row.driver in unplaced, -row.points, -row.wins, row.moves or 0

@@ -96,7 +96,8 @@ class Series(Generic[S_co]):
         """Those who were removed keep their points, but come last and have no place."""
         removed = {entrant.number for entrant in self.entrants if entrant.entry is Entry.REMOVED}
         moves = partial(self.state.tie_break, self.calendar[: self.done])
-        return standings(self.results, self.state.scoring(self.length), removed, moves)
+        alone = [driver for fixture in self.calendar[: self.done] for driver in fixture.walkovers]
+        return standings(self.results, self.state.scoring(self.length), removed, moves, alone)
 
     @property
     def leaders(self) -> list[Entrant]:

@@ -7,7 +7,7 @@ from bot.core.service import Service
 from bot.grand_prix import store
 from bot.grand_prix.model.fixtures import Entry
 from bot.grand_prix.model.scoring import places_without
-from bot.grand_prix.model.series import AnySeries
+from bot.grand_prix.model.series import AnySeries, Status
 from bot.grand_prix.service.editing import wake_up
 from bot.races.model.heat import Heat
 from bot.trials.model.trial import Run
@@ -19,6 +19,8 @@ def without_race(series: AnySeries, heat_id: int) -> AnySeries:
     for fixture in after.calendar:
         for lineup in fixture.heats:
             lineup.struck |= lineup.heat == heat_id
+    if after.champions and not after.is_settled:  # it was ended early, on a lead that has now gone
+        after.status = Status.ENDED
     return after
 
 

@@ -246,8 +246,7 @@ async def start(service: Service, heat_id: int, by: Person) -> None:
             check_is_host(heat, by)
         elif host.user != by.id and not by.moderator and host.is_watching(service.now()):
             raise Refusal(No.HOST_IS_HERE, host=host.user, ready=host.seen_at + WATCHING + 1)
-        has_champion = any(seat.level == Level.CHAMPION for seat in heat.seats)
-        if has_champion and not await may_see_lines(service, heat.server, None, heat.track):
+        if await _champions_who_would_tell(service, heat):
             raise Refusal(No.CHAMPION_WOULD_TELL)
         random.Random(heat.seed).shuffle(heat.seats)
         if any([await takes(service, heat) for takes in service.plugged(TAKES_START)]):
@@ -272,6 +271,15 @@ async def line_up(service: Service, heat: Heat) -> None:
     heat.race, heat.phase = play.start(track, heat.rules, starts), Phase.RUNNING
     for seat in heat.humans:
         seat.needs_plan = True
+    for seat in await _champions_who_would_tell(service, heat):  # in a series' later race
+        seat.level = Level.CLUB
+
+
+async def _champions_who_would_tell(service: Service, heat: Heat) -> list[Seat]:
+    """A champion drives the best line, in front of everyone."""
+    champions = [seat for seat in heat.seats if seat.level == Level.CHAMPION]
+    is_secret = champions and not await may_see_lines(service, heat.server, None, heat.track)
+    return champions if is_secret else []
 
 
 async def usable_starts(service: Service, track: Track, rules: Rules) -> list[Point]:

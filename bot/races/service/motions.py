@@ -122,7 +122,7 @@ def needs_others(heat: Heat, by: Person, motion: Motion, timer: Timer) -> bool:
     if heat.race is None or by.moderator:
         return False
     undecided = _count(heat, Motion.END, timer).tally.undecided
-    return _least(heat, motion) > 1 or any(voter.user != by.id for voter in undecided)
+    return least_votes(heat, motion) > 1 or any(voter.user != by.id for voter in undecided)
 
 
 async def vote(service: Service, heat_id: int, by: Person, motion: Motion, subject: int) -> Poll:
@@ -165,7 +165,7 @@ def open_poll(heat: Heat, key: str, timer: Timer) -> Poll | None:
     return None
 
 
-def _least(heat: Heat, motion: str) -> int:
+def least_votes(heat: Heat, motion: str) -> int:
     places_a_rival = motion == Motion.END and heat.keeps_result and len(heat.runners) > 1
     return TO_REMOVE if motion == Motion.KICK or places_a_rival else 1
 
@@ -186,7 +186,9 @@ def _count(heat: Heat, key: str, timer: Timer) -> Poll:
     racing = [voter for voter in voters if any(it.user == voter.user for it in heat.runners)]
     if not count_votes(racing, now).backers:  # so there is no motion for the others to second
         voters = racing
-    tally = count_votes(voters, now, unanimous=motion == Motion.END, least=_least(heat, motion))
+    tally = count_votes(
+        voters, now, unanimous=motion == Motion.END, least=least_votes(heat, motion)
+    )
     if number:
         target = heat.seats[int(number)]
         return Poll(key, Motion(motion), driver_key(target), tally, target.name)

@@ -105,8 +105,7 @@ async def _wait_post(chat: Chat, series: Series[Races], time: str) -> Post:
 async def _question(chat: Chat, series: Series[Races], time: str) -> Post:
     lineup = in_question(series)
     assert lineup
-    # A heat's drivers are in its thread, and would not see the question otherwise.
-    drivers = [series.entrants[number] for number in lineup.seats if series.fixture.is_split]
+    drivers = [series.entrants[number] for number in lineup.seats]
     users = [entrant.user for entrant in drivers if entrant.user and not entrant.gone]
     wanted = say("Your vote is wanted: {link}", link=link(series.server, series.channel))
     pings = await tell(chat, users, wanted, f"question {series.id}.{series.notice}")

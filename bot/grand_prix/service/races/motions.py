@@ -20,7 +20,9 @@ from bot.grand_prix.service.races.phases import (
     in_question,
     load_races,
 )
+from bot.races.model.heat import Motion
 from bot.races.service import heats
+from bot.races.service.motions import least_votes
 
 _ANSWERS = SeriesMotion.VOID, SeriesMotion.RERUN  # to one question, so they share a ballot
 
@@ -40,6 +42,7 @@ class Absence(NamedTuple):
 
     timed_out: list[int]
     holding_up: dict[int, int]  # with when each was last seen
+    least_to_end: int = 1  # votes, since ending the series ends these heats too
 
 
 async def absence_in(service: Service, series: Series[Races]) -> Absence:
@@ -50,6 +53,8 @@ async def absence_in(service: Service, series: Series[Races]) -> Absence:
         for number, seat in zip(lineup.seats, heat.seats, strict=True):
             if seat in heat.runners and heat.is_holding_up(seat, service.timer):
                 absence.holding_up[number] = seat.seen_at
+                least = max(absence.least_to_end, least_votes(heat, Motion.END))
+                absence = absence._replace(least_to_end=least)
     return absence
 
 
@@ -150,13 +155,10 @@ async def open_polls(service: Service, series_id: int, key: str) -> list[SeriesP
 
 
 def decide_by_default(series: Series[Races], now: int) -> None:
-    """With no majority in time, a heat is void unless more drivers asked to run it again."""
-
-    def backing(answer: SeriesMotion) -> int:
-        voters = _voters(series, answer, series.state.asking, Absence([], {}))
-        return len(count_votes(voters, series.since).backers)
-
-    _decide(series, max(_ANSWERS, key=backing), now)
+    """With no majority, a heat is run again if anyone asked: skipping it can settle a title."""
+    voters = _voters(series, SeriesMotion.RERUN, series.state.asking, Absence([], {}))
+    is_wanted = count_votes(voters, series.since).backers
+    _decide(series, SeriesMotion.RERUN if is_wanted else SeriesMotion.VOID, now)
 
 
 def _decide(series: Series[Races], answer: SeriesMotion, now: int) -> None:
@@ -171,7 +173,9 @@ def _count(
     voters = [voter.excused(timer.outages) for voter in _voters(series, motion, subject, absence)]
     if motion is SeriesMotion.REMOVE:
         return count_votes(voters, timer.now(), least=TO_REMOVE)
-    return count_votes(voters, timer.now(), unanimous=motion is SeriesMotion.END)
+    if motion is SeriesMotion.END:
+        return count_votes(voters, timer.now(), unanimous=True, least=absence.least_to_end)
+    return count_votes(voters, timer.now())
 
 
 def _voters(
