@@ -45,19 +45,27 @@ async def _step(chat: Chat, series: AnySeries) -> bool:
     if await format.advance(chat):
         return True
     if not series.owes_notice:
-        return False
+        return await _tidy(chat, series)
     if await format.is_ready_to_post(chat):
         await format.post_notice(chat)
-        cleared = series.cleared
-        if format.outdates_earlier_notices():
-            await clear_passing(chat, series)
-            cleared = series.notice - 1
         async with edit(chat.service, series.id, wake=False) as stored:
-            stored.posted, stored.cleared = series.notice, cleared
+            stored.posted = series.notice
     elif _is_hopeless(chat, series):
         await give_up(chat.service, series.id)
     else:
         return False
+    return True
+
+
+async def _tidy(chat: Chat, series: AnySeries) -> bool:
+    """See to what the latest notice has made untrue. It comes last, so nothing waits on it."""
+    format = format_of(series)
+    if series.cleared >= series.notice - 1 or not format.outdates_earlier_notices():
+        return False
+    await clear_passing(chat, series)
+    await format.mend_posts(chat)
+    async with edit(chat.service, series.id, wake=False) as stored:
+        stored.cleared = series.notice - 1
     return True
 
 

@@ -48,6 +48,10 @@ class Format(ABC, Generic[S]):
     def outdates_earlier_notices(self) -> bool:
         return True
 
+    async def mend_posts(self, chat: Chat) -> None:
+        """Edit any earlier post that stays up, but is no longer true."""
+        return
+
     @abstractmethod
     async def join(self, reply: Reply) -> None: ...
 

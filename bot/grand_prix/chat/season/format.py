@@ -60,6 +60,9 @@ class SeasonFormat(Format[Season]):
         is_open = flow.open_trial_of(self.series) is not None
         return not (is_open and self.series.state.news is StageNews.REMINDER)
 
+    async def mend_posts(self, chat: Chat) -> None:
+        await notices.mend_openings(chat, self.series)
+
     async def join(self, reply: Reply) -> None:
         await orders.join(reply, self.series)
 

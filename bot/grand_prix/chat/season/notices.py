@@ -39,7 +39,6 @@ async def post_notice(chat: Chat, series: Series[Season]) -> None:
         upload = await picture(chat.service, trial.course.track, trial.course.par)
         post = replace(_opening(series, trial), upload=upload)
         await sending.send(chat, series, post, f"stage {trial.id}")
-        return
     elif season.news is StageNews.EXTENDED:
         # Translators: {time} is a date and a time of day.
         more = say("I was away, so there is more time. It now closes {time}.", time=_closing(trial))
@@ -47,9 +46,6 @@ async def post_notice(chat: Chat, series: Series[Season]) -> None:
         await sending.send(chat, series, post, sending.passing(series.notice))
     else:
         await _remind(chat, series, trial)
-        return
-    if trial:
-        await _mend_opening(chat, series, trial)
 
 
 def _opening(series: Series[Season], trial: Trial) -> Post:
@@ -68,16 +64,20 @@ def _opening(series: Series[Season], trial: Trial) -> Post:
     return Post(text, rows=_controls(series, trial))
 
 
-async def _mend_opening(chat: Chat, series: Series[Season], trial: Trial) -> None:
+async def mend_openings(chat: Chat, series: Series[Season]) -> None:
     """A stage's post says when it closes, or that it has."""
-    try:
-        if message := await sending.sent(chat, series, f"stage {trial.id}"):
-            post = _opening(series, trial)
-            await chat.edit(series.server, series.channel, message, post, keep_upload=True)
-    except DELIVERY_ERRORS as error:
-        if not is_final(error):
-            raise
-        log.warning("series %d: a stage's post was not mended: %s", series.id, error)
+    for trial_id in filter(None, (stage.trial for stage in series.latest_fixtures)):
+        trial = await trials.load(chat.db, trial_id)
+        if not (trial.final or series.state.news is StageNews.EXTENDED):
+            continue
+        try:
+            if message := await sending.sent(chat, series, f"stage {trial.id}"):
+                post = _opening(series, trial)
+                await chat.edit(series.server, series.channel, message, post, keep_upload=True)
+        except DELIVERY_ERRORS as error:
+            if not is_final(error):
+                raise
+            log.warning("series %d: a stage's post was not mended: %s", series.id, error)
 
 
 async def _remind(chat: Chat, series: Series[Season], trial: Trial) -> None:
