@@ -8,7 +8,7 @@ import pytest
 
 from bot.core.people import languages
 from tests.support.monkey import Monkey
-from tests.support.paddock import add_dash, query
+from tests.support.paddock import add_dash
 from tests.support.speaking import speaks
 from tests.words import pseudo
 from words import catalogues
@@ -20,7 +20,7 @@ async def test_results_are_true_and_answers_secret_whatever_people_do(world, see
     await add_dash(world, world.ann)
     await speak_a_made_up_language(world, monkey.people, monkeypatch)
     await monkey.play(steps=120)
-    assert query(world, "SELECT kind, subject FROM deadlines WHERE tries > 3") == []
+    await monkey.recover()
 
     met = monkey.sums.checked + monkey.done
     for needed in "races", "dailies", "trial tables", "series", "seasons", "reaction":

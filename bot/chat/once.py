@@ -14,7 +14,7 @@ import discord
 
 from bot.chat.access import is_blind
 from bot.chat.context import Chat
-from bot.chat.errors import DELIVERY_ERRORS, UNKNOWN_MESSAGE, is_final
+from bot.chat.errors import DELIVERY_ERRORS, UNKNOWN_MESSAGE, is_final, is_outage
 from bot.chat.post import Post, Worded
 from bot.core import deadlines, sends
 from bot.core.deadlines import Job
@@ -24,7 +24,7 @@ from words import Language
 log = logging.getLogger(__name__)
 
 SEARCH_DEPTH = 100  # as many as one request gives
-PATIENCE, BLIND_PATIENCE = DAY, HOUR
+PATIENCE, BLIND_PATIENCE, OUTAGE_PATIENCE = DAY, HOUR, 7 * DAY
 CLOCKS_DIFFER = 10 * MINUTE  # at most: the host's and Discord's
 
 
@@ -64,7 +64,8 @@ async def announce(
     except DELIVERY_ERRORS as error:
         log.warning("%s %d was not announced: %s", job.kind, subject, error)
         # A permission may be given back, or a thread unlocked.
-        if waited < PATIENCE and (isinstance(error, discord.Forbidden) or not is_final(error)):
+        may_pass = isinstance(error, discord.Forbidden) or not is_final(error)
+        if may_pass and waited < (OUTAGE_PATIENCE if is_outage(error) else PATIENCE):
             return
     await deadlines.clear(chat.db, job, subject)
 

@@ -39,10 +39,10 @@ class Scrubber:
     async def _serve(self, subject: int) -> None:
         await asyncio.sleep(min(REST, self._rested_at - time.monotonic()))
         owed = await deadlines.find(self._database, SCRUB, subject)
+        self._rested_at = time.monotonic() + REST  # after a failure too: it holds up every race
         await rewrite_tables(self._database)
         while not await empty_log(self._database):  # noqa: ASYNC110 (the reader is another process)
             await asyncio.sleep(READER_WAIT)
-        self._rested_at = time.monotonic() + REST
         await deadlines.settle(self._database, owed)
 
 

@@ -8,7 +8,7 @@ from simcord.backend.models import Overwrite
 from simcord.enums import OverwriteType
 
 from bot.admin.service import privacy
-from bot.chat.once import PATIENCE
+from bot.chat.once import OUTAGE_PATIENCE
 from bot.core import deadlines
 from bot.core.refusal import Person
 from bot.workshop.model import NEW_TRACK, Maker
@@ -104,6 +104,6 @@ async def test_an_announcement_that_keeps_failing_is_dropped(world, status, retr
     await world.restart()
     await world.wait(20)
     assert bool(query(world, waiting)) == retried
-    await world.bot.service.db.run("UPDATE sends SET at = at - ?", PATIENCE)
+    await world.bot.service.db.run("UPDATE sends SET at = at - ?", OUTAGE_PATIENCE)
     await world.wait(HOUR)
     assert not query(world, waiting)

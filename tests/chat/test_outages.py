@@ -47,11 +47,12 @@ async def test_only_a_discord_that_answers_nothing_is_an_outage(world, failing, 
     assert (await world.heat()).phase is Phase.RUNNING
 
 
-async def test_a_refusal_is_not_retried_every_minute(world):
+@pytest.mark.parametrize(("status", "code"), [(403, 50013), (429, 0)])
+async def test_a_refusal_is_not_retried_every_minute(world, status, code):
     await world.start_race(world.ann, world.bob)
     driver, arrow = await world.to_move(world.ann, world.bob)
     for method in "POST", "PATCH":
-        world.env.inject_error(method, "/channels/*", status=403, code=50013, times=None)
+        world.env.inject_error(method, "/channels/*", status=status, code=code, times=None)
     before = len(world.env.http_requests)
     await driver.react(world.board(), arrow)
     await world.wait(3 * HOUR)

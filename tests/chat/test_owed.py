@@ -54,19 +54,25 @@ async def test_standings_follow_a_result_that_was_refused_and_never_ask_in_a_loo
     assert gp.saying(world, "Standings")
 
 
-async def test_a_notice_that_is_no_longer_true_is_taken_down(world):
+async def test_an_old_notice_is_taken_down_and_no_race_waits_for_that(world):
     await gp.start(world, world.ann, world.bob)
     await gp.race(world, (world.ann, gp.WIN), (world.bob, gp.WAIT))
-    assert gp.saying(world, "It starts")
-    fail(world, method="DELETE")
+    [notice] = gp.saying(world, "It starts")
+    fail(world, f"/channels/*/messages/{notice.id}", "DELETE")
+    await world.wait(gp.INTERVAL)
+    await gp.race(world, (world.ann, gp.WIN), (world.bob, gp.WAIT))
+    await world.wait(2 * gp.INTERVAL)
+    assert await world.heat()
     await recover(world, lambda: not gp.saying(world, "It starts"))
 
 
-async def test_a_stages_post_says_that_it_has_closed(world):
+async def test_a_stages_post_says_that_it_has_closed_and_no_stage_waits_for_that(world):
     await season.start(world, world.member("Boss", manage_guild=True))
     await season.finish(world, world.ann)
     fail(world, method="PATCH")
     await season.wait_until(world, await season.closes(world))
+    await world.wait(MINUTE)
+    assert gp.saying(world, "Stage 2")
     await recover(world, lambda: gp.saying(world, "This stage has closed"))
 
 
@@ -86,7 +92,7 @@ async def test_a_challenge_is_closed_and_has_its_results(world, failing):
     await trials.drive_unseen(world, world.ann, await trials.enter(world, world.ann, post))
     await world.wait(HOUR - MINUTE)
     fail(world, failing)
-    await recover(world, lambda: saying(world, "Closed") and saying(world, "Results"))
+    await recover(world, lambda: saying(world, "Closed") and saying(world, "Results"), 10 * MINUTE)
 
 
 async def test_the_daily_post_and_the_podium_follow_a_close_that_was_held_up(world, short_dailies):
@@ -102,6 +108,31 @@ async def test_the_daily_post_and_the_podium_follow_a_close_that_was_held_up(wor
         await world.wait(10)
     await world.wait(MINUTE)
     assert saying(world, "Open until") and saying(world, "month is over")
+
+
+async def test_a_board_that_was_deleted_unheard_is_back_once_that_can_be_stored(world):
+    await world.start_race(world.ann, world.bob)
+    await world.wait(HOUR)
+    await world.bot.close()
+    world.env.backend.delete_message(world.channel.id, world.board().id)
+    fail(world, method="GET")  # so that it is found out only when nothing can be stored
+    await world.env.restart_bot(world.new_bot())
+    await world.bot.service.db.run("PRAGMA query_only = ON")
+    world.env.backend.faults.clear()
+    await world.wait(40 * MINUTE)
+    assert not world.boards()
+    await world.bot.service.db.run("PRAGMA query_only = OFF")
+    await world.wait(2 * MINUTE)
+    assert world.boards()
+
+
+async def test_news_outlasts_a_day_of_errors(world):
+    post = await trials.challenge(world, world.ann, open_for="1")
+    await trials.drive_unseen(world, world.ann, await trials.enter(world, world.ann, post))
+    fail(world, "/channels/*/messages", "POST")
+    await world.wait(HOUR + MINUTE)
+    await world.bot.service.db.run("UPDATE sends SET at = at - ?", 2 * DAY)
+    await recover(world, lambda: saying(world, "Results"), after=MINUTE)
 
 
 async def test_a_ballot_loses_its_button(world):

@@ -271,7 +271,12 @@ class Monkey:
             await self.do(deed)
         await self.world.wait(self.dice.choice([MINUTE, HOUR]))
         self.world.env.backend.faults.clear()
+        await self.recover()
+
+    async def recover(self):
         await self.world.wait(RECOVERY)
+        held_up = "SELECT kind, subject FROM deadlines WHERE tries > 2"  # more than a passing wait
+        assert query(self.world, held_up) == []
 
     async def erase(self, who, channel):
         await self.type(who, channel, "privacy")

@@ -9,7 +9,7 @@ import discord
 from discord.backoff import ExponentialBackoff
 from discord.http import Route
 
-from bot.chat.errors import DELIVERY_ERRORS, is_outage
+from bot.chat.errors import DELIVERY_ERRORS, is_outage, is_refusal
 from bot.core.tasks import Tasks
 from bot.core.timer import was_refused
 from bot.core.times import MINUTE
@@ -46,7 +46,7 @@ class Reach:
         try:
             return await self._ask(*request, **options)
         except DELIVERY_ERRORS as error:
-            was_refused.set(not is_outage(error))
+            was_refused.set(is_refusal(error))
             if is_outage(error):
                 self.doubt()
             raise

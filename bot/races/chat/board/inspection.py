@@ -1,7 +1,6 @@
 """Finding out what became of the boards while the bot could not hear, with spare requests."""
 
 import asyncio
-from contextlib import suppress
 
 import discord
 
@@ -51,7 +50,7 @@ class Inspection:
             try:
                 if await self._look_at_the_rest(server, seen):
                     return
-            except DELIVERY_ERRORS:  # an outage, which says nothing about being let look
+            except (StorageError, *DELIVERY_ERRORS):  # which say nothing about being let look
                 await asyncio.sleep(deadlines.SOON)
             else:
                 if (tries := tries + 1) < BLIND_TRIES:
@@ -61,13 +60,11 @@ class Inspection:
     async def _look_at_the_rest(self, server: int, seen: set[int]) -> bool:
         """True once every board has been `seen`."""
         async with self._slots:
-            with suppress(StorageError):
-                boards = await heats.live_boards(self._chat.db, server)
-                for heat, channel, message in boards:
-                    if heat not in seen and await self._look(server, heat, channel, message):
-                        seen.add(heat)
-                return all(heat in seen for heat, *_ in boards)
-        return False
+            boards = await heats.live_boards(self._chat.db, server)
+            for heat, channel, message in boards:
+                if heat not in seen and await self._look(server, heat, channel, message):
+                    seen.add(heat)
+            return all(heat in seen for heat, *_ in boards)
 
     async def _look(self, server: int, heat: int, channel: int, message: int) -> bool:
         """One request tells whether a board is deleted, soiled or buried. False to try again."""

@@ -13,7 +13,7 @@ from bot.core.timer import was_refused
 from bot.races.chat.board import pings
 from bot.races.chat.keys import Key
 from bot.races.chat.series import view_of
-from bot.races.model.heat import BOARD, SWEEP, Heat, News, Phase
+from bot.races.model.heat import SWEEP, Heat, News, Phase
 
 _OF_ANY_LIVE_HEAT = (Key.JOIN, Key.MY_CAR, Key.DRIVE)
 
@@ -36,8 +36,7 @@ async def sweep(chat: Chat, heat: Heat) -> bool:
     if is_blind(chat, heat.server, heat.channel):
         was_refused.set(True)
         return False
-    if board.sending or heat.is_behind or pings.undelivered(heat):  # so it waits for the board
-        was_refused.set(await deadlines.tries(chat.db, BOARD, heat.id) > deadlines.FEW_TRIES)
+    if board.sending or heat.is_behind or pings.undelivered(heat):
         return False
     own = {*await marks(chat, heat), Key.DRIVE(heat.id)}
     if heat.phase is not Phase.LOBBY:
