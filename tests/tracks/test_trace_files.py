@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import ExifTags, Image
+from pillow_heif import from_pillow, open_heif
 
 from tests.tracks.drawings.maker import as_phone_jpeg, encode
 from tracks.trace import TraceError, trace
@@ -33,6 +34,7 @@ FILES = {
     "transparent palette PNG": encode(CLEAR.quantize(), "PNG"),
     "transparent WebP": encode(CLEAR, "WEBP"),
     "HEIC": encode(COLOUR, "HEIF"),
+    "HEIC in tiles": encode(COLOUR, "HEIF", tile_size=64),
     "GIF": encode(GREY, "GIF"),
     "BMP": encode(COLOUR, "BMP"),
 }
@@ -42,6 +44,24 @@ FILES = {
 def test_every_kind_of_file_gives_the_same_upright_pixels(kind):
     assert is_picture(FILES[kind])
     assert abs(decode(FILES[kind]) - np.asarray(COLOUR, int)).mean() < 2
+
+
+@pytest.mark.parametrize("orientation", [1, 3, 6, 7, 8])
+def test_the_tiles_of_a_turned_heic_fall_into_place(orientation):
+    exif, file = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Orientation] = orientation
+    noise = np.random.default_rng(0).integers(0, 256, (80, 150, 3), np.uint8)
+    from_pillow(Image.fromarray(noise)).save(
+        file, exif=exif.tobytes(), tile_size=64, enc_params={"preset": "ultrafast"}
+    )
+    assert np.array_equal(decode(file.getvalue()), np.asarray(open_heif(file)))
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_a_webp_keeps_its_colours(mode):
+    image = Image.new(mode, (64, 64), "orange")
+    image.paste((0, 0, 255, 0), (0, 0, 8, 8))
+    assert decode(encode(image, "WEBP", lossless=True))[-1, -1].tolist() == [255, 165, 0]
 
 
 def test_white_ink_on_nothing_stays_visible():
@@ -84,13 +104,13 @@ def test_refusals(picture, words):
     [
         ("RGB", "JPEG", {}, 50),
         ("CMYK", "JPEG", {}, 50),
-        ("RGB", "JPEG", {"progressive": True}, 50),
-        ("RGB", "JPEG", {"progressive": True, "subsampling": 0}, 35),
-        ("CMYK", "JPEG", {"progressive": True}, 27),
-        ("RGBA", "PNG", {}, 48),
+        ("RGB", "JPEG", {"progressive": True}, 47),
+        ("RGB", "JPEG", {"progressive": True, "subsampling": 0}, 27),
+        ("CMYK", "JPEG", {"progressive": True}, 21),
+        ("RGBA", "PNG", {}, 43),
         ("RGB", "WEBP", {}, 14),
         ("RGB", "HEIF", {"tile_size": 64}, 50),
-        ("RGB", "HEIF", {"chroma": 444}, 26),
+        ("RGB", "HEIF", {"chroma": 444}, 19),
     ],
 )
 def test_each_kind_of_file_has_the_limit_that_was_measured(mode, kind, options, megapixels):
@@ -103,9 +123,9 @@ def test_a_heavy_file_leaves_less_room_but_a_phones_photo_still_fits():
         picture = encode(COLOUR, kind, **options)
         return most_pixels(Image.open(io.BytesIO(picture)), picture.ljust(weight, b"\0"))
 
-    assert limit("PNG", MAX_PICTURE_BYTES) // 10**6 == 27
+    assert limit("PNG", MAX_PICTURE_BYTES) // 10**6 == 19
     assert limit("JPEG", MAX_PICTURE_BYTES) >= 8192 * 6144
-    assert limit("HEIF", 7 * 10**6, tile_size=64) >= 8064 * 6048
+    assert limit("HEIF", MAX_PICTURE_BYTES, tile_size=64) >= 8192 * 6144
 
 
 def test_a_small_webp_file_of_too_many_pixels_is_refused():

@@ -2,21 +2,25 @@
 
 import io
 import warnings
+from collections.abc import Iterator
 from itertools import pairwise
 
+import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 from PIL.ImageFile import ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 from pillow_heif import open_heif, register_heif_opener
 
+from tracks.trace.heic import Piece, is_tiled, tiles
 from tracks.trace.limits import FORMATS, MAX_PICTURE_BYTES, MAX_PIXELS, TraceError
 from tracks.trace.raster import Pixels
 from words import say
 
 PIXELS_KEPT = 2_200_000  # leaves detail to spare when the sheet is cut out of the picture
-STRIPS = 16
-ROOM = 250_000_000  # bytes, for the file and its decoder
+STRIPS = 16  # at least
+LARGEST_STRIP = 800_000  # pixels
+ROOM = 190_000_000  # bytes, for the file and its decoder
 COPIES = 4  # of the file: the bot's, the worker's, one on the way and the decoder's
 
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
@@ -72,27 +76,50 @@ def _load(picture: bytes) -> Image.Image:
     shrink = max(1, (image.width * image.height / PIXELS_KEPT) ** 0.5)
     size = round(image.width / shrink), round(image.height / shrink)
     image.draft(None, size)
-    # Pillow would keep a second, larger copy of a HEIC's pixels.
-    whole = np.asarray(open_heif(picture)) if image.format == "HEIF" else image
-    small = _shrunk(whole, size, "RGBA" if image.has_transparency_data else "RGB")
+    small = _shrunk(image, picture, size)
     small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
     return ImageOps.exif_transpose(small)
 
 
-def _shrunk(whole: Image.Image | Pixels, size: tuple[int, int], mode: str) -> Image.Image:
-    """In strips, because each change of mode makes a copy."""
-    height = whole.height if isinstance(whole, Image.Image) else len(whole)
-    small = Image.new(mode, size)
-    for top, bottom in pairwise(size[1] * n // STRIPS for n in range(STRIPS + 1)):
-        first, last = (round(row * height / size[1]) for row in (top, bottom))
-        if isinstance(whole, Image.Image):
-            strip = whole.crop((0, first, whole.width, last))
+def _pieces(image: ImageFile, picture: bytes, rows: int) -> Iterator[Piece]:
+    """Its own tiles, or else strips that each shrink to a whole number of the `rows`."""
+    if is_tiled(image):
+        yield from tiles(picture)
+        return
+    whole = _without_pillow(image, picture)
+    strips = max(STRIPS, image.width * image.height // LARGEST_STRIP)
+    cuts = (round(rows * n // strips * image.height / rows) for n in range(strips + 1))
+    for top, bottom in pairwise(cuts):
+        if whole is None:
+            yield 0, top, image.crop((0, top, image.width, bottom))
         else:
-            strip = Image.fromarray(whole[first:last])
-        if strip.mode == "I;16":
-            strip = strip.point(lambda value: value / 257)
-        strip = strip.convert(mode).resize((size[0], bottom - top), Image.Resampling.HAMMING)
-        small.paste(strip, (0, top))
+            yield 0, top, Image.fromarray(whole[top:bottom])
+
+
+def _without_pillow(image: ImageFile, picture: bytes) -> Pixels | None:
+    """The pixels, for the kinds of file of which Pillow would keep more copies."""
+    if image.format == "WEBP":
+        pixels = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_UNCHANGED)
+        if pixels is None:
+            raise ValueError("damaged WebP")
+        return cv2.cvtColor(
+            pixels, cv2.COLOR_BGR2RGB if pixels.shape[2] == 3 else cv2.COLOR_BGRA2RGBA
+        )
+    return np.asarray(open_heif(picture)) if image.format == "HEIF" else None
+
+
+def _shrunk(image: ImageFile, picture: bytes, size: tuple[int, int]) -> Image.Image:
+    """In pieces, because each change of mode makes a copy."""
+    small = Image.new("RGBA" if image.has_transparency_data else "RGB", size, None)
+    for x, y, piece in _pieces(image, picture, size[1]):
+        left, right = (round(it * size[0] / image.width) for it in (x, x + piece.width))
+        top, bottom = (round(it * size[1] / image.height) for it in (y, y + piece.height))
+        if left < right and top < bottom:
+            if piece.mode == "I;16":
+                piece = piece.point(lambda value: value / 257)
+            place = right - left, bottom - top
+            piece = piece.convert(small.mode).resize(place, Image.Resampling.HAMMING)
+            small.paste(piece, (left, top))
     return small
 
 
@@ -116,12 +143,13 @@ def _bytes_a_pixel(image: ImageFile, picture: bytes) -> float:
     if isinstance(image, JpegImageFile):
         return _of_jpeg(image, picture)
     if image.format == "WEBP":
-        return 17
+        return 13  # if animated, and 9 if not
     if image.format == "HEIF":
-        return _of_heic(image)
+        deep = image.info["bit_depth"] > 8
+        return 1.6 if is_tiled(image) else len(image.getbands()) * (5.2 if deep else 3.2)
     if image.format == "PNG" and image.custom_mimetype == "image/apng":
         return 13  # an animation keeps the frame before
-    return 5.2 if len(image.getbands()) > 1 else 3
+    return 4.4 if len(image.getbands()) > 1 else 2.5
 
 
 def _of_jpeg(image: JpegImageFile, picture: bytes) -> float:
@@ -133,12 +161,3 @@ def _of_jpeg(image: JpegImageFile, picture: bytes) -> float:
         return 1
     samples = [across * down for _, across, down, _ in image.layer]
     return 1 + 2 * sum(samples) / max(samples)
-
-
-def _of_heic(image: ImageFile) -> float:
-    """A phone's usual kind turns into RGB in one step, and the others by way of full copies."""
-    deep, bands = image.info["bit_depth"] > 8, len(image.getbands())
-    full_range = image.info.get("nclx_profile", {}).get("full_range_flag", True)
-    if not deep and bands == 3 and image.info.get("chroma") == 420 and full_range:
-        return 4.55 if "tiling" in image.info else 5
-    return bands * (5.2 if deep else 3.2)
