@@ -205,13 +205,24 @@ PIT_LANE = [(300, 520), (345, 585), (555, 585), (600, 520)]
 
 
 @pytest.mark.parametrize(
-    ("width", "way", "way_width"), [(4, SHORTCUT, 4), (28, SHORTCUT, 28), (40, PIT_LANE, 18)]
+    ("width", "way", "way_width"),
+    [(4, SHORTCUT, 4), (28, SHORTCUT, 28), (40, PIT_LANE, 18), (16, PIT_LANE, 5)],
 )
 def test_a_short_or_thin_second_way_is_not_left_out_silently(width, way, way_width):
     image, pen = canvas()
     pen.line(LAP, "black", width, "curve")
     pen.line(way, "black", way_width, "curve")
     assert trace(encode(image, "PNG"))[0].road_left_out
+
+
+@pytest.mark.parametrize(("number", "told"), [("", True), ("12", False)])
+def test_a_small_island_is_not_paved_silently_but_a_badge_is(number, told):
+    image, pen = canvas()
+    pen.line(LAP, "black", 70, "curve")
+    pen.line(LAP, "white", 62, "curve")
+    pen.circle((450, 520), 16, "white", "black", 4)
+    pen.text((450, 520), number, "black", anchor="mm", font_size=14)
+    assert trace(encode(image, "PNG"))[0].road_left_out == told
 
 
 def test_a_label_too_wide_for_two_walls_to_pass_is_ringed_and_makes_no_sprint():

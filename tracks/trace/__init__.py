@@ -27,4 +27,4 @@ def trace(picture: bytes, name: str = "") -> list[Tracing]:
     # Imported late, so that only the process that traces pays for OpenCV.
     from tracks.trace.tracer import candidates, readings_of
 
-    return [Tracing(candidates(it, name), bool(it.left_out)) for it in readings_of(picture)]
+    return [Tracing(candidates(it, name), it.drops_road) for it in readings_of(picture)]

@@ -12,6 +12,7 @@ import numpy as np
 from tracks.polyline import headings, length
 from tracks.trace import masks
 from tracks.trace.gaps import STROKE_RADIUS, bridged, caps
+from tracks.trace.islands import lost_islands
 from tracks.trace.page import NEAR, Page
 from tracks.trace.pieces import closed_over_labels, off_route, second_ways
 from tracks.trace.raster import SIDE, Pixels, Points, box, outlines, sample
@@ -68,6 +69,12 @@ class Reading:
         long = [it for it in off_route(self.route, arcs) if length(it, closed=False) > least]
         # A pit lane may be thin, but a line thinner than the pen's was printed on the paper.
         return [*long, *second_ways(self.route, arcs, 0.7 * self.width if self.is_line else 0)]
+
+    @property
+    def drops_road(self) -> bool:
+        """Whether a way that the picture shows is missing, in this reading's mask or not."""
+        islands = lost_islands(self.page, self.walls, self.width, self.wall)
+        return bool(self.left_out) or next(islands, None) is not None
 
     @cached_property
     def score(self) -> float:
