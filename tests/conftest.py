@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -14,6 +16,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# The bot's slow worker runs at the lowest priority, so tests that ran above it would starve it.
+if hasattr(os, "nice"):
+    os.nice(19)
 
 
 @pytest.fixture(autouse=True)
