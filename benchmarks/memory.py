@@ -118,7 +118,8 @@ async def at_the_limits(discord: Discord, bot: Bot) -> None:
         "The largest WebP": largest("WebP"),
         "The largest WebP of 25 MB": largest("WebP", MAX_PICTURE_BYTES),
         "The largest PNG of 25 MB": largest("PNG with alpha", MAX_PICTURE_BYTES),
-        "A phone's HEIC of 7 MB": largest("HEIC in tiles, as from a phone", 7 * 10**6),
+        "A phone's HEIC of 25 MB": largest("HEIC in tiles, as from a phone", MAX_PICTURE_BYTES),
+        "The largest PNG": largest("PNG with alpha"),
         "A ring 200x200 and 27 wide": write_track(ring(200, 200, 27)).encode(),
     }
     for fills, (name, file) in enumerate(jobs.items()):
