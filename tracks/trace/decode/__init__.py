@@ -12,7 +12,7 @@ from PIL.ImageFile import ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 from pillow_heif import open_heif, register_heif_opener
 
-from tracks.trace.heic import Piece, is_tiled, tiles
+from tracks.trace.decode.heic import Piece, is_tiled, tiles
 from tracks.trace.limits import FORMATS, MAX_PICTURE_BYTES, MAX_PIXELS, TraceError
 from tracks.trace.raster import Pixels
 from words import say
