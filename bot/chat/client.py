@@ -20,7 +20,7 @@ from bot.core import deadlines
 from bot.core.database import StorageError
 from bot.core.deadlines import Job
 from bot.core.service import Service
-from bot.core.timer import was_refused
+from bot.core.timer import longest_wait
 from bot.core.times import DAY
 
 log = logging.getLogger(__name__)
@@ -89,7 +89,7 @@ class RacetrackClient(discord.AutoShardedClient):
         while not self.chat.has_commands:
             await asyncio.sleep(wait)
             await self._sync()
-            wait = min(2 * wait, deadlines.LONGEST_RETRY if was_refused.get() else deadlines.SOON)
+            wait = min(2 * wait, longest_wait.get())
 
     async def close(self) -> None:
         self.service.timer.stop()
@@ -140,7 +140,7 @@ class RacetrackClient(discord.AutoShardedClient):
         self, job: Job, handler: Callable[[Chat, int], Awaitable[None]], subject: int
     ) -> None:
         if any([await holds(self.service, job, subject) for holds in self.service.plugged(HOLDS)]):
-            was_refused.set(True)
+            longest_wait.set(deadlines.LONGEST_RETRY)
         else:
             await handler(self.chat, subject)
 

@@ -24,13 +24,6 @@ def is_outage(error: Exception) -> bool:
     return isinstance(error, CONNECTION_ERRORS)
 
 
-def is_refusal(error: Exception) -> bool:
-    """Whether Discord heard the request and said no. Enough of those get an address banned."""
-    if isinstance(error, discord.HTTPException):
-        return error.status < 500
-    return isinstance(error, discord.RateLimited)
-
-
 def channel_is_gone(error: Exception) -> bool:
     """Any other 404 is about a message or a member."""
     return isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL

@@ -81,9 +81,9 @@ async def next_after(sql: Sql, now: int) -> int | None:
     return None if due is None else int(due)
 
 
-async def back_off(sql: Sql, deadline: Deadline, now: int, *, refused: bool) -> None:
-    """Put off a row that is still there: until soon or, if `refused`, for ever longer."""
-    longest, most_tries = (LONGEST_RETRY, 20) if refused else (SOON, FEW_TRIES)
+async def back_off(sql: Sql, deadline: Deadline, now: int, longest: int) -> None:
+    """Put off a row that is still there, for twice as long each time, up to the `longest`."""
+    most_tries = 20 if longest > SOON else FEW_TRIES
     await sql.write(
         """UPDATE deadlines SET due = ?1 + min(?2 << tries, ?3), tries = min(tries + 1, ?4)
            WHERE id = ?5""",

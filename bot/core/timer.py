@@ -8,7 +8,7 @@ from contextvars import ContextVar
 
 from bot.core import deadlines
 from bot.core.database import Database, Sql, StorageError
-from bot.core.deadlines import Deadline, Job
+from bot.core.deadlines import LONGEST_RETRY, SOON, Deadline, Job
 from bot.core.outages import Outages
 from bot.core.refusal import Gone, Refusal
 from bot.core.tasks import Tasks
@@ -21,8 +21,8 @@ PACE = 20  # deadlines started a second while there is a backlog
 AT_ONCE = 60
 GAP = 30  # seconds: a clock that is out by this much has jumped, or the machine has slept
 
-# Set while a deadline is served, if trying it again soon would only meet the same refusal.
-was_refused = ContextVar("was_refused", default=False)
+# The longest that the deadline being served may be put off. A refusal makes it longer.
+longest_wait = ContextVar("longest_wait", default=SOON)
 
 
 class Timer:
@@ -30,7 +30,7 @@ class Timer:
 
     A handler clears or replaces its row as it acts. A row left as it was is tried again,
     unless its subject is `Gone`: soon if it met an outage or waits for something, and less and
-    less often if it `was_refused` or its handler is at fault.
+    less often if it was refused or its handler is at fault.
 
     If the time runs backwards, or far past an alarm that has not rung, nobody could reach the bot
     in between. That gap is an outage: `running_since` moves to its end.
@@ -144,7 +144,7 @@ class Timer:
 
     async def _serve(self, deadline: Deadline) -> None:
         job, subject = deadline.job, deadline.subject
-        was_refused.set(False)
+        longest_wait.set(SOON)
         try:
             try:
                 await self.handlers[job](subject)
@@ -152,12 +152,11 @@ class Timer:
                 await deadlines.clear(self._database, job, subject)
             except (StorageError, Refusal) as error:
                 log.warning("%s %d must wait: %s", job.kind, subject, error)
-                was_refused.set(isinstance(error, Refusal))
+                longest_wait.set(LONGEST_RETRY if isinstance(error, Refusal) else SOON)
             except Exception:
                 log.exception("%s %d failed", job.kind, subject)
-                was_refused.set(True)
-            refused = was_refused.get()
-            await deadlines.back_off(self._database, deadline, self.now(), refused=refused)
+                longest_wait.set(LONGEST_RETRY)
+            await deadlines.back_off(self._database, deadline, self.now(), longest_wait.get())
         except StorageError:
             await asyncio.sleep(deadlines.FIRST_RETRY)  # the row cannot remember to wait
         finally:

@@ -164,7 +164,7 @@ def _best_beside(
         return ()
     left = [solution.moves_to_go(car)]
     for then, event in _story(race, events, seat):
-        left.append(solution.moves_to_go(event.before))
+        left.append(solution.moves_to_go(event.after) if event.after.running else None)
         if not account or event.round < account[0].round:
             car = event.after
             points.append(car.position)

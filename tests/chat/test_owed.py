@@ -76,6 +76,13 @@ async def test_a_stages_post_says_that_it_has_closed_and_no_stage_waits_for_that
     await recover(world, lambda: gp.saying(world, "This stage has closed"))
 
 
+async def test_a_stages_post_is_mended_after_the_cap_on_old_edits(world):
+    await season.start(world, world.ann)
+    world.env.inject_error("PATCH", "/channels/*", status=429, code=30046)
+    await season.wait_until(world, await season.closes(world) + MINUTE)
+    assert gp.saying(world, "This stage has closed")
+
+
 async def test_an_old_board_goes_though_a_failing_ping_held_up_the_sweep(world):
     await world.start_race(world.ann, world.bob)
     await world.wait(HOUR)  # so that the next driver has to be fetched

@@ -106,7 +106,7 @@ def test_a_perfect_drive_is_its_own_best_line(side):
     assert analysis.best == ((0, 1), *((x, 1 + side) for x in (1, 3, 6, 10)))
 
 
-@pytest.mark.parametrize(("picks", "moves"), [([], 6), ([COAST] * 9, 6), ([GO] * 3, 8)])
+@pytest.mark.parametrize(("picks", "moves"), [([], 6), ([COAST] * 9, 6), ([GO] * 3, 9)])
 def test_the_best_line_goes_little_further_than_the_driver_did(picks, moves):
     analysis = analysed("S" + "." * 70 + "F", picks)
     assert analysis.best_moves == 12 and len(analysis.best) - 1 == moves

@@ -136,13 +136,13 @@ async def test_pressing_without_ever_moving_earns_no_place_at_the_limit(world):
     assert idle.moves > 2 and not idle.classified and keen.classified
 
 
-async def test_a_heats_limit_waits_while_its_board_cannot_be_posted(world):
-    await lined_up(world, world.ann, world.bob, clock=30, lasts=10 * MINUTE)
-    await world.drive(world.ann, world.bob, moves=4)
+@pytest.mark.parametrize("clock", [30, 3 * DAY, None])
+async def test_a_heat_whose_board_cannot_be_posted_has_no_result_at_its_limit(world, clock):
     await world.deny("view_channel")
-    await world.wait(20 * MINUTE)
-    await world.deny()
-    assert 7 * MINUTE < (await world.heat()).ends_at - world.bot.service.now() < 10 * MINUTE
+    heat = await lined_up(world, world.ann, world.bob, clock=clock, lasts=10 * MINUTE)
+    await world.wait(11 * MINUTE)
+    ended = await heats.load(world.bot.service.db, heat.id)
+    assert ended.phase is Phase.ENDED and not any(seat.timeouts for seat in ended.seats)
 
 
 async def test_a_moderators_pause_takes_no_time_from_a_heat(world):

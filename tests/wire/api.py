@@ -185,10 +185,9 @@ def edit(discord, call):
         _message(discord, call, *["attach_files"] * bool(call.files)),
         discord.clock.now(),
     )
+    if wait := discord.edit_ration_wait(message):
+        raise Refused(429, 30046, "Too many edits to old messages", retry_after=wait)
     if now - message.created > OLD:
-        wait = discord.old_edits.get(message.channel.id, 0) - now
-        if wait > 0:
-            raise Refused(429, 30046, "Too many edits to old messages", retry_after=wait)
         discord.old_edits[message.channel.id] = now + OLD_EDITS_EVERY
     return discord.edit(message, call.body, call.files).json()
 

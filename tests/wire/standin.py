@@ -15,7 +15,7 @@ from collections import Counter
 from aiohttp import web
 from cachetools import TTLCache
 
-from tests.wire.api import NONCE_SECONDS, TOKEN_SECONDS
+from tests.wire.api import NONCE_SECONDS, OLD, TOKEN_SECONDS
 from tests.wire.clock import Clock
 from tests.wire.front import Front
 from tests.wire.gateway import Gateway
@@ -86,6 +86,12 @@ class Discord:
         for done in range(0, seconds, STEP):
             self.clock.jump(min(STEP, seconds - done))
             await self.gateway.sound()
+
+    def edit_ration_wait(self, message):
+        """The seconds for which the cap on old edits refuses one of this message."""
+        now = self.clock.now()
+        is_old = now - message.created > OLD
+        return max(0, self.old_edits.get(message.channel.id, 0) - now) if is_old else 0
 
     def snowflake(self):
         return int((self.clock.now() - EPOCH) * 1000) << 22 | next(self._serial) % 2**22

@@ -71,6 +71,18 @@ async def test_a_ballot_too_old_to_edit_is_replaced(scene):
     await until(lambda: not ballots() and not table.board)
 
 
+async def test_a_challenge_too_old_to_edit_is_mended_as_the_cap_lifts(scene):
+    discord, table = scene.discord, scene.table()
+    await scene.ask(table, "race trial", track="Oval", open_for="1")
+    [post] = await until(lambda: list(table.channel.messages.values()))
+    await until(lambda: look_up(scene.bot, "SELECT 1 FROM trials WHERE message = ?", post.id))
+    post.created -= OLD
+    lifts = discord.old_edits[table.channel.id] = discord.clock.now() + 250
+    await scene.ask(table, "settings server", language="en")  # which has every post redrawn
+    await scene.skip_until(lambda: discord.old_edits[table.channel.id] > lifts, step=10)
+    assert discord.old_edits[table.channel.id] - OLD_EDITS_EVERY - lifts < 120
+
+
 async def thread_offer(scene):
     """A channel that has a race, and a way to press the thread that it offers for another."""
     table, dan = await scene.race(), scene.discord.user("Dan", admin=True)

@@ -187,7 +187,8 @@ class Triallists(Driver):
             if post is None:
                 wrong += [f"trial {trial_id} has no post"] * (not trial.final)
             elif button not in post.custom_ids or not all(it in post.content for it in said):
-                wrong.append(f"trial {trial_id} has a post that is out of date")
+                is_capped = self.discord.edit_ration_wait(post) > 0  # so Discord would not take it
+                wrong += [f"trial {trial_id} has a post that is out of date"] * (not is_capped)
         return wrong
 
     async def history(self, sql):

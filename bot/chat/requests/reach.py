@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from math import ceil
 from typing import Any, Literal
 
 import aiohttp
@@ -9,9 +10,10 @@ import discord
 from discord.backoff import ExponentialBackoff
 from discord.http import Route
 
-from bot.chat.errors import DELIVERY_ERRORS, is_outage, is_refusal
+from bot.chat.errors import DELIVERY_ERRORS, is_outage
+from bot.core.deadlines import LONGEST_RETRY, SOON
 from bot.core.tasks import Tasks
-from bot.core.timer import was_refused
+from bot.core.timer import longest_wait
 from bot.core.times import MINUTE
 
 ASK_EVERY = 15  # seconds
@@ -24,6 +26,14 @@ class Reconnecting(ExponentialBackoff[Literal[False]]):
 
     def delay(self) -> float:
         return min(super().delay(), LONGEST_RECONNECT)
+
+
+def _longest_wait_after(error: Exception) -> int:
+    """A refusal is tried again rarely, since enough of them get an address banned."""
+    if isinstance(error, discord.RateLimited):
+        return min(ceil(error.retry_after), LONGEST_RETRY)
+    is_refusal = isinstance(error, discord.HTTPException) and error.status < 500
+    return LONGEST_RETRY if is_refusal else SOON
 
 
 class Reach:
@@ -46,7 +56,7 @@ class Reach:
         try:
             return await self._ask(*request, **options)
         except DELIVERY_ERRORS as error:
-            was_refused.set(is_refusal(error))
+            longest_wait.set(_longest_wait_after(error))
             if is_outage(error):
                 self.doubt()
             raise

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from bot.core.deadlines import SHOW_GRACE
 from bot.core.outages import Outages
 from bot.core.timer import Timer
 from bot.core.times import DAY, HOUR, MINUTE
@@ -128,6 +129,9 @@ def serve_clocks(heat: Heat, timer: Timer) -> None:
     if heat.paused_until and heat.paused_until <= now:
         resume(heat, now)
     if heat.ends_at and heat.ends_at <= now:
+        if _is_cut_off(heat, now):
+            heat.phase = Phase.ENDED  # so its drivers are asked whether to run it again
+            return
         for seat in filter(partial(_is_absent, heat, timer), heat.runners):
             seat.timeouts = MAX_TIMEOUTS
         heat.phase = Phase.FINISHED  # `edit_heat` flags its cars
@@ -147,8 +151,6 @@ def serve_clocks(heat: Heat, timer: Timer) -> None:
         for seat in heat.seats:
             seat.host = seat is heir
         heir.seen_at = now
-    if heat.ends_at and _lost_a_turn(heat, now, online_since):
-        heat.ends_at += heat.turn_clock or 0
     for number, seat in enumerate(heat.seats):
         if (turn := seat.turn) is None:
             continue
@@ -202,13 +204,10 @@ def _was_warned(heat: Heat, number: int, turn: Turn) -> bool:
     return shown and not board.owes_ping(number, turn.pinged)
 
 
-def _lost_a_turn(heat: Heat, now: int, online: int) -> bool:
-    """Whether a turn has run out that the bot, though it was up, could tell nobody of."""
-    return any(
-        online < (seat.turn.deadline or 0) <= now and not _was_warned(heat, number, seat.turn)
-        for number, seat in enumerate(heat.seats)
-        if seat.turn
-    )
+def _is_cut_off(heat: Heat, now: int) -> bool:
+    """Whether a heat is standing still because its board or a ping cannot be posted."""
+    turns = ((number, seat.turn) for number, seat in enumerate(heat.seats) if seat.turn)
+    return now - heat.active_at > SHOW_GRACE and not all(_was_warned(heat, *it) for it in turns)
 
 
 def _run_out(heat: Heat, number: int, turn: Turn, deadline: int, now: int, online: int) -> None:

@@ -110,7 +110,10 @@ async def still_to_drive(sql: Sql, server: int, user: int | None, track: Track) 
     open_to_them = await sql.run(
         """SELECT layout, closes FROM trials
            LEFT JOIN runs ON trial = trials.id AND user = ?2 AND worth != 'practice'
-           WHERE (server = ?1 OR layout = ?3) AND NOT final
+           WHERE trials.id IN (
+               SELECT id FROM trials INDEXED BY trials_not_final_in WHERE server = ?1 AND NOT final
+               UNION
+               SELECT id FROM trials INDEXED BY trials_not_final WHERE layout = ?3 AND NOT final)
                AND iif(runs.id IS NULL, server = ?1, worth = 'counted' AND NOT over)
            ORDER BY closes DESC""",
         *(server, user, track.digest),

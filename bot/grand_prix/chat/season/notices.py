@@ -64,20 +64,19 @@ def _opening(series: Series[Season], trial: Trial) -> Post:
     return Post(text, rows=_controls(series, trial))
 
 
-async def mend_openings(chat: Chat, series: Series[Season]) -> None:
+async def mend_opening(chat: Chat, series: Series[Season]) -> None:
     """A stage's post says when it closes, or that it has."""
-    for trial_id in filter(None, (stage.trial for stage in series.latest_fixtures)):
-        trial = await trials.load(chat.db, trial_id)
-        if not (trial.final or series.state.news is StageNews.EXTENDED):
-            continue
-        try:
-            if message := await sending.sent(chat, series, f"stage {trial.id}"):
-                post = _opening(series, trial)
-                await chat.edit(series.server, series.channel, message, post, keep_upload=True)
-        except DELIVERY_ERRORS as error:
-            if not is_final(error):
-                raise
-            log.warning("series %d: a stage's post was not mended: %s", series.id, error)
+    stages = [await trials.load(chat.db, it.trial) for it in series.latest_fixtures if it.trial]
+    changed = [it for it in stages if it.final or series.state.news is StageNews.EXTENDED]
+    try:
+        if changed and (message := await sending.sent(chat, series, f"stage {changed[-1].id}")):
+            # Not by `chat.edit`: one that meets the cap on old edits must raise, to be retried.
+            post = await _opening(series, changed[-1]).in_(await chat.language_in(series.server))
+            await chat.message(series.channel, message).edit(**post.to_edit(keep_upload=True))
+    except DELIVERY_ERRORS as error:
+        if not is_final(error):
+            raise
+        log.warning("series %d: a stage's post was not mended: %s", series.id, error)
 
 
 async def _remind(chat: Chat, series: Series[Season], trial: Trial) -> None:

@@ -9,7 +9,7 @@ from bot.chat.access import exists, is_blind
 from bot.chat.context import Chat
 from bot.core import deadlines
 from bot.core.service import Service
-from bot.core.timer import was_refused
+from bot.core.timer import longest_wait
 from bot.races.chat.board import pings
 from bot.races.chat.keys import Key
 from bot.races.chat.series import view_of
@@ -34,7 +34,7 @@ async def sweep(chat: Chat, heat: Heat) -> bool:
     """Delete stray boards and pings, and dead invitations. False if they cannot be told yet."""
     board = heat.board
     if is_blind(chat, heat.server, heat.channel):
-        was_refused.set(True)
+        longest_wait.set(deadlines.LONGEST_RETRY)  # a change of permissions ends that
         return False
     if board.sending or heat.is_behind or pings.undelivered(heat):
         return False
