@@ -27,6 +27,7 @@ from words import Phrase, Text, joined, label, listed, say
 log = logging.getLogger(__name__)
 
 OVER = say("This vote is over.")
+ASK = say("Over to you, {who}. To say no, do nothing.")
 MOST_NAMED = 8
 
 
@@ -56,7 +57,9 @@ def carried(motion: str, tally: Tally, sentence: Phrase) -> Count:
     return Count(motion, Post(sentence.fill(who=who, n=len(tally.backers))))
 
 
-def still_open(motion: str, tally: Tally, sentence: Phrase, agree: Sequence[Control]) -> Count:
+def still_open(
+    motion: str, tally: Tally, sentence: Phrase, agree: Sequence[Control], ask: Phrase = ASK
+) -> Count:
     parts = [carried(motion, tally, sentence).post.text]
     if tally.carried:  # someone who was against it has gone
         parts.append(say("That is now enough, so press **Agree** again to carry it."))
@@ -65,7 +68,7 @@ def still_open(motion: str, tally: Tally, sentence: Phrase, agree: Sequence[Cont
             say("That needs {n} more driver.", "That needs {n} more drivers.", n=tally.missing)
         )
     if asked := [voter.user for voter in tally.undecided]:
-        parts.append(say("Over to you, {who}. To say no, do nothing.", who=mentions(asked)))
+        parts.append(ask.fill(who=mentions(asked)))
     return Count(motion, Post(joined(" ", parts), rows=[agree], pings=asked), tally.lapses)
 
 

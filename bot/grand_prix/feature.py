@@ -30,6 +30,7 @@ FORMATS.update({Races: RacesFormat, Season: SeasonFormat})
 FEATURE = ChatFeature(
     commands=[commands.group],
     posts={CARRY_ON: carry_on},
+    listens={"online": lambda chat: heats.give_time_back(chat.service)},
     plugs=[
         TAKES_START.plug(lobby.takes_start),
         RACE_STARTED.plug(lobby.enrol),

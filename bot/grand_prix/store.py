@@ -115,6 +115,12 @@ async def running(sql: Sql, server: int) -> list[AnySeries]:
     return await _select(sql, f"server = ? AND {LIVE} ORDER BY id DESC", server)
 
 
+async def in_heats(sql: Sql) -> list[AnySeries]:
+    """Those in any server whose present race is split."""
+    split = "SELECT 1 FROM lineups WHERE series = series.id AND number = 1"
+    return await _select(sql, f"{LIVE} AND EXISTS ({split} AND fixture = series.state ->> 'done')")
+
+
 async def finished(sql: Sql, server: int, first: int, limit: int) -> list[AnySeries]:
     """Newest first, from row `first`."""
     which = "server = ? AND status = 'finished' ORDER BY id DESC LIMIT ? OFFSET ?"

@@ -166,6 +166,7 @@ async def test_a_lone_rival_cannot_have_a_race_skipped(world):
     [question] = saying(world, "Run it again, or skip it")
     assert world.pings(bob) == pinged + 1
     await world.press(ann, "Skip it", question)
+    assert saying(world, "skipped only if nobody wants") and not saying(world, "do nothing")
     await world.press(bob, "Run it again", question)
     await world.wait(2 * DAY + HOUR)
     assert (await gp.stored(world)).done == 0 and await world.heat()

@@ -365,3 +365,13 @@ async def test_a_heat_of_one_scores_but_is_no_win(world):
     await world.press(drivers[left], "Run it again", *saying(world, "Run it again, or skip it"))
     await run_heats(world, drivers)
     assert [row[2:4] for row in await gp.bots_sum(world) if row[1] == left] == [(LONG[0], 0)]
+
+
+async def test_after_an_outage_every_message_gives_the_later_end(world):
+    await started(world)
+    [(_, before), _] = await gp.racing(world)
+    await world.restart(down_for=3 * HOUR)
+    [later] = {heat.ends_at for _, heat in await gp.racing(world)}
+    boards = [world.board(place) for place, _ in await gp.racing(world)]
+    assert later >= before.ends_at + 3 * HOUR
+    assert all(f"<t:{later}:" in message.content for message in (overview(world), *boards))

@@ -118,6 +118,16 @@ async def test_one_missed_day_does_not_retire_someone_who_has_driven(world, come
     assert (await world.car(world.cat)).running and len((await world.heat()).awaited) == 2
 
 
+async def test_a_slow_heat_does_not_wait_again_once_the_others_are_home(world):
+    await lined_up(world, world.ann, world.bob, world.cat, clock=DAY, lasts=30 * DAY)
+    await world.press(world.cat, KEEP)
+    await world.press(world.bob, KEEP)
+    await world.drive(world.ann)
+    await world.wait(DAY + MINUTE)
+    await world.drive(world.ann)
+    assert not await world.heat()
+
+
 async def test_one_missed_day_does_not_retire_the_last_person_driving(world):
     await lined_up(world, world.ann, clock=DAY, lasts=30 * DAY)
     await world.drive(world.ann, moves=2)

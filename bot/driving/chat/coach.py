@@ -30,6 +30,7 @@ _STAKES = {
     Stake.OUTRIGHT: say("That is why you share your place."),
 }
 _OUTRUN = say("A rival took as many moves, but their line went further past the finish.")
+_CUT_SHORT = say("The best line is drawn only a little past where you stopped.")
 
 
 def analysis_post(
@@ -57,6 +58,9 @@ def analysis_post(
         _verdict(race, seat, found),
         fitted(rows, MAX_CONTENT * 3 // 4, left_out=len(losses) - len(worst)),
         _OUTRUN if found.outrun else None,
+        "-# " + _CUT_SHORT
+        if found.best and race.cars[seat].status is not Status.FINISHED
+        else None,
     )
     costs: Counter[Point] = Counter()
     for loss in worst:

@@ -62,10 +62,11 @@ def _goes_on_without(heat: Heat, seat: Seat, now: int) -> bool:
 
     With everyone gone there is nobody to keep waiting, so the race waits for them.
     """
+    present = [other for other in heat.drivers if other.away_until <= now]
     if seat.away_until > now:
-        return any(other.away_until <= now for other in heat.drivers)
-    is_driven = any(not other.timeouts and other.away_until <= now for other in heat.runners)
-    return heat.waits_once and seat.has_driven and seat.timeouts > 0 and is_driven
+        return bool(present)
+    has_missed = heat.waits_once and seat.has_driven and seat.timeouts > 0
+    return has_missed and any(not other.timeouts for other in present)
 
 
 async def _move(heat: Heat, number: int, solutions: Solutions, now: int) -> Played | None:

@@ -44,6 +44,9 @@ DONE = {
     SeriesMotion.VOID: say("{who} chose to skip **{race}**.", "{who} chose to skip **{race}**."),
 }
 ANSWERS = {SeriesMotion.RERUN: label("Run it again"), SeriesMotion.VOID: label("Skip it")}
+_ASK_FOR_ANSWER = say(
+    "Over to you, {who}. With no majority, it is skipped only if nobody wants to run it again."
+)
 
 
 async def propose(reply: Reply, series: Series[Races], motion: SeriesMotion, subject: int) -> None:
@@ -108,7 +111,8 @@ async def read_poll(service: Service, series_id: int, key: str) -> Count | None:
         # One driver's wish must not ping a whole club.
         is_crowd = len(poll.tally.undecided) >= MAX_CARS
         tally = replace(poll.tally, undecided=[]) if is_crowd else poll.tally
-        counts.append(ballots.still_open(key, tally, sentence, press))
+        ask = _ASK_FOR_ANSWER if poll.motion in ANSWERS else ballots.ASK
+        counts.append(ballots.still_open(key, tally, sentence, press, ask))
     if not counts:
         return None
     post = Post(

@@ -15,7 +15,7 @@ from bot.grand_prix.model.races import Overview, Phase, Races
 from bot.grand_prix.model.scoring import in_turn, scoring_places
 from bot.grand_prix.model.series import POLL, Series, Status, is_of
 from bot.grand_prix.service.calendars import track_of
-from bot.grand_prix.service.editing import wake_up
+from bot.grand_prix.service.editing import of_format, wake_up
 from bot.grand_prix.service.races.phases import (
     INTERVAL,
     after_heat,
@@ -29,7 +29,7 @@ from bot.grand_prix.service.races.tracks import par_of, rules_on
 from bot.races.model.heat import Exit, Heat, Seat
 from bot.races.model.heat import Phase as HeatPhase
 from bot.races.service import heats, lobby, motions, outages
-from bot.races.service.editing import add_heat, edit_heat, flag_the_rest
+from bot.races.service.editing import add_heat, edit_heat, flag_the_rest, serve_clocks
 from bot.races.service.estimate import time_by_post
 from bot.races.service.turns import MAX_TIMEOUTS
 from bot.records.service.ratings import FIRST_POINTS, points_of
@@ -159,6 +159,15 @@ async def longest_time(service: Service, series: Series[Races], lobby: Heat) -> 
     racing = sum(time_limit(replace(lobby, par=par)) + INTERVAL for par in pars)
     picked = to_pick * (time_to_answer(lobby.turn_clock) + INTERVAL + time_limit(lobby))
     return time_limit(lobby) + racing + picked
+
+
+async def give_time_back(service: Service) -> None:
+    """After an outage, so that each board and the list of heats show their later end at once."""
+    for series in await store.in_heats(service.db):
+        for lineup in heats_that_are(of_format(series, Races), Progress.RUNNING):
+            await serve_clocks(service, lineup.heat or 0)
+        async with service.db.transaction() as transaction:
+            await wake_up(service, transaction, series)
 
 
 async def heat_ended(service: Service, transaction: Transaction, heat: Heat) -> None:
