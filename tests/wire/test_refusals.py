@@ -77,7 +77,7 @@ async def test_a_challenge_too_old_to_edit_is_mended_as_the_cap_lifts(scene):
     [post] = await until(lambda: list(table.channel.messages.values()))
     await until(lambda: look_up(scene.bot, "SELECT 1 FROM trials WHERE message = ?", post.id))
     post.created -= OLD
-    lifts = discord.old_edits[table.channel.id] = discord.clock.now() + 250
+    lifts = discord.old_edits[table.channel.id] = discord.clock.now() + 310
     await scene.ask(table, "settings server", language="en")  # which has every post redrawn
     await scene.skip_until(lambda: discord.old_edits[table.channel.id] > lifts, step=10)
     assert discord.old_edits[table.channel.id] - OLD_EDITS_EVERY - lifts < 120

@@ -13,6 +13,7 @@ from bot.chat.chatter import BURYING
 from bot.chat.reply import NOT_SAVED, PART_SAVED
 from tests.wire import disk
 from tests.wire.api import CALLBACK, DEFERRED_UPDATE, MESSAGES, ONE_MESSAGE, WEBHOOK
+from tests.wire.facts import look_up
 from tests.wire.front import RESET, Fault, request
 from tests.wire.players import boards, pings, sight
 from tests.wire.scene import staged
@@ -238,3 +239,16 @@ async def test_a_lobby_that_seemed_not_to_arrive_is_not_taken_for_a_placeholder(
     asked = await scene.ask(table, "race new")
     await scene.settle(table, seconds=100)
     assert caught and boards(table.channel) == [asked.original]
+
+
+async def test_a_send_is_not_repeated_blindly_once_its_nonce_has_lapsed(scene):
+    """discord.py repeats a request after a 500, however long the machine has slept since."""
+    table = scene.table()
+    caught = scene.front.once(request("POST", MESSAGES, table), Fault(500, after=True))
+    scene.discord.command(table.users[0], table.channel, "race trial", track="Oval")
+    await until(lambda: caught)
+    await asyncio.sleep(0.3)
+    scene.discord.clock.jump(600)
+    shown = "SELECT 1 FROM trials WHERE channel = ? AND message"
+    await scene.skip_until(lambda: look_up(scene.bot, shown, table.channel.id))
+    assert len(table.channel.messages) == 1

@@ -5,12 +5,19 @@ host's address banned.
 """
 
 import asyncio
+import time
+from contextvars import ContextVar
 
 import aiohttp
 from discord.http import Ratelimit, Route
 
 BURST = 4
 GAP = 1 / (49 - BURST)  # seconds between requests
+
+# discord.py repeats a request after some errors, and a nonce stops a second message only for a
+# few minutes. A later repeat is given up, so that its sender looks in the channel first.
+LATEST_REPEAT = 60  # seconds
+tried_at = ContextVar[list[float]]("tried_at")  # a new list for each request
 
 
 class Pace:
@@ -39,6 +46,9 @@ class Pace:
         url, answers = str(request.url), (f"{Route.BASE}/interactions/", f"{Route.BASE}/webhooks/")
         if url.startswith(Route.BASE) and not url.startswith(answers):
             await self.turn()
+            (tries := tried_at.get([])).append(time.time())
+            if tries[-1] - tries[0] > LATEST_REPEAT:
+                raise TimeoutError("a request was not repeated, as its first try is too long ago")
 
 
 class Bucket(Ratelimit):

@@ -11,6 +11,7 @@ from discord.backoff import ExponentialBackoff
 from discord.http import Route
 
 from bot.chat.errors import DELIVERY_ERRORS, is_outage
+from bot.chat.requests.pace import tried_at
 from bot.core.deadlines import LONGEST_RETRY, SOON
 from bot.core.tasks import Tasks
 from bot.core.timer import longest_wait
@@ -85,4 +86,5 @@ class Reach:
     async def _ask(self, *request: Any, **options: Any) -> Any:
         """Left to itself, aiohttp waits five minutes on a connection that has gone dead."""
         timeout = aiohttp.ClientTimeout(5 * MINUTE, sock_connect=SILENCE, sock_read=SILENCE)
+        tried_at.set([])
         return await self._request(*request, **options, timeout=timeout)
