@@ -215,6 +215,22 @@ def test_a_short_or_thin_second_way_is_not_left_out_silently(width, way, way_wid
     assert trace(encode(image, "PNG"))[0].road_left_out
 
 
+@pytest.mark.parametrize(("bottom", "told"), [(480, True), (380, False)])
+def test_a_stripe_of_another_colour_is_road_left_out_if_it_is_a_shortcut(bottom, told):
+    image, pen = canvas("darkseagreen")
+    pen.rounded_rectangle(OUTER, 200, "white", "black", 4)
+    pen.rounded_rectangle(INNER, 110, "darkseagreen", "black", 4)
+    pen.rectangle((300, 170, 400, bottom), "tan")
+    assert trace(encode(image, "PNG"))[0].road_left_out == told
+
+
+def test_an_island_is_not_ignored_silently_when_the_outer_wall_is_read_as_a_line():
+    image, pen = canvas()
+    pen.line(LAP, "black", 4, "curve")
+    pen.ellipse((170, 230, 330, 430), outline="black", width=4)
+    assert trace(encode(image, "PNG"))[0].road_left_out
+
+
 @pytest.mark.parametrize(("number", "told"), [("", True), ("12", False)])
 def test_a_small_island_is_not_paved_silently_but_a_badge_is(number, told):
     image, pen = canvas()

@@ -8,13 +8,17 @@ import numpy as np
 
 from tracks.polyline import evenly, length
 from tracks.trace.page import NEAR, Page
-from tracks.trace.raster import SIDE, Points, depth, sample
+from tracks.trace.raster import SIDE, Pixels, Points, depth, outlines, sample
 from tracks.trace.route import STEP, Route
 from tracks.trace.skeleton import Arc
 
 WIDEST_LABEL = SIDE / 5
 SHORTEST_PIECE = 50  # pixels
 BY_A_MARK = 28  # pixels: a badge or a label has blank room round its words
+SHORTEST_WALL = SIDE / 7  # letters and badges have shorter edges
+AT_THE_ROAD = 40  # pixels: edges break up where lines meet
+CHORD = 8  # pixels over which an edge's heading is taken
+CORNER = math.radians(40)
 
 
 def off_route(route: Route, arcs: list[Arc]) -> Iterator[Points]:
@@ -39,6 +43,36 @@ def second_ways(route: Route, arcs: list[Arc], thinnest: float) -> Iterator[Poin
             off = abs((points[:, :2] @ (1, 1j))[:, None] - centre).min(axis=1) > on_it
             if not off[0] and not off[-1] and off.sum() * 2 * STEP > SHORTEST_PIECE / 2:
                 yield points[off]
+
+
+def stray_walls(page: Page, explained: Pixels, loop: Points | None) -> Iterator[Points]:
+    """Long, smooth edges by the road that a reading does not account for, whatever their colour.
+
+    `loop` is a circuit drawn as one line, which may really be the outer wall of a road.
+    """
+    to_road = depth(1 - explained)
+    for edge in _smooth_stretches(page.edges & (1 - explained)):
+        away = sample(to_road, edge)
+        if away.max() < AT_THE_ROAD / 2:  # the road's own wall, drawn twice or read a little off
+            continue
+        at_road = away[[0, -1]] < AT_THE_ROAD
+        bends = len(cv2.approxPolyDP(edge, len(edge) / 10, False)) > 2  # as ruling does not
+        inside = loop is not None and cv2.pointPolygonTest(loop, edge[0].tolist(), False) > 0
+        alongside = inside and len(edge) > 2.5 * np.median(away)
+        if at_road.all() or (bends and (at_road.any() or alongside)):
+            yield edge
+
+
+def _smooth_stretches(edges: Pixels) -> Iterator[Points]:
+    """The long ones, from one corner or end to the next."""
+    for outline in outlines(edges):
+        if len(outline) > SHORTEST_WALL:
+            ahead = (np.roll(outline, -CHORD, axis=0) - outline) @ (1, 1j)
+            turn = abs(np.angle(ahead * np.roll(ahead, CHORD).conj()))
+            corners = np.flatnonzero(turn > CORNER)
+            first = corners[0] if corners.size else 0
+            stretches = np.split(np.roll(outline, -first, axis=0), corners - first)
+            yield from (it for it in stretches if len(it) > SHORTEST_WALL)
 
 
 def closed_over_labels(route: Route, arcs: list[Arc], page: Page) -> Route | None:

@@ -14,7 +14,7 @@ from tracks.trace import masks
 from tracks.trace.gaps import STROKE_RADIUS, bridged, caps
 from tracks.trace.islands import lost_islands
 from tracks.trace.page import NEAR, Page
-from tracks.trace.pieces import closed_over_labels, off_route, second_ways
+from tracks.trace.pieces import closed_over_labels, off_route, second_ways, stray_walls
 from tracks.trace.raster import SIDE, Pixels, Points, box, outlines, sample
 from tracks.trace.route import STEP, Route, routes
 from tracks.trace.skeleton import Arc, arcs_of, networks, ribbons
@@ -74,7 +74,10 @@ class Reading:
     def drops_road(self) -> bool:
         """Whether a way that the picture shows is missing, in this reading's mask or not."""
         islands = lost_islands(self.page, self.walls, self.width, self.wall)
-        return bool(self.left_out) or next(islands, None) is not None
+        is_loop = self.is_line and self.route.closed
+        loop = max(self.walls, key=cv2.contourArea) if is_loop else None
+        strays = stray_walls(self.page, self._covered(), loop)
+        return next(chain(self.left_out, islands, strays), None) is not None
 
     @cached_property
     def score(self) -> float:
@@ -83,6 +86,11 @@ class Reading:
         return self._explained() * math.prod(doubts)
 
     def _explained(self) -> float:
+        edges = self.page.edges
+        return cv2.countNonZero(edges * self._covered()) / max(cv2.countNonZero(edges), 1)
+
+    def _covered(self) -> Pixels:
+        """Where an edge belongs to this road."""
         beside = np.zeros(self.page.shape, np.uint8)
         walls = [wall[::8].copy() for wall in self.walls]
         cv2.polylines(beside, walls, True, 1, round(2 * NEAR + self.wall + self.width / 8))
@@ -92,8 +100,7 @@ class Reading:
         if not self.route.closed:  # and so do a sprint's square ends and the lines across them
             for end in self.route.centre[[0, -1]].astype(int).tolist():
                 cv2.circle(beside, end, round(0.9 * self.width), 1, -1)
-        edges = self.page.edges
-        return cv2.countNonZero(beside & edges) / max(cv2.countNonZero(edges), 1)
+        return beside
 
     def _shown(self) -> float:
         """Whether the walls are there in the picture, and not a trick of the light."""
