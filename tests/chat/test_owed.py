@@ -76,11 +76,13 @@ async def test_a_stages_post_says_that_it_has_closed_and_no_stage_waits_for_that
     await recover(world, lambda: gp.saying(world, "This stage has closed"))
 
 
-async def test_a_stages_post_is_mended_after_the_cap_on_old_edits(world):
+async def test_no_stages_post_is_passed_over_while_edits_are_refused(world):
     await season.start(world, world.ann)
-    world.env.inject_error("PATCH", "/channels/*", status=429, code=30046)
-    await season.wait_until(world, await season.closes(world) + MINUTE)
-    assert gp.saying(world, "This stage has closed")
+    world.env.inject_error("PATCH", "/channels/*", status=429, code=30046, times=None)
+    await world.wait(2 * DAY + 12 * HOUR)
+    world.env.backend.faults.clear()
+    await world.wait(HOUR + MINUTE)
+    assert len(gp.saying(world, "This stage has closed")) == (await gp.stored(world)).done == 2
 
 
 async def test_an_old_board_goes_though_a_failing_ping_held_up_the_sweep(world):
@@ -115,6 +117,16 @@ async def test_the_daily_post_and_the_podium_follow_a_close_that_was_held_up(wor
         await world.wait(10)
     await world.wait(MINUTE)
     assert saying(world, "Open until") and saying(world, "month is over")
+
+
+async def test_a_dailys_results_outlast_a_whole_day_away(world, short_dailies):
+    await world.wait(HOUR)
+    await ask_for_the_daily_post(world)
+    await trials.finish_daily(world, Person(1, "Ann"))
+    await world.restart(down_for=2 * DAY)
+    await world.wait(2 * MINUTE)
+    [post] = world.posts()
+    assert "Results · Thu" in post.content and "Ann" in post.content
 
 
 async def test_a_board_that_was_deleted_unheard_is_back_once_that_can_be_stored(world):

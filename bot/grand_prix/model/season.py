@@ -68,6 +68,7 @@ class Season:
     news: StageNews = StageNews.OPENED  # what the open stage's latest notice says
     reminding: list[int] = field(default_factory=list)  # the entrants in its latest reminder
     reminded: bool = False  # whether everyone has had theirs
+    mended: int = 0  # how many stages' posts say that they have closed
 
     @classmethod
     def starting(cls, plan: Plan, zone: str, now: int) -> "Season":

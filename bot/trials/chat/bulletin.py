@@ -49,7 +49,7 @@ async def post(chat: Chat, bulletin_id: int) -> None:
     if not await bulletins.is_ready(service, bulletin, day):
         return  # and be tried again
     today = await trials.numbered(chat.db, server, DAILY, day.number)
-    yesterday = await trials.numbered(chat.db, server, DAILY, day.number - 1)
+    yesterday = await bulletins.daily_before(chat.db, server, day)
     about = [f"**{plain(today.course.track.name)}**", words.par(today)] if today else []
     heading = words.title(Title(DAILY, day.number, None, day.date))
     # Translators: {time} is a date and a time of day.

@@ -61,7 +61,7 @@ class SeasonFormat(Format[Season]):
         return not (is_open and self.series.state.news is StageNews.REMINDER)
 
     async def mend_posts(self, chat: Chat) -> None:
-        await notices.mend_opening(chat, self.series)
+        await notices.mend_openings(chat, self.series)
 
     async def join(self, reply: Reply) -> None:
         await orders.join(reply, self.series)

@@ -15,6 +15,7 @@ from bot.grand_prix.chat.browsing import standings_button
 from bot.grand_prix.chat.format import format_of
 from bot.grand_prix.model.season import Phase, Season, StageNews
 from bot.grand_prix.model.series import Series
+from bot.grand_prix.service.editing import edit, of_format
 from bot.servers.chat.telling import tell
 from bot.trials.chat import buttons, words
 from bot.trials.chat.table import replay_if_free, top_lines
@@ -64,14 +65,24 @@ def _opening(series: Series[Season], trial: Trial) -> Post:
     return Post(text, rows=_controls(series, trial))
 
 
-async def mend_opening(chat: Chat, series: Series[Season]) -> None:
+async def mend_openings(chat: Chat, series: Series[Season]) -> None:
     """A stage's post says when it closes, or that it has."""
-    stages = [await trials.load(chat.db, it.trial) for it in series.latest_fixtures if it.trial]
-    changed = [it for it in stages if it.final or series.state.news is StageNews.EXTENDED]
+    for number in range(series.state.mended, len(series.calendar)):
+        if (trial_id := series.calendar[number].trial) is None:
+            return
+        trial = await trials.load(chat.db, trial_id)
+        if trial.final or series.state.news is StageNews.EXTENDED:
+            await _mend_opening(chat, series, trial)
+        if trial.final:
+            async with edit(chat.service, series.id, wake=False) as stored:
+                of_format(stored, Season).state.mended = number + 1
+
+
+async def _mend_opening(chat: Chat, series: Series[Season], trial: Trial) -> None:
     try:
-        if changed and (message := await sending.sent(chat, series, f"stage {changed[-1].id}")):
+        if message := await sending.sent(chat, series, f"stage {trial.id}"):
             # Not by `chat.edit`: one that meets the cap on old edits must raise, to be retried.
-            post = await _opening(series, changed[-1]).in_(await chat.language_in(series.server))
+            post = await _opening(series, trial).in_(await chat.language_in(series.server))
             await chat.message(series.channel, message).edit(**post.to_edit(keep_upload=True))
     except DELIVERY_ERRORS as error:
         if not is_final(error):
