@@ -127,10 +127,12 @@ async def _show(
     chat: Chat, server: int, ballot: Ballot, count: Count, *, or_send: bool = True
 ) -> Ballot:
     """Edit its message or, where Discord will not let that be, replace it."""
-    if old := ballot.message or await once.sent(chat, ballot.channel, _name(ballot)):
-        ballot = ballot._replace(message=old)
-        if await chat.edit(server, ballot.channel, old, count.post):
-            return ballot
+    while newer := await once.sent(chat, ballot.channel, _name(ballot)):
+        if ballot.message:  # it was being replaced, and that was cut short
+            await chat.delete(ballot.channel, ballot.message)
+        ballot = ballot._replace(message=newer)
+    if (old := ballot.message) and await chat.edit(server, ballot.channel, old, count.post):
+        return ballot
     if or_send:
         ballot = await _send(chat, server, ballot, count.post)
     if old:

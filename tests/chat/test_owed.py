@@ -5,6 +5,7 @@ import pytest
 
 from bot.core.refusal import Person
 from bot.servers import service as settings
+from tests.grand_prix.test_heats import overview, run_heat, started
 from tests.support import grand_prix as gp
 from tests.support import season, trials
 from tests.support.paddock import query
@@ -160,3 +161,27 @@ async def test_a_ballot_loses_its_button(world):
     fail(world)
     await gp.confirm(world, world.member("Mod", manage_messages=True), "race end")
     await recover(world, lambda: "Agree" not in str([controls(post) for post in world.posts()]))
+
+
+def cap_an_edit_and_fail_a_deletion(world, message):
+    path = f"/channels/*/messages/{message.id}"
+    world.env.inject_error("PATCH", path, status=429, code=30046)
+    world.env.inject_error("DELETE", path, status=503)
+
+
+async def test_a_list_of_heats_that_was_being_replaced_is_not_left_twice(world):
+    drivers = await started(world)
+    cap_an_edit_and_fail_a_deletion(world, overview(world))
+    await run_heat(world, drivers, (await gp.racing(world))[0][0])
+    await world.wait(2 * MINUTE)
+    assert len(gp.saying(world, "🏁 Race 1 of 3")) == 1 and "Finished" in overview(world).content
+
+
+async def test_a_ballot_that_was_being_replaced_is_not_left_twice(world):
+    await world.start_race(world.ann, world.bob, world.cat)
+    await gp.confirm(world, world.ann, "race end")
+    cap_an_edit_and_fail_a_deletion(world, *gp.saying(world, "to end the race"))
+    await gp.confirm(world, world.bob, "race end")
+    await world.wait(2 * MINUTE)
+    [ballot] = gp.saying(world, "to end the race")
+    assert "Bob" in ballot.content

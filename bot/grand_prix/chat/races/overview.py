@@ -42,18 +42,25 @@ async def bring_up_to_date(chat: Chat, series: Series[Races]) -> bool:
     language = await chat.language_in(series.server)
     if (shown := once.digest_of(repr((facts, drivers, ends, series.live, language)))) == old.shown:
         return False
-    post, message = overview_post(series, race, ends), old.message
-    if not (message and await chat.edit(series.server, series.channel, message, post)):
-        name = f"overview {race} after {old.message}"
-        # One from an earlier try may say something older, so it is edited the next time round.
-        is_fresh = await sending.sent(chat, series, name) is None
-        message = await sending.send(chat, series, post, name)
-        shown = shown if is_fresh else ""
-        if old.message:
-            await chat.delete(series.channel, old.message)
+    message = await _put_up(chat, series, race, overview_post(series, race, ends))
     async with edit_races(chat.service, series.id, wake=False) as stored:
-        stored.state.overview = Overview(message or old.message, shown, ends)
+        stored.state.overview = Overview(message, shown, ends)
     return True
+
+
+async def _put_up(chat: Chat, series: Series[Races], race: int, post: Post) -> int | None:
+    """Edit the message or, where Discord will not let that be, replace it."""
+    message = series.state.overview.message
+    while newer := await sending.sent(chat, series, name := f"overview {race} after {message}"):
+        if message:  # it was being replaced, and that was cut short
+            await chat.delete(series.channel, message)
+        message = newer
+    if message and await chat.edit(series.server, series.channel, message, post):
+        return message
+    newer = await sending.send(chat, series, post, name)
+    if message:
+        await chat.delete(series.channel, message)
+    return newer or message
 
 
 def overview_post(series: Series[Races], race: int, ends: int | None) -> Post:
