@@ -89,6 +89,10 @@ async def cast(
             raise
         known = next((it for it in stored if it.motion == count.motion), None)
         ballot = known or Ballot(0, reply.channel, poll, subject, count.motion, None)
+        if pressed and known and known.message != pressed.id:
+            # Confirm its send, or it could later be mistaken for its own replacement.
+            with suppress(*DELIVERY_ERRORS):
+                await once.sent(chat, known.channel, _name(known))
         if pressed:
             ballot = ballot._replace(message=pressed.id)
         ballot = await _begin(chat, reply.server, ballot)
@@ -128,6 +132,8 @@ async def _show(
 ) -> Ballot:
     """Edit its message or, where Discord will not let that be, replace it."""
     while newer := await once.sent(chat, ballot.channel, _name(ballot)):
+        if newer == ballot.message:
+            break
         if ballot.message:  # it was being replaced, and that was cut short
             await chat.delete(ballot.channel, ballot.message)
         ballot = ballot._replace(message=newer)

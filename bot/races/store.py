@@ -41,7 +41,7 @@ _read_event = lru_cache(6000)(_EVENT.validate_json)
 # The columns that hold a heat's field of the same name just as it is.
 _PLAIN = (
     *("server", "channel", "par", "turn_clock", "seed", "series", "revision", "repost"),
-    *("paused_until", "active_at", "places", "ends_at", "began_at", "given_back"),
+    *("paused_until", "active_at", "places", "ends_at", "began_at", "given_back", "cut_off_for"),
 )
 _LOAD = """
     SELECT heats.*, servers.controls, boards.state AS board, (

@@ -8,6 +8,7 @@ from bot.servers import service as settings
 from tests.grand_prix.test_heats import overview, run_heat, started
 from tests.support import grand_prix as gp
 from tests.support import season, trials
+from tests.support.meanwhile import connection_lost, meanwhile
 from tests.support.paddock import query
 from tests.support.trials import in_bot, saying
 from tests.support.world import DAY, HOUR, MINUTE, controls
@@ -128,6 +129,8 @@ async def test_a_dailys_results_outlast_a_whole_day_away(world, short_dailies):
     await world.wait(2 * MINUTE)
     [post] = world.posts()
     assert "Results · Thu" in post.content and "Ann" in post.content
+    await world.wait(2 * DAY)
+    assert len(world.posts()) == 3 and saying(world, "Results") == [post]
 
 
 async def test_a_board_that_was_deleted_unheard_is_back_once_that_can_be_stored(world):
@@ -185,3 +188,16 @@ async def test_a_ballot_that_was_being_replaced_is_not_left_twice(world):
     await world.wait(2 * MINUTE)
     [ballot] = gp.saying(world, "to end the race")
     assert "Bob" in ballot.content
+
+
+async def test_a_ballot_is_never_taken_for_its_own_replacement(world):
+    await world.start_race(world.ann, world.bob, world.cat)
+    meanwhile(world, "POST", "to end the race", connection_lost)
+    await gp.confirm(world, world.ann, "race end")
+    [first] = gp.saying(world, "to end the race")
+    await world.press(world.bob, "Agree", first)
+    world.env.inject_error("PATCH", f"/channels/*/messages/{first.id}", status=429, code=30046)
+    world.env.inject_error("POST", "/channels/*/messages", status=503)
+    await gp.confirm(world, world.bob, "race end")
+    await world.wait(2 * MINUTE)
+    assert len(gp.saying(world, "to end the race")) == 1

@@ -146,11 +146,13 @@ async def test_pressing_without_ever_moving_earns_no_place_at_the_limit(world):
     assert idle.moves > 2 and not idle.classified and keen.classified
 
 
-@pytest.mark.parametrize("clock", [30, 3 * DAY, None])
-async def test_a_heat_whose_board_cannot_be_posted_has_no_result_at_its_limit(world, clock):
+@pytest.mark.parametrize(("clock", "minutes"), [(30, 11), (30, 9), (3 * DAY, 11), (None, 11)])
+async def test_a_heat_whose_board_could_not_be_posted_has_no_result(world, clock, minutes):
     await world.deny("view_channel")
     heat = await lined_up(world, world.ann, world.bob, clock=clock, lasts=10 * MINUTE)
-    await world.wait(11 * MINUTE)
+    await world.wait(minutes * MINUTE)
+    await world.deny()
+    await world.wait(2 * MINUTE)
     ended = await heats.load(world.bot.service.db, heat.id)
     assert ended.phase is Phase.ENDED and not any(seat.timeouts for seat in ended.seats)
 

@@ -47,7 +47,7 @@ class Pace:
         if url.startswith(Route.BASE) and not url.startswith(answers):
             await self.turn()
             (tries := tried_at.get([])).append(time.time())
-            if tries[-1] - tries[0] > LATEST_REPEAT:
+            if request.method == "POST" and tries[-1] - tries[0] > LATEST_REPEAT:
                 raise TimeoutError("a request was not repeated, as its first try is too long ago")
 
 

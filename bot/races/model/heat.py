@@ -192,6 +192,7 @@ class Heat:
     ends_at: int | None = None  # when the cars still running are flagged
     began_at: int = 0  # of a heat with such an end
     given_back: int = 0  # the seconds of outage by which its end has been put off
+    cut_off_for: int = 0  # the longest that it has stood still with a turn that was not posted
     board: Board = field(default_factory=Board)
     controls: Controls = Controls.BOTH  # the server's
     unsaved: list[Event] = field(default_factory=list)

@@ -155,6 +155,9 @@ def serve_clocks(heat: Heat, timer: Timer) -> None:
         if (turn := seat.turn) is None:
             continue
         if turn.deadline and turn.deadline <= now:
+            if not _was_warned(heat, number, turn):
+                standstill = now - timer.outages.excuse(heat.active_at)
+                heat.cut_off_for = max(heat.cut_off_for, standstill)
             _run_out(heat, number, turn, turn.deadline, now, online_since)
         elif turn.remind_at and turn.remind_at <= now:
             turn.remind_at = None
@@ -205,7 +208,9 @@ def _was_warned(heat: Heat, number: int, turn: Turn) -> bool:
 
 
 def _is_cut_off(heat: Heat, now: int) -> bool:
-    """Whether a heat is standing still because its board or a ping cannot be posted."""
+    """Whether something that cannot be posted stops a heat, or did for a third of its time."""
+    if 3 * heat.cut_off_for > (heat.ends_at or 0) - heat.began_at:
+        return True
     turns = ((number, seat.turn) for number, seat in enumerate(heat.seats) if seat.turn)
     return now - heat.active_at > SHOW_GRACE and not all(_was_warned(heat, *it) for it in turns)
 

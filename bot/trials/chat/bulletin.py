@@ -13,7 +13,7 @@ from bot.core import deadlines
 from bot.core.service import Service
 from bot.servers import service as settings
 from bot.trials.chat import buttons, words
-from bot.trials.model.daily import BULLETIN
+from bot.trials.model.daily import BULLETIN, Bulletin
 from bot.trials.model.month import MonthLine
 from bot.trials.model.trial import DAILY, Placing, Title, Trial
 from bot.trials.service import bulletins
@@ -49,7 +49,9 @@ async def post(chat: Chat, bulletin_id: int) -> None:
     if not await bulletins.is_ready(service, bulletin, day):
         return  # and be tried again
     today = await trials.numbered(chat.db, server, DAILY, day.number)
-    yesterday = await bulletins.daily_before(chat.db, server, day)
+    last = await _unreported(chat, bulletin, chosen.daily_channel, day.number)
+    if last and not last.final:
+        return
     about = [f"**{plain(today.course.track.name)}**", words.par(today)] if today else []
     heading = words.title(Title(DAILY, day.number, None, day.date))
     # Translators: {time} is a date and a time of day.
@@ -57,14 +59,27 @@ async def post(chat: Chat, bulletin_id: int) -> None:
     text: Text = lines("## 🏁 " + heading, dotted(*about, until))
     drive = buttons.today(f"{bulletin_id}.{day.number}")
     row: list[Control] = [drive]
-    if yesterday and (field := await table.size(chat.db, yesterday.id)):
-        text = await _with_results(service, text, yesterday, field)
-        row.append(buttons.table(yesterday.id, label("Full table")))
+    if last:
+        text = await _with_results(service, text, last, await table.size(chat.db, last.id))
+        row.append(buttons.table(last.id, label("Full table")))
     upload = await picture(service, today.course.track, today.course.par) if today else None
     news = Post(text, upload, [row, [buttons.past_days(), buttons.remind()]])
     await once.announce(
         chat, BULLETIN, bulletin_id, server, chosen.daily_channel, news, drive.custom_id
     )
+
+
+async def _unreported(chat: Chat, bulletin: Bulletin, channel: int, today: int) -> Trial | None:
+    """The latest daily whose results no post has given. That is yesterday's, but for an outage."""
+    for number in reversed(range(today - bulletins.QUIET_DAYS, today)):
+        trial = await trials.numbered(chat.db, bulletin.server, DAILY, number)
+        if trial and await table.size(chat.db, trial.id):
+            return trial
+        if await once.is_confirmed(
+            chat, channel, buttons.today(f"{bulletin.id}.{number}").custom_id
+        ):
+            break
+    return None
 
 
 async def _with_results(service: Service, opening: Text, trial: Trial, field: int) -> Text:

@@ -73,17 +73,9 @@ async def make_next_track(service: Service, bulletin_id: int) -> None:
         await _plan_track(service, service.db, bulletin_id, server, chosen)
 
 
-async def daily_before(sql: Sql, server: int, today: Day) -> Trial | None:
-    """Yesterday's or, if the bot was away all that day, the last whose results no post has had."""
-    for number in reversed(range(today.number - QUIET_DAYS, today.number)):
-        if trial := await trials.numbered(sql, server, DAILY, number):
-            return trial
-    return None
-
-
 async def is_ready(service: Service, bulletin: Bulletin, today: Day) -> bool:
     """Open today's daily. False if the post should wait for it, or for yesterday's last runs."""
-    yesterday = await daily_before(service.db, bulletin.server, today)
+    yesterday = await trials.numbered(service.db, bulletin.server, DAILY, today.number - 1)
     if yesterday and not yesterday.final:
         return False
     with suppress(Refusal):  # the worker died, so this post goes without a picture
