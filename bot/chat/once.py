@@ -70,12 +70,6 @@ async def announce(
     await deadlines.clear(chat.db, job, subject)
 
 
-async def is_confirmed(chat: Chat, channel: int, name: str) -> bool:
-    """Whether a message is known to have arrived, without asking Discord."""
-    earlier = await sends.find(chat.db, _key(channel, name))
-    return bool(earlier and earlier.message)
-
-
 async def sent(chat: Chat, channel: int, name: str) -> int | None:
     """The message with this name, if it has arrived."""
     key = _key(channel, name)

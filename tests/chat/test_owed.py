@@ -133,6 +133,16 @@ async def test_a_dailys_results_outlast_a_whole_day_away(world, short_dailies):
     assert len(world.posts()) == 3 and saying(world, "Results") == [post]
 
 
+async def test_results_in_a_post_that_was_never_confirmed_are_not_repeated(world, short_dailies):
+    await world.wait(HOUR)
+    await ask_for_the_daily_post(world)
+    await trials.finish_daily(world, Person(1, "Ann"))
+    await world.wait(DAY)
+    await world.bot.service.db.run("UPDATE sends SET message = NULL")  # as after a kill
+    await world.wait(DAY)
+    assert len(world.posts()) == 2 and len(saying(world, "Results")) == 1
+
+
 async def test_a_board_that_was_deleted_unheard_is_back_once_that_can_be_stored(world):
     await world.start_race(world.ann, world.bob)
     await world.wait(HOUR)

@@ -7,6 +7,7 @@ from bot.catalogue.chat import picture
 from bot.chat import once
 from bot.chat.context import Chat
 from bot.chat.controls import Control
+from bot.chat.errors import DELIVERY_ERRORS, is_final
 from bot.chat.post import MAX_CONTENT, Post
 from bot.chat.text import NAME_LENGTH, clip, driver, fitted, plain
 from bot.core import deadlines
@@ -49,7 +50,12 @@ async def post(chat: Chat, bulletin_id: int) -> None:
     if not await bulletins.is_ready(service, bulletin, day):
         return  # and be tried again
     today = await trials.numbered(chat.db, server, DAILY, day.number)
-    last = await _unreported(chat, bulletin, chosen.daily_channel, day.number)
+    try:
+        last = await _unreported(chat, bulletin, chosen.daily_channel, day.number)
+    except DELIVERY_ERRORS as error:
+        if not is_final(error):
+            return
+        last = None  # the channel is gone, which the send will find out too
     if last and not last.final:
         return
     about = [f"**{plain(today.course.track.name)}**", words.par(today)] if today else []
@@ -75,9 +81,7 @@ async def _unreported(chat: Chat, bulletin: Bulletin, channel: int, today: int) 
         trial = await trials.numbered(chat.db, bulletin.server, DAILY, number)
         if trial and await table.size(chat.db, trial.id):
             return trial
-        if await once.is_confirmed(
-            chat, channel, buttons.today(f"{bulletin.id}.{number}").custom_id
-        ):
+        if await once.sent(chat, channel, buttons.today(f"{bulletin.id}.{number}").custom_id):
             break
     return None
 
