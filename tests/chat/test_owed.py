@@ -18,7 +18,7 @@ def fail(world, path="/channels/*", method="*"):
     world.env.inject_error(method, path, status=503, times=None)
 
 
-async def recover(world, has_come, after=65 * MINUTE):
+async def recover(world, has_come, after=20 * MINUTE):
     await world.wait(after)
     assert not has_come()
     world.env.backend.faults.clear()

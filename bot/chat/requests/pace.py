@@ -48,7 +48,7 @@ class Pace:
             await self.turn()
             (tries := tried_at.get([])).append(time.time())
             if request.method == "POST" and tries[-1] - tries[0] > LATEST_REPEAT:
-                raise TimeoutError("a request was not repeated, as its first try is too long ago")
+                raise TimeoutError
 
 
 class Bucket(Ratelimit):
