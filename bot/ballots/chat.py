@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from bot.ballots import store
@@ -92,7 +93,7 @@ async def cast(
         if pressed and known and known.message != pressed.id:
             # Confirm its send, or it could later be mistaken for its own replacement.
             with suppress(*DELIVERY_ERRORS):
-                await once.sent(chat, known.channel, _name(known))
+                await once.sent(chat, known.channel, _name(known, known.message))
         if pressed:
             ballot = ballot._replace(message=pressed.id)
         ballot = await _begin(chat, reply.server, ballot)
@@ -131,13 +132,9 @@ async def _show(
     chat: Chat, server: int, ballot: Ballot, count: Count, *, or_send: bool = True
 ) -> Ballot:
     """Edit its message or, where Discord will not let that be, replace it."""
-    while newer := await once.sent(chat, ballot.channel, _name(ballot)):
-        if newer == ballot.message:
-            break
-        if ballot.message:  # it was being replaced, and that was cut short
-            await chat.delete(ballot.channel, ballot.message)
-        ballot = ballot._replace(message=newer)
-    if (old := ballot.message) and await chat.edit(server, ballot.channel, old, count.post):
+    old = await once.finish_replacing(chat, ballot.channel, ballot.message, partial(_name, ballot))
+    ballot = ballot._replace(message=old)
+    if old and await chat.edit(server, ballot.channel, old, count.post):
         return ballot
     if or_send:
         ballot = await _send(chat, server, ballot, count.post)
@@ -153,7 +150,8 @@ async def _send(
     wanted = say("Your vote is wanted: {link}", link=link(server, ballot.channel))
     post = replace(post, pings=await tell(chat, post.pings, wanted, f"ballot {ballot.id}"))
     through = reply.publish if reply else None
-    message = await once.send(chat, server, ballot.channel, post, _name(ballot), through=through)
+    name = _name(ballot, ballot.message)
+    message = await once.send(chat, server, ballot.channel, post, name, through=through)
     return ballot._replace(message=message)
 
 
@@ -183,5 +181,5 @@ async def _finish(
             await chat.service.timer.put(transaction, REVIEW, ballot.id, count.lapses)
 
 
-def _name(ballot: Ballot) -> str:
-    return f"ballot {ballot.id} after {ballot.message}"
+def _name(ballot: Ballot, after: int | None) -> str:
+    return f"ballot {ballot.id} after {after}"

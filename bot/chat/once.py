@@ -88,6 +88,20 @@ async def sent(chat: Chat, channel: int, name: str) -> int | None:
     return None
 
 
+async def finish_replacing(
+    chat: Chat, channel: int, message: int | None, name_after: Callable[[int | None], str]
+) -> int | None:
+    """The message that now stands for this one, whose replacing may have been cut short.
+
+    A replacement is sent under the `name_after` the message that it replaces.
+    """
+    while (newer := await sent(chat, channel, name_after(message))) and newer != message:
+        if message:
+            await chat.delete(channel, message)
+        message = newer
+    return message
+
+
 async def latest(chat: Chat, channel: int) -> list[discord.Message]:
     """The bot's messages among a channel's latest, newest first, or none if it may not look."""
     with suppress(discord.Forbidden):  # a second message is better than none

@@ -11,12 +11,16 @@ from bot.grand_prix.model.series import AnySeries
 log = logging.getLogger(__name__)
 
 
+def full_name(series: AnySeries, name: str) -> str:
+    return f"gp {series.id} {name}"
+
+
 async def send(chat: Chat, series: AnySeries, post: Post, name: str) -> int | None:
-    return await once.send(chat, series.server, series.channel, post, f"gp {series.id} {name}")
+    return await once.send(chat, series.server, series.channel, post, full_name(series, name))
 
 
 async def sent(chat: Chat, series: AnySeries, name: str) -> int | None:
-    return await once.sent(chat, series.channel, f"gp {series.id} {name}")
+    return await once.sent(chat, series.channel, full_name(series, name))
 
 
 def passing(notice: int) -> str:

@@ -50,14 +50,15 @@ async def bring_up_to_date(chat: Chat, series: Series[Races]) -> bool:
 
 async def _put_up(chat: Chat, series: Series[Races], race: int, post: Post) -> int | None:
     """Edit the message or, where Discord will not let that be, replace it."""
-    message = series.state.overview.message
-    while newer := await sending.sent(chat, series, name := f"overview {race} after {message}"):
-        if message:  # it was being replaced, and that was cut short
-            await chat.delete(series.channel, message)
-        message = newer
+
+    def name_after(message: int | None) -> str:
+        return sending.full_name(series, f"overview {race} after {message}")
+
+    on_record = series.state.overview.message
+    message = await once.finish_replacing(chat, series.channel, on_record, name_after)
     if message and await chat.edit(series.server, series.channel, message, post):
         return message
-    newer = await sending.send(chat, series, post, name)
+    newer = await once.send(chat, series.server, series.channel, post, name_after(message))
     if message:
         await chat.delete(series.channel, message)
     return newer or message
